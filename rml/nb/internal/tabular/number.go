@@ -1,0 +1,64 @@
+package tabular
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Numbers in this range of sizes are written without an exponent.
+const smallest, largest = 1e-3, 1e15
+
+// decimals returns the decimal places that x needs to keep its significant
+// digits. A number that takes an exponent needs none.
+func decimals(x float64, digits int) int {
+	if a := math.Abs(x); !(smallest <= a && a < largest) {
+		return 0
+	}
+	mantissa, exponent := scientific(x, digits)
+	_, fraction, _ := strings.Cut(mantissa, ".")
+	needed := len(fraction) - exponent
+	if x != math.Trunc(x) && math.Abs(x) < math.Pow10(digits-1) {
+		needed = max(needed, digitsIfRounded(x, digits, exponent))
+	}
+	return max(needed, 0)
+}
+
+// digitsIfRounded keeps the trailing zeros of a number that rounding changed,
+// so that 0.99999 reads 1.000 and not 1. Rounding error alone, as in
+// 0.1 + 0.2, is no change.
+func digitsIfRounded(x float64, digits, exponent int) int {
+	short, _ := scientific(x, digits)
+	if long, _ := scientific(x, 14); long == short {
+		return 0
+	}
+	return digits - 1 - exponent
+}
+
+// formatFloat writes x to the decimal places of its column, or with an
+// exponent where those would lose it.
+func formatFloat(x float64, places, digits int) string {
+	a := math.Abs(x)
+	switch {
+	case math.IsInf(x, 1):
+		return "∞"
+	case math.IsInf(x, -1):
+		return "-∞"
+	case x == 0:
+		return strconv.FormatFloat(0, 'f', places, 64)
+	case smallest <= a && a < largest:
+		return strconv.FormatFloat(x, 'f', places, 64)
+	}
+	mantissa, exponent := scientific(x, digits)
+	return mantissa + "e" + strconv.Itoa(exponent)
+}
+
+// scientific rounds a finite x and splits it. The mantissa has no trailing zeros.
+func scientific(x float64, digits int) (mantissa string, exponent int) {
+	mantissa, e, _ := strings.Cut(strconv.FormatFloat(x, 'e', digits-1, 64), "e")
+	if strings.Contains(mantissa, ".") {
+		mantissa = strings.TrimSuffix(strings.TrimRight(mantissa, "0"), ".")
+	}
+	exponent, _ = strconv.Atoi(e) // FormatFloat wrote it
+	return mantissa, exponent
+}

@@ -1,0 +1,91 @@
+package nb
+
+import (
+	"bytes"
+	"fmt"
+	"image/png"
+	"io"
+	"reflect"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/janpfeifer/gonb/gonbui/protocol"
+
+	"github.com/rml-notebooks/robustml/rml/nb/internal/markup"
+)
+
+// A Figure is a picture that [Show] can display.
+type Figure interface {
+	// PNG draws the picture at 192 dots per inch, twice a screen's resolution.
+	PNG() ([]byte, error)
+	// AltText describes the picture to a reader who cannot see it.
+	AltText() string
+}
+
+// A Framer is a result that [Show] can display as a table.
+type Framer interface {
+	Frame() dataframe.DataFrame
+}
+
+// Show displays v as the first of these that it is: a [Figure], a dataframe,
+// a [Framer], a [fmt.Stringer] or a string. Anything else fails the cell.
+// Tables are laid out by the zero [Format].
+func Show(v any) {
+	if p := reflect.ValueOf(v); v == nil || p.Kind() == reflect.Pointer && p.IsNil() {
+		fail(fmt.Errorf("nb.Show: there is nothing to show: the value is nil (%T)", v))
+	}
+	switch v := v.(type) {
+	case Figure:
+		showFigure(v)
+	case dataframe.DataFrame:
+		Format{}.Show(v)
+	case *dataframe.DataFrame:
+		Format{}.Show(*v)
+	case Framer:
+		Format{}.Show(v.Frame())
+	case fmt.Stringer:
+		display(v.String(), bundle{}, nil)
+	case string:
+		display(v, bundle{}, nil)
+	default:
+		fail(fmt.Errorf(`nb.Show: a value of type %T is not a figure, a table or text; print it with nb.Printf("%%v", value)`, v))
+	}
+}
+
+func showFigure(f Figure) {
+	picture, err := f.PNG()
+	if err != nil {
+		fail(fmt.Errorf("nb.Show: %w", err))
+	}
+	size, err := png.DecodeConfig(bytes.NewReader(picture))
+	if err != nil {
+		fail(fmt.Errorf("nb.Show: the PNG method of %T returned no picture: %w", f, err))
+	}
+	// With a width and no height, a narrow window shrinks the picture in proportion.
+	metadata := map[string]any{string(protocol.MIMEImagePNG): map[string]int{"width": (size.Width + 1) / 2}}
+	display(f.AltText(), bundle{protocol.MIMEImagePNG: picture}, metadata)
+}
+
+// Printf displays a paragraph. The format is Markdown, with $ for math, and has
+// the verbs of [fmt.Printf]. The arguments stay text whatever they hold, so
+// keep those that are not numbers out of code spans and formulas.
+func Printf(format string, args ...any) {
+	display(fmt.Sprintf(format, args...), bundle{protocol.MIMETextMarkdown: prose(format, args)}, nil)
+}
+
+func prose(format string, args []any) string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if _, ok := arg.(int); !ok { // an int may be the width of a %*d
+			args[i] = escaped{arg}
+		}
+	}
+	return fmt.Sprintf(format, args...)
+}
+
+// escaped formats its value as usual and then escapes it for Markdown.
+type escaped struct{ value any }
+
+func (e escaped) Format(w fmt.State, verb rune) {
+	_, _ = io.WriteString(w, markup.Markdown(fmt.Sprintf(fmt.FormatString(w, verb), e.value))) // w is a buffer
+}
