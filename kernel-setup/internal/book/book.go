@@ -1,0 +1,125 @@
+// Package book finds notebooks, names their pages and puts them in order.
+package book
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Folder is where a module keeps its notebooks.
+const Folder = "notebooks"
+
+// First is the name of the chapter that opens the book.
+const First = "start-here"
+
+// SiteRecord is the file that marks a folder as a rendered site. The notebooks
+// in such a folder are copies, not chapters.
+const SiteRecord = ".robustml-site.json"
+
+const extension = ".ipynb"
+
+// A Chapter is one notebook.
+type Chapter struct {
+	Path string // The absolute path of its file.
+	Name string // Its place in the site, with slashes and no extension.
+}
+
+// String returns the chapter's path, from the working folder if it lies inside.
+func (c Chapter) String() string {
+	if wd, err := os.Getwd(); err == nil {
+		if rel, ok := within(wd, c.Path); ok {
+			return rel
+		}
+	}
+	return c.Path
+}
+
+// Find returns, in order, the notebooks at the given files and folders, or all
+// those of the module in root if none is given.
+func Find(root string, paths []string) ([]Chapter, error) {
+	home := filepath.Join(root, Folder)
+	if len(paths) == 0 {
+		paths = []string{home}
+	}
+	var chapters []Chapter
+	for _, path := range paths {
+		found, err := search(home, path)
+		if err != nil {
+			return nil, err
+		}
+		chapters = append(chapters, found...)
+	}
+	slices.SortFunc(chapters, func(a, b Chapter) int {
+		return cmp.Or(Compare(a.Name, b.Name), cmp.Compare(a.Path, b.Path))
+	})
+	return slices.Compact(chapters), nil
+}
+
+func search(home, path string) ([]Chapter, error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no notebook or folder %s", path)
+	} else if err != nil {
+		return nil, err
+	}
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() {
+		if filepath.Ext(path) != extension || !info.Mode().IsRegular() {
+			return nil, fmt.Errorf("%s is not a notebook: give a file whose name ends in %s", path, extension)
+		}
+		return []Chapter{newChapter(home, filepath.Dir(abs), abs)}, nil
+	}
+	var chapters []Chapter
+	err = fs.WalkDir(os.DirFS(abs), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return err
+		}
+		file, hidden := filepath.Join(abs, name), strings.HasPrefix(entry.Name(), ".")
+		if entry.IsDir() {
+			if _, err := os.Stat(filepath.Join(file, SiteRecord)); hidden || err == nil {
+				return fs.SkipDir
+			}
+		} else if !hidden && filepath.Ext(name) == extension {
+			chapters = append(chapters, newChapter(home, abs, file))
+		}
+		return nil
+	})
+	if err == nil && len(chapters) == 0 {
+		err = fmt.Errorf("there are no notebooks in %s", path)
+	}
+	return chapters, err
+}
+
+// newChapter names a file by its place in home or, if it lies elsewhere, in dir.
+func newChapter(home, dir, file string) Chapter {
+	name, ok := within(home, file)
+	if !ok {
+		name, _ = within(dir, file)
+	}
+	return Chapter{Path: file, Name: strings.TrimSuffix(filepath.ToSlash(name), extension)}
+}
+
+func within(dir, file string) (rel string, ok bool) {
+	rel, err := filepath.Rel(dir, file)
+	return rel, err == nil && filepath.IsLocal(rel)
+}
+
+// Compare orders the names of chapters: [First], then folders and files by name.
+func Compare(a, b string) int {
+	key := func(name string) []string {
+		if name == First {
+			return nil
+		}
+		return strings.Split(name, "/")
+	}
+	return slices.Compare(key(a), key(b))
+}

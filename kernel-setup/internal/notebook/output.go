@@ -1,0 +1,91 @@
+package notebook
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// The kinds of output.
+const (
+	Stream  = "stream"
+	Display = "display_data"
+	Result  = "execute_result"
+	Failure = "error"
+)
+
+// An Output is one thing that a code cell showed.
+type Output struct {
+	Type      string   // Stream, Display, Result or Failure.
+	Name      string   // A Stream's name: stdout or stderr.
+	Text      string   // A Stream's text.
+	Data      Bundle   // The content of a Display or a Result.
+	Traceback []string // A Failure's lines.
+
+	metadata object
+	fields   object // As read.
+}
+
+// A Bundle holds the same content in several media types.
+type Bundle map[string]json.RawMessage
+
+// Text returns the content of one media type, or "" if that is absent or is not
+// text. Images other than SVG are in base 64.
+func (b Bundle) Text(mediaType string) string {
+	var t text
+	if json.Unmarshal(b[mediaType], &t) != nil {
+		return ""
+	}
+	return string(t)
+}
+
+// blank reports whether the bundle would show nothing.
+func (b Bundle) blank() bool {
+	for _, raw := range b {
+		var t text
+		if json.Unmarshal(raw, &t) != nil || strings.TrimSpace(string(t)) != "" {
+			return false
+		}
+	}
+	return true
+}
+
+// Width returns the width in CSS pixels at which an image asks to be shown, or 0.
+func (o *Output) Width(mediaType string) float64 {
+	var size struct{ Width float64 }
+	if o.metadata.get(mediaType, &size) != nil {
+		return 0
+	}
+	return size.Width
+}
+
+func parseOutput(kind string, fields object) (*Output, error) {
+	o := &Output{Type: kind, fields: fields}
+	switch kind {
+	case Stream:
+		return o, errors.Join(fields.need("name", &o.Name), fields.need("text", (*text)(&o.Text)))
+	case Display, Result:
+		return o, errors.Join(fields.get("data", &o.Data), fields.get("metadata", &o.metadata))
+	case Failure:
+		return o, fields.get("traceback", &o.Traceback)
+	}
+	return nil, fmt.Errorf("its type %q is unknown", kind)
+}
+
+func (o *Output) encode() map[string]any {
+	known := map[string]any{"output_type": o.Type}
+	switch o.Type {
+	case Stream:
+		known["name"], known["text"] = o.Name, lines(o.Text)
+	case Display, Result:
+		data := object(o.Data).with(nil)
+		for mediaType := range o.Data {
+			if strings.HasPrefix(mediaType, "text/") || mediaType == "image/svg+xml" || mediaType == "application/javascript" {
+				data[mediaType] = lines(o.Data.Text(mediaType))
+			}
+		}
+		known["data"], known["metadata"] = data, o.metadata.with(nil)
+	}
+	return o.fields.with(known)
+}

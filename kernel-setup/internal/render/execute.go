@@ -1,0 +1,138 @@
+package render
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/jupyter"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
+)
+
+// execute replaces a notebook's outputs with those of a new kernel working in
+// dir. It stops at the first cell that fails.
+func execute(ctx context.Context, nb *notebook.Notebook, dir string, opt Options) error {
+	recorder := nb.Record()
+	defer recorder.Finish()
+	if !slices.ContainsFunc(nb.Cells, (*notebook.Cell).Runs) {
+		return nil
+	}
+	kernel, err := jupyter.Start(ctx, opt.Kernel, dir, []string{"RML_HEADLESS=1"})
+	if err != nil {
+		return err
+	}
+	defer kernel.Close()
+
+	for i, cell := range nb.Cells {
+		if !cell.Runs() {
+			continue
+		}
+		if err := runCell(ctx, kernel, recorder, cell, opt); err != nil {
+			recorder.Finish()
+			return fmt.Errorf("cell %d (%s): %s", i+1, opening(cell), describe(nb, cell, err))
+		}
+	}
+	return nil
+}
+
+func runCell(ctx context.Context, kernel *jupyter.Kernel, recorder *notebook.Recorder, cell *notebook.Cell, opt Options) error {
+	if opt.CellLimit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, opt.CellLimit,
+			fmt.Errorf("still running after %v: if it needs longer, raise --cell-timeout", opt.CellLimit))
+		defer cancel()
+	}
+	err := kernel.Execute(ctx, cell.Text(), func(m jupyter.Message) error {
+		return recorder.Add(cell, m.Type, m.Content)
+	})
+	if err != nil {
+		return err
+	}
+	return kernel.Flush(ctx)
+}
+
+// opening quotes the first line of a cell's code, to make the cell easy to find.
+func opening(cell *notebook.Cell) string {
+	for line := range strings.Lines(cell.Text()) {
+		if line = strings.TrimSpace(line); line != "" && line != "%%" {
+			if runes := []rune(line); len(runes) > 50 {
+				line = string(runes[:49]) + "…"
+			}
+			return "`" + line + "`"
+		}
+	}
+	return "empty"
+}
+
+// GoNB joins the cells into one main.go, and names a place in a cell by the
+// cell's execution count. These match such places in its reports.
+var (
+	compilerPlace = regexp.MustCompile(`^Cell\[(\d+)\]: Line (\d+)\n`)
+	stackPlace    = regexp.MustCompile(` ?\[\[ Cell \[(\d+)\] Line (\d+) \]\] \S+( \+0x\w+)?`)
+	colour        = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+)
+
+// describe explains a cell's failure in terms of the notebook's cells and lines.
+func describe(nb *notebook.Notebook, cell *notebook.Cell, err error) string {
+	report := []string{err.Error()}
+	if failure, ok := errors.AsType[*jupyter.Error](err); ok {
+		if problems := compilerProblems(nb, failure); len(problems) > 0 {
+			return "does not compile\n" + strings.Join(problems, "\n")
+		}
+	}
+	for _, out := range cell.Outputs {
+		if out.Type != notebook.Stream || out.Name != "stderr" {
+			continue
+		}
+		text := strings.TrimSuffix(colour.ReplaceAllString(out.Text, ""), err.Error()+"\n")
+		text = stackPlace.ReplaceAllStringFunc(text, func(match string) string {
+			m := stackPlace.FindStringSubmatch(match)
+			place, code := locate(nb, m[1], m[2])
+			return place + ": " + code
+		})
+		report = append(report, strings.Split(strings.TrimSpace(text), "\n")...)
+	}
+	const ends = 20 // A panic's cause comes first, and a log's comes last.
+	if n := len(report); n > 2*ends {
+		report = slices.Replace(report, ends, n-ends, fmt.Sprintf("… %d more lines …", n-2*ends))
+	}
+	return strings.TrimSpace(strings.Join(report, "\n"))
+}
+
+// compilerProblems rewrites the compiler's messages, each above its line of
+// code. It returns nothing if the failure points at no cell.
+func compilerProblems(nb *notebook.Notebook, failure *jupyter.Error) []string {
+	if !slices.ContainsFunc(failure.Traceback, compilerPlace.MatchString) {
+		return nil
+	}
+	var problems []string
+	for _, entry := range failure.Traceback {
+		message := colour.ReplaceAllString(entry[strings.LastIndex(entry, "\n")+1:], "")
+		if m := compilerPlace.FindStringSubmatch(entry); m != nil {
+			place, code := locate(nb, m[1], m[2])
+			problems = append(problems, place+": "+message, "    "+code)
+		} else if message != "" && !strings.HasPrefix(message, "# gonb_") {
+			problems = append(problems, message)
+		}
+	}
+	return problems
+}
+
+// locate finds a line by its cell's execution count and its number in the cell.
+func locate(nb *notebook.Notebook, count, line string) (place, code string) {
+	for i, c := range nb.Cells {
+		if fmt.Sprint(c.Count) != count {
+			continue
+		}
+		for n, text := range strings.Split(c.Text(), "\n") {
+			if fmt.Sprint(n+1) == line {
+				code = strings.TrimSpace(text)
+			}
+		}
+		return fmt.Sprintf("cell %d, line %s", i+1, line), code
+	}
+	return "line " + line, ""
+}

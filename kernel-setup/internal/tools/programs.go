@@ -1,0 +1,96 @@
+package tools
+
+import (
+	"context"
+	"crypto/sha256"
+	"embed"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
+)
+
+// The pins are the go.mod and go.sum of two small modules. Under those names
+// they could not be embedded. gopls needs its own versions of shared modules.
+//
+//go:embed pins scripts
+var embedded embed.FS
+
+// Kernel is the part that holds gonb and goimports.
+func (k *Kit) Kernel() Part {
+	return k.pinned("kernel", "building the GoNB kernel and goimports", "gonb", "goimports")
+}
+
+// Completion is the part that holds gopls.
+func (k *Kit) Completion() Part {
+	return k.pinned("gopls", "building gopls, for completion", "gopls")
+}
+
+func (k *Kit) pinned(name, doing string, programs ...string) Part {
+	mod, sum := asset("pins/"+name+".mod"), asset("pins/"+name+".sum")
+	return Part{
+		Dir:   k.folder(name, mod, sum, k.GoVersion, k.platform),
+		Doing: doing,
+		Files: programs,
+		Fill: func(ctx context.Context, g *proc.Group, dir string) error {
+			src := filepath.Join(g.Dir, "src")
+			if err := writeFiles(src, map[string]string{"go.mod": mod, "go.sum": sum}, 0o644); err != nil {
+				return err
+			}
+			env := []string{"GOBIN=" + dir, "GOWORK=off", "GOOS=", "GOARCH="}
+			if err := Run(ctx, g, src, env, k.Go, "install", "-mod=readonly", "-ldflags=-s -w", "tool"); err != nil {
+				return fmt.Errorf("%s: %w\n%s", doing, err, needsNetwork)
+			}
+			return nil
+		},
+	}
+}
+
+const needsNetwork = "Set-up downloads Go modules: check the network and GOPROXY, then run the command again."
+
+// scripts is the part that holds the shell scripts around GoNB.
+func (k *Kit) scripts() Part {
+	files := map[string]string{
+		"kernel.sh":     asset("scripts/kernel.sh"),
+		"bin/go":        asset("scripts/go.sh"),
+		"bin/goimports": asset("scripts/goimports.sh"),
+		// GoNB starts any gopls that it finds, outside its process group. This
+		// one hides the user's and cannot be started.
+		"headless/gopls": "",
+	}
+	return Part{
+		Dir:   k.folder("scripts", fmt.Sprint(files)),
+		Files: []string{"kernel.sh", "bin/go", "bin/goimports", "headless/gopls"},
+		Fill: func(_ context.Context, _ *proc.Group, dir string) error {
+			return writeFiles(dir, files, 0o755)
+		},
+	}
+}
+
+// folder names a part's folder after everything that its content depends on.
+func (k *Kit) folder(name string, inputs ...string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", inputs))
+	return filepath.Join(k.Cache, fmt.Sprintf("%s-%x", name, sum[:6]))
+}
+
+func asset(name string) string {
+	data, err := embedded.ReadFile(name)
+	if err != nil {
+		panic(err) // The names are constants of this package.
+	}
+	return string(data)
+}
+
+func writeFiles(dir string, files map[string]string, perm os.FileMode) error {
+	for name, content := range files {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, []byte(content), perm); err != nil {
+			return err
+		}
+	}
+	return nil
+}

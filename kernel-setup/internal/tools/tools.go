@@ -1,0 +1,99 @@
+// Package tools builds the pinned programs that the kernel needs, once, into a
+// cache folder, and says how to start the kernel from there.
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// A Kit is the tools for one module's notebooks. They may not be built yet.
+type Kit struct {
+	Root      string // The folder of the module that cells import.
+	Cache     string // The folder that holds the tools.
+	Go        string // The go command.
+	GoVersion string // Its version, such as go1.26.0.
+
+	platform string
+	log      io.Writer
+}
+
+// Find returns the kit for the module around dir. It builds nothing. An empty
+// cache means robustml/tools in the user's cache folder. Progress goes to log.
+func Find(ctx context.Context, dir, cache string, log io.Writer) (*Kit, error) {
+	cmd := exec.CommandContext(ctx, "go", "env", "-json", "GOMOD", "GOROOT", "GOVERSION", "GOHOSTOS", "GOHOSTARCH")
+	cmd.Dir = dir
+	cmd.Stderr = log
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("the go command does not work (%w): install Go from https://go.dev/dl and put it on PATH", err)
+	}
+	var env struct{ GOMOD, GOROOT, GOVERSION, GOHOSTOS, GOHOSTARCH string }
+	if err := json.Unmarshal(out, &env); err != nil {
+		return nil, fmt.Errorf("reading the output of go env: %w", err)
+	}
+	if env.GOMOD == "" || env.GOMOD == os.DevNull {
+		return nil, errors.New("there is no go.mod here or above: run this command inside the robustml folder")
+	}
+	root := filepath.Dir(env.GOMOD)
+	if strings.Contains(root, ",") {
+		return nil, fmt.Errorf("GoNB cannot use a folder with a comma in its path: move or rename %s", root)
+	}
+	if cache == "" {
+		user, err := os.UserCacheDir()
+		if err != nil {
+			return nil, fmt.Errorf("%w: set RML_TOOLS to a folder for the tools", err)
+		}
+		cache = filepath.Join(user, "robustml", "tools")
+	}
+	if cache, err = filepath.Abs(cache); err != nil {
+		return nil, err
+	}
+	return &Kit{
+		Root:      root,
+		Cache:     cache,
+		Go:        filepath.Join(env.GOROOT, "bin", "go"),
+		GoVersion: env.GOVERSION,
+		platform:  env.GOHOSTOS + "/" + env.GOHOSTARCH,
+		log:       log,
+	}, nil
+}
+
+// A Mode says how the kernel will be used.
+type Mode int
+
+const (
+	// Headless runs cells with nobody watching, so it needs no completion.
+	Headless Mode = iota
+	// Interactive adds gopls, for completion and help.
+	Interactive
+)
+
+// Prepare builds whatever is missing, and returns the command that starts the
+// kernel. That command takes a connection file as one further argument.
+func (k *Kit) Prepare(ctx context.Context, mode Mode) ([]string, error) {
+	kernel, scripts := k.Kernel(), k.scripts()
+	parts := []Part{scripts, kernel, k.Library()}
+	completion := filepath.Join(scripts.Dir, "headless")
+	if mode == Interactive {
+		gopls := k.Completion()
+		parts, completion = append(parts, gopls), gopls.Dir
+	}
+	for _, p := range parts {
+		err := p.Ensure(ctx, k.log)
+		if errors.Is(err, errLibrary) {
+			// Cells that do not import the broken package can still run.
+			fmt.Fprintf(k.log, "Warning: %v\n", err)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return []string{"/bin/sh", filepath.Join(scripts.Dir, "kernel.sh"), k.Go, kernel.Dir, completion, k.Root}, nil
+}
