@@ -1,0 +1,268 @@
+package viz
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/rml-notebooks/robustml/rml/viz/internal/axis"
+)
+
+// A chart is one plot, or one panel, in the course of being drawn. It works on
+// a copy of the layers, so the figure is left as it was.
+type chart struct {
+	settings
+	theme  *theme
+	layers []Layer
+	title  string
+	err    error
+
+	x, y    dimension
+	shades  shades
+	covered bool // a backdrop fills the data area
+	points  int  // in all the layers of points
+	dropped int  // points that are not finite
+	notes   []string
+
+	plot   *plot.Plot
+	legend []entry
+	frame
+}
+
+// A dimension is an axis and what the layers put on it.
+type dimension struct {
+	axisSettings
+	log        bool
+	extent     axis.Extent
+	fractional bool // some layer needs ticks between whole numbers
+	pinned     int  // values ≤ 0 on a log axis
+	ticker     axis.Ticker
+}
+
+func newDimension(s axisSettings) dimension {
+	log := s.spacing == logarithmic
+	return dimension{axisSettings: s, log: log, extent: axis.Extent{Log: log}}
+}
+
+func (d *dimension) add(v float64) {
+	d.extent.Add(v)
+	if d.log && v <= 0 {
+		d.pinned++
+	}
+}
+
+// keeps reports whether v is within the limits that the user set.
+func (d *dimension) keeps(v float64) bool {
+	l := d.limits
+	return (!l.hasLo || v >= l.lo) && (!l.hasHi || v <= l.hi)
+}
+
+// apply returns the limits of an axis, taking those not set from the extent.
+func (l limits) apply(e axis.Extent) (lo, hi float64) {
+	l.hasLo = l.hasLo && (!e.Log || l.lo > 0)
+	l.hasHi = l.hasHi && (!e.Log || l.hi > 0)
+	lo, hi = e.Limits()
+	if l.hasLo {
+		lo, hi = l.lo, max(hi, l.lo)
+	}
+	if l.hasHi {
+		lo, hi = min(lo, l.hi), l.hi
+	}
+	return axis.Scale{Log: e.Log}.Widen(lo, hi)
+}
+
+// newChart checks a plot, or a panel of a grid, and gathers its settings.
+func newChart(f, grid *Figure, t *theme) (*chart, error) {
+	c := &chart{settings: f.under(grid.settings), theme: t, title: f.title, notes: slices.Clone(f.notes)}
+	c.layers = slices.Concat(f.layers, grid.layers)
+	c.x, c.y = newDimension(c.xAxis), newDimension(c.yAxis)
+	if f.err != nil {
+		return nil, f.err
+	}
+	if f.columns > 0 {
+		return nil, errors.New("a panel cannot hold panels; put all the plots in one call of Panels")
+	}
+	for i, l := range c.layers {
+		switch {
+		case l.kind == nil:
+			return nil, fmt.Errorf("layer %d is empty; make layers with functions such as viz.Line", i+1)
+		case l.err != nil:
+			return nil, l.blame(i, l.err)
+		}
+	}
+	return c, nil
+}
+
+// blame says which layer an error belongs to.
+func (l *Layer) blame(index int, err error) error {
+	if l.name != "" {
+		return fmt.Errorf("layer %d (%s %q): %w", index+1, l.kind.name, l.name, err)
+	}
+	return fmt.Errorf("layer %d (%s): %w", index+1, l.kind.name, err)
+}
+
+func (c *chart) fail(reason string) { c.err = errors.New(reason) }
+
+// note adds a sentence to the foot of the figure, once.
+func (c *chart) note(sentence string) {
+	if !slices.Contains(c.notes, sentence) {
+		c.notes = append(c.notes, sentence)
+	}
+}
+
+// count writes a number of things.
+func count(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}
+
+// measure finds what the layers cover, and notes what cannot be shown.
+func (c *chart) measure() {
+	c.binHistograms()
+	for i := range c.layers {
+		l := &c.layers[i]
+		l.kind.measure(c, l)
+		if l.kind == pointsKind {
+			c.points += len(l.x)
+		}
+	}
+	if c.dropped > 0 {
+		c.note(count(c.dropped, "point") + " not drawn: NaN or infinite.")
+	}
+	for i, d := range []*dimension{&c.x, &c.y} {
+		name := "xy"[i : i+1]
+		if d.pinned > 0 {
+			c.note(fmt.Sprintf("Values of %s ≤ 0 are clipped to the edge of the log axis.", name))
+		}
+		if l := d.limits; d.log && (l.hasLo && l.lo <= 0 || l.hasHi && l.hi <= 0) {
+			c.note(fmt.Sprintf("The log %s axis cannot reach its limit, which is ≤ 0.", name))
+		}
+	}
+	_, _, hasX := c.x.extent.Range()
+	_, _, hasY := c.y.extent.Range()
+	if !hasX && !hasY && !c.covered && len(c.edits) == 0 && c.x.pinned+c.y.pinned == 0 {
+		c.note("No data to draw.")
+	}
+}
+
+// build makes the plot, lets the user edit it, and samples the fields.
+func (c *chart) build() error {
+	if c.err != nil {
+		return c.err
+	}
+	t, p := c.theme, plot.New()
+	c.plot = p
+	p.BackgroundColor, p.TextHandler = nil, t.setter
+	p.Title.Text, p.Title.TextStyle = c.title, t.chartTitle
+	p.Legend.TextStyle, p.Legend.Top = t.small, true
+	c.setUpAxis(&p.X, &c.x)
+	c.setUpAxis(&p.Y, &c.y)
+	p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = draw.XCenter, draw.YTop
+	p.Y.Tick.Label.XAlign, p.Y.Tick.Label.YAlign = draw.XRight, draw.YCenter
+	p.Y.Color = p.Y.Tick.Color
+	if !c.covered { // The grid does the work of a y axis.
+		p.Y.Width, p.Y.Color, p.Y.Tick.Color = 0, fade(white, 0), fade(white, 0)
+		p.Y.Tick.Length = 0.15 * t.em
+	}
+	if c.hideAxes {
+		p.HideAxes()
+		p.X.Label.Text, p.Y.Label.Text = "", ""
+	}
+	p.Add(c)
+	for _, edit := range c.edits {
+		edit(p)
+	}
+	for _, a := range []*plot.Axis{&p.X, &p.Y} {
+		s, _ := a.Scale.(axis.Scale)
+		if !axis.Finite(a.Min) || !axis.Finite(a.Max) || a.Min >= a.Max || s.Log && a.Min <= 0 {
+			return fmt.Errorf("after Edit an axis runs from %v to %v; set limits that it can show", a.Min, a.Max)
+		}
+	}
+	for i := range c.layers {
+		if l := &c.layers[i]; l.field.eval != nil {
+			if err := c.sample(l); err != nil {
+				return l.blame(i, err)
+			}
+		}
+	}
+	c.settleShades()
+	c.legend = c.entries()
+	return nil
+}
+
+func (c *chart) setUpAxis(a *plot.Axis, d *dimension) {
+	t := c.theme
+	a.Min, a.Max = d.limits.apply(d.extent)
+	a.Scale = axis.Scale{Log: d.log, Reversed: d.reversed}
+	a.Label.Text, a.Label.TextStyle, a.Label.Padding = d.label, t.label, 0.4*t.em
+	a.LineStyle, a.Padding = t.rule(axisColour), 0
+	a.Tick.Label, a.Tick.LineStyle, a.Tick.Length = t.small, t.rule(axisColour), 0.35*t.em
+	hasData := slices.ContainsFunc(c.layers, func(l Layer) bool { return l.kind.role != guide })
+	d.ticker = axis.Ticker{Log: d.log, Whole: hasData && !d.fractional, Fixed: d.ticks}
+	a.Tick.Marker = &d.ticker
+}
+
+// valueAt returns the data at a position along each axis, from 0 to 1.
+func (c *chart) valueAt(u, v float64) (x, y float64) {
+	return invert(&c.plot.X, u), invert(&c.plot.Y, v)
+}
+
+func invert(a *plot.Axis, t float64) float64 {
+	if s, ok := a.Scale.(axis.Scale); ok {
+		return s.Value(a.Min, a.Max, t)
+	}
+	// An edit set the scale, so search it.
+	lo, hi := a.Min, a.Max
+	rising := a.Norm(lo) < a.Norm(hi)
+	for range 40 {
+		if mid := lo/2 + hi/2; (a.Norm(mid) < t) == rising {
+			lo = mid
+		} else {
+			hi = mid
+		}
+	}
+	return lo
+}
+
+// Plot draws the layers. It makes the chart a plot.Plotter.
+func (c *chart) Plot(dc draw.Canvas, _ *plot.Plot) {
+	p := &pen{Canvas: dc, chart: c, theme: c.theme}
+	p.labelled = slices.ContainsFunc(c.layers, func(l Layer) bool { return l.label != "" })
+	each := func(wanted func(*Layer) bool, draw func(*pen, *Layer)) {
+		for i := range c.layers {
+			if l := &c.layers[i]; wanted(l) {
+				draw(p, l)
+			}
+		}
+	}
+	itself := func(p *pen, l *Layer) { l.kind.draw(p, l) }
+	if !c.covered {
+		c.drawGrid(dc)
+	}
+	each(func(l *Layer) bool { return l.kind.role == backdrop }, itself)
+	each(func(l *Layer) bool { return l.lo != nil }, drawBand)
+	each(func(l *Layer) bool { return l.kind.role != backdrop && l.kind != markKind }, itself)
+	each(func(l *Layer) bool { return l.kind == markKind }, itself)
+	each(func(l *Layer) bool { return l.label != "" }, drawLabel)
+}
+
+func (c *chart) drawGrid(dc draw.Canvas) {
+	sty, x, y := c.theme.rule(gridColour), &c.plot.X, &c.plot.Y
+	for _, tick := range x.Tick.Marker.Ticks(x.Min, x.Max) {
+		if at := dc.X(x.Norm(tick.Value)); !tick.IsMinor() && dc.ContainsX(at) {
+			dc.StrokeLine2(sty, at, dc.Min.Y, at, dc.Max.Y)
+		}
+	}
+	for _, tick := range y.Tick.Marker.Ticks(y.Min, y.Max) {
+		// A line at the very bottom would hide the x axis.
+		if at := dc.Y(y.Norm(tick.Value)); !tick.IsMinor() && dc.ContainsY(at) && at > dc.Min.Y+vg.Points(1) {
+			dc.StrokeLine2(sty, dc.Min.X, at, dc.Max.X, at)
+		}
+	}
+}

@@ -1,0 +1,147 @@
+package viz
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/rml-notebooks/robustml/rml/viz/internal/typeset"
+)
+
+// A frame is what surrounds the data area of a chart. gonum/plot draws the
+// axes and ticks. The title, legend and axis labels are drawn here, because
+// they must wrap, and line up across panels.
+type frame struct {
+	area           vg.Rectangle // of the data
+	ticks          margins      // the room that the axes and their ticks take
+	heading        string       // the title, wrapped
+	xLabel, yLabel string
+	key            legendBox
+	bar            colourBar
+	upright        bool // the labels of the x ticks are turned
+}
+
+type margins struct{ left, right, bottom, top vg.Length }
+
+// fit lays out the frame for a data area of the given size, in a cell of the
+// given size, and returns the room that it needs on each side.
+func (c *chart) fit(area, cell vg.Point) margins {
+	t, p := c.theme, c.plot
+	c.fitTicks(area, cell)
+	c.bar = c.layOutBar(area.Y)
+	c.xLabel = typeset.Wrap(p.X.Label.TextStyle, p.X.Label.Text, area.X, 2)
+	c.yLabel = typeset.Wrap(p.Y.Label.TextStyle, p.Y.Label.Text, area.Y+t.em, 2)
+	m := c.ticks
+	m.left += heightOf(p.Y.Label.TextStyle, c.yLabel, p.Y.Label.Padding)
+	m.bottom += heightOf(p.X.Label.TextStyle, c.xLabel, p.X.Label.Padding)
+	m.right = max(m.right, c.bar.fullWidth)
+	if c.bar.fullWidth > 0 {
+		m.top = max(m.top, 0.5*t.em)
+	}
+
+	c.heading = typeset.Wrap(p.Title.TextStyle, p.Title.Text, area.X+m.right, 3)
+	c.key = layOutLegend(t, c.legend, area.X+m.right, 0.35*cell.Y)
+	m.top = max(m.top, c.headHeight())
+
+	// Long labels on the first and last ticks reach past the axis.
+	for _, tick := range p.X.Tick.Marker.Ticks(p.X.Min, p.X.Max) {
+		if at := p.X.Norm(tick.Value); at >= 0 && at <= 1 {
+			r := p.X.Tick.Label.Rectangle(tick.Label)
+			m.left = max(m.left, -r.Min.X-vg.Length(at)*area.X)
+			m.right = max(m.right, r.Max.X-vg.Length(1-at)*area.X)
+		}
+	}
+	return m
+}
+
+func (c *chart) headHeight() vg.Length {
+	h := heightOf(c.plot.Title.TextStyle, c.heading, 0.3*c.theme.em) + c.key.height
+	if h > 0 {
+		h += 0.25 * c.theme.em
+	}
+	return h
+}
+
+// fitTicks tells the tickers how much room they have, and measures the result.
+func (c *chart) fitTicks(area, cell vg.Point) {
+	em, p := c.theme.em, c.plot
+	x, y := &c.x.ticker, &c.y.ticker
+	across := func(string) float64 { return 1.15 * p.Y.Tick.Label.Font.Size.Points() }
+	x.Length, x.Spacing = area.X.Points(), max(3*em, min(4.2*em, area.X/7)).Points()
+	y.Length, y.Spacing, y.Room = area.Y.Points(), max(2*em, min(2.8*em, area.Y/7)).Points(), across
+	x.Room = func(label string) float64 { return (p.X.Tick.Label.Rectangle(label).Size().X + 0.6*em).Points() }
+	y.Fixed = shorten(c.y.ticks, &p.Y, 0.3*cell.X)
+
+	// Names that do not fit side by side stand upright.
+	if c.x.ticks != nil && p.X.Tick.Marker == plot.Ticker(x) {
+		sty := &p.X.Tick.Label
+		if c.upright {
+			sty.Rotation, sty.XAlign, sty.YAlign = 0, draw.XCenter, draw.YTop
+		}
+		x.Fixed = shorten(c.x.ticks, &p.X, 0.5*cell.X)
+		isLong := func(t plot.Tick) bool { return sty.Width(t.Label) > 2.2*em }
+		c.upright = sty.Rotation == 0 && !x.Fits(p.X.Min, p.X.Max, x.Fixed) && slices.ContainsFunc(x.Fixed, isLong)
+		if c.upright {
+			sty.Rotation, sty.XAlign, sty.YAlign = math.Pi/2, draw.XRight-0.06, -0.3
+			x.Fixed, x.Room = shorten(c.x.ticks, &p.X, 0.28*cell.Y), across
+		}
+	}
+
+	outer := draw.Canvas{Rectangle: vg.Rectangle{Max: cell}}
+	inner := c.bare().DataCanvas(outer)
+	c.ticks = margins{left: inner.Min.X, bottom: inner.Min.Y}
+	if !c.hideAxes {
+		c.ticks.top = 0.5 * em
+	}
+	if c.upright {
+		c.ticks.bottom += 0.2 * em
+	}
+}
+
+// shorten cuts labels to a width.
+func shorten(ticks []plot.Tick, a *plot.Axis, width vg.Length) []plot.Tick {
+	ticks = slices.Clone(ticks)
+	for i, t := range ticks {
+		ticks[i].Label = typeset.Wrap(a.Tick.Label, t.Label, width, 1)
+	}
+	return ticks
+}
+
+// bare returns the plot without the text that the frame draws.
+func (c *chart) bare() *plot.Plot {
+	p := *c.plot
+	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = "", "", ""
+	return &p
+}
+
+// draw draws the chart round its data area. Its title starts head above that.
+func (c *chart) draw(page draw.Canvas, head vg.Length) {
+	p, area := c.bare(), c.area
+
+	// gonum/plot takes the outer box and derives the data area, so search for
+	// the box that gives ours.
+	outer := draw.Canvas{Canvas: page.Canvas, Rectangle: area}
+	outer.Min = outer.Min.Sub(vg.Point{X: c.ticks.left, Y: c.ticks.bottom})
+	outer.Max = outer.Max.Add(vg.Point{X: page.Size().X, Y: page.Size().Y})
+	for range 5 {
+		got := p.DataCanvas(outer)
+		outer.Min, outer.Max = outer.Min.Add(area.Min.Sub(got.Min)), outer.Max.Add(area.Max.Sub(got.Max))
+	}
+	p.Draw(outer)
+
+	dc := draw.Canvas{Canvas: page.Canvas, Rectangle: area}
+	c.drawBar(dc)
+	below := area.Min.Y - c.ticks.bottom - p.X.Label.Padding
+	write(dc, p.X.Label.TextStyle, vg.Point{X: dc.Center().X, Y: below}, middle, end, c.xLabel)
+	sty := p.Y.Label.TextStyle
+	sty.Rotation += math.Pi / 2
+	write(dc, sty, vg.Point{X: area.Min.X - c.ticks.left - p.Y.Label.Padding, Y: dc.Center().Y}, middle, start, c.yLabel)
+
+	top := vg.Point{X: area.Min.X, Y: area.Max.Y + head}
+	write(dc, p.Title.TextStyle, top, start, end, c.heading)
+	top.Y = area.Max.Y + 0.25*c.theme.em + c.key.height
+	c.key.draw(dc, c.theme, top)
+}

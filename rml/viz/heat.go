@@ -1,0 +1,185 @@
+package viz
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/rml-notebooks/robustml/rml/viz/internal/axis"
+)
+
+// mostVectorCells is the size above which a heat map is drawn as a picture.
+const mostVectorCells = 4096
+
+var heatKind = &kind{"Heat", backdrop, optCells, look{}, measureHeat, drawHeat}
+
+type heat struct {
+	cells         [][]float64
+	width         int
+	rows, columns []string
+	format        string // of printed values, if any
+}
+
+// Heat draws a table of values as colours, with a colour bar. The first row is
+// at the top, and cell (i, j) is centred on x = j, y = i. Cells that are NaN or
+// infinite are left blank.
+func Heat[T Number](rows [][]T) Layer {
+	l := Layer{kind: heatKind}
+	for i, row := range rows {
+		if len(row) != len(rows[0]) {
+			return l.fail("row %d has %d values and row 0 has %d; give rows of one length", i, len(row), len(rows[0]))
+		}
+		l.heat.cells, l.heat.width = append(l.heat.cells, floats(row)), len(row)
+	}
+	return l
+}
+
+// Rows names the rows of a heat map, from the top.
+func (l Layer) Rows(names ...string) Layer {
+	l = l.allow(optCells, "Rows")
+	if len(names) != len(l.heat.cells) {
+		return l.fail("Rows has %d names for %d rows; give one per row", len(names), len(l.heat.cells))
+	}
+	l.heat.rows = slices.Clone(names)
+	return l
+}
+
+// Columns names the columns of a heat map, from the left.
+func (l Layer) Columns(names ...string) Layer {
+	l = l.allow(optCells, "Columns")
+	if len(names) != l.heat.width {
+		return l.fail("Columns has %d names for %d columns; give one per column", len(names), l.heat.width)
+	}
+	l.heat.columns = slices.Clone(names)
+	return l
+}
+
+// Values prints each value of a heat map in its cell, in a format for a
+// float64 such as "%.2f".
+func (l Layer) Values(format string) Layer {
+	if strings.Contains(fmt.Sprintf(format, 1.0), "%!") {
+		return l.fail("Values has the format %q; give one for a float64, such as %q", format, "%.2f")
+	}
+	l.heat.format = format
+	return l.allow(optCells, "Values")
+}
+
+func measureHeat(c *chart, l *Layer) {
+	h := l.heat
+	if c.x.log || c.y.log {
+		c.fail("a heat map cannot have a log axis; name its rows and columns instead")
+	}
+	if h.width == 0 {
+		return
+	}
+	c.covered, c.y.reversed = true, true
+	c.x.extent.AddEdge(-0.5, float64(h.width)-0.5)
+	c.y.extent.AddEdge(-0.5, float64(len(h.cells))-0.5)
+	c.x.nameCells(h.columns, h.width)
+	c.y.nameCells(h.rows, len(h.cells))
+	c.shades.use(l.name)
+	blank := 0
+	for _, row := range h.cells {
+		c.shades.extent.AddEdge(row...)
+		for _, v := range row {
+			if !axis.Finite(v) {
+				blank++
+			}
+		}
+	}
+	if blank > 0 {
+		c.note(count(blank, "cell") + " left blank: NaN or infinite.")
+	}
+}
+
+// nameCells puts a tick on each of n cells, unless the user set the ticks.
+func (d *dimension) nameCells(names []string, n int) {
+	if names == nil && n == 1 {
+		names = []string{strconv.Itoa(0)}
+	}
+	if d.ticks == nil {
+		for i, name := range names {
+			d.ticks = append(d.ticks, plot.Tick{Value: float64(i), Label: name})
+		}
+	}
+}
+
+func drawHeat(p *pen, l *Layer) {
+	h, shades := l.heat, &p.chart.shades
+	if len(h.cells)*h.width > mostVectorCells {
+		p.paint(func(u, v float64) color.NRGBA {
+			x, y := p.chart.valueAt(u, v)
+			i, j := math.Round(y), math.Round(x)
+			if i < 0 || i >= float64(len(h.cells)) || j < 0 || j >= float64(h.width) {
+				return white
+			}
+			return shades.colour(h.cells[int(i)][int(j)])
+		})
+	} else {
+		// Each cell reaches under the next, so that no seam shows between them.
+		for i, row := range h.cells {
+			for j, v := range row {
+				right, bottom := min(j+1, h.width-1), min(i+1, len(h.cells)-1)
+				from, to := p.at(float64(j)-0.5, float64(i)-0.5), p.at(float64(right)+0.5, float64(bottom)+0.5)
+				p.fill(shades.colour(v), box(from, to))
+			}
+		}
+	}
+	if h.format != "" {
+		printValues(p, h)
+	}
+}
+
+// valueSize returns the font size at which the values fit their cells in a
+// data area, or 0 if that is too small to read.
+func (h heat) valueSize(c *chart, area vg.Point) vg.Length {
+	const smallest = 4.5
+	sty := c.theme.small
+	width := area.X * vg.Length(math.Abs(c.plot.X.Norm(1)-c.plot.X.Norm(0)))
+	height := area.Y * vg.Length(math.Abs(c.plot.Y.Norm(1)-c.plot.Y.Norm(0)))
+	size := min(sty.Font.Size, 0.8*height)
+	for _, row := range h.cells {
+		for _, v := range row {
+			if size < smallest {
+				return 0
+			}
+			if axis.Finite(v) {
+				size = min(size, sty.Font.Size*0.88*width/sty.Width(h.print(v)))
+			}
+		}
+	}
+	if size < smallest {
+		return 0
+	}
+	return size
+}
+
+func (h heat) print(v float64) string {
+	return strings.Replace(fmt.Sprintf(h.format, v), "-", "−", 1)
+}
+
+func printValues(p *pen, h heat) {
+	sty := p.theme.small
+	if sty.Font.Size = h.valueSize(p.chart, p.Size()); sty.Font.Size == 0 {
+		return
+	}
+	for i, row := range h.cells {
+		for j, v := range row {
+			pt := p.at(float64(j), float64(i))
+			if !axis.Finite(v) || !p.Contains(pt) {
+				continue
+			}
+			sty.Color = Black
+			if color.GrayModel.Convert(p.chart.shades.colour(v)).(color.Gray).Y < 135 {
+				sty.Color = white
+			}
+			write(p.Canvas, sty, pt, middle, middle, h.print(v))
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package typeset
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	"golang.org/x/image/font/sfnt"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/font/liberation"
+)
+
+// Liberation returns the built-in font of a variant: Sans, Serif or Mono.
+func Liberation(variant font.Variant) font.Font {
+	return font.Font{Typeface: "Liberation", Variant: variant}
+}
+
+func builtIn() font.Collection { return liberation.Collection() }
+
+// fallbacks are tried in order for a glyph that the chosen font lacks.
+var fallbacks = sync.OnceValue(func() []font.Face {
+	fonts := font.NewCache(builtIn())
+	return []font.Face{fonts.Lookup(Liberation("Sans"), 0), fonts.Lookup(Liberation("Serif"), 0)}
+})
+
+// Load reads a TrueType font from a file.
+func Load(path string) (font.Face, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return font.Face{}, err
+	}
+	// Collections and PostScript outlines cannot be embedded in a PDF.
+	if !bytes.HasPrefix(data, []byte{0, 1, 0, 0}) && !bytes.HasPrefix(data, []byte("true")) {
+		return font.Face{}, errors.New("not a single TrueType font; use a .ttf file")
+	}
+	face, err := sfnt.Parse(data)
+	if err != nil {
+		return font.Face{}, fmt.Errorf("damaged font: %w", err)
+	}
+	return font.Face{Font: font.Font{Typeface: "Custom"}, Face: face}, nil
+}

@@ -1,0 +1,203 @@
+package viz
+
+import (
+	"fmt"
+	"image/color"
+	"slices"
+)
+
+// Number is the type of a coordinate.
+type Number interface {
+	~int | ~int32 | ~int64 | ~float32 | ~float64
+}
+
+// A Layer is one thing drawn in a figure: a curve, a set of points, a heat map.
+//
+// A Layer is a value. It copies the data that it is given, and each method
+// returns a changed copy. Misuse, such as an option that does not apply, is
+// kept as an error that the figure returns when it is saved or shown.
+type Layer struct {
+	kind *kind
+	err  error
+	name string
+	look look
+
+	x, y           []float64
+	wholeX, wholeY bool      // the axis needs only whole ticks
+	lo, hi         []float64 // the band
+	dotted         bool      // a line has a marker on each point
+	stepped        bool      // a line holds each y until the next x
+	shade          []float64 // values shown as colours
+	shadeLabel     string
+	label          string                // of a Mark
+	f              func(float64) float64 // of a Func
+	bins           int
+	density        bool
+	heat           heat
+	field          field
+}
+
+// A kind is what the layers from one constructor have in common.
+type kind struct {
+	name    string // of the constructor
+	role    role
+	accepts option
+	look    look
+	measure func(*chart, *Layer) // tells the chart what the layer covers
+	draw    func(*pen, *Layer)
+}
+
+// A role says how a layer is styled, and how far to the front it is drawn.
+type role int
+
+const (
+	backdrop role = iota
+	series
+	guide
+)
+
+type option int
+
+const (
+	optColour option = 1 << iota
+	optDash
+	optMarker
+	optBand
+	optShade
+	optBins
+	optCells
+)
+
+// fail keeps the first misuse of l.
+func (l Layer) fail(format string, args ...any) Layer {
+	if l.err == nil {
+		l.err = fmt.Errorf(format, args...)
+	}
+	return l
+}
+
+// allow fails unless l takes the option that the named method sets.
+func (l Layer) allow(opt option, method string) Layer {
+	if l.kind != nil && l.kind.accepts&opt == 0 {
+		return l.fail("%s does not apply to %s; remove it", method, l.kind.name)
+	}
+	return l
+}
+
+// Named gives the layer an entry in the legend. Layers of one name share an
+// entry and a look. The name of a [Heat] or [Surface] labels its colour bar.
+func (l Layer) Named(name string) Layer {
+	l.name = name
+	return l
+}
+
+// Colour sets the colour, which is otherwise the next of the palette.
+func (l Layer) Colour(c color.Color) Layer {
+	if c == nil {
+		return l.fail("Colour is nil; give one such as viz.Blue")
+	}
+	l.look.colour = color.NRGBAModel.Convert(c).(color.NRGBA)
+	if l.look.colour.A == 0 {
+		return l.fail("Colour is fully transparent; set its alpha")
+	}
+	return l.allow(optColour, "Colour")
+}
+
+// Opacity sets how solid the layer is: above 0, and at most 1.
+func (l Layer) Opacity(share float64) Layer {
+	if !(share > 0 && share <= 1) {
+		return l.fail("Opacity is %v; it must be above 0 and at most 1", share)
+	}
+	l.look.opacity = share
+	return l.allow(optColour, "Opacity")
+}
+
+// Dash sets the pattern of a line.
+func (l Layer) Dash(d Dash) Layer {
+	if d < 0 || d > DashDotDot {
+		return l.fail("unknown Dash %d; use one such as viz.Dashed", d)
+	}
+	l.look.dash = d
+	return l.allow(optDash, "Dash")
+}
+
+// Width sets the width of a line, in points at a font size of 10. The default
+// for a curve is 1.7.
+func (l Layer) Width(points float64) Layer {
+	if !(points > 0 && points <= 50) {
+		return l.fail("Width is %v; it must be above 0 and at most 50 points", points)
+	}
+	l.look.width = points
+	return l.allow(optDash, "Width")
+}
+
+// Marker sets the shape of points. On a line it puts that shape on each point.
+func (l Layer) Marker(m Marker) Layer {
+	if m < 0 || m > NoMarker {
+		return l.fail("unknown Marker %d; use one such as viz.Circle", m)
+	}
+	l.look.marker, l.dotted = m, m != NoMarker
+	return l.allow(optMarker, "Marker")
+}
+
+// Markers puts a marker on each point of a line, in a shape of the figure's choice.
+func (l Layer) Markers() Layer {
+	l.dotted = true
+	return l.allow(optMarker, "Markers")
+}
+
+// Size sets the width of markers, in points at a font size of 10. By default
+// they shrink as they grow in number.
+func (l Layer) Size(points float64) Layer {
+	if !(points > 0 && points <= 50) {
+		return l.fail("Size is %v; it must be above 0 and at most 50 points", points)
+	}
+	l.look.size = points
+	l.dotted = l.look.marker != NoMarker
+	return l.allow(optMarker, "Size")
+}
+
+// Band shades the range from lo to hi about a line, or draws it as a whisker
+// through each of a set of points.
+func (l Layer) Band(lo, hi []float64) Layer {
+	l = l.allow(optBand, "Band")
+	if len(lo) != len(l.y) || len(hi) != len(l.y) {
+		return l.fail("Band has %d low and %d high values for %d points; give one of each per point", len(lo), len(hi), len(l.y))
+	}
+	l.lo, l.hi = slices.Clone(lo), slices.Clone(hi)
+	return l
+}
+
+// Spread is the [Layer.Band] from y − times·se to y + times·se.
+func (l Layer) Spread(se []float64, times float64) Layer {
+	l = l.allow(optBand, "Spread")
+	if len(se) != len(l.y) {
+		return l.fail("Spread has %d values for %d points; give one per point", len(se), len(l.y))
+	}
+	l.lo, l.hi = make([]float64, len(se)), make([]float64, len(se))
+	for i, y := range l.y {
+		l.lo[i], l.hi[i] = y-times*se[i], y+times*se[i]
+	}
+	return l
+}
+
+// ColourBy colours each of a set of points by a value, and adds a colour bar
+// with the given label.
+func (l Layer) ColourBy(label string, values []float64) Layer {
+	l = l.allow(optShade, "ColourBy")
+	if len(values) != len(l.y) {
+		return l.fail("ColourBy has %d values for %d points; give one per point", len(values), len(l.y))
+	}
+	l.shade, l.shadeLabel = floats(values), label
+	return l
+}
+
+func floats[T Number](values []T) []float64 {
+	out := make([]float64, len(values))
+	for i, v := range values {
+		out[i] = float64(v)
+	}
+	return out
+}
+
+func isInteger[T Number]() bool { return T(1)/2 == 0 }

@@ -1,0 +1,204 @@
+package viz
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/rml-notebooks/robustml/rml/viz/internal/typeset"
+)
+
+// A page is a whole figure in the course of being drawn: a grid of charts,
+// with what they share. A single plot is a grid of one.
+type page struct {
+	theme         *theme
+	charts        []*chart
+	rows, columns int
+	size          vg.Point
+	title         string
+	legend        []entry
+	notes         []string
+
+	// The layout.
+	heading, foot string
+	key           legendBox
+	heads         []vg.Length // the room above the data areas of each row
+	left          vg.Length   // where the heading, legend and notes start
+}
+
+// newPage checks the figure, and readies its charts for layout.
+func newPage(f *Figure) (*page, error) {
+	if f.err != nil {
+		return nil, f.err
+	}
+	panels, grid := []*Figure{f}, new(Figure)
+	if f.columns > 0 {
+		panels, grid = f.panels, f
+	}
+	pg := &page{columns: max(f.columns, 1), title: grid.title, notes: slices.Clone(grid.notes)}
+	pg.rows = (len(panels) + pg.columns - 1) / pg.columns
+	if err := pg.chooseSizeAndFont(f); err != nil {
+		return nil, err
+	}
+	blame := func(i int, err error) error {
+		if f.columns > 0 {
+			return fmt.Errorf("panel %d: %w", i+1, err)
+		}
+		return err
+	}
+	if f.columns > 0 {
+		pg.theme.chartTitle = pg.theme.panelTitle
+	}
+	for i, panel := range panels {
+		c, err := newChart(panel, grid, pg.theme)
+		if err != nil {
+			return nil, blame(i, err)
+		}
+		c.measure()
+		pg.charts = append(pg.charts, c)
+	}
+	pg.dress()
+	pg.shareLimits(grid)
+	for i, c := range pg.charts {
+		if err := c.build(); err != nil {
+			return nil, blame(i, err)
+		}
+	}
+	if f.columns > 0 {
+		pg.shareLegend()
+		pg.shareLabels()
+	}
+	return pg, nil
+}
+
+func (pg *page) chooseSizeAndFont(f *Figure) error {
+	width := cmp.Or(f.width, 6.5)
+	if pg.columns > 1 {
+		width = cmp.Or(f.width, 7.5)
+	}
+	pg.size = vg.Point{X: vg.Length(width) * vg.Inch, Y: vg.Length(f.height) * vg.Inch}
+
+	// From 8 points in a journal's column to 10 across a page, less in panels.
+	size := 8 + 2*(width-3.25)/3.25 - 0.6*float64(pg.columns-1)
+	size = cmp.Or(f.fontSize, max(8, min(10, size)))
+	family := typeset.Liberation(font.Variant(cmp.Or(f.font, Sans)))
+	var extra []font.Face
+	if f.fontFile != "" {
+		face, err := typeset.Load(f.fontFile)
+		if err != nil {
+			return fmt.Errorf("FontFile %q: %w", f.fontFile, err)
+		}
+		family, extra = face.Font, []font.Face{face}
+	}
+	pg.theme = newTheme(typeset.New(extra...), family, vg.Points(size))
+	return nil
+}
+
+// dress styles the layers. The panel with most names goes first, and lends its
+// looks to each panel that has no other names.
+func (pg *page) dress() {
+	names := func(c *chart) map[string]bool {
+		set := make(map[string]bool)
+		for _, l := range c.layers {
+			if l.name != "" {
+				set[l.name] = true
+			}
+		}
+		return set
+	}
+	richest := slices.MaxFunc(pg.charts, func(a, b *chart) int { return len(names(a)) - len(names(b)) })
+	first := newStylist(nil)
+	first.dress(richest.layers)
+	for _, c := range pg.charts {
+		if c != richest {
+			newStylist(first.named).dress(c.layers)
+		}
+	}
+}
+
+func (pg *page) shareLimits(grid *Figure) {
+	share := func(of func(*chart) *dimension) {
+		for _, a := range pg.charts {
+			for _, b := range pg.charts {
+				of(a).extent.Merge(of(b).extent)
+			}
+		}
+	}
+	if grid.shareX {
+		share(func(c *chart) *dimension { return &c.x })
+	}
+	if grid.shareY {
+		share(func(c *chart) *dimension { return &c.y })
+	}
+}
+
+// shareLegend moves the legend to the page if one panel's legend serves for all.
+func (pg *page) shareLegend() {
+	longest := slices.MaxFunc(pg.charts, func(a, b *chart) int { return len(a.legend) - len(b.legend) }).legend
+	users := 0
+	for _, c := range pg.charts {
+		if slices.ContainsFunc(c.legend, func(e entry) bool { return !slices.Contains(longest, e) }) {
+			return
+		}
+		if len(c.legend) > 0 {
+			users++
+		}
+	}
+	if users < 2 {
+		return
+	}
+	pg.legend = longest
+	for _, c := range pg.charts {
+		c.legend = nil
+	}
+}
+
+// shareLabels keeps an axis label only at the edge of the grid, if every panel has it.
+func (pg *page) shareLabels() {
+	first := pg.charts[0].plot
+	x, y := first.X.Label.Text, first.Y.Label.Text
+	sameX := !slices.ContainsFunc(pg.charts, func(c *chart) bool { return c.plot.X.Label.Text != x })
+	sameY := !slices.ContainsFunc(pg.charts, func(c *chart) bool { return c.plot.Y.Label.Text != y })
+	for i, c := range pg.charts {
+		if sameX && i+pg.columns < len(pg.charts) {
+			c.plot.X.Label.Text = ""
+		}
+		if sameY && i%pg.columns > 0 {
+			c.plot.Y.Label.Text = ""
+		}
+	}
+}
+
+// footnotes gathers the notes of the page and its charts. A note that only
+// some panels have names them.
+func (pg *page) footnotes() string {
+	var order []string
+	owners := make(map[string][]string)
+	for i, c := range pg.charts {
+		for _, note := range c.notes {
+			if owners[note] == nil {
+				order = append(order, note)
+			}
+			owners[note] = append(owners[note], cmp.Or(c.title, fmt.Sprint("Panel ", i+1)))
+		}
+	}
+	notes := slices.Clone(pg.notes)
+	for _, note := range order {
+		if len(owners[note]) < len(pg.charts) {
+			note = "[" + strings.Join(owners[note], "; ") + "] " + note
+		}
+		notes = append(notes, note)
+	}
+	if missing := pg.theme.setter.Missing(); len(missing) > 0 {
+		codes := strings.Trim(fmt.Sprintf("%U", missing[:min(len(missing), 3)]), "[]")
+		if len(missing) > 3 {
+			codes += " …"
+		}
+		notes = slices.Insert(notes, 0, fmt.Sprintf("%c stands for a character that the font lacks (%s); set FontFile.", typeset.Placeholder, codes))
+	}
+	return strings.Join(notes, " ")
+}
