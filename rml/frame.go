@@ -1,0 +1,175 @@
+package rml
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+)
+
+// A FrameOption overrides a guess of [FromFrame].
+type FrameOption func(*frameOptions)
+
+type frameOptions struct {
+	task                Task
+	weight              string
+	ignore, categorical []string
+}
+
+// As sets the task.
+func As(t Task) FrameOption { return func(o *frameOptions) { o.task = t } }
+
+// WeightedBy takes the rows' weights from a column.
+func WeightedBy(column string) FrameOption { return func(o *frameOptions) { o.weight = column } }
+
+// Ignore leaves columns out.
+func Ignore(columns ...string) FrameOption {
+	return func(o *frameOptions) { o.ignore = append(o.ignore, columns...) }
+}
+
+// Categorical reads columns as categories, even if they hold numbers.
+func Categorical(columns ...string) FrameOption {
+	return func(o *frameOptions) { o.categorical = append(o.categorical, columns...) }
+}
+
+// FromFrame returns the data set that predicts the column label from the other
+// columns of df.
+//
+// A column of text or booleans is a category. Text that holds only numbers and
+// marks such as "?" or "N/A" is read as numbers with missing values, unless it
+// has leading zeros, as codes do. The label is a class if it would be a
+// category, or if it repeats at most 20 whole numbers. Classes and levels are
+// sorted, by value if they are numbers.
+func FromFrame(df dataframe.DataFrame, label string, options ...FrameOption) (*Dataset, error) {
+	var o frameOptions
+	for _, option := range options {
+		option(&o)
+	}
+	named := slices.Concat([]string{label}, o.ignore, o.categorical)
+	if o.weight != "" {
+		named = append(named, o.weight)
+	}
+	if err := checkFrame(df, named); err != nil {
+		return nil, err
+	}
+	if slices.Contains(o.categorical, label) {
+		o.task = cmp.Or(o.task, Classification)
+	}
+	classes, err := guessClasses(df.Col(label), o.task)
+	if err != nil {
+		return nil, err
+	}
+	s := Schema{Label: label, Classes: classes, Weight: o.weight}
+	for _, name := range df.Names() {
+		if name == label || name == o.weight || slices.Contains(o.ignore, name) {
+			continue
+		}
+		f, column := Feature{Name: name}, df.Col(name)
+		if slices.Contains(o.categorical, name) || !looksNumeric(column) {
+			f.Levels = levels(column)
+		}
+		s.Features = append(s.Features, f)
+	}
+	return s.Read(df)
+}
+
+// Read returns the rows of df as a data set with this schema. Columns are found
+// by name and others are ignored. A level that the schema lacks becomes a
+// missing value. The label and the weights are read if df has them.
+func (s Schema) Read(df dataframe.DataFrame) (*Dataset, error) {
+	names := make([]string, len(s.Features))
+	for j, f := range s.Features {
+		names[j] = f.Name
+	}
+	if err := checkFrame(df, names); err != nil {
+		return nil, err
+	}
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	t := newTable(df.Nrow(), len(s.Features))
+	for j, f := range s.Features {
+		values, err := read(df.Col(f.Name), f.Levels)
+		if err != nil {
+			return nil, fmt.Errorf("%w, or name the column in rml.Categorical or rml.Ignore", err)
+		}
+		for i, v := range values {
+			t.row(i)[j] = v
+		}
+	}
+	var y, w []float64
+	var err error
+	if slices.Contains(df.Names(), s.Label) {
+		if y, err = readLabels(df.Col(s.Label), s.Classes); err != nil {
+			return nil, err
+		}
+	}
+	if slices.Contains(df.Names(), s.Weight) {
+		if w, err = read(df.Col(s.Weight), nil); err != nil {
+			return nil, err
+		}
+	}
+	return newDataset(s.Clone(), t, y, w)
+}
+
+// checkFrame checks that df is sound, has rows, and has the named columns.
+func checkFrame(df dataframe.DataFrame, columns []string) error {
+	if df.Err != nil {
+		return fmt.Errorf("rml: the dataframe carries an error from an earlier step: %w", df.Err)
+	}
+	if df.Nrow() == 0 {
+		return errNoRows
+	}
+	have := df.Names()
+	for i, at := range positions(columns, have) {
+		if at < 0 {
+			const shown = 40
+			if len(have) > shown {
+				have = slices.Concat(have[:shown/2], []string{"…"}, have[len(have)-shown/2:])
+			}
+			return fmt.Errorf("rml: there is no column %q; the columns are %q", columns[i], have)
+		}
+	}
+	return nil
+}
+
+// Frame returns the features, the label and any weights as a dataframe, with
+// categories and classes by name.
+func (d *Dataset) Frame() dataframe.DataFrame {
+	if d.Len() == 0 {
+		return dataframe.DataFrame{Err: errNoRows}
+	}
+	var columns []series.Series
+	for j, f := range d.schema.Features {
+		columns = append(columns, toSeries(f.Name, d.Column(j), f.Levels))
+	}
+	if d.y != nil {
+		columns = append(columns, toSeries(d.schema.Label, d.y, d.schema.Classes))
+	}
+	if d.w != nil {
+		name := cmp.Or(d.schema.Weight, "weight")
+		for d.schema.Index(name) >= 0 || name == d.schema.Label {
+			name = "rml_" + name
+		}
+		columns = append(columns, toSeries(name, d.w, nil))
+	}
+	return dataframe.New(columns...)
+}
+
+// toSeries returns a column of numbers, or of the names that they index.
+func toSeries(name string, values []float64, names []string) series.Series {
+	if len(names) == 0 {
+		return series.New(values, series.Float, name)
+	}
+	texts := make([]string, len(values))
+	for i, v := range values {
+		texts[i] = gotaMissing
+		if !math.IsNaN(v) {
+			texts[i] = names[int(v)]
+		}
+	}
+	return series.New(texts, series.String, name)
+}
