@@ -147,7 +147,7 @@ func (d *Dataset) Frame() dataframe.DataFrame {
 		columns = append(columns, toSeries(f.Name, d.Column(j), f.Levels))
 	}
 	if d.y != nil {
-		columns = append(columns, toSeries(d.schema.Label, d.y, d.schema.Classes))
+		columns = append(columns, d.LabelSeries())
 	}
 	if d.w != nil {
 		name := cmp.Or(d.schema.Weight, "weight")
@@ -158,6 +158,10 @@ func (d *Dataset) Frame() dataframe.DataFrame {
 	}
 	return dataframe.New(columns...)
 }
+
+// LabelSeries returns the labels as a column, with classes by name. It is empty
+// if the data has no labels.
+func (d *Dataset) LabelSeries() series.Series { return toSeries(d.schema.Label, d.y, d.schema.Classes) }
 
 // toSeries returns a column of numbers, or of the names that they index.
 func toSeries(name string, values []float64, names []string) series.Series {

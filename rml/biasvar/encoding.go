@@ -1,0 +1,49 @@
+package biasvar
+
+import (
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/codec"
+)
+
+var format = codec.Format{Name: "biasvar.Result", Version: 1}
+
+type stored struct {
+	Axis                                   rml.Axis
+	Loss                                   Loss
+	Replicates, Groups                     int
+	Rare                                   []string
+	Data                                   []byte
+	Complexity, Terms, Deviations, Central codec.Floats
+}
+
+// MarshalBinary encodes the result, with its rows, in a versioned format.
+func (r *Result) MarshalBinary() ([]byte, error) {
+	data, err := r.data.MarshalBinary()
+	if err != nil {
+		return nil, err
+	}
+	return codec.Marshal(format, stored{r.axis, r.loss, r.replicates, r.groups, r.rare, data, r.complexity, r.terms, r.deviations, r.central})
+}
+
+// UnmarshalBinary decodes what [Result.MarshalBinary] wrote.
+func (r *Result) UnmarshalBinary(data []byte) error {
+	s, err := codec.Unmarshal[stored](format, data)
+	if err != nil {
+		return err
+	}
+	d := new(rml.Dataset)
+	if err := d.UnmarshalBinary(s.Data); err != nil {
+		return err
+	}
+	steps := len(s.Axis.Values)
+	cells := d.Len() * steps
+	if s.Axis.Check() != nil || s.Groups < 2 || s.Groups > maxGroups ||
+		s.Complexity != nil && len(s.Complexity) != steps ||
+		len(s.Terms) != cells*len(terms{}) ||
+		len(s.Deviations) != cells*noiseTerm*s.Groups ||
+		len(s.Central) != cells*d.Schema().Outputs() {
+		return format.Damaged()
+	}
+	*r = Result{d, s.Axis, s.Loss, s.Replicates, s.Groups, s.Rare, s.Complexity, s.Terms, s.Deviations, s.Central}
+	return nil
+}

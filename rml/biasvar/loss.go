@@ -1,0 +1,153 @@
+package biasvar
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/rml-notebooks/robustml/rml"
+)
+
+// A Loss is a loss with an exact identity, row by row and on average:
+//
+//	error = noise + bias + variance
+//
+// Below, f is a model's prediction, E averages over training sets, and t is the
+// truth: the mean of the label at that row, or its class probabilities. A real
+// table shows only its labels, so there t is the label and noise is 0; whatever
+// noise the labels have is part of the bias.
+type Loss int
+
+const (
+	// Squared is ‖y − f‖², on a target or on class probabilities (Eq 3-6):
+	//
+	//	noise = E‖y − t‖²   bias = ‖t − E f‖²   variance = E‖f − E f‖²
+	//
+	// Eq 4-5 measure bias from y and then add noise, which counts it twice.
+	Squared Loss = iota
+
+	// Log is −ln f(y), with f floored at [rml.MinProbability]. With g the
+	// normalised geometric mean of the predictions (Heskes, 1998):
+	//
+	//	noise = H(t)   bias = KL(t‖g)   variance = E KL(g‖f)
+	Log
+
+	// ZeroOne is 1 when the likeliest class is wrong (Domingos, 2000). Bias is 1
+	// if the commonest prediction is not the truth's likeliest class y*. Variance
+	// is the chance of straying from y* where there is no bias, and minus the
+	// chance of straying onto y* where there is: it helps a biased row. Noise
+	// carries Domingos's factor c₁, so it varies with the model.
+	ZeroOne
+)
+
+// String returns the name of the loss.
+func (l Loss) String() string {
+	switch l {
+	case Squared:
+		return "squared loss"
+	case Log:
+		return "log loss"
+	case ZeroOne:
+		return "0-1 loss"
+	}
+	return fmt.Sprintf("Loss(%d)", int(l))
+}
+
+func (l Loss) check(task rml.Task) error {
+	switch {
+	case l < Squared || l > ZeroOne:
+		return fmt.Errorf("biasvar: unknown loss %d; use Squared, Log or ZeroOne", l)
+	case l != Squared && task == rml.Regression:
+		return fmt.Errorf("biasvar: %v needs classes, and the label is a number; use Squared", l)
+	}
+	return nil
+}
+
+// embed maps a prediction to the space in which the loss averages it.
+func (l Loss) embed(dst, prediction []float64) {
+	switch l {
+	case Squared:
+		copy(dst, prediction)
+	case Log:
+		for k, p := range prediction {
+			dst[k] = math.Log(max(p, rml.MinProbability))
+		}
+	case ZeroOne:
+		clear(dst)
+		dst[floats.MaxIdx(prediction)] = 1
+	}
+}
+
+// terms are the parts of one row's error at one step.
+type terms [4]float64
+
+// Places in terms. Those before noiseTerm get standard errors.
+const (
+	errorTerm = iota
+	biasTerm
+	varianceTerm
+	noiseTerm
+)
+
+// decompose splits the error against a truth t, whose label has the given noise
+// under squared loss. Mean and variance are those of the embedded predictions.
+// It sets central to the prediction that bias is measured from.
+func (l Loss) decompose(central, mean []float64, variance float64, t []float64, squaredNoise float64) terms {
+	switch l {
+	case Log:
+		return decomposeLog(central, mean, t)
+	case ZeroOne:
+		copy(central, mean)
+		return decomposeZeroOne(mean, t)
+	}
+	copy(central, mean)
+	bias := squaredDistance(mean, t)
+	return terms{squaredNoise + bias + variance, bias, variance, squaredNoise}
+}
+
+func decomposeLog(g, meanLog, t []float64) terms {
+	logZ := floats.LogSumExp(meanLog)
+	for k, v := range meanLog {
+		g[k] = math.Exp(v - logZ)
+	}
+	// E KL(g‖f) = −ln Z. Both divergences are positive but for rounding and the floor.
+	return terms{-floats.Dot(t, meanLog), max(0, stat.KullbackLeibler(t, g)), max(0, -logZ), stat.Entropy(t)}
+}
+
+func decomposeZeroOne(votes, t []float64) terms {
+	best := floats.MaxIdx(t)
+	bias, variance := 0.0, 1-votes[best]
+	if mode(votes) != best {
+		bias, variance = 1, 0-votes[best]
+	}
+	// Noise hurts when y* is predicted, and helps when a stray prediction meets it.
+	noise := votes[best] * (1 - t[best])
+	for k := range t {
+		if k != best {
+			noise -= votes[k] * t[k]
+		}
+	}
+	return terms{1 - floats.Dot(votes, t), bias, variance, noise}
+}
+
+// mode returns the first class with the most votes. Shares of a vote are running
+// means, so a tie may be out by rounding.
+func mode(votes []float64) int {
+	top := 0
+	for k, share := range votes {
+		if share > votes[top]+1e-10 {
+			top = k
+		}
+	}
+	return top
+}
+
+func squaredDistance(a, b []float64) float64 {
+	sum := 0.0
+	for k, v := range a {
+		sum += (v - b[k]) * (v - b[k])
+	}
+	return sum
+}

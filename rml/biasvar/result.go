@@ -1,0 +1,161 @@
+package biasvar
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/rml-notebooks/robustml/rml"
+)
+
+// A Result is a finished sweep: the error, bias, variance and noise of each row at
+// each step. It never changes. Its methods number rows by their place in
+// [Result.Data], and steps from 0.
+type Result struct {
+	data               *rml.Dataset
+	axis               rml.Axis
+	loss               Loss
+	replicates, groups int
+	rare               []string
+	complexity         []float64 // by step; nil if the models do not say
+	terms              []float64 // by row, step and term
+	deviations         []float64 // by row, step, term and group; see tally.jackknife
+	central            []float64 // by step, row and output
+}
+
+func (r *Result) termsAt(row, step int) []float64 {
+	const n = len(terms{})
+	return r.terms[(row*len(r.axis.Values)+step)*n:][:n]
+}
+
+func (r *Result) deviationsAt(row, step int) []float64 {
+	n := noiseTerm * r.groups
+	return r.deviations[(row*len(r.axis.Values)+step)*n:][:n]
+}
+
+// Data returns the rows that were scored.
+func (r *Result) Data() *rml.Dataset { return r.data }
+
+// Replicates returns the number of training sets that were used.
+func (r *Result) Replicates() int { return r.replicates }
+
+// RareClasses names the classes that are too rare to judge: when one of their rows
+// is held out, the training set can expect less than one other. Their figures are
+// finite, but say more about the table's size than about the rows.
+func (r *Result) RareClasses() []string { return slices.Clone(r.rare) }
+
+// Curve returns the weighted mean over all rows (Eq 15-17).
+func (r *Result) Curve() Curve {
+	rows := make([]int, r.data.Len())
+	for i := range rows {
+		rows[i] = i
+	}
+	return r.mean(rows)
+}
+
+// CurveOf returns the weighted mean over some rows, or the curve of a single row.
+// If none of them has any weight, they count equally.
+func (r *Result) CurveOf(rows ...int) (Curve, error) {
+	if len(rows) == 0 {
+		return Curve{}, errors.New("biasvar: no rows were chosen; choose at least one")
+	}
+	if _, err := r.data.Subset(rows); err != nil {
+		return Curve{}, err
+	}
+	return r.mean(rows), nil
+}
+
+func (r *Result) mean(rows []int) Curve {
+	weights := make([]float64, len(rows))
+	for i, row := range rows {
+		weights[i] = r.data.Weight(row)
+	}
+	if floats.Sum(weights) == 0 {
+		floats.AddConst(1, weights)
+	}
+	total := floats.Sum(weights)
+
+	c := Curve{Axis: rml.Axis{Name: r.axis.Name, Values: slices.Clone(r.axis.Values)}, Loss: r.loss, Complexity: slices.Clone(r.complexity)}
+	for step := range r.axis.Values {
+		var mean terms
+		deviations := make([]float64, noiseTerm*r.groups)
+		for i, row := range rows {
+			floats.AddScaled(mean[:], weights[i]/total, r.termsAt(row, step))
+			floats.AddScaled(deviations, weights[i]/total, r.deviationsAt(row, step))
+		}
+		c.append(mean[:], deviations)
+	}
+	return c
+}
+
+// Frame returns the frame of [Result.Curve].
+func (r *Result) Frame() dataframe.DataFrame { return r.Curve().Frame() }
+
+// Rows returns a line for each row at each of the given steps, or at every step if
+// none is given. The column "row" has the row's ID and "label" its label; the rest
+// are as in [Curve.Frame]. A step that does not exist sets the frame's Err.
+func (r *Result) Rows(steps ...int) dataframe.DataFrame {
+	for _, step := range steps {
+		if err := r.checkStep(step); err != nil {
+			return dataframe.DataFrame{Err: err}
+		}
+	}
+	if len(steps) == 0 {
+		for step := range r.axis.Values {
+			steps = append(steps, step)
+		}
+	}
+	lines := Curve{Axis: rml.Axis{Name: r.axis.Name}}
+	var rows []int
+	for row := range r.data.Len() {
+		for _, step := range steps {
+			rows = append(rows, row)
+			lines.Axis.Values = append(lines.Axis.Values, r.axis.Values[step])
+			lines.append(r.termsAt(row, step), r.deviationsAt(row, step))
+		}
+	}
+	d, err := r.data.Subset(rows)
+	if err != nil {
+		return dataframe.DataFrame{Err: err}
+	}
+	columns := []series.Series{series.New(d.IDs(), series.Int, "row")}
+	if labels := d.LabelSeries(); labels.Len() > 0 {
+		labels.Name = "label"
+		columns = append(columns, labels)
+	}
+	return lines.frame(columns...)
+}
+
+// Central returns the prediction from which each row's bias is measured at a step.
+// It is the mean prediction under squared loss (the f̄ of Eq 4), the normalised
+// geometric mean under log loss, and the shares of the vote under 0-1 loss.
+func (r *Result) Central(step int) (*rml.Predictions, error) {
+	if err := r.checkStep(step); err != nil {
+		return nil, err
+	}
+	s := r.data.Schema()
+	n := r.data.Len() * s.Outputs()
+	values := mat.NewDense(r.data.Len(), s.Outputs(), slices.Clone(r.central[step*n:][:n]))
+	return &rml.Predictions{Classes: s.Classes, Values: values}, nil
+}
+
+func (r *Result) checkStep(step int) error {
+	if step < 0 || step >= len(r.axis.Values) {
+		return fmt.Errorf("biasvar: there is no step %d; the steps run from 0 to %d", step, len(r.axis.Values)-1)
+	}
+	return nil
+}
+
+// String describes the sweep and its balance points, and warns of rare classes.
+func (r *Result) String() string {
+	s := fmt.Sprintf("%d rows, %d replicates, %v: %v", r.data.Len(), r.replicates, r.loss, r.Curve().Balance())
+	if len(r.rare) > 0 {
+		s += fmt.Sprintf("; too rare to judge: %q", r.rare)
+	}
+	return s
+}

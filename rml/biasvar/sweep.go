@@ -1,0 +1,184 @@
+package biasvar
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/batch"
+	"github.com/rml-notebooks/robustml/rml/internal/random"
+)
+
+// Options control a sweep. The zero value works.
+type Options struct {
+	// Loss is the loss to decompose. The default is Squared.
+	Loss Loss
+	// Replicates is the number of training sets. The default is 200. With n
+	// predictions for a row, variance has divisor n. That keeps the identity
+	// exact, and moves about 1/n of the variance into the bias.
+	Replicates int
+	// Fraction is the share of the table in each training set of [Sweep]. The
+	// default is one half.
+	Fraction float64
+	// Seed chooses the training sets.
+	Seed uint64
+	// Workers is the number of fits run at once. The default is GOMAXPROCS.
+	Workers int
+}
+
+// A source supplies training sets. They come in rounds of folds replicates, and
+// each round scores every row once.
+type source struct {
+	data  *rml.Dataset // the rows to score
+	truth rml.Truth
+	folds int
+	// draw returns a training set, and the rows to score with it.
+	draw func(round, fold int) (train *rml.Dataset, scored []int, err error)
+}
+
+// Sweep fits the ladder to many random parts of a table, and scores each row with
+// only the models that were trained without it.
+//
+// Each round shuffles the rows and cuts them into as few folds as the fraction
+// allows: two, by default. Each fold is scored by a model trained on other rows,
+// drawn without replacement. So every row is scored equally often, and Replicates
+// is rounded up to whole rounds. Weights count both in training and in the mean
+// over rows; a row of weight zero is scored, and never trained on.
+//
+// A table can only stand in for its distribution. Label noise is inside the bias.
+// Training sets overlap, so variance is less than fresh data would give, by a
+// factor near 1 − Fraction, and the rest of it is inside the bias too. Standard
+// errors cover the choice of training sets and not the choice of table.
+func Sweep(ctx context.Context, d *rml.Dataset, ladder rml.Ladder, o Options) (*Result, error) {
+	if _, err := d.Training(); err != nil {
+		return nil, err
+	}
+	fraction := cmp.Or(o.Fraction, 0.5)
+	if !(fraction > 0 && fraction < 1) {
+		return nil, fmt.Errorf("biasvar: Fraction is %g; use a number between 0 and 1", fraction)
+	}
+	s, err := resample(d, fraction, o.Seed)
+	if err != nil {
+		return nil, err
+	}
+	r, err := run(ctx, s, ladder, o)
+	if err != nil {
+		return nil, err
+	}
+	r.rare = rareClasses(d, fraction)
+	return r, nil
+}
+
+func resample(d *rml.Dataset, fraction float64, seed uint64) (source, error) {
+	var live, idle []int // rows of positive weight, and of none
+	for i := range d.Len() {
+		if d.Weight(i) > 0 {
+			live = append(live, i)
+		} else {
+			idle = append(idle, i)
+		}
+	}
+	n := len(live)
+	size := int(fraction*float64(n) + 1e-9)
+	if size < 1 || size >= n {
+		return source{}, fmt.Errorf("biasvar: a Fraction of %g of %d rows leaves nothing to train on or nothing to score; use more rows or a Fraction nearer 0.5", fraction, n)
+	}
+	spare := n - size
+	folds := (n + spare - 1) / spare // the fewest that are each no larger than spare
+
+	draw := func(round, fold int) (*rml.Dataset, []int, error) {
+		order := slices.Clone(live)
+		random.New(seed, "resample", round).Shuffle(n, func(i, j int) { order[i], order[j] = order[j], order[i] })
+		from, to := fold*n/folds, (fold+1)*n/folds
+		scored := slices.Concat(order[from:to], idle[fold*len(idle)/folds:(fold+1)*len(idle)/folds])
+		rows := slices.Concat(order[to:], order[:from])[:size]
+		slices.Sort(rows)
+		train, err := d.Subset(rows)
+		return train, scored, err
+	}
+	return source{data: d, truth: labelsAsTruth(d), folds: folds, draw: draw}, nil
+}
+
+func labelsAsTruth(d *rml.Dataset) rml.Truth {
+	s := d.Schema()
+	mean := mat.NewDense(d.Len(), s.Outputs(), nil)
+	for i := range d.Len() {
+		k, v := batch.Target(s.Task(), d.Label(i))
+		mean.Set(i, k, v)
+	}
+	return rml.Truth{Mean: mean}
+}
+
+// rareClasses names the classes whose rows, when held out, can expect fewer than
+// one other row of their class in the training set.
+func rareClasses(d *rml.Dataset, fraction float64) []string {
+	classes := d.Schema().Classes
+	if len(classes) == 0 {
+		return nil
+	}
+	counts, present := make([]float64, len(classes)), make([]bool, len(classes))
+	for i := range d.Len() {
+		k := int(d.Label(i))
+		if present[k] = true; d.Weight(i) > 0 {
+			counts[k]++
+		}
+	}
+	var rare []string
+	for k, count := range counts {
+		if present[k] && fraction*(count-1) < 1 {
+			rare = append(rare, classes[k])
+		}
+	}
+	return rare
+}
+
+// Simulate fits the ladder to many fresh samples from a generator, and scores the
+// models at the given rows against the generator's truth. The error is what a
+// fresh label at each row would give; the rows' own labels are not used, and their
+// weights count only in the mean over rows. Replicate i trains on g.Sample(s + i),
+// where s is a hash of the seed.
+func Simulate(ctx context.Context, g rml.Generator, at *rml.Dataset, ladder rml.Ladder, o Options) (*Result, error) {
+	switch {
+	case g == nil:
+		return nil, errors.New("biasvar: the generator is nil; package synth has several")
+	case at.Len() == 0:
+		return nil, errors.New("biasvar: there are no rows to score; pass a sample of the generator")
+	case o.Fraction != 0:
+		return nil, errors.New("biasvar: Fraction applies to Sweep only; set the size of a sample on the generator")
+	}
+	truth, err := g.Truth(at)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkTruth(truth, at); err != nil {
+		return nil, err
+	}
+	first := random.New(o.Seed, "simulate", 0).Uint64()
+	every := make([]int, at.Len())
+	for i := range every {
+		every[i] = i
+	}
+	draw := func(round, _ int) (*rml.Dataset, []int, error) {
+		train, err := g.Sample(first + uint64(round))
+		return train, every, err
+	}
+	return run(ctx, source{data: at, truth: truth, folds: 1, draw: draw}, ladder, o)
+}
+
+func checkTruth(t rml.Truth, at *rml.Dataset) error {
+	ideal := rml.Predictions{Classes: at.Schema().Classes, Values: t.Mean}
+	if err := ideal.Check(at); err != nil {
+		return fmt.Errorf("biasvar: the generator's truth does not suit the rows to score: %w", err)
+	}
+	if v := t.Variance; v != nil && (len(v) != at.Len() || floats.HasNaN(v) || floats.Min(v) < 0 || math.IsInf(floats.Max(v), 0)) {
+		return errors.New("biasvar: the generator's truth needs a finite variance, 0 or more, for each row")
+	}
+	return nil
+}

@@ -1,0 +1,108 @@
+// Package knn predicts from the k nearest training rows, for regression and
+// classification.
+//
+// Distance is Euclidean. Numbers are standardised, categories are one-hot, and
+// missing values are replaced by the training mean. Of rows that are equally near,
+// to nine digits, the earlier one wins. A weight is a number of copies, so
+// neighbours are taken until their weights reach k, and the last may count in part.
+package knn
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/encode"
+)
+
+// A Learner stores the training rows. The zero value uses five neighbours.
+type Learner struct {
+	// K is the number of neighbours. The default is 5, or every row if there are
+	// fewer. A K of more rows than there are is refused.
+	K int
+	// Unscaled leaves numbers in their own units, as suits pixels.
+	Unscaled bool
+}
+
+// Fit returns a [*Model].
+func (l Learner) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
+	m, err := l.fit(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func (l Learner) fit(ctx context.Context, d *rml.Dataset) (*Model, error) {
+	d, err := d.Training()
+	if err := cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	m := &Model{schema: d.Schema(), encoder: encode.Fit(d, !l.Unscaled), y: d.Labels(), w: d.Weights(), k: float64(l.K)}
+	total := floats.Sum(m.w)
+	if l.K == 0 {
+		m.k = min(5, total)
+	}
+	if l.K < 0 || m.k > total*(1+1e-9) {
+		return nil, fmt.Errorf("knn: cannot take k = %d neighbours from %d training rows of total weight %g; use a k from 1 to that weight", l.K, d.Len(), total)
+	}
+	if m.x, err = m.encoder.Table(d); err != nil {
+		return nil, fmt.Errorf("knn: %w", err)
+	}
+	return m, nil
+}
+
+// Ks returns the ladder over the given numbers of neighbours.
+func Ks(ks ...int) rml.Ladder { return Learner{}.Ks(ks...) }
+
+// Ks returns the ladder that is l with each of ks in place of K. It runs from the
+// largest k, which is the simplest model. One search serves every step.
+func (l Learner) Ks(ks ...int) rml.Ladder {
+	values := make([]float64, len(ks))
+	for i, k := range ks {
+		values[i] = float64(k)
+	}
+	slices.Sort(values)
+	slices.Reverse(values)
+	return ladder{values, l.Unscaled}
+}
+
+type ladder struct {
+	ks       []float64 // falling
+	unscaled bool
+}
+
+func (l ladder) Axis() rml.Axis { return rml.Axis{Name: "k", Values: slices.Clone(l.ks)} }
+
+func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
+	if err := l.Axis().Check(); err != nil {
+		return nil, err
+	}
+	if least := slices.Min(l.ks); least < 1 {
+		return nil, fmt.Errorf("knn: the ladder has k = %g; use 1 or more", least)
+	}
+	m, err := Learner{K: int(l.ks[0]), Unscaled: l.unscaled}.fit(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	return staged{l.ks, m}, nil
+}
+
+type staged struct {
+	ks     []float64
+	widest *Model
+}
+
+func (s staged) Model(step int) rml.Model {
+	m := *s.widest
+	m.k = s.ks[step]
+	return &m
+}
+
+func (s staged) Predict(ctx context.Context, d *rml.Dataset) ([]*rml.Predictions, error) {
+	return s.widest.predict(ctx, d, s.ks)
+}
