@@ -24,7 +24,11 @@ import (
 )
 
 type commandLine struct {
-	Render renderCommand `cmd:"" help:"Execute notebooks and write their pages."`
+	Render  renderCommand  `cmd:"" help:"Execute notebooks and write their pages."`
+	Lab     labCommand     `cmd:"" help:"Open the notebooks in JupyterLab."`
+	Install installCommand `cmd:"" help:"Register the kernel with your own Jupyter or VS Code."`
+	Check   checkCommand   `cmd:"" help:"Find stale stored outputs and cells that gofmt would change."`
+	Doctor  doctorCommand  `cmd:"" help:"Say what is missing and how to fix it."`
 
 	Tools string `env:"RML_TOOLS" type:"path" placeholder:"DIR" help:"Keep the kernel and its tools here, not in the user cache folder."`
 }

@@ -72,12 +72,13 @@ func opening(cell *notebook.Cell) string {
 var (
 	compilerPlace = regexp.MustCompile(`^Cell\[(\d+)\]: Line (\d+)\n`)
 	stackPlace    = regexp.MustCompile(` ?\[\[ Cell \[(\d+)\] Line (\d+) \]\] \S+( \+0x\w+)?`)
+	mainFile      = regexp.MustCompile(`^.*/gonb_\w+/main\.go:\d+:\d+: `)
 	colour        = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 )
 
 // describe explains a cell's failure in terms of the notebook's cells and lines.
 func describe(nb *notebook.Notebook, cell *notebook.Cell, err error) string {
-	report := []string{err.Error()}
+	report := []string{mainFile.ReplaceAllString(err.Error(), "")}
 	if failure, ok := errors.AsType[*jupyter.Error](err); ok {
 		if problems := compilerProblems(nb, failure); len(problems) > 0 {
 			return "does not compile\n" + strings.Join(problems, "\n")

@@ -6,6 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
 )
@@ -22,10 +26,28 @@ func (k *Kit) Library() Part {
 	mod, _ := os.ReadFile(filepath.Join(k.Root, "go.mod"))
 	sum, _ := os.ReadFile(filepath.Join(k.Root, "go.sum"))
 	return Part{
-		Dir:   k.folder("library", k.Root, string(mod), string(sum), k.GoVersion, k.platform),
+		Dir:   k.folder("library", k.Root, k.modules, string(mod), string(sum), k.GoVersion, k.platform),
 		Doing: "downloading and compiling the library for cells",
+		Files: k.downloads(mod),
 		Fill:  k.buildLibrary,
 	}
+}
+
+// downloads returns the folders of the modules that a go.mod requires, so that
+// set-up runs again after the module cache has been cleaned.
+func (k *Kit) downloads(mod []byte) []string {
+	file, err := modfile.Parse("go.mod", mod, nil)
+	if err != nil {
+		return nil
+	}
+	var dirs []string
+	for _, r := range file.Require {
+		replaced := slices.ContainsFunc(file.Replace, func(by *modfile.Replace) bool { return by.Old.Path == r.Mod.Path })
+		if path, err := module.EscapePath(r.Mod.Path); err == nil && !r.Indirect && !replaced {
+			dirs = append(dirs, filepath.Join(k.modules, path+"@"+r.Mod.Version))
+		}
+	}
+	return dirs
 }
 
 // buildLibrary works in a workspace like the kernel's, because a workspace
@@ -51,6 +73,10 @@ func (k *Kit) buildLibrary(ctx context.Context, g *proc.Group, _ string) error {
 	}
 	if err := errors.Join(run("mod", "init", "cell"), run("work", "init", ".", k.Root)); err != nil {
 		return err
+	}
+	// goimports lists the modules, which reads the go.mod of every one.
+	if err := run("list", "-mod=readonly", "-m", "-e", "all"); err != nil {
+		return fmt.Errorf("%w\n%s", err, needsNetwork)
 	}
 	if err := run(append([]string{"build", "-mod=readonly", "-trimpath=false"}, packages...)...); err != nil {
 		return fmt.Errorf("%w: %w", errLibrary, err)

@@ -24,7 +24,7 @@ const marker = ".ready"
 type Part struct {
 	Dir   string   // The folder.
 	Doing string   // What to tell the user during the build; empty if it is instant.
-	Files []string // What a complete Dir holds. If one is lost, Dir is built again.
+	Files []string // What Fill makes, from Dir or absolute. If one is lost, Fill runs again.
 
 	// Fill fills Dir, which is empty. It runs its programs in the group.
 	Fill func(ctx context.Context, g *proc.Group, dir string) error
@@ -33,7 +33,10 @@ type Part struct {
 // Ready reports whether the part has been built.
 func (p Part) Ready() bool {
 	for _, name := range append([]string{marker}, p.Files...) {
-		if _, err := os.Stat(filepath.Join(p.Dir, name)); err != nil {
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(p.Dir, name)
+		}
+		if _, err := os.Stat(name); err != nil {
 			return false
 		}
 	}

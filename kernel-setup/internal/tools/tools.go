@@ -21,6 +21,7 @@ type Kit struct {
 	Go        string // The go command.
 	GoVersion string // Its version, such as go1.26.0.
 
+	modules  string // Go's module cache.
 	platform string
 	log      io.Writer
 }
@@ -28,14 +29,14 @@ type Kit struct {
 // Find returns the kit for the module around dir. It builds nothing. An empty
 // cache means robustml/tools in the user's cache folder. Progress goes to log.
 func Find(ctx context.Context, dir, cache string, log io.Writer) (*Kit, error) {
-	cmd := exec.CommandContext(ctx, "go", "env", "-json", "GOMOD", "GOROOT", "GOVERSION", "GOHOSTOS", "GOHOSTARCH")
+	cmd := exec.CommandContext(ctx, "go", "env", "-json", "GOMOD", "GOMODCACHE", "GOROOT", "GOVERSION", "GOHOSTOS", "GOHOSTARCH")
 	cmd.Dir = dir
 	cmd.Stderr = log
 	out, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("the go command does not work (%w): install Go from https://go.dev/dl and put it on PATH", err)
 	}
-	var env struct{ GOMOD, GOROOT, GOVERSION, GOHOSTOS, GOHOSTARCH string }
+	var env struct{ GOMOD, GOMODCACHE, GOROOT, GOVERSION, GOHOSTOS, GOHOSTARCH string }
 	if err := json.Unmarshal(out, &env); err != nil {
 		return nil, fmt.Errorf("reading the output of go env: %w", err)
 	}
@@ -62,6 +63,7 @@ func Find(ctx context.Context, dir, cache string, log io.Writer) (*Kit, error) {
 		Go:        filepath.Join(env.GOROOT, "bin", "go"),
 		GoVersion: env.GOVERSION,
 		platform:  env.GOHOSTOS + "/" + env.GOHOSTARCH,
+		modules:   env.GOMODCACHE,
 		log:       log,
 	}, nil
 }
