@@ -132,6 +132,14 @@ func (c *chart) measure() {
 			c.points += len(l.x)
 		}
 	}
+	if c.fromZero && !c.y.log {
+		c.y.extent.Add(0)
+	}
+	if c.ceiling > 0 && !c.y.log && !c.y.limits.hasHi {
+		c.y.extent = axis.Extent{} // The bands of such curves reach far below zero too.
+		c.y.extent.Add(0, c.ceiling)
+		c.note("The error rises beyond the top of the y axis.")
+	}
 	if c.dropped > 0 {
 		c.note(count(c.dropped, "point") + " not drawn: NaN or infinite.")
 	}

@@ -12,6 +12,7 @@
 //
 // The layers are [Line], [Steps], [Func], [Points], [Hist], [Heat], [Zones],
 // [Surface], [VLine], [HLine] and [Mark]. [Panels] sets figures in a grid.
+// [Tradeoff], [Regions] and [Scatter] draw sweeps, models and data sets.
 //
 // Calls chain, so misuse is reported when the figure is saved or shown.
 // Awkward data is not misuse: what cannot be drawn, such as NaN or zero on a

@@ -13,10 +13,11 @@ import (
 	"github.com/rml-notebooks/robustml/rml/viz/internal/contour"
 )
 
-const (
-	fieldCells = 128 // along each side of the grid that a field is sampled on
-	regionTint = 0.2
-)
+// fieldCells is the side of the grid that a field is sampled on.
+const fieldCells = 128
+
+// tints are the strengths that zones take in turn, so that they differ in grey.
+var tints = []float64{0.26, 0.15, 0.2}
 
 var (
 	zonesKind   = &kind{"Zones", backdrop, 0, look{}, measureField, drawZones}
@@ -68,8 +69,11 @@ func pointwise(f func(x, y float64) float64) func(x, y []float64) ([]float64, er
 	}
 }
 
-func measureField(c *chart, _ *Layer) {
+func measureField(c *chart, l *Layer) {
 	c.covered, c.x.fractional, c.y.fractional = true, true, true
+	if l.field.classes == nil {
+		c.shades.use(l.name)
+	}
 }
 
 // sample evaluates the field of l over the data area.
@@ -102,7 +106,6 @@ func (c *chart) sample(l *Layer) (err error) {
 		nodes[i] = contour.Point{X: float64(i%side) / fieldCells, Y: float64(i/side) / fieldCells}
 	}
 	f.values, err = eval(nodes)
-	c.shades.use(l.name)
 	c.shades.extent.AddEdge(f.values...)
 	if slices.ContainsFunc(f.values, func(v float64) bool { return !axis.Finite(v) }) {
 		c.note("The surface is blank where it is NaN or infinite.")
@@ -143,7 +146,7 @@ func (c *chart) tint(zones *Layer, k int) color.NRGBA {
 			colour = l.look.colour
 		}
 	}
-	return blend(white, colour, regionTint)
+	return blend(white, colour, tints[k%len(tints)])
 }
 
 func drawSurface(p *pen, l *Layer) {

@@ -47,6 +47,10 @@ type settings struct {
 	hideAxes     bool
 	hideLegend   bool
 	edits        []func(*plot.Plot)
+
+	// Hints for a linear y axis, which give way to the user's limits.
+	fromZero bool
+	ceiling  float64 // 0 for none
 }
 
 type axisSettings struct {
@@ -328,6 +332,8 @@ func (s settings) under(grid settings) settings {
 		hideAxes:     s.hideAxes || grid.hideAxes,
 		hideLegend:   s.hideLegend || grid.hideLegend,
 		edits:        slices.Concat(s.edits, grid.edits),
+		fromZero:     s.fromZero,
+		ceiling:      s.ceiling,
 	}
 }
 

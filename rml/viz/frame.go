@@ -19,6 +19,7 @@ type frame struct {
 	ticks          margins      // the room that the axes and their ticks take
 	heading        string       // the title, wrapped
 	xLabel, yLabel string
+	indent         vg.Length // the room left of the data area, which its column shares
 	key            legendBox
 	bar            colourBar
 	upright        bool // the labels of the x ticks are turned
@@ -85,8 +86,11 @@ func (c *chart) fitTicks(area, cell vg.Point) {
 		isLong := func(t plot.Tick) bool { return sty.Width(t.Label) > 2.2*em }
 		c.upright = sty.Rotation == 0 && !x.Fits(p.X.Min, p.X.Max, x.Fixed) && slices.ContainsFunc(x.Fixed, isLong)
 		if c.upright {
-			sty.Rotation, sty.XAlign, sty.YAlign = math.Pi/2, draw.XRight-0.06, -0.3
+			sty.Rotation, sty.XAlign, sty.YAlign = math.Pi/2, draw.XRight, -0.3
 			x.Fixed, x.Room = shorten(c.x.ticks, &p.X, 0.28*cell.Y), across
+			for i := range x.Fixed {
+				x.Fixed[i].Label += "  " // Keeps the name off its tick.
+			}
 		}
 	}
 
@@ -95,9 +99,6 @@ func (c *chart) fitTicks(area, cell vg.Point) {
 	c.ticks = margins{left: inner.Min.X, bottom: inner.Min.Y}
 	if !c.hideAxes {
 		c.ticks.top = 0.5 * em
-	}
-	if c.upright {
-		c.ticks.bottom += 0.2 * em
 	}
 }
 
@@ -138,7 +139,7 @@ func (c *chart) draw(page draw.Canvas, head vg.Length) {
 	write(dc, p.X.Label.TextStyle, vg.Point{X: dc.Center().X, Y: below}, middle, end, c.xLabel)
 	sty := p.Y.Label.TextStyle
 	sty.Rotation += math.Pi / 2
-	write(dc, sty, vg.Point{X: area.Min.X - c.ticks.left - p.Y.Label.Padding, Y: dc.Center().Y}, middle, start, c.yLabel)
+	write(dc, sty, vg.Point{X: area.Min.X - c.indent, Y: dc.Center().Y}, middle, end, c.yLabel)
 
 	top := vg.Point{X: area.Min.X, Y: area.Max.Y + head}
 	write(dc, p.Title.TextStyle, top, start, end, c.heading)

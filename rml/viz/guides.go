@@ -57,12 +57,18 @@ func drawRule(p *pen, l *Layer) {
 }
 
 func measureMark(c *chart, l *Layer) {
+	if l.place != nil {
+		x, y := l.place(c.x.log, c.y.log)
+		l.x, l.y = []float64{x}, []float64{y}
+	}
 	if !l.has(0) {
 		c.dropped++
 		return
 	}
 	c.x.add(l.x[0])
-	c.y.add(l.y[0])
+	if c.x.keeps(l.x[0]) {
+		c.y.add(l.y[0])
+	}
 }
 
 func drawMark(p *pen, l *Layer) {

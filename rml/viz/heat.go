@@ -5,7 +5,6 @@ import (
 	"image/color"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -101,13 +100,19 @@ func measureHeat(c *chart, l *Layer) {
 // nameCells puts a tick on each of n cells, unless the user set the ticks.
 func (d *dimension) nameCells(names []string, n int) {
 	if names == nil && n == 1 {
-		names = []string{strconv.Itoa(0)}
+		names = []string{"0"}
 	}
 	if d.ticks == nil {
-		for i, name := range names {
-			d.ticks = append(d.ticks, plot.Tick{Value: float64(i), Label: name})
-		}
+		d.ticks = namedTicks(names)
 	}
+}
+
+// namedTicks puts names at 0, 1, 2 and so on.
+func namedTicks(names []string) (ticks []plot.Tick) {
+	for i, name := range names {
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: name})
+	}
+	return ticks
 }
 
 func drawHeat(p *pen, l *Layer) {

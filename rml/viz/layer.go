@@ -29,8 +29,9 @@ type Layer struct {
 	stepped        bool      // a line holds each y until the next x
 	shade          []float64 // values shown as colours
 	shadeLabel     string
-	label          string                // of a Mark
-	f              func(float64) float64 // of a Func
+	label          string                               // of a Mark
+	f              func(float64) float64                // of a Func
+	place          func(logX, logY bool) (x, y float64) // of a Mark that moves with the axes
 	bins           int
 	density        bool
 	heat           heat

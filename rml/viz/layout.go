@@ -88,6 +88,7 @@ func (pg *page) layOut() error {
 		for col, c := range pg.charts[row*pg.columns : min((row+1)*pg.columns, len(pg.charts))] {
 			x += lefts[col]
 			size := c.within(area)
+			c.indent = lefts[col]
 			corner := vg.Point{X: x + (area.X-size.X)/2, Y: y + area.Y - size.Y}
 			c.area = vg.Rectangle{Min: corner, Max: corner.Add(size)}
 			x += area.X + rights[col] + gutter*em

@@ -99,7 +99,7 @@ func (pg *page) chooseSizeAndFont(f *Figure) error {
 }
 
 // dress styles the layers. The panel with most names goes first, and lends its
-// looks to each panel that has no other names.
+// looks to the others.
 func (pg *page) dress() {
 	names := func(c *chart) map[string]bool {
 		set := make(map[string]bool)

@@ -147,7 +147,7 @@ func (s *stylist) dress(layers []Layer) {
 
 // deal returns the least used look that suits l.
 func (s *stylist) deal(l *Layer) look {
-	// Unnamed layers of a chosen colour are a crowd, and should look alike.
+	// Unnamed layers of a chosen colour are a crowd, and look alike.
 	crowd := l.name == "" && l.look.colour != color.NRGBA{}
 	switch {
 	case l.kind.role == guide && l.name == "":

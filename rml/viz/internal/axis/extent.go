@@ -80,5 +80,11 @@ func (e *Extent) Limits() (lo, hi float64) {
 	}
 	from := s.Value(lo, hi, s.Normalize(lo, hi, e.padded.lo)-below)
 	to := s.Value(lo, hi, s.Normalize(lo, hi, e.padded.hi)+margin)
-	return min(lo, from), max(hi, to)
+	if e.padded.lo == e.all.lo {
+		lo = min(lo, from)
+	}
+	if e.padded.hi == e.all.hi {
+		hi = max(hi, to)
+	}
+	return lo, hi
 }

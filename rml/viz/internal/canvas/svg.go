@@ -34,12 +34,13 @@ func (c *svg) Encode() ([]byte, error) {
 		rootEnd = `xmlns:xlink="http://www.w3.org/1999/xlink"`
 	)
 	return []byte(strings.NewReplacer(
-		rootEnd+">", rootEnd+` role="img" xml:space="preserve" stroke-linejoin="round" style="font-kerning:none">`+
+		rootEnd+">", rootEnd+` role="img" stroke-linejoin="round" style="font-kerning:none">`+
 			"\n<desc>"+description.String()+"</desc>",
 		// Most machines lack Liberation, but have a font with the same widths.
 		family+"Liberation Sans;", family+"Liberation Sans,Arial,Helvetica,sans-serif;",
 		family+"Liberation Serif;", family+"Liberation Serif,Times New Roman,Times,serif;",
 		family+"Liberation Mono;", family+"Liberation Mono,Courier New,Courier,monospace;",
+		`<text x="`, `<text xml:space="preserve" x="`,
 		`"data:image/jpg;`, `"data:image/png;`,
 		`<image x="`, `<image preserveAspectRatio="none" x="`,
 	).Replace(out.String())), nil
