@@ -73,6 +73,8 @@ func (c *Cell) Key(call Call) (key [sha256.Size]byte, err error) {
 // vouch refuses code that reads something which the key does not cover.
 func vouch(found source.Findings, seen *sightings) error {
 	switch {
+	case found.Assigned != "":
+		return fmt.Errorf("the function assigns to %s, which a kept result cannot repeat; declare the variable inside the function, and return it if it is needed", found.Assigned)
 	case found.Unlisted != nil:
 		names := strings.Join(found.Unlisted, ", ")
 		return fmt.Errorf("the function uses variables that are not listed; add %s after it, as in nb.Keep(func() ... { ... }, %[1]s)", names)

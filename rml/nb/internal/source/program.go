@@ -110,20 +110,27 @@ func (p *Program) index(n ast.Node) {
 				p.blocks[spec] = n
 			}
 		}
-	case *ast.AssignStmt:
-		for _, target := range n.Lhs {
-			p.assign(target, n)
-		}
-	case *ast.IncDecStmt:
-		p.assign(n.X, n)
-	case *ast.RangeStmt:
-		p.assign(n.Key, n)
-		p.assign(n.Value, n)
 	case *ast.UnaryExpr:
 		if n.Op == token.AND {
 			p.assign(n.X, n)
 		}
 	}
+	for _, target := range targets(n) {
+		p.assign(target, n)
+	}
+}
+
+// targets returns what a statement assigns to. Some may be nil.
+func targets(n ast.Node) []ast.Expr {
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		return n.Lhs
+	case *ast.IncDecStmt:
+		return []ast.Expr{n.X}
+	case *ast.RangeStmt:
+		return []ast.Expr{n.Key, n.Value}
+	}
+	return nil
 }
 
 // receiver returns the name of the type that a method belongs to, through any aliases.

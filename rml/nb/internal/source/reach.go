@@ -28,6 +28,7 @@ type Findings struct {
 	Sum      []byte   // a hash of the code
 	Packages []string // the import paths that it uses
 	Unlisted []string // the variables that it uses and that are not listed
+	Assigned string   // a variable from outside that it assigns to, if any
 	Strings  []string // its string literals
 	Reader   string   // a function that it calls to read files, if any
 	Ambient  string   // a part of the process's environment that it reads, if any
@@ -102,6 +103,13 @@ func (r *Reach) add(root ast.Node) {
 		case *ast.BasicLit:
 			if s, err := strconv.Unquote(n.Value); err == nil && n.Kind == token.STRING {
 				r.found.Strings = append(r.found.Strings, s)
+			}
+		}
+		for _, target := range targets(n) {
+			if id, _ := base(target); id != nil {
+				if obj := r.p.resolve(id); obj != nil && !contains(root, obj.Pos()) {
+					r.found.Assigned = obj.Name
+				}
 			}
 		}
 	}

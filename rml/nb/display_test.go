@@ -1,0 +1,79 @@
+package nb_test
+
+import (
+	"bytes"
+	"image/png"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/janpfeifer/gonb/gonbui/protocol"
+)
+
+type bundle = map[protocol.MIMEType]any
+
+func TestDisplay(t *testing.T) {
+	t.Parallel()
+	k := newKernel(t, t.TempDir(), libraryRoot(t)).compile(read(t, "testdata/display/main.go"))
+	displays := func(name string, env ...string) (all []protocol.DisplayData) {
+		c := k.cell(name)
+		c.Env = append(c.Env, env...)
+		arriving := k.connect(c)
+		_ = c.Run() // some cells are meant to fail
+		for d := range arriving {
+			all = append(all, d)
+		}
+		return all
+	}
+
+	t.Run("kernel", func(t *testing.T) {
+		got := displays("show")
+		picture, _ := got[0].Data["image/png"].([]byte)
+		_, err := png.Decode(bytes.NewReader(picture))
+		check(t, err)
+		want := []protocol.DisplayData{
+			{Data: bundle{"text/plain": "A blank figure", "image/png": picture}, Metadata: map[string]any{"image/png": map[string]int{"width": 600}}},
+			{Data: bundle{"text/plain": "k\n1", "text/markdown": "|   k |\n| --: |\n|   1 |\n"}},
+			{Data: bundle{"text/plain": "1s"}},
+			{Data: bundle{"text/plain": "*text*"}},
+			{Data: bundle{"text/plain": "**a_b** is $-0.13$ in row 7", "text/markdown": `**a\_b** is $-0.13$ in row 7`}},
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Error(diff)
+		}
+	})
+
+	t.Run("no kernel", func(t *testing.T) {
+		if got, want := k.output("show"), "A blank figure\nk\n1\n1s\n*text*\n**a_b** is $-0.13$ in row 7"; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	})
+
+	t.Run("progress ends empty", func(t *testing.T) {
+		for _, name := range []string{"progress", "failed work"} {
+			got := displays(name)
+			if len(got) < 2 || got[0].DisplayID == "" || got[1].DisplayID != got[0].DisplayID || got[1].Data["text/html"] != "" ||
+				!strings.Contains(got[0].Data["text/html"].(string), "&lt;b&gt;sweep: 1 of 3") {
+				t.Errorf("%s: got %v", name, got)
+			}
+		}
+	})
+
+	t.Run("headless", func(t *testing.T) {
+		if got := displays("progress", "RML_HEADLESS=1"); len(got) != 1 || got[0].Data["text/plain"] != "after" {
+			t.Errorf("got %v, want no progress", got)
+		}
+	})
+
+	for name, message := range map[string]string{
+		"must":       "Error: no rows",
+		"bad figure": "invalid image size",
+		"bad frame":  `can't select columns: column name "absent" not found`,
+		"short row":  "row 1 has 1 values for the 2 columns",
+		"bad format": "no field may be negative",
+		"nil":        "the value is nil (*nb.Table)",
+		"number":     "print it with nb.Printf",
+	} {
+		k.wantFailure(name, message)
+	}
+}

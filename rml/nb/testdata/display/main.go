@@ -1,0 +1,65 @@
+// This program holds many cells. Its argument picks one.
+package main
+
+import (
+	"bytes"
+	"errors"
+	"image"
+	"image/png"
+	"os"
+	"time"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/nb"
+)
+
+var ctx = nb.Context()
+
+type figure struct{ width int }
+
+func (figure) AltText() string { return "A blank figure" }
+
+func (f figure) PNG() ([]byte, error) {
+	var b bytes.Buffer
+	err := png.Encode(&b, image.NewGray(image.Rect(0, 0, f.width, 10)))
+	return b.Bytes(), err
+}
+
+func work() {
+	rml.Report(ctx, rml.Progress{Task: "<b>sweep", Done: 0, Total: 3})
+	time.Sleep(600 * time.Millisecond)
+	rml.Report(ctx, rml.Progress{Task: "<b>sweep", Done: 1, Total: 3})
+}
+
+func main() {
+	switch os.Args[1] {
+	case "show":
+		nb.Show(figure{1200})
+		nb.Show(nb.NewTable("k").Add(1))
+		nb.Show(time.Second)
+		nb.Show("*text*")
+		nb.Printf("**%s** is $%.*f$ in row %d", "a_b", 2, -0.126, 7)
+	case "progress":
+		work()
+		nb.Show("after")
+	case "failed work":
+		work()
+		nb.Check(errors.New("no rows"))
+	case "must":
+		nb.Must(0, errors.New("no rows"))
+	case "bad figure":
+		nb.Show(figure{0})
+	case "bad frame":
+		nb.Show(nb.NewTable("k").Add(1).Frame().Select("absent"))
+	case "short row":
+		nb.Show(nb.NewTable("k", "error").Add(1))
+	case "bad format":
+		nb.Format{Digits: -1}.LaTeX(dataframe.DataFrame{})
+	case "nil":
+		nb.Show((*nb.Table)(nil))
+	case "number":
+		nb.Show(1.5)
+	}
+}
