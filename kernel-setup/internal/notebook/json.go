@@ -103,8 +103,8 @@ func explainSyntax(data []byte, err error) error {
 	if !ok {
 		return errors.New("not a Jupyter notebook: the file is JSON, but not an object")
 	}
-	if i := bytes.Index(data, []byte("\n<<<<<<< ")); i >= 0 {
-		return fmt.Errorf("line %d starts a merge conflict: resolve it first", bytes.Count(data[:i], []byte("\n"))+2)
+	if before, _, found := bytes.Cut(data, []byte("\n<<<<<<< ")); found {
+		return fmt.Errorf("line %d starts a merge conflict: resolve it first", bytes.Count(before, []byte("\n"))+2)
 	}
 	line := bytes.Count(data[:max(0, syntax.Offset-1)], []byte("\n")) + 1
 	return fmt.Errorf("not valid JSON at line %d (%w): repair the file or restore an earlier copy", line, err)

@@ -27,6 +27,7 @@ type formulas struct {
 var (
 	fence       = regexp.MustCompile("^[ \t>]*(```+|~~~+)[^`\n]*\n")
 	environment = regexp.MustCompile(`^\\begin\{([a-zA-Z]+\*?)\}`)
+	quoteMarks  = regexp.MustCompile(`\n(> ?)+`)
 	blankLine   = regexp.MustCompile(`\n[ \t]*\n`)
 )
 
@@ -43,6 +44,9 @@ func liftMath(text string) (string, *formulas) {
 		n := codeLength(rest, i == 0 || text[i-1] == '\n')
 		if n == 0 {
 			if f, ok := formulaAt(rest); ok {
+				if line := text[strings.LastIndex(text[:i], "\n")+1:]; strings.HasPrefix(line, ">") {
+					f.tex = quoteMarks.ReplaceAllString(f.tex, "\n")
+				}
 				fmt.Fprintf(&out, "%s%dx", word, len(fs.list))
 				fs.list = append(fs.list, f)
 				i += len(f.source)

@@ -1,0 +1,211 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
+)
+
+func TestRenderInPlace(t *testing.T) {
+	p := newProject(t)
+	p.env = []string{"GOFLAGS=-tags=mine -trimpath -mod=mod", "GOWORK=off"}
+	p.write("rml/tagged.go", "package rml\n\nvar Tagged bool\n")
+	p.write("rml/mine.go", "//go:build mine\n\npackage rml\n\nfunc init() { Tagged = true }\n")
+	p.write("notebooks/part/beside.txt", "beside")
+	p.notebook("part/one", "# The answer\n\n$x^2$", "func twice(n int) int { return 2 * n }", "", `%%
+text, _ := os.ReadFile("beside.txt")
+_, file, _, _ := runtime.Caller(0)
+info, _ := debug.ReadBuildInfo()
+stripped := slices.Contains(info.Settings, debug.BuildSetting{Key: "-ldflags", Value: "-s -w"})
+fmt.Println(twice(rml.Answer), string(text), os.Getenv("RML_HEADLESS"), rml.Tagged, filepath.IsAbs(file), stripped)`)
+	const file = "notebooks/part/one.ipynb"
+
+	p.run("check", 1, file+": its outputs were not stored by render")
+	p.run("render --in-place", 0, "index.html")
+	p.contains(p.cells(file)[3].Outputs[0].Text, "84 beside 1 true true true\n")
+	p.contains(p.read("site/index.html"), `<a href="part/one.html">The answer</a>`)
+	p.contains(p.read("site/part/one.html"), "84 beside", "<svg")
+	first := p.read(file)
+	p.contains(first, `"mine": "kept"`)
+	if p.read("site/part/one.ipynb") != first {
+		t.Error("the site's notebook differs from the stored one")
+	}
+	p.run("check", 0, file+": ok")
+
+	if out := p.run("render "+file+" --in-place", 0); strings.Contains(out, "Set-up") {
+		t.Errorf("set-up ran twice:\n%s", out)
+	}
+	if p.read(file) != first {
+		t.Error("a second render changed the notebook")
+	}
+
+	p.write(file, strings.Replace(first, "2 * n", "3*n", 1))
+	p.run("check", 1, "its code has changed", "cell 2, line 1 is not gofmt-clean")
+}
+
+// The real library, with no import lines, and a proxy that must hear nothing.
+func TestCellsUseTheLibraryOffline(t *testing.T) {
+	p := newProject(t)
+	p.notebook("real", `%%
+var _ rml.Progress
+var frame dataframe.DataFrame = data.Wine()
+nb.Printf("%d rows, mean %v", frame.Nrow(), stat.Mean([]float64{1, 2}, nil))`)
+	p.notebook("empty", "# Nothing to run")
+	root, err := filepath.Abs("..")
+	must(t, err)
+	render := func(name string) {
+		cmd := p.command("render", p.path("notebooks/"+name+".ipynb"), "--out", p.path("site"))
+		cmd.Dir = root
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+	}
+	render("empty") // Set-up may use the network.
+
+	var requests atomic.Int32
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		requests.Add(1)
+		w.WriteHeader(http.StatusBadGateway)
+	}))
+	defer proxy.Close()
+	p.env = []string{"GOPROXY=" + proxy.URL}
+	render("real")
+	p.contains(p.read("site/real.html"), "178 rows, mean 1.5")
+	if n := requests.Load(); n > 0 {
+		t.Errorf("the cell made %d requests for modules", n)
+	}
+}
+
+func TestOutputsArriveWholeAndInOrder(t *testing.T) {
+	p := newProject(t)
+	p.notebook("many", `import "github.com/janpfeifer/gonb/gonbui"
+%%
+gonbui.UpdateHtml("kept", "early")
+gonbui.UpdateHtml("progress", "working")
+for i := range 300 {
+	gonbui.DisplayMarkdown(fmt.Sprint(i))
+}
+gonbui.UpdateHtml("progress", "")
+gonbui.Sync()`, `%%
+for i := range 20000 {
+	fmt.Println(i)
+	fmt.Fprintln(os.Stderr, -i)
+}`, `%%
+gonbui.UpdateHtml("kept", "late")
+gonbui.Sync()`)
+	cmd := p.command("render", p.path("notebooks"), "--out", p.path("site"))
+	cmd.Dir = ".." // This module requires gonbui.
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+
+	cells := p.cells("site/many.ipynb")
+	if a, b, c := len(cells[0].Outputs), len(cells[1].Outputs), len(cells[2].Outputs); a != 301 || b != 2 || c != 0 {
+		t.Fatalf("the cells have %d, %d and %d outputs, want 301, 2 and 0", a, b, c)
+	}
+	p.contains(cells[0].Outputs[0].Data.Text("text/html"), "late")
+	for i, out := range cells[0].Outputs[1:] {
+		if got := out.Data.Text("text/markdown"); out.Type != notebook.Display || got != fmt.Sprint(i) {
+			t.Fatalf("display %d is %q", i, got)
+		}
+	}
+	var stdout, stderr strings.Builder
+	for i := range 20000 {
+		fmt.Fprintln(&stdout, i)
+		fmt.Fprintln(&stderr, -i)
+	}
+	if cells[1].Outputs[0].Text != stdout.String() || cells[1].Outputs[1].Text != stderr.String() {
+		t.Error("printed lines were lost or reordered")
+	}
+	if strings.Contains(p.read("site/many.ipynb"), "display_id") {
+		t.Error("a display identifier was stored")
+	}
+}
+
+func TestFailuresAreNamedAndOthersFinish(t *testing.T) {
+	p := newProject(t)
+	p.notebook("compile", "# Title", "%%\nfmt.Println(1)\nmissing()")
+	p.notebook("panic", "func at(a []int) int {\n\treturn a[3]\n}", "%%\nat(nil)", `!touch reached`)
+	p.notebook("exit", "%%\nfmt.Fprintln(os.Stderr, \"no such column\")\nos.Exit(3)")
+	p.notebook("crash", spawn+"syscall.Kill(os.Getppid(), syscall.SIGKILL)\ntime.Sleep(time.Hour)")
+	p.notebook("tex", "# Fine", `# Not $\nosuch$`)
+	p.notebook("edited", "!echo >> edited.ipynb")
+	p.notebook("good", "!echo survived")
+	p.write("notebooks/broken.ipynb", "{\n\"cells\": [")
+	p.write("notebooks/python.ipynb", `{"cells": [], "nbformat": 4, "metadata": {"kernelspec": {"language": "python"}}}`)
+	panicked, edited := p.read("notebooks/panic.ipynb"), p.read("notebooks/edited.ipynb")
+
+	p.run("render --in-place", 1, "8 of 9 notebooks failed",
+		"compile.ipynb: cell 2 (`fmt.Println(1)`): does not compile\n    cell 2, line 3: undefined: missing\n        missing()",
+		"panic.ipynb: cell 2 (`at(nil)`): exit status 2\n    panic: runtime error: index out of range", "cell 1, line 2: return a[3]",
+		"exit.ipynb: cell 1", "exit status 3\n    no such column",
+		"crash.ipynb: cell 1", "the kernel died (signal: killed)",
+		`tex.ipynb: cell 2: bad TeX in $\nosuch$`,
+		"edited.ipynb: it was edited while it ran",
+		"broken.ipynb: not valid JSON at line 2",
+		"python.ipynb: this is a python notebook")
+	p.contains(p.cells("site/good.ipynb")[0].Outputs[0].Text, "survived")
+	if p.read("notebooks/panic.ipynb") != panicked || p.read("notebooks/edited.ipynb") != edited+"\n" {
+		t.Error("a notebook that failed or was edited has been overwritten")
+	}
+	if p.exists("notebooks/reached") || p.exists("site/panic.html") {
+		t.Error("a notebook went on after a failure")
+	}
+	p.leftNothing()
+}
+
+func TestHungCell(t *testing.T) {
+	p := newProject(t)
+	// A shell cell needs no compiler, so a short limit is safe on a busy machine.
+	p.notebook("hung", "# Title", "!trap '' INT TERM; sleep 600 & echo $PPID $$ $! > pids; wait")
+	p.run("render --cell-timeout 3s", 1, "hung.ipynb: cell 2", "still running after 3s", "--cell-timeout")
+	p.leftNothing()
+}
+
+func TestNothingOutlivesRender(t *testing.T) {
+	for signal, code := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGKILL: -1} {
+		t.Run(signal.String(), func(t *testing.T) {
+			p := newProject(t)
+			// GoNB would start the user's gopls where it could not be stopped.
+			p.write("bin/gopls", "#!/bin/sh\ntouch \"$0.ran\"\n")
+			bin := filepath.Join(p.tools, "bin")
+			must(t, os.Symlink(p.path("bin"), bin))
+			p.env = []string{"PATH=" + bin + ":" + os.Getenv("PATH")}
+			p.notebook("long", spawn+"time.Sleep(time.Hour)")
+
+			cmd := p.command("render")
+			must(t, cmd.Start())
+			p.eventually("the cell runs", func() bool { return p.exists("notebooks/pids") })
+			must(t, cmd.Process.Signal(signal))
+			if err := cmd.Wait(); cmd.ProcessState.ExitCode() != code {
+				t.Errorf("render ended with %v, want code %d", err, code)
+			}
+			p.leftNothing()
+			if p.exists("site") || p.exists("bin/gopls.ran") {
+				t.Error("render wrote a site or started gopls")
+			}
+		})
+	}
+}
+
+func TestRenderRefusesBadArguments(t *testing.T) {
+	p := newProject(t)
+	p.run("render", 1, "there is no notebook or folder")
+	p.notebook("a", "!touch ran")
+	p.run("render nosuch.ipynb", 1, "there is no notebook or folder nosuch.ipynb")
+	p.run("render go.mod", 1, "go.mod is not a notebook")
+	p.run("render --jobs=-1", 1, "cannot be negative")
+	p.run("render --out go.mod", 1, "choose another folder with --out")
+	p.run("render --out notebooks", 1, "a.ipynb was not written by render")
+	if p.exists("notebooks/ran") {
+		t.Error("the notebook ran although it could not be published")
+	}
+}
