@@ -49,8 +49,7 @@ func (d *digester) describe(t reflect.Type) string {
 		walkTypes(t, map[reflect.Type]bool{}, func(t reflect.Type) {
 			fmt.Fprintf(h, "%q %q %v\n", t.PkgPath(), t, t.Kind())
 			if t.Kind() == reflect.Struct {
-				for i := range t.NumField() {
-					f := t.Field(i)
+				for f := range t.Fields() {
 					fmt.Fprintf(h, "%s %q %q %v\n", f.Name, f.Type, f.Tag, f.Anonymous)
 				}
 			}

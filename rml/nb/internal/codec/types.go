@@ -48,8 +48,7 @@ func storable(t reflect.Type, seen map[reflect.Type]bool) error {
 		}
 		return storable(t.Elem(), seen)
 	case reflect.Struct:
-		for i := range t.NumField() {
-			f := t.Field(i)
+		for f := range t.Fields() {
 			if !f.IsExported() {
 				return fmt.Errorf("%v has the unexported field %s; start its name with a capital, or give the type MarshalBinary and UnmarshalBinary methods", t, f.Name)
 			}
@@ -68,8 +67,7 @@ func marshals(t reflect.Type) bool {
 		return false
 	}
 	if t.Kind() == reflect.Struct {
-		for i := range t.NumField() {
-			f := t.Field(i)
+		for f := range t.Fields() {
 			if f.Anonymous && (f.Type.Implements(marshalerType) || reflect.PointerTo(f.Type).Implements(marshalerType)) {
 				return false
 			}

@@ -7,7 +7,7 @@ import (
 )
 
 // Numbers in this range of sizes are written without an exponent.
-const smallest, largest = 1e-3, 1e15
+const smallest, largest = 1e-4, 1e15
 
 // decimals returns the decimal places that x needs to keep its significant
 // digits. A number that takes an exponent needs none.

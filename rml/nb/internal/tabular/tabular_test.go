@@ -23,14 +23,14 @@ func numbers(values []float64, digits int) []string {
 func TestNumbers(t *testing.T) {
 	tenth := 0.1
 	for want, values := range map[string][]float64{
-		"1 20 1234567":          {1, 20, 1234567},
-		"0.10 0.25 0.30":        {0.1, 0.25, tenth + 0.2},
-		"0.91235 0.02135":       {0.912346, 0.021349},
-		"1.000":                 {0.999999},
-		"123457":                {123456.7},
-		"0.5 1e-9 -2.346e-300":  {0.5, 1e-9, -2.3456e-300},
-		"0 1.798e308 ∞ -∞ —":    {math.Copysign(0, -1), math.MaxFloat64, math.Inf(1), math.Inf(-1), math.NaN()},
-		"0.001 1.000 1e-4 5e15": {1e-3, 1, 1e-4, 5e15},
+		"1 20 1234567":            {1, 20, 1234567},
+		"0.10 0.25 0.30":          {0.1, 0.25, tenth + 0.2},
+		"0.91235 0.02135":         {0.912346, 0.021349},
+		"1.000":                   {0.999999},
+		"123457":                  {123456.7},
+		"0.5 1e-9 -2.346e-300":    {0.5, 1e-9, -2.3456e-300},
+		"0 1.798e308 ∞ -∞ —":      {math.Copysign(0, -1), math.MaxFloat64, math.Inf(1), math.Inf(-1), math.NaN()},
+		"0.0001 1.0000 9e-5 5e15": {1e-4, 1, 9e-5, 5e15},
 	} {
 		if got := strings.Join(numbers(values, 4), " "); got != want {
 			t.Errorf("%v: got %s, want %s", values, got, want)
