@@ -92,6 +92,8 @@ func newChart(f, grid *Figure, t *theme) (*chart, error) {
 			return nil, fmt.Errorf("layer %d is empty; make layers with functions such as viz.Line", i+1)
 		case l.err != nil:
 			return nil, l.blame(i, l.err)
+		case l.shade != nil && l.look.colour.A > 0:
+			return nil, l.blame(i, errors.New("it has both Colour and ColourBy; remove one"))
 		}
 	}
 	return c, nil
@@ -135,10 +137,10 @@ func (c *chart) measure() {
 	if c.fromZero && !c.y.log {
 		c.y.extent.Add(0)
 	}
-	if c.ceiling > 0 && !c.y.log && !c.y.limits.hasHi {
+	if _, top, _ := c.y.extent.Range(); c.ceiling > 0 && top > c.ceiling && !c.y.log && !c.y.limits.hasHi {
 		c.y.extent = axis.Extent{} // The bands of such curves reach far below zero too.
-		c.y.extent.Add(0, c.ceiling)
-		c.note("The error rises beyond the top of the y axis.")
+		c.y.extent.Add(c.floor, c.ceiling)
+		c.note("The y axis stops short of the highest values.")
 	}
 	if c.dropped > 0 {
 		c.note(count(c.dropped, "point") + " not drawn: NaN or infinite.")
@@ -159,8 +161,8 @@ func (c *chart) measure() {
 	}
 }
 
-// build makes the plot, lets the user edit it, and samples the fields.
-func (c *chart) build() error {
+// build makes the plot for a panel of the given width, lets the user edit it, and samples the fields.
+func (c *chart) build(width vg.Length) error {
 	if c.err != nil {
 		return c.err
 	}
@@ -194,7 +196,7 @@ func (c *chart) build() error {
 	}
 	for i := range c.layers {
 		if l := &c.layers[i]; l.field.eval != nil {
-			if err := c.sample(l); err != nil {
+			if err := c.sample(l, fieldCells(width)); err != nil {
 				return l.blame(i, err)
 			}
 		}

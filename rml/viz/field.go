@@ -13,8 +13,9 @@ import (
 	"github.com/rml-notebooks/robustml/rml/viz/internal/contour"
 )
 
-// fieldCells is the side of the grid that a field is sampled on.
-const fieldCells = 128
+// fieldCells returns the side of the grid that a field is sampled on, in a
+// panel of the given width.
+func fieldCells(width vg.Length) int { return max(56, min(160, int(width/2.5))) }
 
 // tints are the strengths that zones take in turn, so that they differ in grey.
 var tints = []float64{0.26, 0.15, 0.2}
@@ -30,6 +31,7 @@ type field struct {
 	eval    func(x, y []float64) ([]float64, error)
 	classes []string
 
+	cells  int          // along each side of the grid
 	zones  *contour.Map // the samples of Zones
 	values []float64    // the samples of a Surface, by row from the bottom
 }
@@ -77,8 +79,9 @@ func measureField(c *chart, l *Layer) {
 }
 
 // sample evaluates the field of l over the data area.
-func (c *chart) sample(l *Layer) (err error) {
+func (c *chart) sample(l *Layer, cells int) (err error) {
 	f := &l.field
+	f.cells = cells
 	eval := func(points []contour.Point) ([]float64, error) {
 		x, y := make([]float64, len(points)), make([]float64, len(points))
 		for i, p := range points {
@@ -87,7 +90,7 @@ func (c *chart) sample(l *Layer) (err error) {
 		return f.eval(x, y)
 	}
 	if l.kind == zonesKind {
-		f.zones, err = contour.Trace(fieldCells, func(points []contour.Point) ([]int, error) {
+		f.zones, err = contour.Trace(cells, func(points []contour.Point) ([]int, error) {
 			values, err := eval(points)
 			classes := make([]int, len(values))
 			for i, v := range values {
@@ -100,10 +103,10 @@ func (c *chart) sample(l *Layer) (err error) {
 		})
 		return err
 	}
-	const side = fieldCells + 1
+	side := cells + 1
 	nodes := make([]contour.Point, side*side)
 	for i := range nodes {
-		nodes[i] = contour.Point{X: float64(i%side) / fieldCells, Y: float64(i/side) / fieldCells}
+		nodes[i] = contour.Point{X: float64(i%side) / float64(cells), Y: float64(i/side) / float64(cells)}
 	}
 	f.values, err = eval(nodes)
 	c.shades.extent.AddEdge(f.values...)
@@ -150,11 +153,10 @@ func (c *chart) tint(zones *Layer, k int) color.NRGBA {
 }
 
 func drawSurface(p *pen, l *Layer) {
-	const side = fieldCells + 1
-	values := l.field.values
+	values, cells, side := l.field.values, float64(l.field.cells), l.field.cells+1
 	p.paint(func(u, v float64) color.NRGBA {
-		col, s := math.Modf(u * fieldCells)
-		row, t := math.Modf(v * fieldCells)
+		col, s := math.Modf(u * cells)
+		row, t := math.Modf(v * cells)
 		i := int(row)*side + int(col)
 		below, above := (1-s)*values[i]+s*values[i+1], (1-s)*values[i+side]+s*values[i+side+1]
 		return p.chart.shades.colour((1-t)*below + t*above)

@@ -49,8 +49,8 @@ type settings struct {
 	edits        []func(*plot.Plot)
 
 	// Hints for a linear y axis, which give way to the user's limits.
-	fromZero bool
-	ceiling  float64 // 0 for none
+	fromZero       bool
+	floor, ceiling float64 // the view, if the layers rise above a ceiling that is not 0
 }
 
 type axisSettings struct {
@@ -333,6 +333,7 @@ func (s settings) under(grid settings) settings {
 		hideLegend:   s.hideLegend || grid.hideLegend,
 		edits:        slices.Concat(s.edits, grid.edits),
 		fromZero:     s.fromZero,
+		floor:        s.floor,
 		ceiling:      s.ceiling,
 	}
 }

@@ -57,6 +57,7 @@ func drawRule(p *pen, l *Layer) {
 }
 
 func measureMark(c *chart, l *Layer) {
+	c.theme.small.Width(l.label) // Finds any missing glyph in time for the notes.
 	if l.place != nil {
 		x, y := l.place(c.x.log, c.y.log)
 		l.x, l.y = []float64{x}, []float64{y}

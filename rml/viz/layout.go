@@ -46,7 +46,9 @@ func (pg *page) layOut() error {
 		}
 		for i, c := range pg.charts {
 			m := c.fit(c.within(area), cell)
-			c.noteUnprinted(c.within(area), round)
+			if round >= 2 { // Until then the area is a guess.
+				c.noteUnprinted(c.within(area))
+			}
 			row, col := i/pg.columns, i%pg.columns
 			lefts[col], rights[col] = max(lefts[col], m.left), max(rights[col], m.right)
 			bottoms[row], pg.heads[row] = max(bottoms[row], m.bottom), max(pg.heads[row], m.top)
@@ -69,7 +71,7 @@ func (pg *page) layOut() error {
 		case free && square && pg.columns > 1:
 			pg.size.Y = text + rows*area.X
 		case free: // Much text makes the figure taller rather than the data smaller.
-			pg.size.Y = max(natural, text+0.55*natural)
+			pg.size.Y = max(natural+heightOf(t.note, pg.foot, 0.5*em), text+0.55*natural)
 		}
 		area.Y = (pg.size.Y - text) / vg.Length(pg.rows)
 		if !(min(area.X, area.Y) >= leastExtent*em) {
@@ -102,7 +104,7 @@ func (pg *page) layOut() error {
 func (pg *page) naturalHeight() vg.Length {
 	width := pg.size.X / vg.Length(pg.columns)
 	// Wide plots are 6.5 by 3.8; narrow ones are nearer square.
-	height := max(width*3.8/6.5, min(width*0.8, 2.8*vg.Inch), min(width*1.1, 2.1*vg.Inch))
+	height := max(width*3.8/6.5, min(width*0.8, 2.8*vg.Inch), min(width*1.1, 2.3*vg.Inch))
 	if pg.rows > 1 {
 		height = min(height, 2.6*vg.Inch)
 	}
@@ -128,10 +130,9 @@ func (c *chart) within(area vg.Point) vg.Point {
 }
 
 // noteUnprinted says so if the values of a heat map do not fit their cells.
-// The first rounds of layout only guess at the area.
-func (c *chart) noteUnprinted(area vg.Point, round int) {
+func (c *chart) noteUnprinted(area vg.Point) {
 	for _, l := range c.layers {
-		if round >= 2 && l.heat.format != "" && l.heat.valueSize(c, area) == 0 {
+		if l.heat.format != "" && l.heat.valueSize(c, area) == 0 {
 			c.note("The cells are too small for their values; raise Size.")
 		}
 	}

@@ -64,7 +64,7 @@ func newPage(f *Figure) (*page, error) {
 	pg.dress()
 	pg.shareLimits(grid)
 	for i, c := range pg.charts {
-		if err := c.build(); err != nil {
+		if err := c.build(pg.size.X / vg.Length(pg.columns)); err != nil {
 			return nil, blame(i, err)
 		}
 	}

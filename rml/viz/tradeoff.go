@@ -119,7 +119,7 @@ func tradeoff(fig *Figure, c biasvar.Curve, x []float64, label string) *Figure {
 	}
 	fig.fromZero = true
 	if simplest := c.Error[0]; simplest > 0 && slices.Max(c.Error) > 10*simplest {
-		fig.ceiling = 2 * simplest
+		fig.floor, fig.ceiling = min(0, slices.Min(c.Variance)), 2*simplest
 	}
 
 	b := c.Balance()

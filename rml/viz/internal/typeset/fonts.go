@@ -36,6 +36,9 @@ func Load(path string) (font.Face, error) {
 		return font.Face{}, errors.New("not a single TrueType font; use a .ttf file")
 	}
 	face, err := sfnt.Parse(data)
+	if err == nil {
+		_, err = face.Name(nil, sfnt.NameIDFamily) // An SVG file refers to the font by it.
+	}
 	if err != nil {
 		return font.Face{}, fmt.Errorf("damaged font: %w", err)
 	}
