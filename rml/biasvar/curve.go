@@ -23,7 +23,8 @@ type Curve struct {
 	Complexity []float64
 
 	Error, Bias, Variance, Noise []float64
-	// Standard errors, from the choice of training sets.
+	// Standard errors, from the choice of training sets. Those of bias and variance
+	// run high where the terms jump: under 0-1 loss, or log loss at its floor.
 	ErrorSE, BiasSE, VarianceSE []float64
 }
 

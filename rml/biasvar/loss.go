@@ -71,8 +71,12 @@ func (l Loss) embed(dst, prediction []float64) {
 	case Squared:
 		copy(dst, prediction)
 	case Log:
+		total := 0.0
+		for _, p := range prediction {
+			total += max(p, rml.MinProbability)
+		}
 		for k, p := range prediction {
-			dst[k] = math.Log(max(p, rml.MinProbability))
+			dst[k] = math.Log(max(p, rml.MinProbability) / total)
 		}
 	case ZeroOne:
 		clear(dst)
@@ -112,7 +116,7 @@ func decomposeLog(g, meanLog, t []float64) terms {
 	for k, v := range meanLog {
 		g[k] = math.Exp(v - logZ)
 	}
-	// E KL(g‖f) = −ln Z. Both divergences are positive but for rounding and the floor.
+	// E KL(g‖f) = −ln Z. Both divergences are positive but for rounding.
 	return terms{-floats.Dot(t, meanLog), max(0, stat.KullbackLeibler(t, g)), max(0, -logZ), stat.Entropy(t)}
 }
 

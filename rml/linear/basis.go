@@ -131,7 +131,7 @@ func (s shape) design(ctx context.Context, d *rml.Dataset) (*design, error) {
 func (g *design) model(coefficients *mat.Dense, l link, complexity float64) *Model {
 	for k := range g.schema.Outputs() {
 		row := coefficients.RawRowView(k)
-		row[0] -= floats.Dot(row, g.centres)
+		row[0] -= floats.Dot(row[1:], g.centres[1:])
 	}
 	return &Model{g.schema, g.basis, coefficients, l, complexity}
 }

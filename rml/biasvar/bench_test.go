@@ -1,0 +1,54 @@
+package biasvar_test
+
+import (
+	"fmt"
+	"runtime"
+	"testing"
+
+	"github.com/rml-notebooks/robustml/data"
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/biasvar"
+	"github.com/rml-notebooks/robustml/rml/knn"
+	"github.com/rml-notebooks/robustml/rml/linear"
+	"github.com/rml-notebooks/robustml/rml/tree"
+)
+
+func digits() *rml.Dataset { return must(rml.FromFrame(data.Digits(), "label")) }
+
+// BenchmarkSweep times 200 replicates on the digits table.
+func BenchmarkSweep(b *testing.B) {
+	d := digits()
+	for _, ladder := range []rml.Ladder{
+		tree.Depths(1, 12),
+		knn.Ks(1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64),
+		linear.Ridge{}.Penalties(rml.LogSpace(1e4, 0.1, 20)...),
+	} {
+		b.Run(ladder.Axis().Name, func(b *testing.B) {
+			for b.Loop() {
+				must(biasvar.Sweep(b.Context(), d, ladder, biasvar.Options{Replicates: 200}))
+			}
+		})
+	}
+}
+
+// BenchmarkMemory reports the most live heap seen at ten moments of a tree sweep.
+func BenchmarkMemory(b *testing.B) {
+	d := digits()
+	for _, replicates := range []int{20, 200, 2000} {
+		b.Run(fmt.Sprint("replicates=", replicates), func(b *testing.B) {
+			var peak uint64
+			ctx := rml.WithProgress(b.Context(), func(p rml.Progress) {
+				if p.Done%(replicates/10) == 0 {
+					var m runtime.MemStats
+					runtime.GC()
+					runtime.ReadMemStats(&m)
+					peak = max(peak, m.HeapAlloc)
+				}
+			})
+			for b.Loop() {
+				must(biasvar.Sweep(ctx, d, tree.Depths(1, 12), biasvar.Options{Replicates: replicates}))
+			}
+			b.ReportMetric(float64(peak)/1e6, "live-MB")
+		})
+	}
+}

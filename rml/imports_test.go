@@ -1,0 +1,57 @@
+package rml_test
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/rml-notebooks/robustml/"
+
+// layers lists the library's packages from the bottom. Each may use only those on
+// the lines above its own.
+var layers = [][]string{
+	{"rml", "data"},
+	{"rml/linear", "rml/knn", "rml/tree", "rml/synth", "rml/biasvar", "rml/nb"},
+	{"rml/viz"},
+}
+
+// owners gives the one package of the library that may link each heavy dependency.
+var owners = map[string]string{
+	"gonum.org/v1/plot":          "rml/viz",
+	"github.com/janpfeifer/gonb": "rml/nb",
+	module + "kernel-setup":      "",
+	module + "notebooks":         "",
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	layer := func(path string) int {
+		return slices.IndexFunc(layers, func(names []string) bool { return slices.Contains(names, strings.TrimPrefix(path, module)) })
+	}
+	out := must(exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "./...", "../data").Output())
+	seen := 0
+	for line := range strings.Lines(string(out)) {
+		fields := strings.Fields(line)
+		pkg, deps := fields[0], fields[1:]
+		if strings.Contains(pkg, "/internal/") {
+			continue
+		}
+		if seen++; layer(pkg) < 0 {
+			t.Errorf("%s is in no layer; add it to one", pkg)
+		}
+		for _, dep := range deps {
+			if layer(dep) >= layer(pkg) {
+				t.Errorf("%s uses %s, which is not below it", pkg, dep)
+			}
+			for heavy, owner := range owners {
+				if strings.HasPrefix(dep, heavy) && pkg != module+owner {
+					t.Errorf("%s links %s", pkg, dep)
+				}
+			}
+		}
+	}
+	if want := len(slices.Concat(layers...)); seen != want {
+		t.Errorf("checked %d packages, want %d", seen, want)
+	}
+}
