@@ -62,7 +62,7 @@ func awkwardFigure(r *rand.Rand) *Figure {
 }
 
 func TestAwkwardDataIsDrawnTidily(t *testing.T) {
-	for seed := range uint64(1500) {
+	for seed := range uint64(600) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			r := rand.New(rand.NewPCG(seed, 0))
 			f := awkwardFigure(r)

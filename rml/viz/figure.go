@@ -11,7 +11,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/viz/internal/axis"
 )
 
-// Auto, as one of a pair of limits, leaves that limit to the figure.
+// Auto leaves one of a pair of limits to the figure.
 var Auto = math.Inf(1)
 
 // A Figure is a plot, or a grid of plots, ready to be shown or saved.

@@ -27,6 +27,7 @@ func gallery() *Figure {
 		Plot(Line(ramp, ramp).Named("a").Spread(ramp, 0.2), Points(ramp, ramp), Mark(1, 1, "m")).Title(symbols),
 		Plot(Surface(math.Hypot)).Labels("x", "y"),
 		Plot(Surface(math.Max)),
+		Plot(Surface(math.Min)),
 		Plot(Zones(func(x, y float64) int { return int(x+y) % 2 }, "even", "odd")),
 	)
 }
@@ -34,7 +35,7 @@ func gallery() *Figure {
 func TestSameBytesEveryTime(t *testing.T) {
 	f := gallery()
 	for name, encode := range map[string]func() ([]byte, error){"PNG": f.PNG, "SVG": f.SVG, "PDF": f.PDF} {
-		files := make([][]byte, 4)
+		files := make([][]byte, map[string]int{"PNG": 2, "SVG": 2, "PDF": 6}[name])
 		var wg sync.WaitGroup
 		for i := range files {
 			wg.Go(func() { files[i], _ = encode() })

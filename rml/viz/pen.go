@@ -31,20 +31,32 @@ func (p *pen) at(x, y float64) vg.Point {
 func (p *pen) pinned(x, y float64) bool { return p.chart.x.log && x <= 0 || p.chart.y.log && y <= 0 }
 
 func (p *pen) stroke(sty draw.LineStyle, line []vg.Point) {
-	// The cost of rasterising a path grows faster than its length.
-	const longest = 1000
 	for _, part := range p.ClipLinesXY(line) {
-		for from := 0; from < len(part)-1; from += longest {
-			p.StrokeLines(sty, part[from:min(from+longest+1, len(part))])
+		// The cost of rasterising a path grows faster than its length, so a
+		// long one is drawn in pieces.
+		piece := len(part)
+		if piece > 1000 {
+			piece = 50
 		}
-		for i := 1; p.labelled && i < len(part); i++ {
-			step := part[i].Sub(part[i-1])
-			n := 1 + int(math.Hypot(step.X.Points(), step.Y.Points())/2)
-			for j := range n {
-				p.inked = append(p.inked, part[i-1].Add(step.Scale(vg.Length(j)/vg.Length(n))))
+		for from := 0; from < len(part)-1; from += piece {
+			points := part[from:min(from+piece+1, len(part))]
+			p.StrokeLines(sty, points)
+			for i, pt := range points[1:] {
+				sty.DashOffs += p.ink(points[i], pt)
 			}
 		}
+		sty.DashOffs = 0
 	}
+}
+
+// ink records a stroke from a to b, and returns its length.
+func (p *pen) ink(a, b vg.Point) vg.Length {
+	step := b.Sub(a)
+	length := math.Hypot(step.X.Points(), step.Y.Points())
+	for i, n := 0, 1+int(length/2); p.labelled && i < n; i++ {
+		p.inked = append(p.inked, a.Add(step.Scale(vg.Length(i)/vg.Length(n))))
+	}
+	return vg.Points(length)
 }
 
 // fill fills polygons as one shape, so that no seam shows between them.

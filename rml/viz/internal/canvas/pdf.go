@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"codeberg.org/go-pdf/fpdf"
+	"golang.org/x/image/draw"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 )
@@ -23,7 +24,7 @@ type pdf struct {
 	state  pdfState
 	stack  []pdfState
 	fonts  map[string]bool
-	images int
+	widths map[int]bool // of the images so far
 }
 
 type pdfState struct {
@@ -43,7 +44,7 @@ func PDF(w, h vg.Length, description string) Canvas {
 	doc.AddPage()
 	doc.SetLineCapStyle("butt")
 	doc.SetLineJoinStyle("round")
-	c := &pdf{doc: doc, w: w, h: h, fonts: make(map[string]bool)}
+	c := &pdf{doc: doc, w: w, h: h, fonts: make(map[string]bool), widths: make(map[int]bool)}
 	vg.Initialize(c)
 	return c
 }
@@ -170,13 +171,22 @@ func (c *pdf) FillString(f font.Face, pt vg.Point, text string) {
 }
 
 func (c *pdf) DrawImage(rect vg.Rectangle, img image.Image) {
+	// fpdf orders images by width, and those of one width at random. So stretch
+	// each to a width of its own.
+	width := img.Bounds().Dx()
+	for c.widths[width] {
+		width++
+	}
+	c.widths[width] = true
+	stretched := image.NewNRGBA(image.Rect(0, 0, width, img.Bounds().Dy()))
+	draw.NearestNeighbor.Scale(stretched, stretched.Rect, img, img.Bounds(), draw.Src, nil)
+
 	var encoded bytes.Buffer
-	if err := png.Encode(&encoded, img); err != nil {
+	if err := png.Encode(&encoded, stretched); err != nil {
 		c.doc.SetError(err)
 		return
 	}
-	c.images++
-	name := fmt.Sprint("image", c.images)
+	name := fmt.Sprint("image", width)
 	options := fpdf.ImageOptions{ImageType: "png", AllowNegativePosition: true}
 	c.doc.RegisterImageOptionsReader(name, options, &encoded)
 	c.doc.SetAlpha(1, "Normal")
