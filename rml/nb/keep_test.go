@@ -10,7 +10,7 @@ import (
 )
 
 // usersModule writes a module of the user's own.
-func usersModule(t *testing.T) string {
+func usersModule(t testing.TB) string {
 	t.Helper()
 	dir := t.TempDir()
 	write(t, dir+"/go.mod", "module example.com/mine\n\ngo 1.26\n")
@@ -186,5 +186,14 @@ func TestKeep(t *testing.T) {
 	c.Env = append(c.Env, "RML_CACHE="+notebook+"/table.csv")
 	if err := c.Run(); err != nil || c.stdout.String() != "fit two\n" || !strings.Contains(c.stderr.String(), "this result is not kept") {
 		t.Errorf("with no place to write: %v, %q and %q; want the result and a warning", err, &c.stdout, &c.stderr)
+	}
+}
+
+// BenchmarkKeepHit times a whole process that finds a small result.
+func BenchmarkKeepHit(b *testing.B) {
+	k := newKernel(b, b.TempDir(), libraryRoot(b), usersModule(b)).compile(read(b, "testdata/keep/main.go"))
+	k.output("results", "2")
+	for b.Loop() {
+		k.output("results", "2")
 	}
 }

@@ -18,12 +18,12 @@ import (
 // A kernel compiles and runs cells as GoNB does: in a module with a random name,
 // joined to the library by go.work, with the program beside its source.
 type kernel struct {
-	t        *testing.T
+	t        testing.TB
 	dir      string // the temporary module
 	notebook string // the working directory, which also holds the cache
 }
 
-func newKernel(t *testing.T, notebook string, modules ...string) *kernel {
+func newKernel(t testing.TB, notebook string, modules ...string) *kernel {
 	t.Helper()
 	k := &kernel{t: t, dir: filepath.Join(t.TempDir(), fmt.Sprintf("gonb_%08x", rand.Uint32())), notebook: notebook}
 	check(t, os.Mkdir(k.dir, 0o700))
@@ -32,7 +32,7 @@ func newKernel(t *testing.T, notebook string, modules ...string) *kernel {
 	return k
 }
 
-func libraryRoot(t *testing.T) string {
+func libraryRoot(t testing.TB) string {
 	t.Helper()
 	root, err := filepath.Abs("../..")
 	check(t, err)
@@ -132,20 +132,20 @@ func (k *kernel) connect(c *cell) <-chan protocol.DisplayData {
 	return displays
 }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func write(t *testing.T, path, content string) {
+func write(t testing.TB, path, content string) {
 	t.Helper()
 	check(t, os.MkdirAll(filepath.Dir(path), 0o700))
 	check(t, os.WriteFile(path, []byte(content), 0o600))
 }
 
-func read(t *testing.T, path string) string {
+func read(t testing.TB, path string) string {
 	t.Helper()
 	content, err := os.ReadFile(path)
 	check(t, err)
@@ -153,7 +153,7 @@ func read(t *testing.T, path string) string {
 }
 
 // edit replaces old, which must be there, in text.
-func edit(t *testing.T, text, old, replacement string) string {
+func edit(t testing.TB, text, old, replacement string) string {
 	t.Helper()
 	if !strings.Contains(text, old) {
 		t.Fatalf("there is no %q to edit", old)

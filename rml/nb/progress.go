@@ -15,17 +15,23 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 )
 
-const (
-	progressDelay    = 500 * time.Millisecond // shorter work shows nothing
-	progressInterval = 200 * time.Millisecond
-)
+// Work shorter than progressDelay shows nothing.
+const progressDelay = 500 * time.Millisecond
 
 // bar is the cell's progress display.
-var bar = progressBar{draw: drawProgress}
+var bar = newProgressBar()
+
+func newProgressBar() *progressBar {
+	if gonbui.IsNotebook {
+		return &progressBar{draw: drawBars, interval: 200 * time.Millisecond}
+	}
+	return &progressBar{draw: printProgress, interval: 2 * time.Second}
+}
 
 // A progressBar shows the unfinished tasks in one output, which it updates.
 type progressBar struct {
-	draw func(id string, tasks []rml.Progress)
+	draw     func(id string, tasks []rml.Progress)
+	interval time.Duration // between drawings
 
 	mu     sync.Mutex
 	tasks  []rml.Progress
@@ -59,7 +65,7 @@ func (b *progressBar) report(p rml.Progress, now time.Time) {
 			b.id = "progress-" + gonbui.UniqueId()
 		}
 		b.draw(b.id, b.tasks)
-		b.shown, b.due = true, now.Add(progressInterval)
+		b.shown, b.due = true, now.Add(b.interval)
 	}
 }
 
@@ -86,13 +92,13 @@ func (b *progressBar) erase() {
 	}
 }
 
-func drawProgress(id string, tasks []rml.Progress) {
-	if !gonbui.IsNotebook {
-		for _, p := range tasks {
-			fmt.Fprintf(os.Stderr, "%s: %d of %d\n", p.Task, p.Done, p.Total)
-		}
-		return
+func printProgress(_ string, tasks []rml.Progress) {
+	for _, p := range tasks {
+		fmt.Fprintf(os.Stderr, "%s: %d of %d\n", p.Task, p.Done, p.Total)
 	}
+}
+
+func drawBars(id string, tasks []rml.Progress) {
 	var page strings.Builder
 	for _, p := range tasks {
 		fmt.Fprintf(&page, `<div><progress value="%d" max="%d"></progress> %s: %[1]d of %[2]d</div>`,

@@ -13,7 +13,7 @@ import (
 func TestProgressBar(t *testing.T) {
 	var drawn []string
 	outputs := map[string]bool{}
-	b := progressBar{draw: func(id string, tasks []rml.Progress) {
+	b := progressBar{interval: 200 * time.Millisecond, draw: func(id string, tasks []rml.Progress) {
 		drawn, outputs[id] = append(drawn, fmt.Sprint(tasks)), true
 	}}
 	report := func(ms int64, task string, done int) {

@@ -35,7 +35,8 @@ func (c *Cell) Key(call Call) (key [sha256.Size]byte, err error) {
 	}
 	h := sha256.New()
 	seen := newSightings(c, call.FileType)
-	for i, input := range slices.Concat(call.Inputs, []any{reflect.Zero(reflect.PointerTo(call.Result)).Interface()}) {
+	resultType := reflect.Zero(reflect.PointerTo(call.Result)).Interface() // nil, so only its type is hashed
+	for i, input := range slices.Concat(call.Inputs, []any{resultType}) {
 		sum, err := codec.Digest(input, seen)
 		if err != nil {
 			return key, fmt.Errorf("input %d, of type %T: %w", i+1, input, err)

@@ -150,6 +150,20 @@ func f(x int, cfg point, inner context.Context) {
 	}
 }
 
+func TestAssignmentsOutside(t *testing.T) {
+	for body, want := range map[string]string{
+		"n++":                   "n",
+		"rows[0].x = 1":         "rows",
+		"for n = range rows {}": "n",
+		"for n := range rows { n++ }; _, err := g(); _ = err":                      "",
+		"switch n := g().(type) { case int: n = 1 }; func(rows int) { rows++ }(1)": "",
+	} {
+		if got := find(t, "func f(n int, rows []point) { nb.Keep(func() { "+body+" }, n, rows) }").Assigned; got != want {
+			t.Errorf("%s: got %q, want %q", body, got, want)
+		}
+	}
+}
+
 func TestPackageWithAnUnexpectedName(t *testing.T) {
 	if got := find(t, "func f() { nb.Keep(odd.Fit) }").Packages; !slices.Contains(got, "example.com/go-odd") {
 		t.Errorf("got %q", got)
