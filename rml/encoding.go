@@ -9,9 +9,8 @@ import (
 var datasetFormat = codec.Format{Name: "rml.Dataset", Version: 1}
 
 type storedDataset struct {
-	Schema  Schema
-	IDs     []int
-	X, Y, W codec.Floats
+	Schema Schema
+	IDs    []int
 }
 
 // MarshalBinary encodes the data set in a versioned format. Equal data sets give
@@ -20,23 +19,24 @@ func (d *Dataset) MarshalBinary() ([]byte, error) {
 	if d.Len() == 0 {
 		return nil, errNoRows
 	}
-	return codec.Marshal(datasetFormat, storedDataset{d.schema, d.IDs(), d.Matrix().RawMatrix().Data, d.y, d.w})
+	return codec.Marshal(datasetFormat, storedDataset{d.schema, d.IDs()}, d.Matrix().RawMatrix().Data, d.y, d.w)
 }
 
 // UnmarshalBinary decodes what [Dataset.MarshalBinary] wrote.
 func (d *Dataset) UnmarshalBinary(data []byte) error {
-	s, err := codec.Unmarshal[storedDataset](datasetFormat, data)
+	var x, y, w []float64
+	s, err := codec.Unmarshal[storedDataset](datasetFormat, data, &x, &y, &w)
 	if err != nil {
 		return err
 	}
-	if len(s.X) != len(s.IDs)*len(s.Schema.Features) {
+	if len(x) != len(s.IDs)*len(s.Schema.Features) {
 		return datasetFormat.Damaged()
 	}
-	t := &table{x: s.X, ids: s.IDs, rankings: make([]ranking, len(s.Schema.Features))}
-	decoded, err := newDataset(s.Schema, t, s.Y, nil)
+	t := &table{x: x, ids: s.IDs, rankings: make([]ranking, len(s.Schema.Features))}
+	decoded, err := newDataset(s.Schema, t, y, nil)
 	if err == nil {
 		// Not WithWeights: a subset may hold only rows of weight zero.
-		decoded.w, err = s.W, decoded.checkColumn("weight", s.W, checkWeight)
+		decoded.w, err = w, decoded.checkColumn("weight", w, checkWeight)
 	}
 	if err != nil {
 		return errors.Join(datasetFormat.Damaged(), err)

@@ -8,12 +8,11 @@ import (
 var format = codec.Format{Name: "biasvar.Result", Version: 1}
 
 type stored struct {
-	Axis                                   rml.Axis
-	Loss                                   Loss
-	Replicates, Groups                     int
-	Rare                                   []string
-	Data                                   []byte
-	Complexity, Terms, Deviations, Central codec.Floats
+	Axis               rml.Axis
+	Loss               Loss
+	Replicates, Groups int
+	Rare               []string
+	Data               []byte
 }
 
 // MarshalBinary encodes the result, with its rows, in a versioned format.
@@ -22,12 +21,13 @@ func (r *Result) MarshalBinary() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return codec.Marshal(format, stored{r.axis, r.loss, r.replicates, r.groups, r.rare, data, r.complexity, r.terms, r.deviations, r.central})
+	return codec.Marshal(format, stored{r.axis, r.loss, r.replicates, r.groups, r.rare, data}, r.complexity, r.terms, r.deviations, r.central)
 }
 
 // UnmarshalBinary decodes what [Result.MarshalBinary] wrote.
 func (r *Result) UnmarshalBinary(data []byte) error {
-	s, err := codec.Unmarshal[stored](format, data)
+	var complexity, values, deviations, central []float64
+	s, err := codec.Unmarshal[stored](format, data, &complexity, &values, &deviations, &central)
 	if err != nil {
 		return err
 	}
@@ -38,12 +38,12 @@ func (r *Result) UnmarshalBinary(data []byte) error {
 	steps := len(s.Axis.Values)
 	cells := d.Len() * steps
 	if s.Axis.Check() != nil || s.Groups < 2 || s.Groups > maxGroups ||
-		s.Complexity != nil && len(s.Complexity) != steps ||
-		len(s.Terms) != cells*len(terms{}) ||
-		len(s.Deviations) != cells*noiseTerm*s.Groups ||
-		len(s.Central) != cells*d.Schema().Outputs() {
+		complexity != nil && len(complexity) != steps ||
+		len(values) != cells*len(terms{}) ||
+		len(deviations) != cells*noiseTerm*s.Groups ||
+		len(central) != cells*d.Schema().Outputs() {
 		return format.Damaged()
 	}
-	*r = Result{d, s.Axis, s.Loss, s.Replicates, s.Groups, s.Rare, s.Complexity, s.Terms, s.Deviations, s.Central}
+	*r = Result{d, s.Axis, s.Loss, s.Replicates, s.Groups, s.Rare, complexity, values, deviations, central}
 	return nil
 }

@@ -68,30 +68,30 @@ func init() { gob.Register(new(Model)) }
 type stored struct {
 	Schema  rml.Schema
 	Encoder encode.Encoder
-	X, Y, W codec.Floats
 	K       float64
 }
 
 // MarshalBinary encodes the model, training rows included, in a versioned format.
 func (m *Model) MarshalBinary() ([]byte, error) {
-	return codec.Marshal(format, stored{m.schema, m.encoder, m.x, m.y, m.w, m.k})
+	return codec.Marshal(format, stored{m.schema, m.encoder, m.k}, m.x, m.y, m.w)
 }
 
 // UnmarshalBinary decodes what [Model.MarshalBinary] wrote.
 func (m *Model) UnmarshalBinary(data []byte) error {
-	s, err := codec.Unmarshal[stored](format, data)
+	var x, y, w []float64
+	s, err := codec.Unmarshal[stored](format, data, &x, &y, &w)
 	if err != nil {
 		return err
 	}
-	n := len(s.Y)
-	sound := n > 0 && s.K > 0 && s.Encoder.Fits(s.Schema) && len(s.W) == n && len(s.X) == n*s.Encoder.Width()
-	for _, label := range s.Y {
+	n := len(y)
+	sound := n > 0 && s.K > 0 && s.Encoder.Fits(s.Schema) && len(w) == n && len(x) == n*s.Encoder.Width()
+	for _, label := range y {
 		output, _ := batch.Target(s.Schema.Task(), label)
 		sound = sound && output >= 0 && output < s.Schema.Outputs()
 	}
 	if !sound {
 		return format.Damaged()
 	}
-	*m = Model{s.Schema, s.Encoder, s.X, s.Y, s.W, s.K}
+	*m = Model{s.Schema, s.Encoder, x, y, w, s.K}
 	return nil
 }

@@ -115,22 +115,22 @@ var format = codec.Format{Name: "linear.Model", Version: 1}
 func init() { gob.Register(new(Model)) }
 
 type stored struct {
-	Schema       rml.Schema
-	Encoder      encode.Encoder
-	Degree       int
-	Link         link
-	Complexity   float64
-	Coefficients codec.Floats
+	Schema     rml.Schema
+	Encoder    encode.Encoder
+	Degree     int
+	Link       link
+	Complexity float64
 }
 
 // MarshalBinary encodes the model in a versioned format.
 func (m *Model) MarshalBinary() ([]byte, error) {
-	return codec.Marshal(format, stored{m.schema, m.basis.encoder, m.basis.degree, m.link, m.complexity, m.coefficients.RawMatrix().Data})
+	return codec.Marshal(format, stored{m.schema, m.basis.encoder, m.basis.degree, m.link, m.complexity}, m.coefficients.RawMatrix().Data)
 }
 
 // UnmarshalBinary decodes what [Model.MarshalBinary] wrote.
 func (m *Model) UnmarshalBinary(data []byte) error {
-	s, err := codec.Unmarshal[stored](format, data)
+	var coefficients []float64
+	s, err := codec.Unmarshal[stored](format, data, &coefficients)
 	if err != nil {
 		return err
 	}
@@ -138,9 +138,9 @@ func (m *Model) UnmarshalBinary(data []byte) error {
 		return format.Damaged()
 	}
 	b, err := newBasis(s.Encoder, s.Degree)
-	if err != nil || len(s.Coefficients) != s.Schema.Outputs()*b.size() {
+	if err != nil || len(coefficients) != s.Schema.Outputs()*b.size() {
 		return format.Damaged()
 	}
-	*m = Model{s.Schema, b, mat.NewDense(s.Schema.Outputs(), b.size(), s.Coefficients), s.Link, s.Complexity}
+	*m = Model{s.Schema, b, mat.NewDense(s.Schema.Outputs(), b.size(), coefficients), s.Link, s.Complexity}
 	return nil
 }

@@ -20,7 +20,7 @@ import (
 	"golang.org/x/image/font/gofont/goregular"
 )
 
-const symbols = "λ γ β₀ R² ‖w‖ − ŷ ≤ →"
+const symbols = "λ γ β₀ R² ‖w‖ − ŷ ≤ → ∇ ∈"
 
 func gallery() *Figure {
 	return Panels(2,

@@ -7,6 +7,7 @@ import (
 	"os"
 	"sync"
 
+	"codeberg.org/go-fonts/dejavu/dejavusans"
 	"golang.org/x/image/font/sfnt"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/font/liberation"
@@ -22,7 +23,12 @@ func builtIn() font.Collection { return liberation.Collection() }
 // fallbacks are tried in order for a glyph that the chosen font lacks.
 var fallbacks = sync.OnceValue(func() []font.Face {
 	fonts := font.NewCache(builtIn())
-	return []font.Face{fonts.Lookup(Liberation("Sans"), 0), fonts.Lookup(Liberation("Serif"), 0)}
+	faces := []font.Face{fonts.Lookup(Liberation("Sans"), 0)}
+	// DejaVu has the signs of mathematics, such as ∇ and ∈.
+	if face, err := sfnt.Parse(dejavusans.TTF); err == nil {
+		faces = append(faces, font.Face{Font: font.Font{Typeface: "DejaVu", Variant: "Sans"}, Face: face})
+	}
+	return faces
 })
 
 // Load reads a TrueType font from a file.
