@@ -2,12 +2,9 @@ package site
 
 import (
 	"fmt"
-	"html"
 	"regexp"
 	"strconv"
 	"strings"
-
-	mathjax "github.com/d2lang/mathjax-go"
 )
 
 // A formula is a piece of TeX in Markdown.
@@ -167,25 +164,4 @@ func (fs *formulas) replace(text string, with func(formula) string) string {
 // restore puts the formulas back as they were written.
 func (fs *formulas) restore(text string) string {
 	return fs.replace(text, func(f formula) string { return f.source })
-}
-
-// texError matches the message in the picture that MathJax draws for bad TeX.
-var texError = regexp.MustCompile(`data-mjx-error="([^"]*)"`)
-
-// typeset returns the formula as an inline SVG picture.
-func (f formula) typeset() (string, error) {
-	options := mathjax.DefaultOptions()
-	options.Display = f.display
-	picture, err := mathjax.RenderWithOptions(f.tex, options)
-	if err != nil {
-		return "", fmt.Errorf("bad TeX in %s: %w", f.source, err)
-	}
-	if m := texError.FindStringSubmatch(picture); m != nil {
-		return "", fmt.Errorf(`bad TeX in %s: %s (for a plain dollar sign, write \\$)`, f.source, html.UnescapeString(m[1]))
-	}
-	class := "math"
-	if f.display {
-		class = "math display"
-	}
-	return fmt.Sprintf(`<span class="%s" role="math" aria-label="%s">%s</span>`, class, html.EscapeString(f.tex), picture), nil
 }

@@ -1,0 +1,93 @@
+package site
+
+import (
+	"fmt"
+	"html"
+	"regexp"
+	"strings"
+
+	mathjax "github.com/d2lang/mathjax-go"
+)
+
+// texError matches the message in the picture that MathJax draws for bad TeX.
+var texError = regexp.MustCompile(`data-mjx-error="([^"]*)"`)
+
+// typeset returns the formula as an inline SVG picture.
+func (f formula) typeset() (string, error) {
+	options := mathjax.DefaultOptions()
+	options.Display = f.display
+	picture, err := mathjax.RenderWithOptions(group(f.tex), options)
+	if err != nil {
+		return "", fmt.Errorf("bad TeX in %s: %w", f.source, err)
+	}
+	if m := texError.FindStringSubmatch(picture); m != nil {
+		return "", fmt.Errorf(`bad TeX in %s: %s (for a plain dollar sign, write \\$)`, f.source, html.UnescapeString(m[1]))
+	}
+	class := "math"
+	if f.display {
+		class = "math display"
+	}
+	return fmt.Sprintf(`<span class="%s" role="math" aria-label="%s">%s</span>`, class, html.EscapeString(f.tex), picture), nil
+}
+
+var (
+	// stacked matches the commands that put one thing over or under another.
+	stacked = regexp.MustCompile(`^\\(bar|stackrel|(over|under)(line|brace|set|leftarrow|rightarrow))$`)
+	// token matches the next command or character of TeX.
+	token = regexp.MustCompile(`^(?s)\s*(\\[a-zA-Z]+|\\.|.)`)
+)
+
+// group puts braces around stacked things that have a script. mathjax-go takes
+// the stack itself for a script, so it would refuse \underbrace{a}_b and
+// \bar x^2, and set the index of \bar x_i under the x.
+func group(tex string) string {
+	var out strings.Builder
+	for {
+		command := token.FindString(tex)
+		if command == "" {
+			return out.String() + tex
+		}
+		tex = tex[len(command):]
+		name := strings.TrimSpace(command)
+		if !stacked.MatchString(name) {
+			out.WriteString(command)
+			continue
+		}
+		argument := func() string {
+			n := argumentLength(tex)
+			text := group(tex[:n])
+			tex = tex[n:]
+			return text
+		}
+		stack := command + argument()
+		if strings.HasSuffix(name, "set") || name == `\stackrel` {
+			stack += argument()
+		}
+		next := token.FindString(tex)
+		switch script := strings.TrimSpace(next); {
+		case name == `\underbrace` && script == "_", name == `\overbrace` && script == "^":
+			tex = tex[len(next):]
+			stack = strings.Replace(name, "brace", "set", 1) + "{" + argument() + "}{" + stack + "}"
+		case script == "_", script == "^", script == "'":
+			stack = "{" + stack + "}"
+		}
+		out.WriteString(stack)
+	}
+}
+
+// argumentLength returns the length of the token or group in braces that starts tex.
+func argumentLength(tex string) int {
+	for n, depth := 0, 0; ; {
+		t := token.FindString(tex[n:])
+		n += len(t)
+		switch strings.TrimSpace(t) {
+		case "{":
+			depth++
+		case "}":
+			depth--
+		}
+		if depth <= 0 || t == "" {
+			return n
+		}
+	}
+}
