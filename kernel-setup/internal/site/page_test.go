@@ -74,16 +74,17 @@ func TestMarkdown(t *testing.T) {
 	}
 }
 
-func TestScriptsOnStackedSymbols(t *testing.T) {
+func TestMend(t *testing.T) {
 	for tex, want := range map[string]string{
 		`\bar f_c + \bar x^2 + \bar y `:        `{\bar f}_c +{ \bar x}^2 + \bar y `,
 		`\overline{\bar\mu_i}^2`:               `{\overline{{\bar\mu}_i}}^2`,
 		`\underbrace{\{a\}^2}_{\text{bias}}+b`: `\underset{{\text{bias}}}{\underbrace{\{a\}^2}}+b`,
+		`1,\dots,n+\dots+m`:                    `1,\ldots,n+\cdots+m`,
 		`\overbrace a^n`:                       `\overset{n}{\overbrace a}`,
 		`\overset{a}{b}_i \barwedge_j`:         `{\overset{a}{b}}_i \barwedge_j`,
 	} {
-		if got := group(tex); got != want {
-			t.Errorf("group(%s) = %s, want %s", tex, got, want)
+		if got := mend(tex); got != want {
+			t.Errorf("mend(%s) = %s, want %s", tex, got, want)
 		}
 		if _, err := (formula{tex: tex, display: true}).typeset(); err != nil {
 			t.Error(err)

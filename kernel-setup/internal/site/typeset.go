@@ -16,7 +16,7 @@ var texError = regexp.MustCompile(`data-mjx-error="([^"]*)"`)
 func (f formula) typeset() (string, error) {
 	options := mathjax.DefaultOptions()
 	options.Display = f.display
-	picture, err := mathjax.RenderWithOptions(group(f.tex), options)
+	picture, err := mathjax.RenderWithOptions(mend(f.tex), options)
 	if err != nil {
 		return "", fmt.Errorf("bad TeX in %s: %w", f.source, err)
 	}
@@ -33,14 +33,16 @@ func (f formula) typeset() (string, error) {
 var (
 	// stacked matches the commands that put one thing over or under another.
 	stacked = regexp.MustCompile(`^\\(bar|stackrel|(over|under)(line|brace|set|leftarrow|rightarrow))$`)
+	// operator matches the signs before which dots are centred.
+	operator = regexp.MustCompile(`^\s*([-+=<>]|\\(times|cdot|le|leq|ge|geq)\b)`)
 	// token matches the next command or character of TeX.
 	token = regexp.MustCompile(`^(?s)\s*(\\[a-zA-Z]+|\\.|.)`)
 )
 
-// group puts braces around stacked things that have a script. mathjax-go takes
-// the stack itself for a script, so it would refuse \underbrace{a}_b and
-// \bar x^2, and set the index of \bar x_i under the x.
-func group(tex string) string {
+// mend rewrites common TeX that MathJax reads and mathjax-go does not. The port
+// lacks \dots. It also takes a stack for a script, so without more braces it
+// refuses \underbrace{a}_b and sets the index of \bar x_i under the x.
+func mend(tex string) string {
 	var out strings.Builder
 	for {
 		command := token.FindString(tex)
@@ -49,13 +51,19 @@ func group(tex string) string {
 		}
 		tex = tex[len(command):]
 		name := strings.TrimSpace(command)
+		if name == `\dots` {
+			command = `\ldots`
+			if operator.MatchString(tex) {
+				command = `\cdots`
+			}
+		}
 		if !stacked.MatchString(name) {
 			out.WriteString(command)
 			continue
 		}
 		argument := func() string {
 			n := argumentLength(tex)
-			text := group(tex[:n])
+			text := mend(tex[:n])
 			tex = tex[n:]
 			return text
 		}
