@@ -11,6 +11,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"github.com/janpfeifer/gonb/gonbui/protocol"
 
+	"github.com/rml-notebooks/robustml/rml/claim"
 	"github.com/rml-notebooks/robustml/rml/nb/internal/markup"
 )
 
@@ -28,8 +29,8 @@ type Framer interface {
 }
 
 // Show displays v as the first of these that it is: a [Figure], a dataframe,
-// a [Framer], a [fmt.Stringer] or a string. Anything else fails the cell.
-// Tables are laid out by the zero [Format].
+// a [claim.Card], a [Framer], a [fmt.Stringer] or a string. Anything else fails
+// the cell. Tables are laid out by the zero [Format].
 func Show(v any) {
 	if p := reflect.ValueOf(v); v == nil || p.Kind() == reflect.Pointer && p.IsNil() {
 		fail(fmt.Errorf("nb.Show: there is nothing to show: the value is nil (%T)", v))
@@ -41,6 +42,10 @@ func Show(v any) {
 		Format{}.Show(v)
 	case *dataframe.DataFrame:
 		Format{}.Show(*v)
+	case claim.Card:
+		showCard(v)
+	case *claim.Card:
+		showCard(*v)
 	case Framer:
 		Format{}.Show(v.Frame())
 	case fmt.Stringer:

@@ -1,0 +1,151 @@
+package claim
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"github.com/rml-notebooks/robustml/rml/internal/random"
+)
+
+type outcome int
+
+const (
+	skipped outcome = iota
+	agrees
+	contradicts
+	undecided
+	broken
+)
+
+// A Case is one test of a statement. The zero value is an instance to which the
+// statement does not apply, and is not counted.
+type Case struct {
+	outcome outcome
+	outside bool // of the finding's condition
+	detail  string
+}
+
+// Check returns the case that agrees if ok is true, and otherwise contradicts. The
+// rest of the arguments say what was seen, as for [fmt.Sprintf]. Use it for exact
+// facts, and [AtMost] or [Undecided] where there is sampling error.
+func Check(ok bool, format string, args ...any) Case {
+	c := Case{outcome: contradicts, detail: fmt.Sprintf(format, args...)}
+	if ok {
+		c.outcome = agrees
+	}
+	return c
+}
+
+// Undecided returns a case that is too close to call. It is counted, but never
+// decides a verdict.
+func Undecided(format string, args ...any) Case {
+	return Case{outcome: undecided, detail: fmt.Sprintf(format, args...)}
+}
+
+// AtMost tests that value ≤ bound, where their difference may be out by margin,
+// such as four standard errors. A difference within the margin is undecided. A NaN,
+// or a negative margin, makes the card an error.
+func AtMost(value, bound, margin float64) Case {
+	c := Check(value <= bound, "%.4g against a bound of %.4g", value, bound)
+	if math.IsNaN(value) || math.IsNaN(bound) || !(margin >= 0) {
+		c.outcome, c.detail = broken, fmt.Sprintf("%s with a margin of %g", c.detail, margin)
+	} else if math.Abs(value-bound) < margin {
+		c.outcome = undecided
+	}
+	return c
+}
+
+// Equal tests that got is within tolerance of want. The tolerance is for rounding:
+// no amount of sampling can show that two things are equal. A NaN makes the card an
+// error.
+func Equal(got, want, tolerance float64) Case {
+	c := Check(got == want || math.Abs(got-want) <= tolerance, "%.4g against %.4g", got, want)
+	if math.IsNaN(got) || math.IsNaN(want) || !(tolerance >= 0) {
+		c.outcome, c.detail = broken, fmt.Sprintf("%s with a tolerance of %g", c.detail, tolerance)
+	}
+	return c
+}
+
+// Given says whether the instance meets the finding's condition. Without it, a case
+// is taken to.
+func (c Case) Given(met bool) Case {
+	c.outside = c.outside || !met && c.outcome != skipped
+	return c
+}
+
+// On names the instance, in front of what was seen.
+func (c Case) On(format string, args ...any) Case {
+	if c.outcome != skipped {
+		c.detail = fmt.Sprintf(format, args...) + ": " + c.detail
+	}
+	return c
+}
+
+// String says how the case came out.
+func (c Case) String() string {
+	if c.outcome == skipped {
+		return "does not apply"
+	}
+	return [...]string{agrees: "agrees", contradicts: "contradicts", undecided: "undecided", broken: "not a number"}[c.outcome] + " (" + c.detail + ")"
+}
+
+// Evidence is a count of the cases from one source.
+type Evidence struct {
+	tally Tally
+	err   error
+}
+
+// Cases gathers the given cases. The source says where they come from.
+func Cases(source string, cases ...Case) Evidence {
+	e := Evidence{tally: Tally{Source: source}}
+	for _, c := range cases {
+		e.add(c)
+	}
+	return e
+}
+
+// Search gathers n random cases. Each has a stream of random numbers that depends
+// only on the source and on its place in the search, so there is no seed to pick.
+func Search(ctx context.Context, source string, n int, try func(rng *rand.Rand) Case) Evidence {
+	var seed uint64
+	for _, b := range []byte(source) {
+		seed = 257*seed + uint64(b)
+	}
+	e := Cases(source)
+	for i := 0; i < n && e.err == nil; i++ {
+		if e.err = ctx.Err(); e.err == nil {
+			e.add(try(random.New(seed, "claim", i)))
+		}
+	}
+	return e
+}
+
+// add counts a case. The tally's example is its first contradiction, or failing
+// that its first agreement, or failing that its first case.
+func (e *Evidence) add(c Case) {
+	t, within := &e.tally, 1
+	if c.outside {
+		within = 0
+	}
+	switch c.outcome {
+	case agrees:
+		if t.Agree+t.Contradict == 0 {
+			t.Example = c.detail
+		}
+		t.Agree, t.AgreeWithin = t.Agree+1, t.AgreeWithin+within
+	case contradicts:
+		if t.Contradict == 0 {
+			t.Example = c.detail
+		}
+		t.Contradict, t.ContradictWithin = t.Contradict+1, t.ContradictWithin+within
+	case undecided:
+		if t.Agree+t.Contradict+t.Undecided == 0 {
+			t.Example = c.detail
+		}
+		t.Undecided++
+	case broken:
+		e.err = fmt.Errorf("a case cannot be judged (%s); check how it is computed", c.detail)
+	}
+}
