@@ -94,7 +94,7 @@ func TestWrongSignatureIsRefused(t *testing.T) {
 }
 
 func TestKernelThatCannotStart(t *testing.T) {
-	_, err := Start(t.Context(), []string{"sh", "-c", "echo 'I1225 routine'; echo no compiler >&2; exit 7"}, ".", nil)
+	_, err := Start(t.Context(), []string{"sh", "-c", "echo 'E1225 no gopls'; echo no compiler >&2; exit 7"}, ".", nil)
 	if want := "starting the kernel: the kernel died (exit status 7)\nno compiler"; err == nil || err.Error() != want {
 		t.Errorf("Start = %v, want %s", err, want)
 	}

@@ -15,9 +15,9 @@ func (t *tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// routine matches log lines that say nothing about a crash: information,
-// warnings, and the complaint that a headless kernel has no gopls.
-var routine = regexp.MustCompile(`(?m)^([IW]\d{4} .*|E\d{4} .*gopls.*|)\n`)
+// routine matches log lines that say nothing about a crash: GoNB's test of
+// its own logger, and its complaint that a headless kernel has no gopls.
+var routine = regexp.MustCompile(`(?m)^(E\d{4} .*(Error message|gopls).*|)\n`)
 
 // String returns the first lines that are out of the ordinary.
 func (t *tail) String() string {

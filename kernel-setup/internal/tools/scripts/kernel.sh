@@ -25,5 +25,17 @@ GOFLAGS="'-ldflags=-s -w' $("$RML_GO" env GOFLAGS)"
 case $GOFLAGS in *-trimpath*) GOFLAGS="$GOFLAGS -trimpath=false" ;; esac
 case $GOFLAGS in *-mod=*) GOFLAGS="$GOFLAGS -mod=readonly" ;; esac
 
+# Jupyter expects a kernel to end itself when Jupyter has gone, and GoNB does not.
+if [ -n "${JPY_PARENT_PID-}" ] && kill -0 "$JPY_PARENT_PID" 2>/dev/null; then
+	while sleep 1 && kill -0 $$; do
+		kill -0 "$JPY_PARENT_PID" || { kill $$; break; }
+	done >/dev/null 2>&1 &
+fi
+
+# GoNB's log is chatty. Only render wants its errors, to explain a crash.
+level=FATAL
+if [ -n "${RML_HEADLESS-}" ]; then level=ERROR; fi
+
 export GOFLAGS PATH RML_GO RML_GOIMPORTS RML_ROOT
-exec "$2/gonb" --kernel "$5" --raw_error --go_work="$4"
+exec "$2/gonb" --kernel "$5" --raw_error --go_work="$4" \
+	--logtostderr=false --log_file=/dev/null --stderrthreshold=$level
