@@ -1,11 +1,14 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/jupyter"
@@ -71,7 +74,7 @@ func opening(cell *notebook.Cell) string {
 // cell's execution count. These match such places in its reports.
 var (
 	compilerPlace = regexp.MustCompile(`^Cell\[(\d+)\]: Line (\d+)\n`)
-	stackPlace    = regexp.MustCompile(` ?\[\[ Cell \[(\d+)\] Line (\d+) \]\] \S+( \+0x\w+)?`)
+	stackPlace    = regexp.MustCompile(`(?: \[\[ Cell \[(\d+)\] Line (\d+) \]\] )?(/.*/gonb_\w+/main\.go):(\d+)(?: \+0x\w+)?`)
 	mainFile      = regexp.MustCompile(`^.*/gonb_\w+/main\.go:\d+:\d+: `)
 	colour        = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 )
@@ -91,6 +94,10 @@ func describe(nb *notebook.Notebook, cell *notebook.Cell, err error) string {
 		text := strings.TrimSuffix(colour.ReplaceAllString(out.Text, ""), err.Error()+"\n")
 		text = stackPlace.ReplaceAllStringFunc(text, func(match string) string {
 			m := stackPlace.FindStringSubmatch(match)
+			if m[1] == "" { // GoNB misses a place that reaches it in two pieces.
+				source, _ := os.ReadFile(m[3])
+				return cmp.Or(lineOf(string(source), m[4]), match)
+			}
 			place, code := locate(nb, m[1], m[2])
 			return place + ": " + code
 		})
@@ -125,15 +132,18 @@ func compilerProblems(nb *notebook.Notebook, failure *jupyter.Error) []string {
 // locate finds a line by its cell's execution count and its number in the cell.
 func locate(nb *notebook.Notebook, count, line string) (place, code string) {
 	for i, c := range nb.Cells {
-		if fmt.Sprint(c.Count) != count {
-			continue
+		if strconv.Itoa(c.Count) == count {
+			return fmt.Sprintf("cell %d, line %s", i+1, line), lineOf(c.Text(), line)
 		}
-		for n, text := range strings.Split(c.Text(), "\n") {
-			if fmt.Sprint(n+1) == line {
-				code = strings.TrimSpace(text)
-			}
-		}
-		return fmt.Sprintf("cell %d, line %s", i+1, line), code
 	}
 	return "line " + line, ""
+}
+
+// lineOf returns the line of source with the given number, or "".
+func lineOf(source, number string) string {
+	lines := strings.Split(source, "\n")
+	if n, err := strconv.Atoi(number); err == nil && n >= 1 && n <= len(lines) {
+		return strings.TrimSpace(lines[n-1])
+	}
+	return ""
 }
