@@ -46,3 +46,15 @@ func TestMetricsByHand(t *testing.T) {
 		"predicted [NaN 1] for row 0":    fixture.Err(rml.Score(t.Context(), constant(nan, 1), classes, rml.LogLoss)),
 	}.Check(t)
 }
+
+func TestPrecisionRecallByHand(t *testing.T) {
+	c := must(rml.PrecisionRecall([]float64{1, math.Inf(1), 2, 2, 0}, []bool{true, true, false, true, false}))
+	equal(t, "recall", c.Frame().Col("recall").Float(), []float64{1.0 / 3, 2.0 / 3, 1, 1})
+	equal(t, "precision", c.Precision, []float64{1, 2.0 / 3, 0.75, 0.6})
+	fixture.Near(t, "average", 1e-15, []float64{c.Average}, (1+2.0/3+0.75)/3)
+	fixture.Refusals{
+		"1 scores for 0 rows": fixture.Err(rml.PrecisionRecall([]float64{1}, nil)),
+		"is NaN":              fixture.Err(rml.PrecisionRecall([]float64{nan}, []bool{true})),
+		"no row is wanted":    fixture.Err(rml.PrecisionRecall([]float64{1}, []bool{false})),
+	}.Check(t)
+}

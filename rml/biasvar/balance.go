@@ -10,6 +10,23 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
+// A Meaning is one of the two things that Wu et al. call a balance point.
+type Meaning int
+
+// The meanings; see [Balance].
+const (
+	Minimum Meaning = iota
+	Crossing
+)
+
+// String describes the meaning in a few words.
+func (m Meaning) String() string {
+	if m == Crossing {
+		return "bias = variance"
+	}
+	return "least error"
+}
+
 // A Status says where on the ladder a balance point lies.
 type Status int
 
@@ -39,14 +56,17 @@ func (s Status) String() string {
 }
 
 // A Point is a place on a curve. If its status is NoCrossing or Undefined, Step is
-// -1 and the numbers are NaN.
+// -1 and the numbers are NaN, but for the Low and High of a missing crossing.
 type Point struct {
 	Status Status
 	// Step is the first step at or past the point.
 	Step int
-	// Position counts steps too, with a fraction for a point between two. The
-	// fields below are interpolated linearly there.
+	// Position counts steps too, with a fraction for a point between two. Value
+	// and the fields after it are interpolated linearly there.
 	Position float64
+	// Low and High are the positions between which sampling error, or a tie, leaves
+	// the point open; see [Decisive]. +Inf is a crossing beyond the ladder.
+	Low, High float64
 	// Value is the hyper-parameter, the λ* of Eq 11.
 	Value float64
 	// Complexity is the c* of Eq 12, or NaN if the curve has no complexity.
@@ -71,51 +91,91 @@ type Balance struct {
 }
 
 // Balance finds both balance points.
-func (c Curve) Balance() Balance {
-	if c.Check() != nil {
-		return Balance{c.Axis.Name, nowhere(Undefined), nowhere(Undefined)}
+func (c Curve) Balance() Balance { return Balance{c.Axis.Name, c.Point(Minimum), c.Point(Crossing)} }
+
+// Point finds the balance point under one meaning.
+func (c Curve) Point(m Meaning) Point {
+	if c.Check() != nil || m != Minimum && m != Crossing {
+		return nowhere(Undefined)
 	}
-	return Balance{c.Axis.Name, c.minimum(), c.crossing()}
+	if m == Minimum {
+		return c.minimum()
+	}
+	return c.crossing()
 }
 
 func (c Curve) minimum() Point {
-	// A tree that has stopped growing gives equal errors, but for rounding.
 	least := floats.Min(c.Error)
-	return c.point(float64(slices.IndexFunc(c.Error, func(e float64) bool { return e <= least+1e-12*math.Abs(least) })))
+	best := slices.IndexFunc(c.Error, func(e float64) bool { return e <= least+rounding*math.Abs(least) })
+	p := c.point(float64(best))
+	p.Low, p.High = p.Position, p.Position
+	for step, e := range c.Error {
+		if e-c.Error[best] <= Decisive*differenceSE(c.deviations(step).Error, c.deviations(best).Error)+rounding*math.Abs(e) {
+			p.Low, p.High = min(p.Low, float64(step)), max(p.High, float64(step))
+		}
+	}
+	return p
 }
 
 func (c Curve) crossing() Point {
-	gap := floats.SubTo(make([]float64, len(c.Bias)), c.Bias, c.Variance)
-	switch step := slices.IndexFunc(gap, func(g float64) bool { return g <= 0 }); step {
+	at := func(errors float64) float64 {
+		gaps := make([]float64, len(c.Bias))
+		for step := range gaps {
+			d := c.deviations(step)
+			gaps[step] = c.Bias[step] - c.Variance[step] + errors*differenceSE(d.Bias, d.Variance)
+		}
+		return firstZero(gaps)
+	}
+	p := nowhere(NoCrossing)
+	if position := at(0); !math.IsInf(position, 1) {
+		p = c.point(position)
+	}
+	p.Low, p.High = at(-Decisive), at(Decisive)
+	return p
+}
+
+// rounding is the relative difference below which two errors are a tie, as they are
+// once a tree has stopped growing.
+const rounding = 1e-12
+
+// firstZero returns the position at which gaps first fall to zero, or +Inf.
+func firstZero(gaps []float64) float64 {
+	switch step := slices.IndexFunc(gaps, func(g float64) bool { return g <= 0 }); step {
 	case -1:
-		return nowhere(NoCrossing)
+		return math.Inf(1)
 	case 0:
-		return c.point(0)
+		return 0
 	default:
-		return c.point(float64(step-1) + gap[step-1]/(gap[step-1]-gap[step]))
+		return float64(step-1) + gaps[step-1]/(gaps[step-1]-gaps[step])
 	}
 }
 
-func (c Curve) point(position float64) Point {
-	below, above := int(position), int(math.Ceil(position))
-	at := func(values []float64) float64 {
-		if values == nil {
-			return math.NaN()
-		}
-		return values[below] + (position-float64(below))*(values[above]-values[below])
+// interpolate reads values at a position. It gives NaN where there are none.
+func interpolate(values []float64, position float64) float64 {
+	if values == nil || math.IsInf(position, 1) {
+		return math.NaN()
 	}
+	below, above := int(position), int(math.Ceil(position))
+	return values[below] + (position-float64(below))*(values[above]-values[below])
+}
+
+func (c Curve) point(position float64) Point {
+	at := func(values []float64) float64 { return interpolate(values, position) }
 	status := Interior
-	if above == 0 {
+	if position == 0 {
 		status = SimpleEdge
-	} else if below == len(c.Error)-1 {
+	} else if int(position) == len(c.Error)-1 {
 		status = ComplexEdge
 	}
-	return Point{status, above, position, at(c.Axis.Values), at(c.Complexity), at(c.Error), at(c.Bias), at(c.Variance)}
+	return Point{
+		Status: status, Step: int(math.Ceil(position)), Position: position, Value: at(c.Axis.Values),
+		Complexity: at(c.Complexity), Error: at(c.Error), Bias: at(c.Bias), Variance: at(c.Variance),
+	}
 }
 
 func nowhere(s Status) Point {
 	nan := math.NaN()
-	return Point{s, -1, nan, nan, nan, nan, nan, nan}
+	return Point{s, -1, nan, nan, nan, nan, nan, nan, nan, nan}
 }
 
 // String describes both points in a sentence.
@@ -138,7 +198,7 @@ func (b Balance) Frame() dataframe.DataFrame {
 	m, x := b.Minimum, b.Crossing
 	pair := func(name string, a, b float64) series.Series { return series.New([]float64{a, b}, series.Float, name) }
 	return dataframe.New(
-		series.New([]string{"least error", "bias = variance"}, series.String, "point"),
+		series.New([]string{Minimum.String(), Crossing.String()}, series.String, "point"),
 		series.New([]string{m.Status.String(), x.Status.String()}, series.String, "status"),
 		pair(b.Axis, m.Value, x.Value), pair("complexity", m.Complexity, x.Complexity),
 		pair("error", m.Error, x.Error), pair("bias", m.Bias, x.Bias), pair("variance", m.Variance, x.Variance),

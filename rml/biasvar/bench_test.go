@@ -10,6 +10,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/biasvar"
 	"github.com/rml-notebooks/robustml/rml/knn"
 	"github.com/rml-notebooks/robustml/rml/linear"
+	"github.com/rml-notebooks/robustml/rml/synth"
 	"github.com/rml-notebooks/robustml/rml/tree"
 )
 
@@ -50,5 +51,16 @@ func BenchmarkMemory(b *testing.B) {
 			}
 			b.ReportMetric(float64(peak)/1e6, "live-MB")
 		})
+	}
+}
+
+// BenchmarkDifficulty times every per-row figure for 50,000 rows at 20 steps.
+func BenchmarkDifficulty(b *testing.B) {
+	d := must(synth.Friedman{N: 50000, Noise: 1}.Sample(1))
+	r := must(biasvar.Sweep(b.Context(), d, tree.Depths(1, 20), biasvar.Options{Replicates: 20}))
+	for b.Loop() {
+		if df := must(r.Difficulty(biasvar.DifficultyOptions{})).Frame(); df.Nrow() != d.Len() {
+			b.Fatal(df.Err)
+		}
 	}
 }

@@ -26,15 +26,44 @@ type Curve struct {
 	// Standard errors, from the choice of training sets. Those of bias and variance
 	// run high where the terms jump: under 0-1 loss, or log loss at its floor.
 	ErrorSE, BiasSE, VarianceSE []float64
+	// Jackknife says how the sampling errors go together, so that two steps, or two
+	// curves of one sweep, can be compared more sharply than their own standard
+	// errors allow. Without it, comparisons take the curve to be exact.
+	Jackknife []Deviations
+}
+
+// Deviations are the sampling error of one step, split among groups of replicates.
+// The length of each vector is a standard error, and the distance between two is the
+// standard error of a difference.
+type Deviations struct {
+	Error, Bias, Variance []float64
+}
+
+func split(deviations []float64) Deviations {
+	n := len(deviations) / noiseTerm
+	return Deviations{deviations[errorTerm*n:][:n], deviations[biasTerm*n:][:n], deviations[varianceTerm*n:][:n]}
+}
+
+func (c Curve) deviations(step int) Deviations {
+	if len(c.Jackknife) != len(c.Error) {
+		return Deviations{}
+	}
+	return c.Jackknife[step]
+}
+
+// differenceSE returns the standard error of a difference from the deviations of its
+// two sides. Those of an exact side are missing, and count as zeros.
+func differenceSE(a, b []float64) float64 {
+	n := min(len(a), len(b))
+	return math.Sqrt(squaredDistance(a[:n], b) + floats.Dot(a[n:], a[n:]) + floats.Dot(b[n:], b[n:]))
 }
 
 // append adds a step with these terms and deviations.
 func (c *Curve) append(t, deviations []float64) {
-	groups := len(deviations) / noiseTerm
-	se := func(term int) float64 { return floats.Norm(deviations[term*groups:][:groups], 2) }
-	c.Error, c.ErrorSE = append(c.Error, t[errorTerm]), append(c.ErrorSE, se(errorTerm))
-	c.Bias, c.BiasSE = append(c.Bias, t[biasTerm]), append(c.BiasSE, se(biasTerm))
-	c.Variance, c.VarianceSE = append(c.Variance, t[varianceTerm]), append(c.VarianceSE, se(varianceTerm))
+	d := split(deviations)
+	c.Error, c.ErrorSE = append(c.Error, t[errorTerm]), append(c.ErrorSE, floats.Norm(d.Error, 2))
+	c.Bias, c.BiasSE = append(c.Bias, t[biasTerm]), append(c.BiasSE, floats.Norm(d.Bias, 2))
+	c.Variance, c.VarianceSE = append(c.Variance, t[varianceTerm]), append(c.VarianceSE, floats.Norm(d.Variance, 2))
 	c.Noise = append(c.Noise, t[noiseTerm])
 }
 

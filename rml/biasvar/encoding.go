@@ -21,13 +21,13 @@ func (r *Result) MarshalBinary() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return codec.Marshal(format, stored{r.axis, r.loss, r.replicates, r.groups, r.rare, data}, r.complexity, r.terms, r.deviations, r.central)
+	return codec.Marshal(format, stored{r.axis, r.loss, r.replicates, r.groups, r.rare, data}, r.complexity, r.terms, r.deviations, r.lossVariance, r.central)
 }
 
 // UnmarshalBinary decodes what [Result.MarshalBinary] wrote.
 func (r *Result) UnmarshalBinary(data []byte) error {
-	var complexity, values, deviations, central []float64
-	s, err := codec.Unmarshal[stored](format, data, &complexity, &values, &deviations, &central)
+	var complexity, values, deviations, lossVariance, central []float64
+	s, err := codec.Unmarshal[stored](format, data, &complexity, &values, &deviations, &lossVariance, &central)
 	if err != nil {
 		return err
 	}
@@ -37,13 +37,14 @@ func (r *Result) UnmarshalBinary(data []byte) error {
 	}
 	steps := len(s.Axis.Values)
 	cells := d.Len() * steps
-	if s.Axis.Check() != nil || s.Groups < 2 || s.Groups > maxGroups ||
+	if s.Axis.Check() != nil || s.Groups < 0 || s.Groups > maxGroups ||
 		complexity != nil && len(complexity) != steps ||
 		len(values) != cells*len(terms{}) ||
 		len(deviations) != cells*noiseTerm*s.Groups ||
-		len(central) != cells*d.Schema().Outputs() {
+		len(lossVariance) != cells ||
+		central != nil && len(central) != cells*d.Schema().Outputs() {
 		return format.Damaged()
 	}
-	*r = Result{d, s.Axis, s.Loss, s.Replicates, s.Groups, s.Rare, complexity, values, deviations, central}
+	*r = Result{d, s.Axis, s.Loss, s.Replicates, s.Groups, s.Rare, complexity, values, deviations, lossVariance, central}
 	return nil
 }

@@ -30,3 +30,20 @@ func ExampleSimulate() {
 	fmt.Printf("degree %g, with %.0f parameters; noise %.2f\n", best.Value, best.Complexity, curve.Noise[best.Step])
 	// Output: degree 3, with 4 parameters; noise 0.25
 }
+
+// Which kind of wine needs the most complex model?
+func ExampleResult_Difficulty() {
+	df := data.Wine()
+	wine, _ := rml.FromFrame(df, "label")
+	sweep, _ := biasvar.Sweep(context.Background(), wine, knn.Ks(1, 2, 4, 8, 16, 32, 64), biasvar.Options{})
+	difficulty, _ := sweep.Difficulty(biasvar.DifficultyOptions{})
+	for _, class := range wine.Schema().Classes {
+		rows, _ := sweep.Where(df.Col("label"), class)
+		rating, _ := difficulty.Of(rows...)
+		fmt.Printf("%s: %+.1f steps\n", class, rating.Metric)
+	}
+	// Output:
+	// class_0: +0.7 steps
+	// class_1: +0.1 steps
+	// class_2: +0.4 steps
+}

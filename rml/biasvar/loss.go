@@ -1,8 +1,10 @@
 package biasvar
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -65,6 +67,27 @@ func (l Loss) check(task rml.Task) error {
 	return nil
 }
 
+// PerRow returns the loss of each row of d under one model's predictions, in the
+// units of a sweep. It is the l(y, f(x)) of Eq 28.
+func (l Loss) PerRow(p *rml.Predictions, d *rml.Dataset) ([]float64, error) {
+	if _, err := d.Training(); err != nil {
+		return nil, err
+	}
+	s := d.Schema()
+	if err := cmp.Or(l.check(s.Task()), p.Check(d)); err != nil {
+		return nil, err
+	}
+	if !slices.Equal(p.Classes, s.Classes) {
+		return nil, fmt.Errorf("biasvar: the model predicts the classes %q, not %q; read the rows with model.Schema().Read", p.Classes, s.Classes)
+	}
+	losses, embedded, truth := make([]float64, d.Len()), make([]float64, s.Outputs()), labelsAsTruth(d).Mean
+	for i := range losses {
+		l.embed(embedded, p.Values.RawRowView(i))
+		losses[i] = l.of(embedded, truth.RawRowView(i))
+	}
+	return losses, nil
+}
+
 // embed maps a prediction to the space in which the loss averages it.
 func (l Loss) embed(dst, prediction []float64) {
 	switch l {
@@ -82,6 +105,18 @@ func (l Loss) embed(dst, prediction []float64) {
 		clear(dst)
 		dst[floats.MaxIdx(prediction)] = 1
 	}
+}
+
+// of returns the loss of one embedded prediction against a truth t, less any noise
+// that does not depend on the prediction.
+func (l Loss) of(embedded, t []float64) float64 {
+	switch l {
+	case Log:
+		return -floats.Dot(t, embedded)
+	case ZeroOne:
+		return 1 - floats.Dot(t, embedded)
+	}
+	return squaredDistance(embedded, t)
 }
 
 // terms are the parts of one row's error at one step.

@@ -27,7 +27,7 @@ func (m moment) merge(n float64, mean []float64, scatter, k float64) {
 	m[len(mean)] = max(0, m.scatter()+scatter+distance*n*share)
 }
 
-// A tally holds a moment of the predictions for each group, row and step.
+// A tally holds a moment for each group, row and step.
 type tally struct {
 	rounds, groups       int // round r falls in group r % groups
 	rows, steps, outputs int
@@ -44,6 +44,17 @@ func (t *tally) size(group int) float64 {
 	return float64((t.rounds - group + t.groups - 1) / t.groups)
 }
 
+// total sets all to the moment of every group together.
+func (t *tally) total(all moment, row, step int) {
+	clear(all)
+	n := 0.0
+	for g := range t.groups {
+		m := t.at(g, row, step)
+		all.merge(n, m.mean(), m.scatter(), t.size(g))
+		n += t.size(g)
+	}
+}
+
 // jackknife computes a statistic of all the predictions for one row and step.
 // For each term that has a standard error, it also fills a run of deviations, one
 // for each group, whose squares sum to the squared standard error. They are linear
@@ -53,13 +64,8 @@ func (t *tally) size(group int) float64 {
 // der Leeden, 1999). All and rest are scratch space. The last call of statistic is
 // on all the predictions.
 func (t *tally) jackknife(deviations []float64, row, step int, all, rest moment, statistic func(mean []float64, variance float64) terms) terms {
-	clear(all)
-	n := 0.0
-	for g := range t.groups {
-		m := t.at(g, row, step)
-		all.merge(n, m.mean(), m.scatter(), t.size(g))
-		n += t.size(g)
-	}
+	t.total(all, row, step)
+	n := float64(t.rounds)
 	var without [maxGroups]terms
 	for g := range t.groups {
 		m := t.at(g, row, step)

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/biasvar"
@@ -63,7 +64,17 @@ type oracles struct {
 			Argmin, Crossing float64
 			MinError         float64 `json:"min_error"`
 		}
+		Shifts []struct {
+			Delta            string
+			Argmin, Crossing float64
+		} `json:"additive_terms_on_a1_v1"`
 	} `json:"shrinkage_oracle"`
+	Weights struct {
+		Cases []struct {
+			AppliedTo        string `json:"weights_1_3_applied_to"`
+			Argmin, Crossing float64
+		}
+	} `json:"training_vs_evaluation_weights"`
 }
 
 func readOracles(t *testing.T) oracles { return fixture.JSON[oracles](t, "testdata/oracles.json") }
@@ -173,22 +184,70 @@ func TestExactZeroOneLoss(t *testing.T) {
 	fixture.Near(t, "variance helps a biased row", 1e-12, termsAt(helped.Curve(), 0), 2.0/3, 1, -1.0/3, 0)
 }
 
-// A sample (a, v), predicted by c·z, has bias a(1 − c)² and variance vc².
+// shrinkage returns a set of samples (a, v). Each is predicted by c·z, and has bias
+// a(1 − c)² and variance vc².
+func shrinkage(steps int, samples ...[2]float64) *biasvar.Result {
+	var rows []biasvar.Curve
+	for _, s := range samples {
+		row := biasvar.Curve{Axis: rml.Axis{Name: "c", Values: floats.Span(make([]float64, steps), 0, 1)}}
+		for _, c := range row.Axis.Values {
+			bias, variance := s[0]*(1-c)*(1-c), s[1]*c*c
+			row.Bias, row.Variance, row.Error = append(row.Bias, bias), append(row.Variance, variance), append(row.Error, bias+variance)
+		}
+		rows = append(rows, row)
+	}
+	return must(biasvar.FromCurves(rows...))
+}
+
+const fine = 1001 // steps
+
+func checkBalance(t *testing.T, what string, r *biasvar.Result, minimum, crossing float64) {
+	t.Helper()
+	b := r.Curve().Balance()
+	fixture.Near(t, what+": minimum", 0.5/(fine-1), []float64{b.Minimum.Value}, minimum)
+	fixture.Near(t, what+": crossing", 1e-6, []float64{b.Crossing.Value}, crossing)
+}
+
 func TestExactBalancePoints(t *testing.T) {
-	const steps = 10001
-	for name, c := range readOracles(t).Shrinkage.Cases {
-		var a, v float64
-		for i, s := range c.Samples {
-			a, v = a+c.Weights[i]*s[0]/float64(len(c.Samples)), v+c.Weights[i]*s[1]/float64(len(c.Samples))
-		}
-		curve := biasvar.Curve{Axis: rml.Axis{Name: "c", Values: floats.Span(make([]float64, steps), 0, 1)}}
-		for _, x := range curve.Axis.Values {
-			bias, variance := a*(1-x)*(1-x), v*x*x
-			curve.Bias, curve.Variance, curve.Error = append(curve.Bias, bias), append(curve.Variance, variance), append(curve.Error, bias+variance)
-		}
-		b := curve.Balance()
-		fixture.Near(t, name+": minimum", 0.5/(steps-1), []float64{b.Minimum.Value}, c.Argmin)
-		fixture.Near(t, name+": crossing and least error", 1e-7, []float64{b.Crossing.Value, b.Minimum.Error}, c.Crossing, c.MinError)
+	o := readOracles(t).Shrinkage
+	for name, c := range o.Cases {
+		r := must(shrinkage(fine, c.Samples...).Weighted(c.Weights))
+		checkBalance(t, name, r, c.Argmin, c.Crossing)
+		fixture.Near(t, name+": least error", 1e-5, []float64{floats.Min(r.Curve().Error)}, c.MinError)
+	}
+	for _, c := range o.Shifts {
+		shifted := must(shrinkage(fine, [2]float64{1, 1}).Shifted(func(_, step int, _ float64) float64 {
+			x := float64(step) / (fine - 1)
+			return map[string]float64{"1/2": 0.5, "c/5": x / 5, "-c/5": -x / 5}[c.Delta]
+		}))
+		checkBalance(t, c.Delta, shifted, c.Argmin, c.Crossing)
+	}
+}
+
+// pair draws two labels with means 1 and 2 and noise of ±√2, and as a learner predicts
+// a multiple of their weighted mean.
+type pair float64
+
+func (pair) Sample(seed uint64) (*rml.Dataset, error) {
+	noise := func(bit int) float64 { return math.Sqrt2 * (2*float64(seed>>bit&1) - 1) }
+	return rml.New(rml.Schema{}, mat.NewDense(2, 1, nil), []float64{1 + noise(0), 2 + noise(1)})
+}
+
+func (pair) Truth(*rml.Dataset) (rml.Truth, error) {
+	return rml.Truth{Mean: mat.NewDense(2, 1, []float64{1, 2})}, nil
+}
+
+func (c pair) Fit(_ context.Context, d *rml.Dataset) (rml.Model, error) {
+	return rml.NewModel(d.Schema(), func(out, _ []float64) { out[0] = float64(c) * stat.Mean(d.Labels(), d.Weights()) }), nil
+}
+
+func TestScoringAndTrainingWeightsPullOppositeWays(t *testing.T) {
+	ladder := rml.LadderOf("c", floats.Span(make([]float64, fine), 0, 1), func(c float64) rml.Learner { return pair(c) })
+	for _, c := range readOracles(t).Weights.Cases {
+		weights := map[string][]float64{"evaluation": {1, 1}}
+		weights[c.AppliedTo] = []float64{1, 3}
+		r := must(biasvar.Simulate(t.Context(), pair(0), must(pair(0).Sample(0)), ladder, biasvar.Options{Replicates: 4, TrainingWeights: weights["training"]}))
+		checkBalance(t, c.AppliedTo, must(r.Weighted(weights["evaluation"])), c.Argmin, c.Crossing)
 	}
 }
 

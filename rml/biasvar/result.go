@@ -25,21 +25,17 @@ type Result struct {
 	complexity         []float64 // by step; nil if the models do not say
 	terms              []float64 // by row, step and term
 	deviations         []float64 // by row, step, term and group; see tally.jackknife
-	central            []float64 // by step, row and output
-}
-
-func (r *Result) termsAt(row, step int) []float64 {
-	const n = len(terms{})
-	return r.terms[(row*len(r.axis.Values)+step)*n:][:n]
-}
-
-func (r *Result) deviationsAt(row, step int) []float64 {
-	n := noiseTerm * r.groups
-	return r.deviations[(row*len(r.axis.Values)+step)*n:][:n]
+	lossVariance       []float64 // by row and step
+	central            []float64 // by step, row and output; nil once changed or if made by FromCurves
 }
 
 // Data returns the rows that were scored.
 func (r *Result) Data() *rml.Dataset { return r.data }
+
+// Axis returns the hyper-parameter that was swept.
+func (r *Result) Axis() rml.Axis {
+	return rml.Axis{Name: r.axis.Name, Values: slices.Clone(r.axis.Values)}
+}
 
 // Replicates returns the number of training sets that were used.
 func (r *Result) Replicates() int { return r.replicates }
@@ -50,27 +46,27 @@ func (r *Result) Replicates() int { return r.replicates }
 func (r *Result) RareClasses() []string { return slices.Clone(r.rare) }
 
 // Curve returns the weighted mean over all rows (Eq 15-17).
-func (r *Result) Curve() Curve {
-	rows := make([]int, r.data.Len())
-	for i := range rows {
-		rows[i] = i
-	}
-	return r.mean(rows)
-}
+func (r *Result) Curve() Curve { return r.curve(r.mean(upTo(r.data.Len()))) }
 
-// CurveOf returns the weighted mean over some rows, or the curve of a single row.
-// If none of them has any weight, they count equally.
+// CurveOf returns the weighted mean over some rows, or the curve of a single row:
+// the error on a set of Definition 1. If none of them has any weight, they count
+// equally.
 func (r *Result) CurveOf(rows ...int) (Curve, error) {
-	if len(rows) == 0 {
-		return Curve{}, errors.New("biasvar: no rows were chosen; choose at least one")
-	}
-	if _, err := r.data.Subset(rows); err != nil {
+	if err := r.checkRows(rows); err != nil {
 		return Curve{}, err
 	}
-	return r.mean(rows), nil
+	return r.curve(r.mean(rows)), nil
 }
 
-func (r *Result) mean(rows []int) Curve {
+func (r *Result) checkRows(rows []int) error {
+	if len(rows) == 0 {
+		return errNoRows
+	}
+	_, err := r.data.Subset(rows)
+	return err
+}
+
+func (r *Result) mean(rows []int) profile {
 	weights := make([]float64, len(rows))
 	for i, row := range rows {
 		weights[i] = r.data.Weight(row)
@@ -78,17 +74,19 @@ func (r *Result) mean(rows []int) Curve {
 	if floats.Sum(weights) == 0 {
 		floats.AddConst(1, weights)
 	}
-	total := floats.Sum(weights)
+	total, p := floats.Sum(weights), r.profile(0)
+	mean := profile{p.steps, make([]float64, len(p.terms)), make([]float64, len(p.deviations)), make([]float64, p.steps)}
+	for i, row := range rows {
+		mean.add(weights[i]/total, r.profile(row))
+	}
+	return mean
+}
 
-	c := Curve{Axis: rml.Axis{Name: r.axis.Name, Values: slices.Clone(r.axis.Values)}, Loss: r.loss, Complexity: slices.Clone(r.complexity)}
-	for step := range r.axis.Values {
-		var mean terms
-		deviations := make([]float64, noiseTerm*r.groups)
-		for i, row := range rows {
-			floats.AddScaled(mean[:], weights[i]/total, r.termsAt(row, step))
-			floats.AddScaled(deviations, weights[i]/total, r.deviationsAt(row, step))
-		}
-		c.append(mean[:], deviations)
+func (r *Result) curve(p profile) Curve {
+	c := Curve{Axis: r.Axis(), Loss: r.loss, Complexity: slices.Clone(r.complexity)}
+	for step := range p.steps {
+		c.append(p.termsAt(step), p.deviationsAt(step))
+		c.Jackknife = append(c.Jackknife, split(p.deviationsAt(step)))
 	}
 	return c
 }
@@ -106,9 +104,7 @@ func (r *Result) Rows(steps ...int) dataframe.DataFrame {
 		}
 	}
 	if len(steps) == 0 {
-		for step := range r.axis.Values {
-			steps = append(steps, step)
-		}
+		steps = upTo(len(r.axis.Values))
 	}
 	lines := Curve{Axis: rml.Axis{Name: r.axis.Name}}
 	var rows []int
@@ -116,19 +112,33 @@ func (r *Result) Rows(steps ...int) dataframe.DataFrame {
 		for _, step := range steps {
 			rows = append(rows, row)
 			lines.Axis.Values = append(lines.Axis.Values, r.axis.Values[step])
-			lines.append(r.termsAt(row, step), r.deviationsAt(row, step))
+			lines.append(r.profile(row).termsAt(step), r.profile(row).deviationsAt(step))
 		}
 	}
 	d, err := r.data.Subset(rows)
 	if err != nil {
 		return dataframe.DataFrame{Err: err}
 	}
+	return lines.frame(identity(d)...)
+}
+
+// identity returns the column "row" and, if d has labels, the column "label".
+func identity(d *rml.Dataset) []series.Series {
 	columns := []series.Series{series.New(d.IDs(), series.Int, "row")}
 	if labels := d.LabelSeries(); labels.Len() > 0 {
 		labels.Name = "label"
 		columns = append(columns, labels)
 	}
-	return lines.frame(columns...)
+	return columns
+}
+
+// upTo returns 0, 1, …, n-1.
+func upTo(n int) []int {
+	s := make([]int, n)
+	for i := range s {
+		s[i] = i
+	}
+	return s
 }
 
 // Central returns the prediction from which each row's bias is measured at a step.
@@ -137,6 +147,9 @@ func (r *Result) Rows(steps ...int) dataframe.DataFrame {
 func (r *Result) Central(step int) (*rml.Predictions, error) {
 	if err := r.checkStep(step); err != nil {
 		return nil, err
+	}
+	if r.central == nil {
+		return nil, errors.New("biasvar: this result has no predictions; ask the one that Sweep or Simulate returned")
 	}
 	s := r.data.Schema()
 	n := r.data.Len() * s.Outputs()

@@ -21,7 +21,8 @@ const maxNumbers = 1 << 29
 // A sweeper is a sweep under way.
 type sweeper struct {
 	source
-	tally
+	tally   // of the predictions
+	losses  tally
 	ladder  rml.Ladder
 	axis    rml.Axis
 	loss    Loss
@@ -59,12 +60,14 @@ func newSweeper(src source, ladder rml.Ladder, o Options) (*sweeper, error) {
 	t := tally{rounds: (replicates-1)/src.folds + 1, rows: src.data.Len(), steps: len(axis.Values), outputs: schema.Outputs()}
 	t.groups = min(t.rounds, maxGroups)
 	cells := t.groups * t.rows * t.steps
-	if need := cells * (t.outputs + 1 + noiseTerm); need > maxNumbers {
+	if need := cells * (t.outputs + 3 + noiseTerm); need > maxNumbers {
 		return nil, fmt.Errorf("biasvar: %d rows at %d steps need %.1f GiB, over the limit of 4; use fewer rows or steps", t.rows, t.steps, float64(need)/(1<<27))
 	}
-	t.moments = make([]float64, cells*(t.outputs+1))
+	losses := t
+	losses.outputs = 1
+	t.moments, losses.moments = make([]float64, cells*(t.outputs+1)), make([]float64, cells*2)
 	return &sweeper{
-		source: src, tally: t, ladder: ladder, axis: axis, loss: o.Loss, classes: schema.Classes,
+		source: src, tally: t, losses: losses, ladder: ladder, axis: axis, loss: o.Loss, classes: schema.Classes,
 		complexity: make([]float64, t.groups*src.folds*t.steps),
 	}, nil
 }
@@ -163,6 +166,7 @@ func (s *sweeper) add(round, fold int, r replicate) {
 		for step, p := range r.predictions {
 			s.loss.embed(embedded, p.Values.RawRowView(i))
 			s.at(group, row, step).merge(earlier, embedded, 0, 1)
+			s.losses.at(group, row, step).merge(earlier, []float64{s.loss.of(embedded, s.truth.Mean.RawRowView(row))}, 0, 1)
 		}
 	}
 	for step, c := range r.complexity {
@@ -175,10 +179,11 @@ func (s *sweeper) result(ctx context.Context) (*Result, error) {
 	cells := s.rows * s.steps
 	r := &Result{
 		data: s.data, axis: s.axis, loss: s.loss, replicates: s.rounds * s.folds, groups: s.groups,
-		complexity: make([]float64, s.steps),
-		terms:      make([]float64, cells*len(terms{})),
-		deviations: make([]float64, cells*noiseTerm*s.groups),
-		central:    make([]float64, cells*s.outputs),
+		complexity:   make([]float64, s.steps),
+		terms:        make([]float64, cells*len(terms{})),
+		deviations:   make([]float64, cells*noiseTerm*s.groups),
+		lossVariance: make([]float64, cells),
+		central:      make([]float64, cells*s.outputs),
 	}
 	for i, sum := range s.complexity {
 		r.complexity[i%s.steps] += sum
@@ -190,7 +195,7 @@ func (s *sweeper) result(ctx context.Context) (*Result, error) {
 		r.complexity = nil
 	}
 
-	all, rest := make(moment, s.outputs+1), make(moment, s.outputs+1)
+	all, rest, loss := make(moment, s.outputs+1), make(moment, s.outputs+1), make(moment, 2)
 	for row := range s.rows {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -198,13 +203,15 @@ func (s *sweeper) result(ctx context.Context) (*Result, error) {
 		t, noise := s.truth.Mean.RawRowView(row), s.squaredNoise(row)
 		for step := range s.steps {
 			central := r.central[(step*s.rows+row)*s.outputs:][:s.outputs]
-			whole := s.jackknife(r.deviationsAt(row, step), row, step, all, rest, func(mean []float64, variance float64) terms {
+			whole := s.jackknife(r.profile(row).deviationsAt(step), row, step, all, rest, func(mean []float64, variance float64) terms {
 				return s.loss.decompose(central, mean, variance, t, noise)
 			})
 			if e := whole[errorTerm]; math.IsNaN(e) || math.IsInf(e, 0) {
 				return nil, fmt.Errorf("biasvar: the error of row %d overflows at %s = %g; end the ladder before that step", r.data.IDs()[row], s.axis.Name, s.axis.Values[step])
 			}
-			copy(r.termsAt(row, step), whole[:])
+			copy(r.profile(row).termsAt(step), whole[:])
+			s.losses.total(loss, row, step)
+			r.profile(row).lossVariance[step] = loss.scatter() / float64(s.rounds)
 		}
 	}
 	return r, nil

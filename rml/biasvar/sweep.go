@@ -27,6 +27,10 @@ type Options struct {
 	// Fraction is the share of the table in each training set of [Sweep]. The
 	// default is one half.
 	Fraction float64
+	// TrainingWeights multiply the rows' weights in training and not in scoring, as
+	// a method that reweights rows does. For [Simulate] there is one for each row of
+	// a sample. The opposite, scoring alone, is [Result.Weighted].
+	TrainingWeights []float64
 	// Seed chooses the training sets.
 	Seed uint64
 	// Workers is the number of fits run at once. The default is GOMAXPROCS.
@@ -64,16 +68,32 @@ func Sweep(ctx context.Context, d *rml.Dataset, ladder rml.Ladder, o Options) (*
 	if !(fraction > 0 && fraction < 1) {
 		return nil, fmt.Errorf("biasvar: Fraction is %g; use a number between 0 and 1", fraction)
 	}
-	s, err := resample(d, fraction, o.Seed)
+	training, err := reweigh(d, o.TrainingWeights)
 	if err != nil {
 		return nil, err
 	}
+	s, err := resample(training, fraction, o.Seed)
+	if err != nil {
+		return nil, err
+	}
+	s.data = d
 	r, err := run(ctx, s, ladder, o)
 	if err != nil {
 		return nil, err
 	}
-	r.rare = rareClasses(d, fraction)
+	r.rare = rareClasses(training, fraction)
 	return r, nil
+}
+
+// reweigh multiplies the weights of d by the factors, unless they are nil.
+func reweigh(d *rml.Dataset, factors []float64) (*rml.Dataset, error) {
+	if factors == nil {
+		return d, nil
+	}
+	if _, err := d.WithWeights(factors); err != nil {
+		return nil, fmt.Errorf("biasvar: TrainingWeights: %w", err)
+	}
+	return d.WithWeights(floats.MulTo(make([]float64, d.Len()), d.Weights(), factors))
 }
 
 func resample(d *rml.Dataset, fraction float64, seed uint64) (source, error) {
@@ -161,12 +181,12 @@ func Simulate(ctx context.Context, g rml.Generator, at *rml.Dataset, ladder rml.
 		return nil, err
 	}
 	first := random.New(o.Seed, "simulate", 0).Uint64()
-	every := make([]int, at.Len())
-	for i := range every {
-		every[i] = i
-	}
+	every := upTo(at.Len())
 	draw := func(round, _ int) (*rml.Dataset, []int, error) {
 		train, err := g.Sample(first + uint64(round))
+		if err == nil {
+			train, err = reweigh(train, o.TrainingWeights)
+		}
 		return train, every, err
 	}
 	return run(ctx, source{data: at, truth: truth, folds: 1, draw: draw}, ladder, o)

@@ -168,8 +168,11 @@ func TestWeights(t *testing.T) {
 	dropped := must(biasvar.Sweep(t.Context(), must(d.Training()), tree.Depths(2, 2), o))
 	fixture.Near(t, "weight 0 against dropped", 1e-12, termsAt(r.Curve(), 0), termsAt(dropped.Curve(), 0)...)
 
+	o.TrainingWeights = weights
+	trained := must(biasvar.Sweep(t.Context(), wine(), tree.Depths(2, 2), o))
 	errs := r.Rows().Col("error").Float()
 	fixture.Near(t, "weighted mean", 1e-12, r.Curve().Error, stat.Mean(errs, weights))
+	fixture.Near(t, "weights in training alone", 1e-12, trained.Curve().Error, stat.Mean(errs, nil))
 	fixture.Near(t, "the weightless row", 1e-12, must(r.CurveOf(0)).Error, errs[0])
 }
 
@@ -218,30 +221,31 @@ func TestBadInput(t *testing.T) {
 	numbers, r := must(synth.Curve{}.Sample(1)), must(biasvar.Sweep(t.Context(), d, trees, biasvar.Options{Replicates: 4}))
 	var none biasvar.Options
 	fixture.Refusals{
-		"no rows":                   sweep(nil, trees, none),
-		"nothing to train on":       sweep(must(d.Subset([]int{0})), trees, none),
-		"ladder is nil":             sweep(d, nil, none),
-		"no steps":                  sweep(d, tree.Depths(3, 1), none),
-		"k = 100 neighbours":        sweep(d, knn.Ks(100), none),
-		"use at least 4":            sweep(d, trees, biasvar.Options{Replicates: 3}),
-		"Fraction is 50":            sweep(d, trees, biasvar.Options{Fraction: 50}),
-		"Workers is -1":             sweep(d, trees, biasvar.Options{Workers: -1}),
-		"unknown loss":              sweep(d, trees, biasvar.Options{Loss: 9}),
-		"log loss needs classes":    sweep(numbers, trees, biasvar.Options{Loss: biasvar.Log}),
-		"over the limit":            sweep(must(synth.Curve{N: 20000}.Sample(1)), tree.Depths(1, 1000), none),
-		"predicted [NaN]":           sweep(numbers, predicting(math.NaN()), none),
-		"overflows":                 sweep(numbers, predicting(1e200), none),
-		"to see where: oops":        sweep(d, panicking, none),
-		"generator is nil":          simulate(nil, d, none),
-		"no rows to score":          simulate(synth.Curve{}, nil, none),
-		"applies to Sweep only":     simulate(synth.Curve{}, numbers, biasvar.Options{Fraction: 0.5}),
-		`lacks the feature "x"`:     simulate(synth.Curve{}, d, none),
-		"does not suit the rows":    simulate(synth.Moons{}, must(synth.Gaussians{Classes: 3}.Sample(1)), none),
-		"no rows were chosen":       fixture.Err(r.CurveOf()),
-		"no row 178":                fixture.Err(r.CurveOf(178)),
-		"no step 2":                 r.Rows(2).Err,
-		"no step -1":                fixture.Err(r.Central(-1)),
-		`needs steps, and a finite`: biasvar.Curve{}.Frame().Err,
+		"TrainingWeights: rml: 1 weights": sweep(d, trees, biasvar.Options{TrainingWeights: []float64{1}}),
+		"no rows":                         sweep(nil, trees, none),
+		"nothing to train on":             sweep(must(d.Subset([]int{0})), trees, none),
+		"ladder is nil":                   sweep(d, nil, none),
+		"no steps":                        sweep(d, tree.Depths(3, 1), none),
+		"k = 100 neighbours":              sweep(d, knn.Ks(100), none),
+		"use at least 4":                  sweep(d, trees, biasvar.Options{Replicates: 3}),
+		"Fraction is 50":                  sweep(d, trees, biasvar.Options{Fraction: 50}),
+		"Workers is -1":                   sweep(d, trees, biasvar.Options{Workers: -1}),
+		"unknown loss":                    sweep(d, trees, biasvar.Options{Loss: 9}),
+		"log loss needs classes":          sweep(numbers, trees, biasvar.Options{Loss: biasvar.Log}),
+		"over the limit":                  sweep(must(synth.Curve{N: 20000}.Sample(1)), tree.Depths(1, 1000), none),
+		"predicted [NaN]":                 sweep(numbers, predicting(math.NaN()), none),
+		"overflows":                       sweep(numbers, predicting(1e200), none),
+		"to see where: oops":              sweep(d, panicking, none),
+		"generator is nil":                simulate(nil, d, none),
+		"no rows to score":                simulate(synth.Curve{}, nil, none),
+		"applies to Sweep only":           simulate(synth.Curve{}, numbers, biasvar.Options{Fraction: 0.5}),
+		`lacks the feature "x"`:           simulate(synth.Curve{}, d, none),
+		"does not suit the rows":          simulate(synth.Moons{}, must(synth.Gaussians{Classes: 3}.Sample(1)), none),
+		"no rows were chosen":             fixture.Err(r.CurveOf()),
+		"no row 178":                      fixture.Err(r.CurveOf(178)),
+		"no step 2":                       r.Rows(2).Err,
+		"no step -1":                      fixture.Err(r.Central(-1)),
+		`needs steps, and a finite`:       biasvar.Curve{}.Frame().Err,
 	}.Check(t)
 }
 
@@ -250,7 +254,7 @@ func TestStoredResult(t *testing.T) {
 	want, old := must(biasvar.Sweep(t.Context(), d, knn.Ks(1, 3), biasvar.Options{Replicates: 8, Loss: biasvar.Log})), new(biasvar.Result)
 	fixture.Stored(t, "testdata/result.v1", want, old)
 	describe := func(r *biasvar.Result) string {
-		return fmt.Sprint(r, r.Frame().Records(), r.Rows().Records(), must(r.Central(1)).Frame().Records())
+		return fmt.Sprint(r, r.Frame().Records(), r.Rows().Records(), must(r.Difficulty(biasvar.DifficultyOptions{})).Frame().Records(), must(r.Central(1)).Frame().Records())
 	}
 	if describe(old) != describe(want) {
 		t.Errorf("the stored result is\n%s\nwant\n%s", describe(old), describe(want))

@@ -75,6 +75,9 @@ func (c Case) Given(met bool) Case {
 	return c
 }
 
+// Agrees reports whether the case agrees with the statement.
+func (c Case) Agrees() bool { return c.outcome == agrees }
+
 // On names the instance, in front of what was seen.
 func (c Case) On(format string, args ...any) Case {
 	if c.outcome != skipped {

@@ -3,7 +3,7 @@
 //
 // Distance is Euclidean. Numbers are standardised, categories are one-hot, and
 // missing values are replaced by the training mean. Of rows that are equally near,
-// to nine digits, the earlier one wins. A weight is a number of copies, so
+// to seven digits, the earlier one wins. A weight is a number of copies, so
 // neighbours are taken until their weights reach k, and the last may count in part.
 package knn
 

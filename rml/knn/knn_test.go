@@ -65,6 +65,18 @@ func TestUnscaledKeepsUnits(t *testing.T) {
 	}
 }
 
+func TestDisagreementByHand(t *testing.T) {
+	d := fixture.Must(rml.New(rml.Schema{Classes: []string{"a", "b"}}, mat.NewVecDense(5, []float64{0, 1, 3, 7, 7}), []float64{0, 0, 1, 1, 0}))
+	two := knn.Learner{K: 2}
+	fixture.Near(t, "shares", 0, fixture.Must(two.Disagreement(t.Context(), d)), 0.5, 0.5, 1, 0.5, 1)
+	weighted := fixture.Must(d.WithWeights([]float64{0, 1.5, 1, 3, 1}))
+	fixture.Near(t, "with weights", 0, fixture.Must(two.Disagreement(t.Context(), weighted)), 0.25, 1, 0.75, 0.5, 1)
+	fixture.Refusals{
+		"too few for k = 5": fixture.Err(knn.Learner{K: 5}.Disagreement(t.Context(), d)),
+		"needs classes":     fixture.Err(two.Disagreement(t.Context(), fixture.Must(rml.FromFrame(data.Diabetes(), "target")))),
+	}.Check(t)
+}
+
 func TestBadOptions(t *testing.T) {
 	d := fixture.Must(rml.FromFrame(data.Wine(), "label"))
 	fixture.Refusals{

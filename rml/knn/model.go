@@ -38,15 +38,15 @@ func (m *Model) predict(ctx context.Context, d *rml.Dataset, ks []float64) ([]*r
 	var near []neighbour
 	return batch.Predict(ctx, m.schema, d, len(ks), func(out [][]float64, x []float64) {
 		m.encoder.Row(query, x)
-		near = m.nearest(near, query)
+		near = m.nearest(near, query, m.k)
 		clear(sums)
 		taken, next := 0.0, 0
 		for step, k := range slices.Backward(ks) {
-			for ; next < len(near)-1 && taken+m.w[near[next].row] < k; next++ {
-				taken += m.vote(sums, near[next].row, m.w[near[next].row])
+			for ; next < len(near)-1 && taken+m.w[near[next].row()] < k; next++ {
+				taken += m.vote(sums, near[next].row(), m.w[near[next].row()])
 			}
 			copy(out[step], sums)
-			m.vote(out[step], near[next].row, k-taken) // the last neighbour makes up the rest
+			m.vote(out[step], near[next].row(), k-taken) // the last neighbour makes up the rest
 			for j := range out[step] {
 				out[step][j] /= k
 			}
