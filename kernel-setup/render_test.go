@@ -84,6 +84,24 @@ nb.Printf("%d rows, mean %v", frame.Nrow(), stat.Mean([]float64{1, 2}, nil))`)
 	}
 }
 
+func TestCardsReachTheLedger(t *testing.T) {
+	p := newProject(t)
+	const card = `%%
+cases := claim.Cases("sums", claim.Check(1+1 == 3, "two"))
+nb.Show(claim.Card{ID: "my-sum", Statement: "1 + 1 > 2", Findings: []claim.Finding{{Evidence: []claim.Evidence{cases}}}})`
+	p.notebook("first", card)
+	p.notebook("second", "# Again", card)
+	cmd := p.command("render", p.path("notebooks"), "--out", p.path("site"))
+	cmd.Dir = ".." // The real library.
+	out, err := cmd.CombinedOutput()
+	if err == nil {
+		t.Error("a repeated claim did not fail the run")
+	}
+	p.contains(string(out), "second.ipynb, cell 2: the claim my-sum is also in first.ipynb, cell 1")
+	p.contains(p.read("site/first.html"), `class="card" id="my-sum"`, "1 &#43; 1 &gt; 2")
+	p.contains(p.read("site/claims.json"), `"id": "my-sum"`, `"verdict": "fails"`, `"page": "first.html"`)
+}
+
 func TestOutputsArriveWholeAndInOrder(t *testing.T) {
 	p := newProject(t)
 	p.notebook("many", `import "github.com/janpfeifer/gonb/gonbui"

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -19,6 +20,8 @@ const faults = `[
 	...[...document.images].filter(i => !i.alt).map(() => "an image has no alternative text"),
 	...(document.querySelector("h1") ? [] : ["there is no title"]),
 	...(document.documentElement.scrollWidth > document.documentElement.clientWidth ? ["the page scrolls sideways"] : []),
+	...[...document.querySelectorAll(".source, .card, .ledger")].filter(e => e.scrollWidth > e.clientWidth)
+		.map(e => "this is too wide: " + e.innerText.slice(0, 60)),
 ]`
 
 func TestSite(t *testing.T) {
@@ -42,6 +45,7 @@ func TestSite(t *testing.T) {
 	queue := []string{filepath.Join(dir, "index.html")}
 	seen := map[string]bool{queue[0]: true}
 	figures := 0
+	cards, listed := map[string]bool{}, map[string]bool{} // The URLs of the cards, and those that the ledger has.
 	for ; len(queue) > 0; queue = queue[1:] {
 		name := strings.TrimSuffix(strings.TrimPrefix(queue[0], dir+"/"), ".html")
 		run(b, chromedp.Navigate((&url.URL{Scheme: "file", Path: queue[0]}).String()))
@@ -53,6 +57,13 @@ func TestSite(t *testing.T) {
 			b.screenshot("site/"+name+"-"+device, chromedp.FullScreenshot(100))
 		}
 		figures += run(b, chromedp.Evaluate[int](`document.querySelectorAll(".output img").length`))
+
+		for _, card := range run(b, chromedp.Evaluate[[]string](`[...document.querySelectorAll(".card")].map(c => location + "#" + c.id)`)) {
+			cards[card] = true
+		}
+		for _, link := range run(b, chromedp.Evaluate[[]string](`[...document.querySelectorAll(".ledger a")].map(a => a.href)`)) {
+			listed[link] = true
+		}
 
 		for _, link := range run(b, chromedp.Evaluate[[]string](`[...document.links].map(a => a.href)`)) {
 			u, err := url.Parse(link)
@@ -67,6 +78,9 @@ func TestSite(t *testing.T) {
 				queue = append(queue, u.Path)
 			}
 		}
+	}
+	if len(cards) == 0 || !maps.Equal(cards, listed) {
+		t.Errorf("the pages have the cards\n%v\nand the ledger links to\n%v", cards, listed)
 	}
 	if !seen[filepath.Join(dir, "start-here.html")] || figures == 0 {
 		t.Errorf("the index leads to %d figures and to these files: %v", figures, seen)

@@ -8,8 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Folder is where a module keeps its notebooks.
@@ -111,6 +113,27 @@ func newChapter(home, dir, file string) Chapter {
 func within(dir, file string) (rel string, ok bool) {
 	rel, err := filepath.Rel(dir, file)
 	return rel, err == nil && filepath.IsLocal(rel)
+}
+
+// folderTitles has the parts of the book whose names do not read as titles.
+var folderTitles = map[string]string{"bias-variance": "The bias-variance trade-off"}
+
+// numbering matches the digits that put a folder in its place.
+var numbering = regexp.MustCompile(`^[0-9]{1,2}[-_]`)
+
+// FolderTitle returns the heading of a folder of chapters, such as "Label noise"
+// for 02-label-noise. The top folder, ".", has none.
+func FolderTitle(folder string) string {
+	if folder == "." {
+		return ""
+	}
+	parts := strings.Split(folder, "/")
+	for i, name := range parts {
+		words := strings.NewReplacer("-", " ", "_", " ").Replace(numbering.ReplaceAllString(name, ""))
+		_, first := utf8.DecodeRuneInString(words)
+		parts[i] = cmp.Or(folderTitles[name], strings.ToUpper(words[:first])+words[first:], name)
+	}
+	return strings.Join(parts, " / ")
 }
 
 // Compare orders the names of chapters: [First], then folders and files by name.

@@ -46,3 +46,17 @@ func TestFind(t *testing.T) {
 		t.Error("a folder with no notebooks was accepted")
 	}
 }
+
+func TestFolderTitle(t *testing.T) {
+	for folder, want := range map[string]string{
+		".":                   "",
+		"bias-variance":       "The bias-variance trade-off",
+		"02-label-noise":      "Label noise",
+		"études/more_on_SVMs": "Études / More on SVMs",
+		"2024-runs/01-":       "2024 runs / 01-",
+	} {
+		if got := FolderTitle(folder); got != want {
+			t.Errorf("FolderTitle(%q) = %q, want %q", folder, got, want)
+		}
+	}
+}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
+	"github.com/rml-notebooks/robustml/rml/claim"
 )
 
 // A Page is an executed notebook, ready to publish.
@@ -19,7 +20,8 @@ type Page struct {
 	Title    string // Its first heading or, failing that, the name of its file.
 	Notebook []byte // The executed notebook's file.
 
-	body string // HTML.
+	body  string // HTML.
+	cards []card
 }
 
 // A writer builds the body of one page.
@@ -28,11 +30,16 @@ type writer struct {
 	cell    *notebook.Cell
 	title   string
 	anchors map[string]bool
+	reports map[*notebook.Output]claim.Report // Of the outputs that are cards.
 }
 
 // NewPage lays out an executed notebook. An error names the cell at fault.
 func NewPage(c book.Chapter, nb *notebook.Notebook) (*Page, error) {
-	w := &writer{dir: filepath.Dir(c.Path), anchors: map[string]bool{}}
+	w := &writer{dir: filepath.Dir(c.Path), anchors: map[string]bool{}, reports: map[*notebook.Output]claim.Report{}}
+	cards, err := w.readCards(nb)
+	if err != nil {
+		return nil, err
+	}
 	var body strings.Builder
 	for i, cell := range nb.Cells {
 		content, err := w.layOut(cell)
@@ -42,7 +49,7 @@ func NewPage(c book.Chapter, nb *notebook.Notebook) (*Page, error) {
 		body.WriteString(content)
 	}
 	file, err := nb.Bytes()
-	return &Page{Name: c.Name, Title: cmp.Or(w.title, path.Base(c.Name)), Notebook: file, body: "\n" + body.String()}, err
+	return &Page{Name: c.Name, Title: cmp.Or(w.title, path.Base(c.Name)), Notebook: file, body: "\n" + body.String(), cards: cards}, err
 }
 
 // layOut returns a cell's HTML. Raw cells are meant for other tools, and are left out.
@@ -75,6 +82,9 @@ func (w *writer) output(out *notebook.Output) (string, error) {
 		return terminal(out.Name, out.Text), nil
 	case notebook.Failure:
 		return terminal("stderr", strings.Join(out.Traceback, "\n")), nil
+	}
+	if report, ok := w.reports[out]; ok {
+		return draw("card", report)
 	}
 	if source := out.Data.Text("text/html"); source != "" {
 		return w.fragment(source, &formulas{})

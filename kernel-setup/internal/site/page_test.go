@@ -127,7 +127,7 @@ func TestCodeOutputsAndImages(t *testing.T) {
 		object{"cell_type": "raw", "source": "unused"}, pasted)
 	must(t, err)
 	for _, want := range []string{
-		"<span class=\"magic\">%%\n</span><span class=\"keyword\">if</span> a &lt; <span class=\"number\">1</span> {}",
+		"<span class=\"magic\">%%\n</span></span><span class=\"line\"><span class=\"keyword\">if</span> a &lt; <span class=\"number\">1</span> {}",
 		"<pre class=\"stdout\">\n&lt;b&gt;$x$&lt;/b&gt;</pre>",
 		`<img alt="A &#34;curve&#34;" width="400" height="300" src="data:image/png;base64,iVBOR`,
 		"<p>$1 or $2</p>",
@@ -140,5 +140,20 @@ func TestCodeOutputsAndImages(t *testing.T) {
 	}
 	if strings.Contains(p.body, "unused") || p.Title != "The title of k" {
 		t.Errorf("title %q, body\n%s", p.Title, outline(p))
+	}
+}
+
+func TestHighlightKeepsEachLineAndItsDepth(t *testing.T) {
+	const code = "%%\nif a {\n\n\tb(`one\n\t\ttwo`) /* c\n*/\n}"
+	got := highlight(code)
+	if text := regexp.MustCompile(`<[^>]*>`).ReplaceAllString(got, ""); text != code {
+		t.Errorf("the text has become %q", text)
+	}
+	var depths []string
+	for _, m := range regexp.MustCompile(`class="line"(?: style="--depth:(\d)")?`).FindAllStringSubmatch(got, -1) {
+		depths = append(depths, m[1])
+	}
+	if strings.Join(depths, ",") != ",,,1,2,," {
+		t.Errorf("the lines have depths %q in\n%s", depths, got)
 	}
 }

@@ -15,13 +15,15 @@ import (
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
 )
 
-const recordVersion = 1
+// recordVersion is that of new records. Version 1 had no cards.
+const recordVersion = 2
 
 // A record lists what has been written into a site's folder. Whatever else is
 // there belongs to the user.
 type record struct {
 	Version int               `json:"version"`
 	Titles  map[string]string `json:"titles"` // By the name of the page.
+	Cards   map[string][]card `json:"cards"`  // Likewise.
 	// Files has the SHA-256 of each file. During an update it has those of the
 	// old and the new content, so that an interrupted update can be resumed.
 	Files map[string][]string `json:"files"`
@@ -38,14 +40,35 @@ func readRecord(dir string) (*record, error) {
 		return nil, fmt.Errorf("%w: choose another folder with --out", err)
 	}
 	rec := &record{dir: dir}
-	valid := json.Unmarshal(data, rec) == nil && rec.Version == recordVersion && rec.Files != nil
+	valid := json.Unmarshal(data, rec) == nil && rec.Version >= 1 && rec.Version <= recordVersion && rec.Files != nil
 	for name := range rec.Titles {
 		valid = valid && filepath.IsLocal(name)
 	}
-	if !valid {
+	if _, _, found := repeated(rec.pages()); found || !valid {
 		return nil, fmt.Errorf("%s is damaged or from a newer kernel-setup: remove the site, or choose another folder with --out", path)
 	}
+	rec.Version = recordVersion
 	return rec, nil
+}
+
+// pages returns the recorded pages, without their bodies and in no order.
+func (r *record) pages() []*Page {
+	var pages []*Page
+	for name, title := range r.Titles {
+		pages = append(pages, &Page{Name: name, Title: title, cards: r.Cards[name]})
+	}
+	return pages
+}
+
+// setPages replaces the recorded pages.
+func (r *record) setPages(pages []*Page) {
+	r.Titles, r.Cards = map[string]string{}, map[string][]card{}
+	for _, p := range pages {
+		r.Titles[p.Name] = p.Title
+		if len(p.cards) > 0 {
+			r.Cards[p.Name] = p.cards
+		}
+	}
 }
 
 func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }

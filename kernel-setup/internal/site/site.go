@@ -21,15 +21,18 @@ import (
 // Index is the file name of a site's first page.
 const Index = "index.html"
 
+// reserved has the pages that no notebook may take.
+var reserved = map[string]string{Index: "index", ledgerPage: "ledger of claims"}
+
 // CanPublish says, before any work is done, whether the chapters could be
 // published in dir.
 func CanPublish(dir string, chapters []book.Chapter) error {
-	files := []string{Index}
+	files := []string{Index, ledgerPage, ledgerData}
 	owners := map[string]book.Chapter{}
 	for _, c := range chapters {
 		name := strings.ToLower(c.Name) // Some file systems ignore case.
-		if name+".html" == Index {
-			return fmt.Errorf("%s would take the place of the site's index: rename it", c)
+		if what, ok := reserved[name+".html"]; ok {
+			return fmt.Errorf("%s would take the place of the site's %s: rename it", c, what)
 		}
 		if other, ok := owners[name]; ok {
 			return fmt.Errorf("%s and %s would share the page %s.html: rename one", other, c, c.Name)
@@ -44,9 +47,10 @@ func CanPublish(dir string, chapters []book.Chapter) error {
 	return rec.mayWrite(files)
 }
 
-// Publish puts pages into the site in dir, and brings the index and the links
-// between pages up to date. Pages from earlier runs stay, unless prune is set.
-// It never changes a file that it did not write or that has been edited since.
+// Publish puts pages into the site in dir, and brings the index, the ledger and
+// the links between pages up to date. Pages from earlier runs stay, unless prune
+// is set. It never changes a file that it did not write or that has been edited
+// since. A page that repeats another's claim is left out, and the error says so.
 func Publish(ctx context.Context, dir string, pages []*Page, prune bool) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
@@ -61,42 +65,91 @@ func Publish(ctx context.Context, dir string, pages []*Page, prune bool) error {
 		return err
 	}
 
-	files := map[string][]byte{}
-	all := map[string]*Page{}
+	old := survivors(rec)
+	fresh := map[string]*Page{}
 	for _, p := range pages {
-		all[p.Name], files[p.Name+".ipynb"] = p, p.Notebook
+		fresh[p.Name] = p
 	}
-	var obsolete []string
-	for name, title := range rec.Titles {
-		if all[name] != nil {
-			continue
-		}
-		content, err := os.ReadFile(filepath.Join(dir, name+".html"))
-		if prune || errors.Is(err, os.ErrNotExist) {
-			obsolete = append(obsolete, name+".html", name+".ipynb")
-			continue
-		}
-		all[name] = &Page{Name: name, Title: title}
-		if rec.wrote(name+".html", content) {
-			all[name].body = bodyOf(content)
-		}
+	if prune {
+		maps.DeleteFunc(old, func(name string, _ *Page) bool { return fresh[name] == nil })
 	}
-
-	ordered := slices.SortedFunc(maps.Values(all), func(a, b *Page) int { return book.Compare(a.Name, b.Name) })
-	if files[Index], err = indexFile(ordered); err != nil {
+	all, refusal := merge(old, fresh)
+	files, err := filesOf(all)
+	if err != nil {
 		return err
 	}
-	rec.Titles = map[string]string{}
-	for i, p := range ordered {
-		rec.Titles[p.Name] = p.Title
-		if p.body == "" {
-			continue // Someone has edited it.
-		}
-		if files[p.Name+".html"], err = pageFile(ordered, i); err != nil {
-			return err
+	var obsolete []string
+	for name := range rec.Titles {
+		if !slices.ContainsFunc(all, func(p *Page) bool { return p.Name == name }) {
+			obsolete = append(obsolete, name+".html", name+".ipynb")
 		}
 	}
-	return rec.commit(files, obsolete)
+	rec.setPages(all)
+	return errors.Join(refusal, rec.commit(files, obsolete))
+}
+
+// survivors returns, by name, the pages of earlier runs that are still in the
+// site. One that has been edited has no body.
+func survivors(rec *record) map[string]*Page {
+	pages := map[string]*Page{}
+	for _, p := range rec.pages() {
+		file := p.Name + ".html"
+		content, err := os.ReadFile(filepath.Join(rec.dir, file))
+		if errors.Is(err, os.ErrNotExist) || reserved[file] != "" {
+			continue
+		}
+		if rec.wrote(file, content) {
+			p.body = bodyOf(content)
+		}
+		pages[p.Name] = p
+	}
+	return pages
+}
+
+// merge returns, in the book's order, the old pages replaced by or joined with
+// the fresh ones. It removes from fresh each page that would repeat a claim, and
+// returns the reasons. The old pages must repeat none among themselves.
+func merge(old, fresh map[string]*Page) ([]*Page, error) {
+	var refusals []error
+	for {
+		all := maps.Clone(old)
+		maps.Copy(all, fresh)
+		pages := slices.SortedFunc(maps.Values(all), func(a, b *Page) int { return book.Compare(a.Name, b.Name) })
+		kept, refused, found := repeated(pages)
+		if !found {
+			return pages, errors.Join(refusals...)
+		}
+		if fresh[refused.page.Name] == nil {
+			kept, refused = refused, kept
+		}
+		fix := "give each card its own ID"
+		if fresh[kept.page.Name] == nil {
+			fix += " or, if the claim has moved, render the whole book"
+		}
+		refusals = append(refusals, fmt.Errorf("%s: the claim %s is also in %s, so this page was not published: %s",
+			refused.place(), refused.Report.ID, kept.place(), fix))
+		delete(fresh, refused.page.Name)
+	}
+}
+
+// filesOf returns, by name, the files to write for a site with these pages.
+func filesOf(pages []*Page) (map[string][]byte, error) {
+	ledger := newLedger(pages)
+	files := map[string][]byte{}
+	var failures [3]error
+	files[Index], failures[0] = indexFile(pages, ledger)
+	files[ledgerPage], failures[1] = ledger.pageFile()
+	files[ledgerData], failures[2] = ledger.dataFile()
+	err := errors.Join(failures[:]...)
+	for i, p := range pages {
+		if p.Notebook != nil { // It is fresh.
+			files[p.Name+".ipynb"] = p.Notebook
+		}
+		if p.body != "" && err == nil {
+			files[p.Name+".html"], err = pageFile(pages, i, ledger)
+		}
+	}
+	return files, err
 }
 
 // bodyOf takes the body back out of a page's file, to be framed again with new

@@ -60,7 +60,7 @@ func TestOnePageJoinsTheOthers(t *testing.T) {
 	}
 	runs.Wait()
 
-	whole.holds(Index, `"start-here.html">&lt;start-here&gt;`, "<h2>part one</h2>", `"part-one/a%20%231.html"`, `"z.html"`)
+	whole.holds(Index, `"start-here.html">&lt;start-here&gt;`, "<h2>Part one</h2>", `"part-one/a%20%231.html"`, `"z.html"`)
 	whole.holds("part-one/a #1.html", `"../index.html"`, `"a%20%231.ipynb"`, "body of part-one/a", `"../start-here.html"`, `"../z.html"`)
 	for _, name := range []string{Index, book.SiteRecord, "z.html", "part-one/a #1.html", "start-here.html"} {
 		if whole.read(name) != pieces.read(name) {
@@ -107,9 +107,11 @@ func TestInterruptedUpdateIsResumed(t *testing.T) {
 func TestCanPublishRefuses(t *testing.T) {
 	for _, c := range []struct{ record, names, want string }{
 		{"", "index", "the site's index"},
+		{"", "Claims", "the site's ledger of claims: rename it"},
 		{"", "a A", "would share the page"},
 		{"{", "a", "damaged"},
-		{`{"version": 2, "files": {}}`, "a", "newer"},
+		{`{"version": 2, "files": {}, "titles": {"a": ""}, "cards": {"a": [{}, {}]}}`, "a", "damaged"},
+		{`{"version": 3, "files": {}}`, "a", "newer"},
 		{`{"version": 1, "files": {}, "titles": {"../outside": ""}}`, "a", "damaged"},
 	} {
 		f := folder{t, t.TempDir()}
