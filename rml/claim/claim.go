@@ -102,17 +102,14 @@ func (f Finding) summary() (Summary, error) {
 		}
 		s.Evidence = append(s.Evidence, e.tally)
 	}
-	if f.Control != (Case{}) {
-		if f.Control.outcome != contradicts {
-			return s, fmt.Errorf("the control (%s) does not contradict the statement, so the check may be unable to fail; mend the check or the control", f.Control.detail)
-		}
-		s.Control = f.Control.detail
+	if f.Control != (Case{}) && f.Control.outcome != contradicts {
+		return s, fmt.Errorf("the control (%s) does not contradict the statement, so the check may be unable to fail; mend the check or the control", f.Control.detail)
 	}
 	switch all := s.Total(); {
 	case all.Agree+all.Contradict == 0:
 		return s, errors.New("no case decides it; try more cases, more replicates or a larger effect")
 	case all.Contradict == 0:
-		s.Verdict = Holds
+		s.Verdict, s.Control = Holds, f.Control.detail
 	case f.Condition != "" && all.ContradictWithin == 0 && all.AgreeWithin > 0:
 		s.Verdict, s.Condition = Conditional, f.Condition
 	default:

@@ -78,7 +78,8 @@ func TestRefusals(t *testing.T) {
 
 func TestStoredReport(t *testing.T) {
 	c := card(finding("small", yes, no.On("n = %d", 9).Given(false), maybe))
-	c.Findings[0].Control, c.Repairs = no, []claim.Finding{finding("", yes)}
+	c.Repairs = []claim.Finding{finding("", yes)}
+	c.Repairs[0].Control = no
 	want := fixture.Must(c.Report())
 	for _, data := range [][]byte{fixture.Must(os.ReadFile("testdata/report-v1.json")), fixture.Must(json.Marshal(want))} {
 		if diff := cmp.Diff(want, fixture.Must(claim.ParseReport(data))); diff != "" {

@@ -32,7 +32,7 @@ type Summary struct {
 	Verdict   Verdict `json:"verdict"`
 	Condition string  `json:"condition,omitempty"` // only if the verdict rests on it
 	Evidence  []Tally `json:"evidence"`
-	Control   string  `json:"control,omitempty"` // what was seen when the check failed as it should
+	Control   string  `json:"control,omitempty"` // if it holds, how the check failed when it should
 }
 
 // A Tally counts the cases from one source.

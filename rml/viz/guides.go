@@ -2,6 +2,7 @@ package viz
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 
@@ -105,18 +106,27 @@ func drawLabel(p *pen, l *Layer) {
 			if overlap(r, vg.Rectangle{Min: pt, Max: pt}, 0.3*em) {
 				cost += 1000
 			}
+			end := nearestIn(r, pt)
+			leader := vg.Rectangle{Min: vg.Point{X: min(pt.X, end.X), Y: min(pt.Y, end.Y)}, Max: vg.Point{X: max(pt.X, end.X), Y: max(pt.Y, end.Y)}}
+			if slices.ContainsFunc(p.labels, func(other vg.Rectangle) bool { return overlap(leader, other, 0) }) {
+				cost += 200
+			}
 			if cost < least {
 				best, least, distant = r, cost, ring > 0
 			}
 		}
 	}
 	if distant {
-		nearest := vg.Point{X: max(best.Min.X, min(best.Max.X, pt.X)), Y: max(best.Min.Y, min(best.Max.Y, pt.Y))}
-		p.stroke(look{colour: l.look.colour, width: 0.5}.line(p.theme), []vg.Point{pt, nearest})
+		p.stroke(look{colour: l.look.colour, width: 0.5}.line(p.theme), []vg.Point{pt, nearestIn(best, pt)})
 	}
 	p.labels = append(p.labels, best)
 	p.fill(fade(white, 0.7), box(best.Min, best.Max))
 	write(p.Canvas, sty, best.Min.Add(half), middle, middle, label)
+}
+
+// nearestIn returns the point of r that is nearest to pt.
+func nearestIn(r vg.Rectangle, pt vg.Point) vg.Point {
+	return vg.Point{X: max(r.Min.X, min(r.Max.X, pt.X)), Y: max(r.Min.Y, min(r.Max.Y, pt.Y))}
 }
 
 // clutter measures how much a label in r would hide.

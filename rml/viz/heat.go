@@ -127,11 +127,17 @@ func drawHeat(p *pen, l *Layer) {
 			return shades.colour(h.cells[int(i)][int(j)])
 		})
 	} else {
-		// Each cell reaches under the next, so that no seam shows between them.
+		// Each cell reaches a little under the next, so that no seam shows between them.
+		under := func(from, to vg.Length, last bool) vg.Length {
+			if last {
+				return to
+			}
+			return to + max(-0.5, min(0.5, to-from))
+		}
 		for i, row := range h.cells {
 			for j, v := range row {
-				right, bottom := min(j+1, h.width-1), min(i+1, len(h.cells)-1)
-				from, to := p.at(float64(j)-0.5, float64(i)-0.5), p.at(float64(right)+0.5, float64(bottom)+0.5)
+				from, to := p.at(float64(j)-0.5, float64(i)-0.5), p.at(float64(j)+0.5, float64(i)+0.5)
+				to = vg.Point{X: under(from.X, to.X, j == h.width-1), Y: under(from.Y, to.Y, i == len(h.cells)-1)}
 				p.fill(shades.colour(v), box(from, to))
 			}
 		}

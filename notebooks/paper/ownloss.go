@@ -1,5 +1,3 @@
-// Package paper holds set-ups that only the book needs. It is not part of the
-// library, and may change in any release.
 package paper
 
 import (
