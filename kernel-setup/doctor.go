@@ -7,9 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/disk"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/kernelspec"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/lab"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
@@ -62,17 +61,11 @@ func examineBook(root string) finding {
 	return finding{fine, fmt.Sprintf("%d in %s", len(chapters), filepath.Join(root, book.Folder))}
 }
 
-// examineFolder says whether a folder can be written to or, if it is not there, made.
 func examineFolder(dir, variable string) finding {
-	for at := dir; ; at = filepath.Dir(at) {
-		err := unix.Access(at+"/.", unix.W_OK)
-		if err == nil {
-			return finding{fine, dir}
-		}
-		if !errors.Is(err, os.ErrNotExist) || at == filepath.Dir(at) {
-			return finding{broken, fmt.Sprintf("cannot write to %s (%v): set %s to another folder", dir, err, variable)}
-		}
+	if err := disk.Writable(dir); err != nil {
+		return finding{broken, fmt.Sprintf("%v: set %s to another folder", err, variable)}
 	}
+	return finding{fine, dir}
 }
 
 func examinePart(p tools.Part, ready, builder string) finding {

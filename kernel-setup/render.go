@@ -31,6 +31,9 @@ func (c *renderCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	out := cmp.Or(c.Out, filepath.Join(a.kit.Root, "site"))
+	if err := site.CanPublish(out, chapters); err != nil { // Before a set-up that may take minutes.
+		return err
+	}
 	kernel, err := a.kit.Prepare(ctx, tools.Headless)
 	if err != nil {
 		return err

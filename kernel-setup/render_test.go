@@ -156,12 +156,15 @@ func TestFailuresAreNamedAndOthersFinish(t *testing.T) {
 	p.notebook("crash", spawn+"syscall.Kill(os.Getppid(), syscall.SIGKILL)\ntime.Sleep(time.Hour)")
 	p.notebook("tex", "# Fine", `# Not $\nosuch$`)
 	p.notebook("edited", "!echo >> edited.ipynb")
+	p.notebook("fetch", "import \"example.org/absent\"\n%%\nabsent.Call()")
+	p.env = []string{"GOPROXY=off"}
 	p.notebook("good", "!echo survived")
 	p.write("notebooks/broken.ipynb", "{\n\"cells\": [")
 	p.write("notebooks/python.ipynb", `{"cells": [], "nbformat": 4, "metadata": {"kernelspec": {"language": "python"}}}`)
 	panicked, edited := p.read("notebooks/panic.ipynb"), p.read("notebooks/edited.ipynb")
 
-	p.run("render --in-place", 1, "8 of 9 notebooks failed",
+	p.run("render --in-place", 1, "9 of 10 notebooks failed",
+		"an import cannot be fetched",
 		"compile.ipynb: cell 2 (`fmt.Println(1)`): does not compile\n    cell 2, line 3: undefined: missing\n        missing()",
 		"panic.ipynb: cell 2 (`at(nil)`): exit status 2\n    panic: runtime error: index out of range", "return a[3]",
 		"exit.ipynb: cell 1", "exit status 3\n    no such column",
@@ -219,10 +222,15 @@ func TestRenderRefusesBadArguments(t *testing.T) {
 	p.run("render", 1, "there is no notebook or folder")
 	p.notebook("a", "!touch ran")
 	p.run("render nosuch.ipynb", 1, "there is no notebook or folder nosuch.ipynb")
+	p.run("render a", 1, "did you mean notebooks/a.ipynb?")
 	p.run("render go.mod", 1, "go.mod is not a notebook")
 	p.run("render --jobs=-1", 1, "cannot be negative")
 	p.run("render --out go.mod", 1, "choose another folder with --out")
 	p.run("render --out notebooks", 1, "a.ipynb was not written by render")
+	if os.Geteuid() != 0 { // Root may write anywhere.
+		must(t, os.Mkdir(p.path("locked"), 0o555))
+		p.run("render --out locked/site", 1, "cannot write to locked/site")
+	}
 	if p.exists("notebooks/ran") {
 		t.Error("the notebook ran although it could not be published")
 	}

@@ -66,7 +66,7 @@ func Find(root string, paths []string) ([]Chapter, error) {
 func search(home, path string) ([]Chapter, error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no notebook or folder %s", path)
+		return nil, fmt.Errorf("there is no notebook or folder %s%s", path, suggestion(home, path))
 	} else if err != nil {
 		return nil, err
 	}
@@ -99,6 +99,19 @@ func search(home, path string) ([]Chapter, error) {
 		err = fmt.Errorf("there are no notebooks in %s", path)
 	}
 	return chapters, err
+}
+
+// suggestion offers the book's notebook with the same name as a path that leads nowhere.
+func suggestion(home, path string) string {
+	if _, err := os.Stat(home); err != nil {
+		return ""
+	}
+	chapters, _ := search(home, home) // A book that cannot be read has nothing to offer.
+	name := strings.TrimSuffix(filepath.Base(path), extension) + extension
+	if i := slices.IndexFunc(chapters, func(c Chapter) bool { return filepath.Base(c.Path) == name }); i >= 0 {
+		return fmt.Sprintf(": did you mean %s?", chapters[i])
+	}
+	return ""
 }
 
 // newChapter names a file by its place in home or, if it lies elsewhere, in dir.

@@ -112,7 +112,7 @@ func install(ctx context.Context, g *proc.Group, dir string) error {
 		if err == nil || ctx.Err() != nil {
 			return err
 		}
-		failures = append(failures, err, os.RemoveAll(env))
+		failures = append(failures, fmt.Errorf("with %s: %w", in.name, err), os.RemoveAll(env))
 	}
-	return fmt.Errorf("could not install JupyterLab: check the network, or install it yourself\n%w", errors.Join(failures...))
+	return fmt.Errorf("could not install JupyterLab: check the network, or install it yourself and put jupyter-lab on PATH\n%w", errors.Join(failures...))
 }

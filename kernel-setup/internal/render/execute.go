@@ -16,8 +16,8 @@ import (
 )
 
 // execute replaces a notebook's outputs with those of a new kernel working in
-// dir. It stops at the first cell that fails.
-func execute(ctx context.Context, nb *notebook.Notebook, dir string, opt Options) error {
+// dir. It calls running as each cell begins, and stops at the first that fails.
+func execute(ctx context.Context, nb *notebook.Notebook, dir string, opt Options, running func(cell int)) error {
 	recorder := nb.Record()
 	defer recorder.Finish()
 	if !slices.ContainsFunc(nb.Cells, (*notebook.Cell).Runs) {
@@ -33,6 +33,7 @@ func execute(ctx context.Context, nb *notebook.Notebook, dir string, opt Options
 		if !cell.Runs() {
 			continue
 		}
+		running(i + 1)
 		if err := runCell(ctx, kernel, recorder, cell, opt); err != nil {
 			recorder.Finish()
 			return fmt.Errorf("cell %d (%s): %s", i+1, opening(cell), describe(nb, cell, err))
@@ -79,9 +80,13 @@ var (
 	colour        = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 )
 
+// failedFetch matches GoNB's report that it could not get an imported module.
+var failedFetch = regexp.MustCompile(`^failed to run ".*/go get[^"]*": exit status \d+`)
+
 // describe explains a cell's failure in terms of the notebook's cells and lines.
 func describe(nb *notebook.Notebook, cell *notebook.Cell, err error) string {
-	report := []string{mainFile.ReplaceAllString(err.Error(), "")}
+	cause := failedFetch.ReplaceAllString(err.Error(), "an import cannot be fetched: check its path and the network")
+	report := []string{mainFile.ReplaceAllString(cause, "")}
 	if failure, ok := errors.AsType[*jupyter.Error](err); ok {
 		if problems := compilerProblems(nb, failure); len(problems) > 0 {
 			return "does not compile\n" + strings.Join(problems, "\n")

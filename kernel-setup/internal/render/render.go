@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -36,11 +35,8 @@ type Options struct {
 
 // Run executes the chapters and publishes those that succeed. One failure does
 // not stop the rest; the error describes them all. If ctx ends, the site is
-// left as it was.
+// left as it was. Ask [site.CanPublish] first, or the work may be in vain.
 func Run(ctx context.Context, chapters []book.Chapter, opt Options) error {
-	if err := site.CanPublish(opt.Out, chapters); err != nil {
-		return err
-	}
 	pages := make([]*site.Page, len(chapters))
 	failures := make([]error, len(chapters))
 	progress := &progress{log: opt.Log, total: len(chapters)}
@@ -51,11 +47,9 @@ func Run(ctx context.Context, chapters []book.Chapter, opt Options) error {
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			done := progress.start(c)
-			pages[i], failures[i] = renderChapter(ctx, c, opt)
-			if ctx.Err() == nil {
-				done(failures[i])
-			}
+			running, done := progress.start(c)
+			pages[i], failures[i] = renderChapter(ctx, c, opt, running)
+			done(cmp.Or(ctx.Err(), failures[i]))
 			return ctx.Err()
 		})
 	}
@@ -83,7 +77,7 @@ func Run(ctx context.Context, chapters []book.Chapter, opt Options) error {
 	return err
 }
 
-func renderChapter(ctx context.Context, c book.Chapter, opt Options) (*site.Page, error) {
+func renderChapter(ctx context.Context, c book.Chapter, opt Options, running func(cell int)) (*site.Page, error) {
 	nb, original, err := notebook.ReadFile(c.Path)
 	if err != nil {
 		return nil, err
@@ -94,7 +88,7 @@ func renderChapter(ctx context.Context, c book.Chapter, opt Options) (*site.Page
 	if err := nb.Stamp(); err != nil {
 		return nil, err
 	}
-	if err := execute(ctx, nb, filepath.Dir(c.Path), opt); err != nil {
+	if err := execute(ctx, nb, filepath.Dir(c.Path), opt, running); err != nil {
 		return nil, err
 	}
 	page, err := site.NewPage(c, nb)
@@ -120,28 +114,4 @@ func replace(path string, original, content []byte) error {
 		return errors.New("it was edited while it ran, so its outputs were not stored: render it again")
 	}
 	return renameio.WriteFile(path, content, 0o644, renameio.WithTempDir(filepath.Dir(path)))
-}
-
-// A progress reports each notebook as it starts and as it ends.
-type progress struct {
-	log         io.Writer
-	mu          sync.Mutex
-	done, total int
-}
-
-func (p *progress) start(c book.Chapter) (done func(error)) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	fmt.Fprintf(p.log, "run   %s\n", c)
-	start := time.Now()
-	return func(err error) {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		verdict := "ok"
-		if err != nil {
-			verdict = "FAIL"
-		}
-		p.done++
-		fmt.Fprintf(p.log, "%-5s %s  %.1f s  (%d of %d)\n", verdict, c, time.Since(start).Seconds(), p.done, p.total)
-	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/disk"
 )
 
 // Index is the file name of a site's first page.
@@ -44,7 +45,13 @@ func CanPublish(dir string, chapters []book.Chapter) error {
 	if err != nil {
 		return err
 	}
-	return rec.mayWrite(files)
+	if err := rec.mayWrite(files); err != nil {
+		return err
+	}
+	if err := disk.Writable(dir); err != nil {
+		return fmt.Errorf("%w: choose another folder with --out", err)
+	}
+	return nil
 }
 
 // Publish puts pages into the site in dir, and brings the index, the ledger and
