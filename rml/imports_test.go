@@ -12,8 +12,8 @@ const module = "github.com/rml-notebooks/robustml/"
 // layers lists the library's packages from the bottom. Each may use only those on
 // the lines above its own.
 var layers = [][]string{
-	{"rml", "data", "rml/claim"},
-	{"rml/linear", "rml/knn", "rml/tree", "rml/synth", "rml/biasvar", "rml/nb"},
+	{"rml", "data", "rml/claim", "rml/loss"},
+	{"rml/linear", "rml/knn", "rml/tree", "rml/boost/moda", "rml/synth", "rml/biasvar", "rml/nb"},
 	{"rml/viz"},
 }
 

@@ -1,0 +1,36 @@
+package moda
+
+import "gonum.org/v1/gonum/floats"
+
+// A heldOut follows the loss on the rows that are set aside for early stopping.
+type heldOut struct {
+	points         []point
+	y, mass, score []float64
+	best           int // the round of least loss, or 0 before the first
+	least          float64
+}
+
+func newHeldOut(s *State) *heldOut {
+	n := s.held.Len()
+	h := &heldOut{points: make([]point, n), y: labels(s.held, s.class), mass: s.held.Weights(), score: make([]float64, n)}
+	total := floats.Sum(h.mass)
+	for i := range n {
+		h.mass[i] /= total
+		h.points[i].reset(s.space, s.held.Row(i))
+	}
+	return h
+}
+
+// add takes in the latest term, and returns the mean loss.
+func (h *heldOut) add(s *State) float64 {
+	var cost float64
+	for i := range h.points {
+		v, _ := h.points[i].pass(&s.terms[s.Round()-1])
+		h.score[i] += v
+		cost += h.mass[i] * s.options.Loss.Dual(h.y[i], h.score[i])
+	}
+	if h.best == 0 || cost < h.least {
+		h.best, h.least = s.Round(), cost
+	}
+	return cost
+}

@@ -1,0 +1,143 @@
+package moda
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/batch"
+)
+
+// A Model is a fitted classifier.
+type Model struct {
+	plms []*PLM
+}
+
+// PLMs returns a score for each class against the rest or, if there are two classes,
+// the one score of the second.
+func (m *Model) PLMs() []*PLM { return slices.Clone(m.plms) }
+
+// Schema returns the schema of the training data.
+func (m *Model) Schema() rml.Schema { return m.plms[0].space.Schema.Clone() }
+
+// Complexity returns the number of terms, over all the classes.
+func (m *Model) Complexity() float64 {
+	terms := 0
+	for _, h := range m.plms {
+		terms += h.Rounds()
+	}
+	return float64(terms)
+}
+
+// Predict gives each class its posterior σ(H), scaled to sum to 1 if there are more
+// than two. Where no region covers a row, a class gets its share of the training rows.
+//
+// Under an asymmetric loss, the likelier class is not always the sign of H.
+func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, error) {
+	return batch.Only(m.predict(ctx, d, []int{MaxRounds}))
+}
+
+// predict reads each row's scores after each of the rounds, which rise.
+func (m *Model) predict(ctx context.Context, d *rml.Dataset, rounds []int) ([]*rml.Predictions, error) {
+	var p point
+	space := m.plms[0].space
+	all, err := batch.Predict(ctx, space.Schema, d, len(rounds), func(out [][]float64, x []float64) {
+		p.reset(space, x)
+		for _, h := range m.plms {
+			score, covered := 0.0, false
+			p.took = p.took[:0]
+			for step, round := range rounds {
+				for t := len(p.took); t < min(round, len(h.terms)); t++ {
+					v, inside := p.pass(&h.terms[t])
+					score, covered = score+v, covered || inside
+				}
+				yes, no := h.share, 1-h.share
+				if covered {
+					yes, no = h.trace.Loss.Weight(0, score), h.trace.Loss.Weight(1, score)
+				}
+				if out[step][h.class] = yes; len(m.plms) == 1 {
+					out[step][0] = no
+				}
+			}
+		}
+		for _, posteriors := range out {
+			m.normalise(posteriors)
+		}
+	})
+	for step := 0; err == nil && step < len(all); step++ {
+		err = all[step].Check(d) // a user's hypothesis may be NaN
+	}
+	if err != nil {
+		return nil, err
+	}
+	return all, nil
+}
+
+func (m *Model) normalise(posteriors []float64) {
+	if floats.Sum(posteriors) == 0 { // every class has ruled itself out
+		for _, h := range m.plms {
+			posteriors[h.class] = h.share
+		}
+	}
+	sum := floats.Sum(posteriors)
+	for k := range posteriors {
+		posteriors[k] /= sum
+	}
+}
+
+// Ladder returns the ladder that is l with each of these numbers in place of Rounds.
+// A round never depends on those after it, so one run holds them all.
+func (l Learner) Ladder(rounds ...int) rml.Ladder {
+	return ladder{l, slices.Sorted(slices.Values(rounds))}
+}
+
+type ladder struct {
+	learner Learner
+	rounds  []int
+}
+
+func (l ladder) Axis() rml.Axis {
+	a := rml.Axis{Name: "rounds"}
+	for _, n := range l.rounds {
+		a.Values = append(a.Values, float64(n))
+	}
+	return a
+}
+
+func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
+	if err := l.Axis().Check(); err != nil {
+		return nil, err
+	}
+	if l.rounds[0] < 1 {
+		return nil, fmt.Errorf("moda: the ladder has a step at %d rounds; use at least 1", l.rounds[0])
+	}
+	if l.learner.Holdout != 0 {
+		return nil, fmt.Errorf("moda: a ladder sets the rounds itself, but Holdout is %g; leave it unset", l.learner.Holdout)
+	}
+	l.learner.Rounds = l.rounds[len(l.rounds)-1]
+	m, err := l.learner.fit(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	return staged{m, l.rounds}, nil
+}
+
+type staged struct {
+	longest *Model
+	rounds  []int
+}
+
+func (s staged) Model(step int) rml.Model {
+	m := new(Model)
+	for _, h := range s.longest.plms {
+		m.plms = append(m.plms, h.After(s.rounds[step]))
+	}
+	return m
+}
+
+func (s staged) Predict(ctx context.Context, d *rml.Dataset) ([]*rml.Predictions, error) {
+	return s.longest.predict(ctx, d, s.rounds)
+}

@@ -1,0 +1,15 @@
+// Package loss holds losses as formulas, with no model in them.
+//
+// A loss for class probability estimation is a pair of [Partials]: what a guess u
+// at the probability of the positive class costs when the label is positive, and
+// when it is negative. It is proper if the true probability is the best guess.
+//
+// A [Proper] loss is strictly proper and differentiable. Such a loss also scores
+// any real number z, through its link. [Log], [Square], [Matusita] and [Arctan] are
+// built in, and [Partials.Proper] makes one from a pair of your own.
+//
+// The notation follows Mansour, Nock and Williamson, "Random Classification Noise
+// does not defeat All Convex Potential Boosters Irrespective of Model Choice"
+// (2023). A label y is 1 for the positive class and 0 for the negative, and
+// y* = 2y − 1.
+package loss
