@@ -75,7 +75,7 @@ func (d *diagram) draw(p *pen, _ *Layer) {
 	labels, widths := make([]string, len(d.labels)), make([]float64, len(d.labels))
 	tallest := 2 * em
 	for n, label := range d.labels {
-		labels[n] = typeset.Wrap(sty, label, 9*em, 2)
+		labels[n] = typeset.Wrap(sty, label, 12*em, 3)
 		widths[n], tallest = (sty.Width(labels[n]) + 0.8*em).Points(), max(tallest, sty.Height(labels[n]))
 	}
 	plan := layered.Place(widths, d.arcs, em.Points())

@@ -3,7 +3,9 @@ package moda
 import (
 	"iter"
 	"math/bits"
+	"runtime"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -74,15 +76,28 @@ func (t *alternating) node(r Region) *node {
 // reweigh brings the histograms up to date after a step on these rows. Only the
 // smaller side of a fork reads rows. The larger is what remains of the parent.
 func (t *alternating) reweigh(changed rowSet) {
-	for _, i := range changed.list() {
+	rows := changed.list()
+	for _, i := range rows {
 		t.change[i], t.seen[i] = t.residual[i]-t.seen[i], t.residual[i]
 	}
 	t.absorb(t.nodes[0], changed)
-	for _, f := range t.forks {
-		if !f.parent.stale {
-			continue
+	// Each histogram has one writer, so the sums do not depend on the number of workers.
+	workers := min(runtime.GOMAXPROCS(0), 1+len(rows)*len(t.forks)/50000)
+	var wg sync.WaitGroup
+	for w := range workers {
+		share := func() {
+			for k := w; k < len(t.forks); k += workers {
+				t.absorb(t.forks[k].small, changed)
+			}
 		}
-		t.absorb(f.small, changed)
+		if w < workers-1 {
+			wg.Go(share)
+		} else {
+			share()
+		}
+	}
+	wg.Wait()
+	for _, f := range t.forks {
 		if f.large.stale = f.large.rows.meets(changed); f.large.stale {
 			floats.SubTo(f.large.histogram, f.parent.histogram, f.small.histogram)
 		}

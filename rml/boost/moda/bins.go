@@ -106,7 +106,14 @@ func (b *bins) addColumn(s *State, j int, known []cell) {
 // add adds v to the bins of one row in a histogram.
 func (b *bins) add(histogram []float64, row int, v float64) {
 	width := len(b.columns)
-	for _, code := range b.codes[row*width : (row+1)*width] {
+	codes := b.codes[row*width : (row+1)*width]
+	for ; len(codes) >= 4; codes = codes[4:] { // unrolled, as most of the time goes here
+		histogram[codes[0]] += v
+		histogram[codes[1]] += v
+		histogram[codes[2]] += v
+		histogram[codes[3]] += v
+	}
+	for _, code := range codes {
 		histogram[code] += v
 	}
 }

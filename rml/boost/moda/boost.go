@@ -17,7 +17,7 @@ func (l Learner) boost(s *State) Stop {
 		}
 		h := l.Weak.Learn(s, region) // Step 2.2: hₜ ← WL
 		step := s.measure(region, h)
-		if step.Edge < l.MinEdge && !s.opening(h) { // the weak learning assumption fails here
+		if step.Edge < l.MinEdge && !s.opening(step) { // the weak learning assumption fails here
 			if refused++; refused > len(s.x)+100 {
 				break
 			}
@@ -55,9 +55,9 @@ type side struct {
 	h    []float64
 }
 
-// opening reports whether h is a constant in the first round. That is the root of a
-// tree, which is taken whole, and even if the classes balance and it has no edge.
-func (s *State) opening(h Hypothesis) bool { return s.Round() == 0 && h == Hypothesis(constant{}) }
+// opening reports whether m is the root of a tree. That is never shrunk, and is taken
+// even if the classes balance and it has no edge.
+func (s *State) opening(m *move) bool { return s.Round() == 0 && m.term.intercept() }
 
 // measure evaluates h on the region, and finds the edge of the weak learning
 // assumption and the u of the oracle's compliance.
@@ -93,7 +93,7 @@ func (s *State) measure(region Region, h Hypothesis) *move {
 // solve finds the α of each side, and the fall in loss that the theorem promises.
 func (s *State) solve(m *move) {
 	m.Length = s.options.Shrinkage
-	if s.opening(m.term.h) {
+	if s.opening(m) {
 		m.Length = 1
 	}
 	for k, side := range m.sides {

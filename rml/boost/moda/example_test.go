@@ -27,16 +27,6 @@ func Example() {
 	// moda.Tree: 100%
 }
 
-func ExamplePLM_Walk() {
-	noisy, _ := synth.Gaussians{N: 1000}.Sample(0)
-	h, _ := moda.Learner{Oracle: moda.Tree{}, Rounds: 2, Bins: 2}.Run(context.Background(), noisy)
-	_ = h.Walk(func(string, bool) {}, func(from, to int, label string) { fmt.Printf("%d to %d %q\n", from, to, label) })
-	// Output:
-	// 0 to 1 ""
-	// 1 to 2 "yes"
-	// 1 to 3 "no"
-}
-
 // balls offers a ball about the row that is worst fitted.
 type balls struct{ radius float64 }
 

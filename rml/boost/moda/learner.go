@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// Exact, as [Learner.Bins], lets a stump cut between any two values.
+	// Exact is the value of [Learner.Bins] that lets a stump cut between any two values.
 	Exact = math.MaxInt
 	// MaxRounds is the most rounds of one run.
 	MaxRounds = 1_000_000
@@ -38,8 +38,9 @@ type Learner struct {
 	// MinEdge is γ_WL: a hypothesis of smaller edge is refused. The default is 10⁻¹⁰.
 	MinEdge float64
 
-	// Shrinkage multiplies each α, but for a constant in the first round. It is at
-	// most 1, which is the default and the poster's algorithm.
+	// Shrinkage multiplies each α, but for the constant with which stumps begin. It is
+	// at most 1, which is the default and the poster's algorithm. A [Tree] never returns
+	// to a leaf to finish a shrunken step, so it is better held back by MinLeaf.
 	Shrinkage float64
 	// MinLeaf is the least weight on each side of a stump; without weights, the
 	// fewest rows.
@@ -49,9 +50,10 @@ type Learner struct {
 	Bins int
 
 	// Holdout is the share of rows to set aside for early stopping. If it is not
-	// zero, the model is cut back to the round of least loss on those rows.
+	// zero, the model is cut back to the round whose posterior has the least squared
+	// error on those rows. With many classes, each stops by itself.
 	Holdout float64
-	// Patience is how many rounds may pass without a new least held-out loss before
+	// Patience is how many rounds may pass without a new least held-out error before
 	// the run stops. The default is 20.
 	Patience int
 	// Seed chooses the held-out rows.

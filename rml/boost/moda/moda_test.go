@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"runtime"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -185,7 +188,10 @@ func TestEarlyStoppingKeepsTheBestRound(t *testing.T) {
 		whole := run(Learner{Oracle: o, Shrinkage: 0.5, Rounds: len(h.trace.Steps)}, split.Train)
 		var want []float64
 		for n := range whole.Rounds() {
-			cost, _ := means(loss.Log, whole.After(n+1), split.Test)
+			var cost float64
+			for i, z := range scores(whole.After(n+1), split.Test) {
+				cost += math.Pow(split.Test.Label(i)-1/(1+math.Exp(-z)), 2) / float64(split.Test.Len())
+			}
 			want = append(want, cost)
 		}
 		fixture.Near(t, name, 1e-12, h.Trace().Frame().Col("held_out").Float(), want...)
@@ -229,6 +235,53 @@ func TestCoefficientsAreInTheFeaturesUnits(t *testing.T) {
 	theta, intercept, _ := h.Coefficients()
 	for i, z := range scores(h, d) {
 		fixture.Near(t, "score", 1e-9, []float64{floats.Dot(theta, d.Row(i)) + intercept}, z)
+	}
+}
+
+// Following the drawn graph by hand, from its labels alone, gives the model's scores.
+func TestWalkDescribesTheModel(t *testing.T) {
+	d := must(synth.Moons{}.Sample(0))
+	for _, o := range []Oracle{Tree{}, AlternatingTree{}, BranchingProgram{}} {
+		h := run(Learner{Oracle: o, Rounds: 12, Shrinkage: 0.5}, d)
+		var labels []string
+		arcs := map[int]map[int]string{}
+		if err := h.Walk(func(label string, _ bool) {
+			arcs[len(labels)], labels = map[int]string{}, append(labels, strings.ReplaceAll(label, "−", "-"))
+		}, func(from, to int, label string) { arcs[from][to] = label }); err != nil {
+			t.Fatal(err)
+		}
+		var follow func(node int, x []float64) float64
+		follow = func(node int, x []float64) float64 {
+			var round, feature int
+			var threshold float64
+			sum, err := strconv.ParseFloat(labels[node], 64)
+			answer := ""
+			if err != nil {
+				must(fmt.Sscanf(labels[node], "%d: x%d ≤ %g", &round, &feature, &threshold))
+				answer = map[bool]string{true: "yes", false: "no"}[x[feature-1] <= threshold]
+			}
+			for to, label := range arcs[node] {
+				if label == answer {
+					sum += follow(to, x)
+				}
+			}
+			return sum
+		}
+		for i, z := range scores(h, d) {
+			fixture.Near(t, fmt.Sprintf("%T", o), 0.02, []float64{follow(0, d.Row(i))}, z)
+		}
+	}
+}
+
+func TestTheNumberOfCoresChangesNothing(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	d := must(synth.Gaussians{N: 8000, Classes: 3, Features: 5}.Sample(0))
+	on := func(cores int) []byte {
+		runtime.GOMAXPROCS(cores)
+		return must(must(Learner{Rounds: 30, Shrinkage: 0.1}.Fit(t.Context(), d)).(*Model).MarshalBinary())
+	}
+	if !slices.Equal(on(1), on(4)) {
+		t.Error("the models differ")
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -141,6 +142,7 @@ func (h *PLM) Coefficients() (theta []float64, intercept float64, err error) {
 
 // Walk describes a tree-like model to viz.Diagram. It has a node for each question, and
 // one for what each answer adds to H. Nodes are numbered as they are given, from 0.
+// The labels do not say where missing values go.
 func (h *PLM) Walk(node func(label string, question bool), arc func(from, to int, label string)) error {
 	count := 0
 	add := func(label string, question bool) int {
@@ -150,7 +152,7 @@ func (h *PLM) Walk(node func(label string, question bool), arc func(from, to int
 	}
 	answers := make([][2]int, len(h.terms))
 	for n, t := range h.terms {
-		if n == 0 && t.h == Hypothesis(constant{}) && t.place.everywhere() {
+		if n == 0 && t.intercept() {
 			add(signed(t.alpha[0]), false)
 			continue
 		}
@@ -179,9 +181,7 @@ func (h *PLM) Walk(node func(label string, question bool), arc func(from, to int
 	return nil
 }
 
-func signed(v float64) string {
-	if v < 0 {
-		return fmt.Sprintf("−%.3g", -v)
-	}
-	return fmt.Sprintf("+%.3g", v)
-}
+func signed(v float64) string { return minus(fmt.Sprintf("%+.3g", v)) }
+
+// minus gives a number a true minus sign.
+func minus(number string) string { return strings.ReplaceAll(number, "-", "−") }

@@ -3,7 +3,6 @@ package moda
 import (
 	"fmt"
 	"iter"
-	"math"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -53,6 +52,9 @@ func TestReductionsAgreeWithScikitLearn(t *testing.T) {
 		}
 		if len(c.Rows) < 150 {
 			t.Fatalf("%s: only %d rows to compare", c.Name, len(c.Rows))
+		}
+		for n, p := range c.Want { // a regression can stray beyond a probability
+			c.Want[n] = min(max(p, 0), 1)
 		}
 		for _, l := range learners[c.Name] {
 			tolerance := 1e-8
@@ -150,7 +152,7 @@ func bruteForce(s *State, rows []int, oneAlpha bool) (best float64) {
 			}
 			score := sum[0]*sum[0]/n[0] + sum[1]*sum[1]/n[1]
 			if oneAlpha {
-				score = math.Pow(sum[1]-sum[0], 2) / (n[0] + n[1])
+				score = (sum[1] - sum[0]) * (sum[1] - sum[0]) / (n[0] + n[1])
 			}
 			if n[1] > 0 {
 				best = max(best, score)

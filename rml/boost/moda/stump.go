@@ -206,6 +206,6 @@ func (h *stump) describe(s rml.Schema) string {
 	case h.Threshold == known:
 		return f.Name + " is known"
 	default:
-		return fmt.Sprintf("%s ≤ %.4g", f.Name, h.Threshold)
+		return f.Name + " ≤ " + minus(fmt.Sprintf("%.5g", h.Threshold))
 	}
 }

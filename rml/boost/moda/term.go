@@ -62,6 +62,9 @@ func (t *term) sides() int {
 	return 1
 }
 
+// intercept reports whether t is a constant on the whole space.
+func (t *term) intercept() bool { return t.h == Hypothesis(constant{}) && t.place.everywhere() }
+
 // at returns the side that x is on, and what that side's α multiplies.
 func (t *term) at(x []float64) (side int, h float64) {
 	switch h = t.h.At(x); {

@@ -19,7 +19,7 @@ const (
 	WeightsVanished                 // the mean weight fell below 10⁻⁹: the rows are fitted
 	NoEdge                          // the weak learner fell short of MinEdge in the last region offered
 	NoRegion                        // the oracle had nothing more to offer
-	NoProgress                      // the held-out loss did not fall for Patience rounds
+	NoProgress                      // the held-out error did not fall for Patience rounds
 	NoRows                          // the class, one of many, has no training rows
 )
 
@@ -68,7 +68,7 @@ type Step struct {
 
 	// Loss is Φ(Hₜ), and Error is the share of rows with y*·Hₜ ≤ 0.
 	Loss, Error float64
-	// HeldOut is the mean loss on the held-out rows, if there are any.
+	// HeldOut is the mean of (y − σ(Hₜ))² over the held-out rows, if there are any.
 	HeldOut float64 `json:",omitzero"`
 }
 

@@ -1,0 +1,77 @@
+package boost
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml"
+)
+
+// maxCells bounds the rows times the rounds of a history, at 1 GiB.
+const maxCells = 1 << 26
+
+// A History is a run with each row's weight and margin in each round.
+type History struct {
+	Model *Model
+	// IDs identifies the rows, which are those of positive weight.
+	IDs []int
+	// Weights[t][i] is the ω of row i that weak model t was fitted to. It starts at 1.
+	Weights [][]float64
+	// Margins[t][i] is the votes for row i's label less the most for another class, as a
+	// share of all the votes up to and including model t. It lies between −1 and 1.
+	Margins [][]float64
+}
+
+// History is Fit, keeping a record of every round.
+func (l AdaBoost) History(ctx context.Context, d *rml.Dataset) (*History, error) {
+	r, err := l.start(d)
+	if err != nil {
+		return nil, err
+	}
+	n := r.data.Len()
+	if n*r.MaxRounds > maxCells {
+		return nil, fmt.Errorf("boost: a history of %d rows over %d rounds is over the limit of %d entries; use fewer of either", n, r.MaxRounds, maxCells)
+	}
+	h, votes := &History{IDs: r.data.IDs()}, newBallot(n, len(r.model.shares))
+	h.Model, err = r.finish(ctx, func(round Round, said []int) {
+		votes.add(round.Alpha, said)
+		margins := make([]float64, n)
+		for i, label := range r.labels {
+			margins[i] = margin(votes.RawRowView(i), label)
+		}
+		h.Weights, h.Margins = append(h.Weights, slices.Clone(r.weights.omega)), append(h.Margins, margins)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return h, nil
+}
+
+func margin(votes []float64, label int) float64 {
+	rival := math.Inf(-1)
+	for class, v := range votes {
+		if class != label {
+			rival = max(rival, v)
+		}
+	}
+	return (votes[label] - rival) / floats.Sum(votes)
+}
+
+// Frame returns a line for each round and row, with the columns round (from 1), row,
+// weight and margin.
+func (h *History) Frame() dataframe.DataFrame {
+	rounds := []int{}
+	for t := range h.Weights {
+		rounds = append(rounds, slices.Repeat([]int{t + 1}, len(h.IDs))...)
+	}
+	return dataframe.New(
+		series.New(rounds, series.Int, "round"), series.New(slices.Repeat(h.IDs, len(h.Weights)), series.Int, "row"),
+		series.New(slices.Concat(h.Weights...), series.Float, "weight"), series.New(slices.Concat(h.Margins...), series.Float, "margin"),
+	)
+}

@@ -1,0 +1,181 @@
+package boost
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/rml-notebooks/robustml/rml"
+)
+
+// A Stop says why a run ended.
+type Stop string
+
+// The reasons for stopping.
+const (
+	// RoundLimit means that every round was run.
+	RoundLimit Stop = "round limit"
+	// Perfect means that the last weak model got every row right. It outvotes the rest.
+	Perfect Stop = "perfect fit"
+	// Chance means that the next weak model did no better than chance. If it was the
+	// first, the model predicts the classes' shares.
+	Chance Stop = "no better than chance"
+	// Collapsed means that the weight gathered on so few rows that the next weak model's
+	// mistakes weighed under 10⁻¹² of the whole.
+	Collapsed Stop = "weights collapsed"
+)
+
+// A Round is the record of one weak model.
+type Round struct {
+	Error float64 // ε, under the weights that it was fitted to
+	Alpha float64 // its vote
+}
+
+// A voter is a weak model and its vote.
+type voter struct {
+	Round
+	Stump stump `json:",omitzero"` // unless there is a model
+	model rml.Model
+}
+
+// vote sets said to the class that v gives each row.
+func (v voter) vote(ctx context.Context, d *rml.Dataset, classes []string, said []int) error {
+	if v.model == nil {
+		for i := range said {
+			class := v.Stump.Right
+			if v.Stump.left(d.Row(i)) {
+				class = v.Stump.Left
+			}
+			said[i] = class
+		}
+		return ctx.Err()
+	}
+	p, err := v.model.Predict(ctx, d)
+	if err != nil {
+		return err
+	}
+	if err := p.Check(d); err != nil {
+		return err
+	}
+	if !slices.Equal(p.Classes, classes) {
+		return fmt.Errorf("the weak model predicts the classes %q, not %q; keep every class of the schema, in order", p.Classes, classes)
+	}
+	for i := range said {
+		said[i] = heaviest(p.Values.RawRowView(i))
+	}
+	return nil
+}
+
+// A Model is a weighted vote of weak models.
+type Model struct {
+	schema rml.Schema
+	shares []float64 // of the classes, in training
+	voters []voter
+	stop   Stop
+}
+
+// Schema returns the schema of the training data.
+func (m *Model) Schema() rml.Schema { return m.schema.Clone() }
+
+// Stop says why the run ended.
+func (m *Model) Stop() Stop { return m.stop }
+
+// Rounds returns the record of each weak model, in order.
+func (m *Model) Rounds() []Round {
+	rounds := make([]Round, len(m.voters))
+	for i, v := range m.voters {
+		rounds[i] = v.Round
+	}
+	return rounds
+}
+
+// Complexity returns the sum of the votes, Σα: the ℓ₁ norm of the model's coefficients.
+func (m *Model) Complexity() float64 {
+	sum := 0.0
+	for _, v := range m.voters {
+		sum += v.Alpha
+	}
+	return sum
+}
+
+// Frame returns a line for each round, counted from 1, with its error and alpha.
+func (m *Model) Frame() dataframe.DataFrame {
+	rounds, errs, alphas := make([]int, len(m.voters)), make([]float64, len(m.voters)), make([]float64, len(m.voters))
+	for i, v := range m.voters {
+		rounds[i], errs[i], alphas[i] = i+1, v.Error, v.Alpha
+	}
+	return dataframe.New(series.New(rounds, series.Int, "round"), series.New(errs, series.Float, "error"), series.New(alphas, series.Float, "alpha"))
+}
+
+// after returns the model as it was after some rounds.
+func (m *Model) after(rounds int) *Model {
+	if rounds > len(m.voters) || rounds == len(m.voters) && m.stop == Perfect {
+		return m
+	}
+	return &Model{m.schema, m.shares, m.voters[:rounds], RoundLimit}
+}
+
+// Predict gives each class a probability proportional to exp(2·its votes), which is
+// where the exponential loss is least. These grow too confident over a long run.
+func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, error) {
+	all, err := m.predict(ctx, d, []int{len(m.voters)})
+	if err != nil {
+		return nil, err
+	}
+	return all[0], nil
+}
+
+// predict predicts after each of a rising list of rounds.
+func (m *Model) predict(ctx context.Context, d *rml.Dataset, rounds []int) ([]*rml.Predictions, error) {
+	d, err := m.schema.Align(d)
+	if err != nil {
+		return nil, err
+	}
+	var all []*rml.Predictions
+	votes, said, done := newBallot(d.Len(), len(m.shares)), make([]int, d.Len()), 0
+	for _, n := range rounds {
+		for ; done < min(n, len(m.voters)); done++ {
+			if err := m.voters[done].vote(ctx, d, m.schema.Classes, said); err != nil {
+				return nil, err
+			}
+			votes.add(m.voters[done].Alpha, said)
+		}
+		p := &rml.Predictions{Classes: slices.Clone(m.schema.Classes), Values: mat.DenseCopyOf(votes.Dense)}
+		for i := range d.Len() {
+			m.probabilities(p.Values.RawRowView(i))
+		}
+		all = append(all, p)
+	}
+	return all, ctx.Err()
+}
+
+// probabilities replaces a row's votes by its probabilities.
+func (m *Model) probabilities(votes []float64) {
+	top := floats.Max(votes)
+	for k, share := range m.shares {
+		if len(m.voters) == 0 || share == 0 && votes[k] == 0 {
+			votes[k] = share
+		} else {
+			votes[k] = math.Exp(2 * (votes[k] - top))
+		}
+	}
+	floats.Scale(1/floats.Sum(votes), votes)
+}
+
+// A ballot sums the votes for each row and class.
+type ballot struct{ *mat.Dense }
+
+func newBallot(rows, classes int) ballot { return ballot{mat.NewDense(rows, classes, nil)} }
+
+func (b ballot) add(alpha float64, said []int) {
+	raw := b.RawMatrix()
+	for i, class := range said {
+		raw.Data[i*raw.Stride+class] += alpha
+	}
+}

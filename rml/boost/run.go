@@ -1,0 +1,122 @@
+package boost
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml"
+)
+
+// negligible is a weighted error too small for a weak learner to tell from none.
+const negligible = 1e-12
+
+// A run is boosting under way.
+type run struct {
+	AdaBoost
+	data    *rml.Dataset
+	labels  []int
+	total   float64 // of the data's own weights
+	classes float64 // how many have rows
+	weights *weights
+	stumps  *stumpSearch // nil if there is a weak learner
+	model   *Model
+}
+
+func (l AdaBoost) start(d *rml.Dataset) (*run, error) {
+	l, bad := l.withDefaults()
+	d, err := d.Training()
+	if err := cmp.Or(bad, err); err != nil {
+		return nil, err
+	}
+	s := d.Schema()
+	if s.Task() != rml.Classification {
+		return nil, fmt.Errorf("boost: AdaBoost needs classes, and %q is a number; read it with rml.As(rml.Classification), or choose another learner", s.Label)
+	}
+	r := &run{AdaBoost: l, data: d, labels: make([]int, d.Len()), total: floats.Sum(d.Weights()), weights: newWeights(l, d.Weights())}
+	r.model = &Model{schema: s, shares: make([]float64, len(s.Classes))}
+	for i := range r.labels {
+		r.labels[i] = int(d.Label(i))
+		r.model.shares[r.labels[i]] += r.weights.shares[i]
+	}
+	r.classes = float64(floats.Count(func(share float64) bool { return share > 0 }, r.model.shares))
+	if l.Weak == nil {
+		r.stumps = newStumpSearch(d, r.labels)
+	}
+	return r, nil
+}
+
+// finish runs the rounds. It shows each, with the class that it gives each row, to
+// observe, before the weights change.
+func (r *run) finish(ctx context.Context, observe func(Round, []int)) (*Model, error) {
+	m, said := r.model, make([]int, len(r.labels))
+	progress, quiet := rml.Progress{Task: "boosting", Total: r.MaxRounds}, rml.WithProgress(ctx, nil)
+	for m.stop == "" {
+		rml.Report(ctx, progress)
+		v, err := r.fitWeak(quiet)
+		if err == nil {
+			err = v.vote(quiet, r.data, m.schema.Classes, said)
+		}
+		if err := cmp.Or(ctx.Err(), err); err != nil {
+			return nil, fmt.Errorf("boost: round %d: %w", progress.Done+1, err)
+		}
+		if v.Round, m.stop = r.judge(said); v.Alpha == 0 {
+			break
+		}
+		m.voters = append(m.voters, v)
+		observe(v.Round, said)
+		if progress.Done++; m.stop == "" && progress.Done == r.MaxRounds {
+			m.stop = RoundLimit
+		}
+		r.weights.update(v.Alpha, said, r.labels)
+	}
+	progress.Done = progress.Total
+	rml.Report(ctx, progress)
+	return m, nil
+}
+
+func (r *run) fitWeak(ctx context.Context) (voter, error) {
+	if r.stumps != nil {
+		return voter{Stump: r.stumps.best(r.weights.current)}, nil
+	}
+	// Keep the data's total weight, on which a penalty or a count of rows may depend.
+	d, err := r.data.WithWeights(floats.MulTo(make([]float64, len(r.labels)), r.data.Weights(), r.weights.omega))
+	if err != nil {
+		return voter{}, err
+	}
+	m, err := r.Weak.Fit(ctx, d)
+	if err == nil && m == nil {
+		err = fmt.Errorf("the weak learner, a %T, returned neither a model nor an error; fix its Fit", r.Weak)
+	}
+	return voter{model: m}, err
+}
+
+// judge gives a weak model its vote, which is 0 if it is to be left out, and says
+// whether the run must stop.
+func (r *run) judge(said []int) (Round, Stop) {
+	var wrong float64
+	for i, w := range r.weights.current {
+		if said[i] != r.labels[i] {
+			wrong += w
+		}
+	}
+	switch perfect := slices.Equal(said, r.labels); {
+	case perfect || wrong < negligible && len(r.model.voters) == 0:
+		// The formula's vote is infinite. This one outvotes all the earlier rounds, and
+		// by as much as a fit with one error in N + 2 rows would get.
+		alpha := r.model.Complexity() + math.Log((max(r.total, 1)+1)*max(r.classes-1, 1))/2
+		if perfect {
+			return Round{Alpha: alpha}, Perfect
+		}
+		return Round{Error: wrong, Alpha: alpha}, Collapsed
+	case wrong < negligible:
+		return Round{}, Collapsed
+	case wrong > 1-1/r.classes-negligible:
+		return Round{}, Chance
+	}
+	return Round{Error: wrong, Alpha: math.Log((1-wrong)/wrong*(r.classes-1)) / 2}, ""
+}
