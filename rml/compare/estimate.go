@@ -1,0 +1,220 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/stat"
+)
+
+// Confidence is the level of every interval.
+const Confidence = 0.95
+
+// A Summary has an estimate for each method, on each table at each rate of each noise.
+type Summary struct {
+	Metric string
+	// Higher says that a higher score is better.
+	Higher bool
+	// Baseline names the method whose scores were subtracted, if any.
+	Baseline  string
+	Estimates []Estimate
+}
+
+// An Estimate is a mean over seeds, of scores or of paired differences.
+//
+// Splits of one table share most of their rows, so their scores are not independent,
+// and the usual interval shrinks to nothing as seeds are added. This one is the
+// corrected resampled t of Nadeau and Bengio (2003). With J seeds whose values have
+// variance s², the variance of the mean is taken to be
+//
+//	(1/J + test rows/training rows)·s²
+//
+// It is an approximation, whose measured coverage is in docs/compare.md.
+type Estimate struct {
+	Table, Noise string
+	Rate         float64
+	Method       string
+
+	// Runs counts the seeds that have a value, and Lost those that a failure left without.
+	Runs, Lost int
+	// Mean is NaN with no runs. Its standard error and interval are NaN with fewer than two,
+	// or if all have one value other than 0: a few equal scores do not show that there is no spread.
+	Mean, SE, Low, High float64
+	// P is the two-sided p-value of a difference. Holm is P adjusted for all the
+	// differences in the summary, so that there is at most that chance of any false finding.
+	// Both are NaN for a mean of scores, and where there is no interval.
+	P, Holm float64
+}
+
+// Means summarises the test scores by one metric. Its intervals overlap even where
+// one method always beats another, so use [Result.Differences] to compare.
+func (r *Result) Means(metric string) (Summary, error) { return r.summarise(metric, "") }
+
+// Differences summarises each other method's score less the baseline's on the same split.
+func (r *Result) Differences(metric, baseline string) (Summary, error) {
+	var methods []string
+	for _, o := range r.record.Runs {
+		if !slices.Contains(methods, o.Method) {
+			methods = append(methods, o.Method)
+		}
+	}
+	if !slices.Contains(methods, baseline) || len(methods) < 2 {
+		return Summary{}, fmt.Errorf("compare: cannot compare with %q; the baseline must be one of two or more methods, and these are %q", baseline, methods)
+	}
+	return r.summarise(metric, baseline)
+}
+
+func (r *Result) summarise(metric, baseline string) (Summary, error) {
+	var names []string
+	for _, m := range r.record.Metrics {
+		names = append(names, m.Name)
+	}
+	m := slices.Index(names, metric)
+	if m < 0 {
+		return Summary{}, fmt.Errorf("compare: there is no metric %q; use one of %q", metric, names)
+	}
+	type split struct {
+		table, noise string
+		rate         float64
+		seed         uint64
+	}
+	base := map[split]float64{}
+	for _, o := range r.record.Runs {
+		if o.Method == baseline {
+			base[split{o.Table, o.Noise, o.Rate, o.Seed}] = o.score(m)
+		}
+	}
+	s := Summary{Metric: metric, Higher: r.record.Metrics[m].Higher, Baseline: baseline}
+	values := map[Estimate][]float64{}
+	for _, o := range r.record.Runs {
+		if o.Method == baseline {
+			continue
+		}
+		e := Estimate{Table: o.Table, Noise: o.Noise, Rate: o.Rate, Method: o.Method}
+		if values[e] == nil {
+			s.Estimates = append(s.Estimates, e)
+		}
+		values[e] = append(values[e], o.score(m)-base[split{o.Table, o.Noise, o.Rate, o.Seed}])
+	}
+	for i, e := range s.Estimates {
+		s.Estimates[i].fill(values[e], r.record.Test/(1-r.record.Test)/(1-r.record.Validation))
+	}
+	s.adjust()
+	return s, nil
+}
+
+// fill computes the estimate from a value for each seed, of which the lost are NaN.
+func (e *Estimate) fill(all []float64, overlap float64) {
+	values := slices.DeleteFunc(slices.Clone(all), math.IsNaN)
+	e.Runs, e.Lost = len(values), len(all)-len(values)
+	e.Mean = stat.Mean(values, nil)
+	e.unbound()
+	if n := float64(len(values)); n >= 2 {
+		e.bound(math.Sqrt((1/n+overlap)*stat.Variance(values, nil)), n-1)
+	}
+}
+
+// bound sets the interval from a standard error with nu degrees of freedom.
+func (e *Estimate) bound(se, nu float64) {
+	switch {
+	case se == 0 && e.Mean == 0:
+		e.SE, e.Low, e.High, e.P = 0, 0, 0, 1
+	case se > 1e-12*math.Abs(e.Mean):
+		// Student's |T| exceeds t with chance I(ν/(ν + t²); ν/2, ½).
+		t, half := e.Mean/se, se*math.Sqrt(nu/mathext.InvRegIncBeta(nu/2, 0.5, 1-Confidence)-nu)
+		e.SE, e.Low, e.High, e.P = se, e.Mean-half, e.Mean+half, mathext.RegIncBeta(nu/2, 0.5, nu/(nu+t*t))
+	}
+}
+
+// Overall averages each method's estimates over the tables, which must be independent
+// and scored on one scale. Standard errors combine as in Welch's test. The intervals
+// are for the mean over these tables, and say nothing of other tables. A method that
+// lacks a mean or an interval on one table lacks it overall.
+func (s Summary) Overall() Summary {
+	groups, tables := map[Estimate][]Estimate{}, s.Estimates
+	s.Estimates = nil
+	for _, e := range tables {
+		key := Estimate{Table: "all tables", Noise: e.Noise, Rate: e.Rate, Method: e.Method}
+		if groups[key] == nil {
+			s.Estimates = append(s.Estimates, key)
+		}
+		groups[key] = append(groups[key], e)
+	}
+	for i := range s.Estimates {
+		all := &s.Estimates[i]
+		group := groups[*all]
+		var variance, doubt float64
+		for _, e := range group {
+			v := math.Pow(e.SE/float64(len(group)), 2)
+			variance, doubt = variance+v, doubt+v*v/float64(e.Runs-1)
+			all.Mean, all.Runs, all.Lost = all.Mean+e.Mean/float64(len(group)), all.Runs+e.Runs, all.Lost+e.Lost
+		}
+		all.unbound()
+		all.bound(math.Sqrt(variance), variance*variance/doubt)
+	}
+	s.adjust()
+	return s
+}
+
+func (e *Estimate) unbound() {
+	nan := math.NaN()
+	e.SE, e.Low, e.High, e.P, e.Holm = nan, nan, nan, nan, nan
+}
+
+// adjust applies Holm's step-down rule, which holds however the tests depend on each other.
+func (s Summary) adjust() {
+	var tested []*Estimate
+	for i := range s.Estimates {
+		if e := &s.Estimates[i]; s.Baseline == "" {
+			e.P = math.NaN()
+		} else if !math.IsNaN(e.P) {
+			tested = append(tested, e)
+		}
+	}
+	slices.SortFunc(tested, func(a, b *Estimate) int { return cmp.Compare(a.P, b.P) })
+	least := 0.0
+	for rank, e := range tested {
+		least = max(least, min(1, float64(len(tested)-rank)*e.P))
+		e.Holm = least
+	}
+}
+
+// Where returns the summary with only the estimates that keep accepts. Holm stays
+// adjusted for them all.
+func (s Summary) Where(keep func(Estimate) bool) Summary {
+	s.Estimates = slices.DeleteFunc(slices.Clone(s.Estimates), func(e Estimate) bool { return !keep(e) })
+	return s
+}
+
+// Frame returns a line for each estimate. The mean is under "difference" if there is a
+// baseline, with "p" and "holm", and "lost" is left out if no run was.
+func (s Summary) Frame() dataframe.DataFrame {
+	rows, mean := s.Estimates, "mean"
+	if s.Baseline != "" {
+		mean = "difference"
+	}
+	columns := []series.Series{
+		column("table", series.String, rows, func(e Estimate) string { return e.Table }),
+		column("noise", series.String, rows, func(e Estimate) string { return e.Noise }),
+		column("rate", series.Float, rows, func(e Estimate) float64 { return e.Rate }),
+		column("method", series.String, rows, func(e Estimate) string { return e.Method }),
+		column(mean, series.Float, rows, func(e Estimate) float64 { return e.Mean }),
+		column("low", series.Float, rows, func(e Estimate) float64 { return e.Low }),
+		column("high", series.Float, rows, func(e Estimate) float64 { return e.High }),
+	}
+	if s.Baseline != "" {
+		columns = append(columns,
+			column("p", series.Float, rows, func(e Estimate) float64 { return e.P }),
+			column("holm", series.Float, rows, func(e Estimate) float64 { return e.Holm }))
+	}
+	columns = append(columns, column("runs", series.Int, rows, func(e Estimate) int { return e.Runs }))
+	if slices.ContainsFunc(rows, func(e Estimate) bool { return e.Lost > 0 }) {
+		columns = append(columns, column("lost", series.Int, rows, func(e Estimate) int { return e.Lost }))
+	}
+	return dataframe.New(columns...)
+}

@@ -1,0 +1,82 @@
+// Package fingerprint hashes a value together with the code that it can run.
+//
+// The code is known in one of two ways. A program that was compiled just now, by
+// go run or a notebook's kernel, has its source at hand, and only the part that the
+// value reaches is hashed. For any other, or on any doubt about the source, it is
+// the whole executable.
+package fingerprint
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A Sum is a fingerprint.
+type Sum = [sha256.Size]byte
+
+// errDoubt means that the source may not be what is running.
+var errDoubt = errors.New("the source may not be what was compiled")
+
+// A Program is the running program. It is not safe for concurrent use.
+type Program struct {
+	source *source // nil if it cannot be trusted
+}
+
+// Running reads the running program's source, if it can.
+func Running(ctx context.Context) Program { return Program{openSource(ctx)} }
+
+// Of returns the fingerprint of v. It refuses a value whose behaviour depends on
+// something that it cannot read, and says how to mend that.
+func (p Program) Of(v any) (Sum, error) {
+	w := newWalk()
+	if err := w.value(reflect.ValueOf(&v).Elem()); err != nil {
+		return Sum{}, err
+	}
+	var sum Sum
+	err := errDoubt
+	if p.source != nil {
+		sum, err = p.source.hash(w.code)
+	}
+	if errors.Is(err, errDoubt) {
+		sum, err = hashExecutable(w.code)
+	}
+	w.Write(sum[:])
+	return Sum(w.Sum(nil)), err
+}
+
+// hashExecutable cannot see which variables code uses. Flags are what usually
+// sets those of package main, so for its code the arguments count too.
+func hashExecutable(c *code) (Sum, error) {
+	sum, err := executable()
+	if err != nil {
+		return sum, fmt.Errorf("the program cannot read itself, to tell what code it runs: %w", err)
+	}
+	h := sha256.New()
+	h.Write(sum[:])
+	for _, f := range c.funcs {
+		fmt.Fprintf(h, "%q\n", f.name)
+	}
+	if c.types != nil || slices.ContainsFunc(c.funcs, func(f function) bool { return strings.HasPrefix(f.name, "main.") }) {
+		fmt.Fprintf(h, "%q\n", os.Args[1:])
+	}
+	return Sum(h.Sum(nil)), nil
+}
+
+var executable = sync.OnceValues(func() (Sum, error) {
+	f, err := openExecutable()
+	if err != nil {
+		return Sum{}, err
+	}
+	defer f.Close() //nolint:errcheck // it is only read
+	h := sha256.New()
+	_, err = io.Copy(h, f)
+	return Sum(h.Sum(nil)), err
+})

@@ -1,0 +1,166 @@
+package compare
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+
+	"github.com/rml-notebooks/robustml/rml/internal/codec"
+)
+
+// An Outcome is one run: one method, tuned and tested on one split.
+type Outcome struct {
+	Table, Noise string
+	Rate         float64
+	Seed         uint64
+	Method       string
+
+	// Setting names the setting that was chosen, and Validation is its score by the
+	// first metric on the validation rows, if there were any.
+	Setting    string
+	Validation float64
+	// Scores has its test score by each metric. It is nil if every setting failed.
+	Scores []float64
+
+	// Tried counts the settings tried, and Failed those of them that failed. Error
+	// says why the first did.
+	Tried, Failed int
+	Error         string `json:",omitempty"`
+}
+
+// A Result is a finished comparison. It never changes.
+type Result struct {
+	record record
+	fitted int
+}
+
+type record struct {
+	Metrics          []heading
+	Test, Validation float64 // the shares, as in Options
+	Runs             []Outcome
+}
+
+type heading struct {
+	Name   string
+	Higher bool
+}
+
+// Runs returns every run, by table, noise, rate, seed and method.
+func (r *Result) Runs() []Outcome {
+	runs := slices.Clone(r.record.Runs)
+	for i := range runs {
+		runs[i].Scores = slices.Clone(runs[i].Scores)
+	}
+	return runs
+}
+
+// Fitted returns the number of fits that were made, and not found in the store.
+// It is 0 for a result that was decoded.
+func (r *Result) Fitted() int { return r.fitted }
+
+// runColumns are the columns of Frame that are not metrics.
+var runColumns = []string{"table", "noise", "rate", "seed", "method", "setting", "validation", "tried", "failed", "failure"}
+
+// Frame returns a line for each run, with the fields of [Outcome] and a column for
+// each metric. A run that failed has missing scores, and its cause under "failure".
+func (r *Result) Frame() dataframe.DataFrame {
+	runs := r.record.Runs
+	seeds := column("seed", series.Int, runs, func(o Outcome) string { return strconv.FormatUint(o.Seed, 10) })
+	if seeds.HasNaN() { // too large for an int
+		seeds = column("seed", series.String, runs, func(o Outcome) string { return strconv.FormatUint(o.Seed, 10) })
+	}
+	columns := []series.Series{
+		column("table", series.String, runs, func(o Outcome) string { return o.Table }),
+		column("noise", series.String, runs, func(o Outcome) string { return o.Noise }),
+		column("rate", series.Float, runs, func(o Outcome) float64 { return o.Rate }),
+		seeds,
+		column("method", series.String, runs, func(o Outcome) string { return o.Method }),
+		column("setting", series.String, runs, func(o Outcome) string { return o.Setting }),
+	}
+	for i, m := range r.record.Metrics {
+		columns = append(columns, column(m.Name, series.Float, runs, func(o Outcome) float64 { return o.score(i) }))
+	}
+	return dataframe.New(append(columns,
+		column("validation", series.Float, runs, func(o Outcome) float64 {
+			if o.Scores == nil || r.record.Validation == 0 {
+				return math.NaN()
+			}
+			return o.Validation
+		}),
+		column("tried", series.Int, runs, func(o Outcome) int { return o.Tried }),
+		column("failed", series.Int, runs, func(o Outcome) int { return o.Failed }),
+		column("failure", series.String, runs, func(o Outcome) string { return o.Error }),
+	)...)
+}
+
+func (o Outcome) score(metric int) float64 {
+	if o.Scores == nil {
+		return math.NaN()
+	}
+	return o.Scores[metric]
+}
+
+func column[R any, T string | int | float64](name string, t series.Type, rows []R, value func(R) T) series.Series {
+	values := make([]T, len(rows))
+	for i, row := range rows {
+		values[i] = value(row)
+	}
+	return series.New(values, t, name)
+}
+
+// String counts the runs, and gives a line to each method that had failures.
+func (r *Result) String() string {
+	type tally struct {
+		Outcome
+		runs, lost int
+	}
+	var methods []tally
+	fits := 0
+	for _, o := range r.record.Runs {
+		i := slices.IndexFunc(methods, func(t tally) bool { return t.Method == o.Method })
+		if i < 0 {
+			i, methods = len(methods), append(methods, tally{Outcome: Outcome{Method: o.Method}})
+		}
+		t := &methods[i]
+		if t.Failed == 0 {
+			t.Table, t.Error = o.Table, o.Error
+		}
+		if o.Scores == nil {
+			t.lost++
+		}
+		t.runs, t.Tried, t.Failed, fits = t.runs+1, t.Tried+o.Tried, t.Failed+o.Failed, fits+o.Tried
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, "Methods: %d. Runs: %d. Fits: %d.", len(methods), len(r.record.Runs), fits)
+	for _, t := range methods {
+		if t.Failed > 0 {
+			fmt.Fprintf(&b, "\n%s: %d of %d fits failed, which left %d of %d runs without a score. The first, on %s: %s",
+				t.Method, t.Failed, t.Tried, t.lost, t.runs, t.Table, t.Error)
+		}
+	}
+	return b.String()
+}
+
+var resultFormat = codec.Format{Name: "compare.Result", Version: 1}
+
+// MarshalBinary encodes the result in a versioned format.
+func (r *Result) MarshalBinary() ([]byte, error) { return codec.Marshal(resultFormat, r.record) }
+
+// UnmarshalBinary decodes what [Result.MarshalBinary] wrote.
+func (r *Result) UnmarshalBinary(data []byte) error {
+	s, err := codec.Unmarshal[record](resultFormat, data)
+	if err != nil {
+		return err
+	}
+	misfit := func(o Outcome) bool { return o.Scores != nil && len(o.Scores) != len(s.Metrics) }
+	if len(s.Metrics) == 0 || !(s.Test > 0 && s.Test < 1 && s.Validation >= 0 && s.Validation < 1) || slices.ContainsFunc(s.Runs, misfit) {
+		return resultFormat.Damaged()
+	}
+	*r = Result{record: s}
+	return nil
+}

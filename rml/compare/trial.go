@@ -1,0 +1,194 @@
+package compare
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/random"
+)
+
+// A trial is one table at one rate of one noise, under one seed. It depends on
+// nothing else in the plan.
+type trial struct {
+	table Table
+	noise Noise
+	rate  float64
+	seed  uint64
+}
+
+// trials lists the trials in the order of the results.
+func (p plan) trials() (all []trial) {
+	for _, table := range p.tables {
+		for _, noise := range p.Noises {
+			for _, rate := range noise.Rates {
+				for i := range p.Seeds {
+					all = append(all, trial{table, noise, rate, p.Seed + uint64(i)})
+				}
+			}
+		}
+	}
+	return all
+}
+
+// parts are the rows that every method gets in a trial.
+type parts struct {
+	train, validation, test *rml.Dataset // validation may be nil
+}
+
+// split makes the validation rows after the noise, so that not even their
+// stratification knows the true labels.
+func (p plan) split(t trial) (_ parts, err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("compare: table %q, %s at %g: %w", t.table.Name, t.noise.Name, t.rate, err)
+		}
+	}()
+	outer, err := rml.Holdout(t.table.Data, p.Test, t.seed)
+	if err != nil {
+		return parts{}, err
+	}
+	noisy, err := t.noise.Apply(outer.Train, t.rate, t.seed)
+	if err == nil {
+		_, err = noisy.Training()
+	}
+	if err != nil || p.Validation < 0 {
+		return parts{train: noisy, test: outer.Test}, err
+	}
+	inner, err := rml.Holdout(noisy, p.Validation, random.New(t.seed, "validation", 0).Uint64())
+	return parts{inner.Train, inner.Test, outer.Test}, err
+}
+
+// rehearse finds, before any fit, a noise or a metric that does not suit a table.
+func (p plan) rehearse(ctx context.Context) error {
+	for _, t := range p.trials() {
+		if t.seed != p.Seed {
+			continue
+		}
+		rows, err := p.split(t)
+		if err == nil {
+			err = ctx.Err()
+		}
+		if err != nil {
+			return err
+		}
+		truth := perfect(rows.test)
+		for _, m := range p.Metrics {
+			if m.Score == nil {
+				continue
+			}
+			if _, err := m.Score(truth, rows.test); err != nil {
+				return fmt.Errorf("compare: table %q cannot be scored by %s: %w", t.table.Name, m.Name, err)
+			}
+		}
+	}
+	return nil
+}
+
+// perfect returns the predictions that are the labels of d.
+func perfect(d *rml.Dataset) *rml.Predictions {
+	s := d.Schema()
+	if s.Task() == rml.Regression {
+		return &rml.Predictions{Values: mat.NewDense(d.Len(), 1, d.Labels())}
+	}
+	p := &rml.Predictions{Classes: s.Classes, Values: mat.NewDense(d.Len(), s.Outputs(), nil)}
+	for i, class := range d.Labels() {
+		p.Values.Set(i, int(class), 1)
+	}
+	return p
+}
+
+// settings returns the places in its grid that a method tries under a seed. A
+// larger budget tries the same ones and more.
+func (p plan) settings(m Method, seed uint64) []int {
+	return slices.Sorted(slices.Values(random.New(seed, "grid", 0).Perm(len(m.Grid))[:p.tries(m)]))
+}
+
+// A fit is how one setting did in one trial.
+type fit struct {
+	Validation float64   // by the first metric
+	Test       []float64 // by each metric
+	err        error
+	stored     bool
+}
+
+func (p plan) fit(ctx context.Context, l rml.Learner, rows parts) (f fit) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			f = fit{err: fmt.Errorf("panic: %v", cause)}
+		}
+	}()
+	model, err := l.Fit(ctx, rows.train)
+	if err != nil {
+		return fit{err: err}
+	}
+	if rows.validation != nil {
+		scores, err := score(ctx, model, rows.validation, p.Metrics[:1])
+		if err != nil {
+			return fit{err: fmt.Errorf("on the validation rows: %w", err)}
+		}
+		f.Validation = scores[0]
+	}
+	f.Test, f.err = score(ctx, model, rows.test, p.Metrics)
+	return f
+}
+
+func score(ctx context.Context, model rml.Model, d *rml.Dataset, metrics []Metric) ([]float64, error) {
+	// A model sees no label of a row that it is scored on.
+	unlabelled, err := d.WithLabels(nil)
+	if err != nil {
+		return nil, err
+	}
+	predictions, err := model.Predict(ctx, unlabelled)
+	if err == nil {
+		err = predictions.Check(d)
+	}
+	if err != nil {
+		return nil, err
+	}
+	scores := make([]float64, len(metrics))
+	for i, m := range metrics {
+		if m.Score != nil {
+			scores[i], err = m.Score(predictions, d)
+		} else {
+			scores[i], err = m.OfModel(ctx, model, d)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if math.IsNaN(scores[i]) || math.IsInf(scores[i], 0) {
+			return nil, fmt.Errorf("the %s is %g; a metric must be finite", m.Name, scores[i])
+		}
+	}
+	return scores, nil
+}
+
+// tune makes a run out of the fits of the settings that a method tried.
+func (p plan) tune(t trial, m Method, fits []fit) Outcome {
+	o := Outcome{Table: t.table.Name, Noise: t.noise.Name, Rate: t.rate, Seed: t.seed, Method: m.Name, Tried: len(fits)}
+	settings, merit := p.settings(m, t.seed), make([]float64, len(fits))
+	for i, f := range fits {
+		if merit[i] = f.Validation; !p.Metrics[0].Higher {
+			merit[i] = -f.Validation
+		}
+		if f.err == nil {
+			continue
+		}
+		merit[i] = math.Inf(-1)
+		if o.Failed++; o.Failed == 1 {
+			o.Error = f.err.Error()
+			if name := m.Grid[settings[i]].Name; name != "" {
+				o.Error = name + ": " + o.Error
+			}
+		}
+	}
+	if best := floats.MaxIdx(merit); fits[best].err == nil {
+		o.Setting, o.Validation, o.Scores = m.Grid[settings[best]].Name, fits[best].Validation, fits[best].Test
+	}
+	return o
+}
