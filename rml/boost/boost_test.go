@@ -48,7 +48,7 @@ func TestConformance(t *testing.T) {
 	for name, l := range map[string]boost.AdaBoost{
 		"stumps":     {MaxRounds: 30},
 		"trees":      {MaxRounds: 10, Weak: tree.Learner{MaxDepth: 2, MinLeaf: 4.5}},
-		"capped":     {MaxRounds: 30, Cap: 3},
+		"capped":     {MaxRounds: 30, Cap: 5},
 		"printed":    {MaxRounds: 30, Softness: 0.01},
 		"cumulative": {MaxRounds: 30, Softness: 0.05, Cumulative: true, Power: 2},
 	} {

@@ -102,7 +102,7 @@ func TestOptimalWhateverTheCache(t *testing.T) {
 	d := moons(1200, 3)
 	for _, learner := range []func(svm.Options) rml.Learner{
 		func(o svm.Options) rml.Learner { return svm.Learner{C: 100, Options: o} },
-		func(o svm.Options) rml.Learner { return svm.Nu{Nu: 0.2, Kernel: svm.RBF{Gamma: 2}, Options: o} },
+		func(o svm.Options) rml.Learner { return svm.Nu{Nu: 0.2, Kernel: svm.RBF{Gamma: 1}, Options: o} },
 	} {
 		m := fit(learner(svm.Options{}), d)
 		machine, f := m.Machines()[0], decisions(m, d)
