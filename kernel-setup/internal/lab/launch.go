@@ -25,10 +25,11 @@ type Options struct {
 }
 
 // firstSettings are JupyterLab's settings until the user changes them: no
-// question about news from the network, and the tabs that gofmt expects.
+// question about news from the network, the tabs that gofmt expects, and long
+// lines wrapped.
 var firstSettings = map[string]string{
 	"@jupyterlab/apputils-extension/notification.jupyterlab-settings": `{"fetchNews": "false", "checkForUpdates": false}`,
-	"@jupyterlab/notebook-extension/tracker.jupyterlab-settings":      `{"codeCellConfig": {"indentUnit": "Tab"}}`,
+	"@jupyterlab/notebook-extension/tracker.jupyterlab-settings":      `{"codeCellConfig": {"indentUnit": "Tab", "lineWrap": true}}`,
 }
 
 // Command returns the command that serves the notebooks on loopback, behind
