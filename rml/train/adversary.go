@@ -1,0 +1,209 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/loss"
+)
+
+// A Norm measures the size of a perturbation.
+type Norm int
+
+// The norms.
+const (
+	LInf Norm = iota // the largest change to any feature
+	L2               // the Euclidean length of the change
+)
+
+// A Skip names the rows that an adversary leaves alone, as §5.3 proposes.
+type Skip int
+
+// The choices. Rows are judged by their plain loss before any perturbation.
+const (
+	SkipNone Skip = iota
+	SkipHard      // rows whose loss is above the threshold
+	SkipEasy      // rows whose loss is not
+)
+
+// An Adversary moves a row, by no more than a radius, to raise its plain loss (Eq 47-48).
+// It moves numbers and not categories. The zero value does nothing.
+//
+// For a linear model with two classes or a number as its label, it finds the worst
+// point exactly. For other models it climbs the gradient, and keeps the worst point
+// that it meets, so the true worst may be worse.
+type Adversary struct {
+	// Radius is ε. It is in standard deviations of the model's training features, or in
+	// their own units if the learner was Unscaled.
+	Radius float64
+	// Norm is LInf by default.
+	Norm Norm
+	// Steps is 1 by default, which is the fast gradient method of Goodfellow et al.
+	// (FGSM). More make it projected gradient descent (PGD), which starts at the row and
+	// takes steps of 2.5·Radius/Steps.
+	Steps int
+	// Skip is SkipNone by default.
+	Skip Skip
+	// Threshold is η, the loss that divides easy rows from hard. The default is ln 2,
+	// where the label has even odds.
+	Threshold float64
+}
+
+// Predict returns what a model from this package predicts once each row of d has been
+// perturbed against its label. Any rml.Metric can score the result.
+func (a Adversary) Predict(ctx context.Context, model rml.Model, d *rml.Dataset) (*rml.Predictions, error) {
+	m, ok := model.(*Model)
+	if !ok || m == nil {
+		return nil, fmt.Errorf("train: an adversary needs the gradients of a *train.Model, and this is a %T; fit a train.Learner", model)
+	}
+	if err := a.check(); err != nil {
+		return nil, err
+	}
+	attack, err := a.start(m.coding)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := d.Training(); err != nil {
+		return nil, err
+	}
+	s, labels := d.Schema(), d.Labels()
+	if s.Task() != m.coding.Schema.Task() {
+		return nil, fmt.Errorf("train: the model does %v but the labels are for %v; read the rows with model.Schema().Read", m.coding.Schema.Task(), s.Task())
+	}
+	return m.predict(ctx, d, func(p *pass, x []float64) {
+		label := labels[0]
+		if labels = labels[1:]; m.coding.classes() {
+			label = float64(slices.Index(m.coding.Schema.Classes, s.Classes[int(label)]))
+		}
+		if y, ok := m.coding.target(label); ok && !m.coding.constant() {
+			attack.forward(p, x, y)
+		} else {
+			p.forward(x) // no move could change this row's loss
+		}
+	})
+}
+
+// Accuracy returns the accuracy of [Adversary.Predict].
+func (a Adversary) Accuracy(ctx context.Context, model rml.Model, d *rml.Dataset) (float64, error) {
+	p, err := a.Predict(ctx, model, d)
+	if err != nil {
+		return 0, err
+	}
+	return rml.Accuracy(p, d)
+}
+
+func (a Adversary) check() error {
+	switch {
+	case !(a.Radius >= 0) || a.Radius > rml.MaxMagnitude:
+		return fmt.Errorf("train: the adversary's Radius is %g; use a number from 0 to %g", a.Radius, rml.MaxMagnitude)
+	case a.Norm != LInf && a.Norm != L2:
+		return fmt.Errorf("train: there is no norm %d; use train.LInf or train.L2", a.Norm)
+	case a.Steps < 0 || a.Steps > 1000:
+		return fmt.Errorf("train: the adversary's Steps is %d; use from 1 to 1000", a.Steps)
+	case a.Skip < SkipNone || a.Skip > SkipEasy:
+		return fmt.Errorf("train: there is no skip %d; use train.SkipHard or train.SkipEasy", a.Skip)
+	case !(a.Threshold >= 0):
+		return fmt.Errorf("train: the adversary's Threshold is %g; use a positive loss", a.Threshold)
+	case a.Threshold != 0 && a.Skip == SkipNone:
+		return errors.New("train: the adversary has a Threshold but skips no rows; set Skip too")
+	}
+	return nil
+}
+
+// An attack is an adversary at work on one goroutine. Nil is no adversary.
+type attack struct {
+	Adversary
+	plain loss.Objective
+	// free is 1 at each place of an encoded row that may move, and otherwise 0.
+	free                []float64
+	shift, point, worst []float64
+}
+
+func (a Adversary) start(c coding) (*attack, error) {
+	if a.Radius == 0 {
+		return nil, nil
+	}
+	var free []float64
+	for j, f := range c.Schema.Features {
+		if f.Categorical() || c.Encoder[j].Scale == 0 {
+			free = append(free, make([]float64, max(1, len(f.Levels)))...)
+		} else {
+			free = append(free, 1)
+		}
+	}
+	if !slices.ContainsFunc(c.Schema.Features, func(f rml.Feature) bool { return !f.Categorical() }) {
+		return nil, errors.New("train: an adversary moves numbers, and every feature is a category; leave it out")
+	}
+	a.Steps, a.Threshold = cmp.Or(a.Steps, 1), cmp.Or(a.Threshold, math.Ln2)
+	return &attack{a, plainLoss(c.classes()), free, slices.Clone(free), slices.Clone(free), slices.Clone(free)}, nil
+}
+
+// forward is p.forward at the worst point found near x, for the target y.
+func (a *attack) forward(p *pass, x []float64, y float64) {
+	if p.forward(x); a == nil {
+		return
+	}
+	if a.Skip != SkipNone {
+		if hard := a.plain.Eval(p.gradient, p.scores, y) > a.Threshold; hard == (a.Skip == SkipHard) {
+			return
+		}
+	}
+	steps := a.Steps
+	if len(p.layers) == 1 && p.sizes[1] == 1 {
+		steps = 1 // the gradient points the same way everywhere, so one full step is exact
+	}
+	clear(a.shift)
+	copy(a.worst, x)
+	most, atWorst := harm(p, y), true
+	for range steps {
+		a.climb(p.inputGradient(), a.Radius*min(1, 2.5/float64(steps)))
+		p.forward(floats.AddTo(a.point, x, a.shift))
+		h := harm(p, y)
+		if atWorst = h >= most; atWorst {
+			most = h
+			copy(a.worst, a.point)
+		}
+	}
+	if !atWorst {
+		p.forward(a.worst)
+	}
+}
+
+// harm returns a quantity that rises and falls with the plain loss, and sets its
+// gradient. Unlike that of the loss, this does not vanish where the model is sure.
+func harm(p *pass, y float64) float64 {
+	if len(p.scores) == 1 {
+		r := p.scores[0] - y
+		p.gradient[0] = math.Copysign(1, r)
+		return math.Abs(r)
+	}
+	odds := loss.LogOdds(p.gradient, p.scores, int(y))
+	floats.Scale(-1, p.gradient)
+	return -odds
+}
+
+// climb moves the shift a stride uphill, and then back inside the radius.
+func (a *attack) climb(gradient []float64, stride float64) {
+	floats.Mul(gradient, a.free)
+	if a.Norm == LInf {
+		for j, g := range gradient {
+			if g != 0 {
+				a.shift[j] = min(max(a.shift[j]+math.Copysign(stride, g), -a.Radius), a.Radius)
+			}
+		}
+		return
+	}
+	if length := math.Sqrt(floats.Dot(gradient, gradient)); length > 0 {
+		floats.AddScaled(a.shift, stride/length, gradient)
+	}
+	if length := math.Sqrt(floats.Dot(a.shift, a.shift)); length > a.Radius {
+		floats.Scale(a.Radius/length, a.shift)
+	}
+}

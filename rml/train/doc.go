@@ -1,0 +1,15 @@
+// Package train fits linear models and multilayer perceptrons by gradient descent.
+//
+// One loop serves both, for two classes, many classes and regression. Three parts
+// plug into it, alone or together:
+//
+//   - a loss, from package loss: focal, bootstrapping, generalised cross-entropy;
+//   - a weighting, from package weight: focal, self-paced, unified;
+//   - an [Adversary], which moves each row to where the model does worst.
+//
+// [Learner.Record] keeps each row's loss, weight and margin by epoch. [Refit] brings
+// the weightings to learners that have no epochs.
+//
+// Equations are those of Wu et al., "A Mathematical Foundation for Robust Machine
+// Learning based on Bias-Variance Trade-off" (2021).
+package train

@@ -1,0 +1,81 @@
+package train
+
+import (
+	"math"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+	"gonum.org/v1/gonum/stat"
+)
+
+// A History is what happened to each training row. Rows of weight zero, and those held
+// out for early stopping, are not in it.
+type History struct {
+	// IDs has each row's ID.
+	IDs []int
+	// The tables have a slice for each epoch, with an entry for each row.
+	//
+	// Loss is the plain loss after the epoch, as in weight.Row. Weight is what the
+	// weighting gave the row during it. Margin is the score of the label less the best
+	// other score, or for regression minus the size of the standardised residual.
+	Loss, Weight, Margin [][]float64
+	// HeldOut is the mean loss that early stopping saw after each epoch, if it was on.
+	HeldOut []float64
+}
+
+// Frame returns a line for each row and epoch: "row", "epoch", from 1, "loss", "weight"
+// and "margin".
+func (h *History) Frame() dataframe.DataFrame {
+	rows, epochs := []int{}, []int{}
+	losses, weights, margins := []float64{}, []float64{}, []float64{}
+	for e := range h.Loss {
+		rows, losses = append(rows, h.IDs...), append(losses, h.Loss[e]...)
+		weights, margins = append(weights, h.Weight[e]...), append(margins, h.Margin[e]...)
+		for range h.IDs {
+			epochs = append(epochs, e+1)
+		}
+	}
+	return dataframe.New(series.New(rows, series.Int, "row"), series.New(epochs, series.Int, "epoch"),
+		series.New(losses, series.Float, "loss"), series.New(weights, series.Float, "weight"), series.New(margins, series.Float, "margin"))
+}
+
+// DataMap sums up each row's training in a line:
+//
+//   - "row" is its ID;
+//   - "confidence" and "variability" are the mean and standard deviation, over epochs,
+//     of the probability given to its label (Swayamdipta et al., 2020);
+//   - "aum" is its mean margin, the area under the margin (Pleiss et al., 2020).
+//
+// Low confidence and a low area mark a label that the other rows contradict. A run
+// with no epochs gives no lines.
+func (h *History) DataMap() dataframe.DataFrame {
+	ids := h.IDs
+	if len(h.Loss) == 0 {
+		ids = []int{}
+	}
+	confidence, variability, area := make([]float64, len(ids)), make([]float64, len(ids)), make([]float64, len(ids))
+	ps := make([]float64, len(h.Loss))
+	for i := range ids {
+		for e := range ps {
+			ps[e] = math.Exp(-h.Loss[e][i])
+			area[i] += h.Margin[e][i] / float64(len(ps))
+		}
+		confidence[i] = stat.Mean(ps, nil)
+		variability[i] = math.Sqrt(stat.MomentAbout(2, ps, confidence[i], nil))
+	}
+	return dataframe.New(series.New(ids, series.Int, "row"), series.New(confidence, series.Float, "confidence"),
+		series.New(variability, series.Float, "variability"), series.New(area, series.Float, "aum"))
+}
+
+func margin(scores []float64, y float64) float64 {
+	if len(scores) == 1 {
+		return -math.Abs(scores[0] - y)
+	}
+	rival := math.Inf(-1)
+	for k, s := range scores {
+		if k != int(y) {
+			rival = max(rival, s)
+		}
+	}
+	return scores[int(y)] - rival
+}

@@ -1,0 +1,205 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/loss"
+	"github.com/rml-notebooks/robustml/rml/weight"
+)
+
+// A run holds everything that changes during one fit.
+type run struct {
+	Learner
+	coding        coding
+	rows, heldOut *table // heldOut is nil without early stopping
+
+	pass     *pass
+	gradient network
+	adam     *adam
+	attack   *attack
+	weigher  *weigher // nil without a weighting
+	history  *History // nil unless it is recorded
+
+	rng     *rand.Rand
+	order   []int     // of the rows in this epoch
+	omega   []float64 // the weighting's weights
+	ceiling float64   // the loss past which the run has diverged
+
+	best     *Model // for early stopping
+	bestLoss float64
+}
+
+// train runs the loop, and returns the model after each of the rising numbers of epochs.
+func (r *run) train(ctx context.Context, stages []int) (rml.Models, error) {
+	var models rml.Models
+	done, stop := 0, Finished
+	if r.coding.constant() {
+		stop = OneAnswer
+	}
+	for done < r.Epochs && stop == Finished {
+		err := r.reweigh(done)
+		if errors.Is(err, weight.ErrVanished) && done > r.firstWeighted() {
+			stop = NoWeight
+			break
+		}
+		if err == nil {
+			err = r.epoch(ctx, done)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("train: epoch %d: %w", done+1, err)
+		}
+		done++
+		if r.observe(done); r.stalled(done) {
+			stop = Stalled
+		}
+		if done == stages[len(models)] {
+			models = append(models, r.model(done, stop))
+		}
+		rml.Report(ctx, rml.Progress{Task: "epochs", Done: done, Total: r.Epochs})
+	}
+	for len(models) < len(stages) {
+		models = append(models, r.model(done, stop))
+	}
+	if done < r.Epochs {
+		rml.Report(ctx, rml.Progress{Task: "epochs", Done: r.Epochs, Total: r.Epochs})
+	}
+	return models, ctx.Err()
+}
+
+// epoch takes a step on each batch of the rows, in a fresh order.
+func (r *run) epoch(ctx context.Context, done int) error {
+	objective, attack := r.Loss, r.attack
+	if done < r.Warmup {
+		objective, attack = plainLoss(r.coding.classes()), nil
+	}
+	rate := r.Rate
+	if r.Anneal {
+		rate *= (1 + math.Cos(math.Pi*float64(done)/float64(r.Epochs))) / 2
+	}
+	// Batches are of even size, so that no small remainder takes a step by itself.
+	n := len(r.order)
+	batches := (n-1)/r.Batch + 1
+	if batches > 1 {
+		r.rng.Shuffle(n, func(a, b int) { r.order[a], r.order[b] = r.order[b], r.order[a] })
+	}
+	var mean float64
+	for b := range batches {
+		value, err := r.differentiate(ctx, r.order[b*n/batches:(b+1)*n/batches], objective, attack)
+		if err != nil {
+			return err
+		}
+		if r.ceiling == 0 {
+			r.ceiling = 1e6 * max(1, math.Abs(value))
+		}
+		mean += value / float64(batches)
+		r.adam.step(r.pass.parameters, r.gradient.parameters, rate)
+	}
+	if !(mean <= r.ceiling) || !finite(floats.Dot(r.pass.parameters, r.pass.parameters)+floats.Sum(r.adam.square)) {
+		return fmt.Errorf("%w, with a mean loss of %.3g; lower Rate, scale the features, or check that the loss and its slope are finite", ErrDiverged, mean)
+	}
+	return nil
+}
+
+// differentiate sets the gradient of the objective, per unit of weight, as estimated
+// from a batch of rows. It returns the like estimate of the mean loss.
+func (r *run) differentiate(ctx context.Context, batch []int, objective loss.Objective, attack *attack) (float64, error) {
+	clear(r.gradient.parameters)
+	p, mean := r.pass, 0.0
+	for at, i := range batch {
+		if at%256 == 0 && ctx.Err() != nil {
+			return 0, ctx.Err()
+		}
+		scale := r.omega[i] * r.rows.shares[i] * float64(len(r.order)) / float64(len(batch))
+		if scale == 0 {
+			continue
+		}
+		x, y := r.rows.row(i), r.rows.targets[i]
+		attack.forward(p, x, y)
+		mean += scale * objective.Eval(p.gradient, p.scores, y)
+		p.backward(r.gradient, scale)
+	}
+	for k, l := range r.gradient.layers {
+		floats.AddScaled(l.weights, r.Penalty/r.rows.total, p.layers[k].weights)
+		if r.NoIntercept && k+1 == len(p.layers) {
+			clear(l.intercepts)
+		}
+	}
+	return mean, nil
+}
+
+// firstWeighted returns how many epochs pass before the weighting starts.
+func (r *run) firstWeighted() int { return max(1, r.Warmup) }
+
+// reweigh sets omega for the coming epoch.
+func (r *run) reweigh(done int) (err error) {
+	if first := r.firstWeighted(); r.weigher != nil && done >= first {
+		r.omega, err = r.weigher.weigh(done-first, r.Epochs-first)
+	}
+	return err
+}
+
+// observe shows each row's plain loss, after an epoch, to the weighting and the history.
+func (r *run) observe(done int) {
+	if r.history == nil && (r.weigher == nil || done == r.Epochs) {
+		return
+	}
+	p, plain := r.pass, plainLoss(r.coding.classes())
+	losses := make([]float64, len(r.order))
+	var margins []float64
+	for i, y := range r.rows.targets {
+		p.forward(r.rows.row(i))
+		losses[i] = plain.Eval(p.gradient, p.scores, y)
+		if r.history != nil {
+			margins = append(margins, margin(p.scores, y))
+		}
+	}
+	if r.weigher != nil {
+		r.weigher.observe(losses)
+	}
+	if h := r.history; h != nil {
+		h.Loss, h.Weight, h.Margin = append(h.Loss, losses), append(h.Weight, slices.Clone(r.omega)), append(h.Margin, margins)
+	}
+}
+
+// stalled scores the held-out rows, and reports whether patience has run out. An epoch
+// before the loss and the weighting have started cannot be the best.
+func (r *run) stalled(done int) bool {
+	if r.heldOut == nil {
+		return false
+	}
+	p, mean := r.pass, 0.0
+	for i, y := range r.heldOut.targets {
+		r.attack.forward(p, r.heldOut.row(i), y)
+		mean += r.heldOut.shares[i] * r.Loss.Eval(p.gradient, p.scores, y)
+	}
+	if r.history != nil {
+		r.history.HeldOut = append(r.history.HeldOut, mean)
+	}
+	if done <= r.Warmup || r.weigher != nil && done <= r.firstWeighted() {
+		return false
+	}
+	if r.best == nil || mean < r.bestLoss {
+		r.best, r.bestLoss = r.snapshot(done), mean
+	}
+	return done-r.best.epochs >= r.Patience
+}
+
+func (r *run) snapshot(done int) *Model {
+	return &Model{coding: r.coding, net: newNetwork(r.pass.sizes, slices.Clone(r.pass.parameters)), epochs: done}
+}
+
+// model returns what the run would give if it ended now.
+func (r *run) model(done int, stop Stop) *Model {
+	m := *cmp.Or(r.best, r.snapshot(done))
+	m.stop = stop
+	return &m
+}

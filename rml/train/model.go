@@ -1,0 +1,138 @@
+package train
+
+import (
+	"context"
+	"encoding/gob"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/batch"
+	"github.com/rml-notebooks/robustml/rml/internal/codec"
+	"github.com/rml-notebooks/robustml/rml/internal/encode"
+)
+
+// A Stop says why a run ended.
+type Stop int
+
+// The reasons.
+const (
+	Finished  Stop = iota // it ran for all its epochs
+	Stalled               // early stopping saw no more improvement
+	NoWeight              // the weighting came to give every row the weight zero
+	OneAnswer             // all the labels are the same, so there was nothing to learn
+)
+
+// String describes the reason in a few words.
+func (s Stop) String() string {
+	if s < Finished || s > OneAnswer {
+		return fmt.Sprintf("Stop(%d)", int(s))
+	}
+	return [...]string{"ran every epoch", "the held-out loss stopped falling", "every weight fell to zero", "all labels are the same"}[s]
+}
+
+// A Model is a fitted linear model or multilayer perceptron.
+type Model struct {
+	coding coding
+	net    network
+	epochs int
+	stop   Stop
+}
+
+// Schema returns the schema of the training data.
+func (m *Model) Schema() rml.Schema { return m.coding.Schema.Clone() }
+
+// Complexity returns ‖W‖, the norm of the weights of all layers, without the intercepts.
+func (m *Model) Complexity() float64 { return m.net.norm() }
+
+// Epochs returns how many epochs made this model. After early stopping it is the best.
+func (m *Model) Epochs() int { return m.epochs }
+
+// Stop returns why the run ended.
+func (m *Model) Stop() Stop { return m.stop }
+
+// Predict predicts each row of d.
+func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, error) {
+	return m.predict(ctx, d, (*pass).forward)
+}
+
+// predict calls forward for each encoded row of d, in order.
+func (m *Model) predict(ctx context.Context, d *rml.Dataset, forward func(p *pass, x []float64)) (*rml.Predictions, error) {
+	p, encoded := newPass(m.net, m.coding.scores()), make([]float64, m.net.sizes[0])
+	predictions, err := batch.Only(batch.Predict(ctx, m.coding.Schema, d, 1, func(out [][]float64, x []float64) {
+		m.coding.Encoder.Row(encoded, x)
+		forward(p, encoded)
+		m.coding.decode(out[0], p.scores)
+	}))
+	if err != nil {
+		return nil, err
+	}
+	return predictions, predictions.Check(d)
+}
+
+// Frame returns a line for each parameter: "layer", from 1; "from", which is an encoded
+// feature, a unit of the layer before or "intercept"; "to", which is a unit, a class or
+// the label; and "weight". Weights apply to standardised features and labels.
+func (m *Model) Frame() dataframe.DataFrame {
+	var layers []int
+	var from, to []string
+	var weights []float64
+	inputs := encode.Names(m.coding.Schema)
+	for k, l := range m.net.layers {
+		outputs := m.coding.outputNames()
+		if k+1 < len(m.net.layers) {
+			outputs = make([]string, len(l.intercepts))
+			for j := range outputs {
+				outputs[j] = fmt.Sprint("unit ", j+1)
+			}
+		}
+		for j, output := range outputs {
+			from, weights = append(append(from, "intercept"), inputs...), append(append(weights, l.intercepts[j]), l.unit(j)...)
+			for len(to) < len(from) {
+				layers, to = append(layers, k+1), append(to, output)
+			}
+		}
+		inputs = outputs
+	}
+	return dataframe.New(series.New(layers, series.Int, "layer"), series.New(from, series.String, "from"),
+		series.New(to, series.String, "to"), series.New(weights, series.Float, "weight"))
+}
+
+var format = codec.Format{Name: "train.Model", Version: 1}
+
+func init() { gob.Register(new(Model)) }
+
+type stored struct {
+	Coding coding
+	Hidden []int
+	Epochs int
+	Stop   Stop
+}
+
+// MarshalBinary encodes the model in a versioned format.
+func (m *Model) MarshalBinary() ([]byte, error) {
+	return codec.Marshal(format, stored{m.coding, m.net.sizes[1:len(m.net.layers)], m.epochs, m.stop}, m.net.parameters)
+}
+
+// UnmarshalBinary decodes what [Model.MarshalBinary] wrote.
+func (m *Model) UnmarshalBinary(data []byte) error {
+	var parameters []float64
+	s, err := codec.Unmarshal[stored](format, data, &parameters)
+	if err != nil {
+		return err
+	}
+	sizes := s.Coding.sizes(s.Hidden)
+	if !s.Coding.sound() || slices.Min(sizes) < 1 || slices.Max(sizes) > MaxParameters ||
+		len(parameters) > MaxParameters || len(parameters) != countParameters(sizes) || !finite(floats.Sum(parameters)) {
+		return format.Damaged()
+	}
+	*m = Model{s.Coding, newNetwork(sizes, parameters), s.Epochs, s.Stop}
+	return nil
+}
+
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

@@ -1,0 +1,126 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/random"
+	"github.com/rml-notebooks/robustml/rml/weight"
+)
+
+// Refit brings a weighting to any learner that takes weights. It fits the learner,
+// weighs the rows by their losses, and fits again. To the weighting, each fit is an
+// epoch. The weights are scaled to a mean of 1, and the model is the learner's own.
+type Refit struct {
+	// Learner is the zero [Learner] by default.
+	Learner rml.Learner
+	// Weighting is the zero weight.SelfPaced by default.
+	Weighting weight.Scheme
+	// Rounds is the number of weighted fits after the plain one. The default is 5.
+	Rounds int
+	// Folds, if set, takes each row's loss from a fit that did not see it, at the cost of
+	// this many fits a round. A learner that can memorise its rows, as a deep tree does,
+	// needs it: its training losses are all zero.
+	Folds int
+	// Seed chooses the folds.
+	Seed uint64
+}
+
+// Fit returns the model of the last round.
+func (r Refit) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
+	d, err := d.Training()
+	if err != nil {
+		return nil, err
+	}
+	if r.Learner == nil {
+		r.Learner = Learner{}
+	}
+	if r.Weighting == nil {
+		r.Weighting = weight.SelfPaced{}
+	}
+	switch r.Rounds = cmp.Or(r.Rounds, 5); {
+	case r.Rounds < 0:
+		return nil, fmt.Errorf("train: Rounds is %d; use 1 or more", r.Rounds)
+	case r.Folds != 0 && (r.Folds < 2 || r.Folds > d.Len()):
+		return nil, fmt.Errorf("train: cannot make %d folds of %d rows; use at least 2, and no more than there are rows", r.Folds, d.Len())
+	}
+	w, err := newWeigher(r.Weighting, d)
+	if err != nil {
+		return nil, err
+	}
+	quiet, weighted := rml.WithProgress(ctx, nil), d
+	for round := range r.Rounds {
+		if weighted, err = r.reweigh(quiet, w, d, weighted, round); err != nil {
+			return nil, fmt.Errorf("train: round %d: %w", round+1, err)
+		}
+		rml.Report(ctx, rml.Progress{Task: "refits", Done: round + 1, Total: r.Rounds})
+	}
+	return r.Learner.Fit(ctx, weighted)
+}
+
+// reweigh returns d with the weights of a round, given those of the round before.
+func (r Refit) reweigh(ctx context.Context, w *weigher, d, before *rml.Dataset, round int) (*rml.Dataset, error) {
+	losses, order := make([]float64, d.Len()), random.New(r.Seed, "refit", 0).Perm(d.Len())
+	folds := max(1, r.Folds)
+	for fold := range folds {
+		rows, weights := order[fold*len(order)/folds:(fold+1)*len(order)/folds], before.Weights()
+		if folds > 1 {
+			for _, i := range rows {
+				weights[i] = 0
+			}
+		}
+		if err := r.score(ctx, losses, d, weights, rows); err != nil {
+			return nil, err
+		}
+	}
+	w.observe(losses)
+	omega, err := w.weigh(round, r.Rounds)
+	if errors.Is(err, weight.ErrVanished) && r.Folds == 0 && slices.Max(losses) == 0 {
+		return nil, fmt.Errorf("%w, as the learner fits every training row exactly; set Folds", weight.ErrVanished)
+	}
+	if err != nil {
+		return nil, err
+	}
+	floats.Mul(omega, d.Weights())
+	return d.WithWeights(omega)
+}
+
+// score fits the learner with these weights, and sets the plain losses of some rows.
+func (r Refit) score(ctx context.Context, losses []float64, d *rml.Dataset, weights []float64, rows []int) error {
+	seen, err := d.WithWeights(weights)
+	scored, subsetErr := d.Subset(rows)
+	if err = cmp.Or(ctx.Err(), err, subsetErr); err != nil {
+		return err
+	}
+	m, err := r.Learner.Fit(ctx, seen)
+	if err != nil {
+		return err
+	}
+	p, err := m.Predict(ctx, scored)
+	if err != nil {
+		return err
+	}
+	if d.Schema().Task() == rml.Classification {
+		likelihoods, err := rml.Likelihoods(p, scored)
+		for at, likelihood := range likelihoods {
+			losses[rows[at]] = max(0, -math.Log(max(likelihood, rml.MinProbability)))
+		}
+		return err
+	}
+	if err := p.Check(scored); err != nil {
+		return err
+	}
+	_, deviation := moments(d)
+	for at, predicted := range p.Labels() {
+		residual := (predicted - scored.Label(at)) / cmp.Or(deviation, 1)
+		losses[rows[at]] = residual * residual / 2
+	}
+	return nil
+}

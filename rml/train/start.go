@@ -1,0 +1,61 @@
+package train
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/random"
+)
+
+// start checks the options and the data, and sets up a run.
+func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
+	d, err := d.Training()
+	if err != nil {
+		return nil, err
+	}
+	if l, err = l.filled(d.Schema().Task() == rml.Classification); err != nil {
+		return nil, err
+	}
+	split := rml.Split{Train: d}
+	if l.Patience > 0 {
+		if split, err = rml.Holdout(d, cmp.Or(l.Validation, 0.1), l.Seed); err != nil {
+			return nil, fmt.Errorf("train: holding out rows for early stopping: %w", err)
+		}
+	}
+	r := &run{Learner: l, coding: l.newCoding(split.Train), rng: random.New(l.Seed, "train", 0)}
+	if r.rows, err = r.coding.table(split.Train); err != nil {
+		return nil, fmt.Errorf("train: %w", err)
+	}
+	if split.Test != nil {
+		if r.heldOut, err = r.coding.table(split.Test); err != nil {
+			return nil, fmt.Errorf("train: the rows held out for early stopping cannot be scored; raise Validation: %w", err)
+		}
+	}
+	if r.attack, err = l.Adversary.start(r.coding); err != nil {
+		return nil, err
+	}
+
+	n, sizes := split.Train.Len(), r.coding.sizes(l.Hidden)
+	switch {
+	case countParameters(sizes) > MaxParameters:
+		return nil, fmt.Errorf("train: layers of %v have over %d parameters; use narrower ones", sizes, MaxParameters)
+	case (record || l.Weighting != nil) && n*l.Epochs > encode.MaxCells:
+		return nil, fmt.Errorf("train: the losses of %d rows over %d epochs are over the limit of %d; use fewer epochs", n, l.Epochs, encode.MaxCells)
+	}
+	if l.Weighting != nil {
+		if r.weigher, err = newWeigher(l.Weighting, split.Train); err != nil {
+			return nil, err
+		}
+	}
+	if record {
+		r.history = &History{IDs: split.Train.IDs()}
+	}
+	r.pass, r.gradient = newPass(newNetwork(sizes, nil), r.coding.scores()), newNetwork(sizes, nil)
+	r.pass.randomise(r.rng, r.coding.live())
+	r.adam, r.omega = newAdam(len(r.gradient.parameters)), slices.Repeat([]float64{1}, n)
+	r.order = upTo(n)
+	return r, nil
+}

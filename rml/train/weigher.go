@@ -1,0 +1,62 @@
+package train
+
+import (
+	"errors"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/weight"
+)
+
+// A weigher applies a scheme to the rows of one fit, and remembers their losses.
+type weigher struct {
+	scheme weight.Weigher
+	rows   []weight.Row
+	past   [][]float64 // by row
+}
+
+func newWeigher(s weight.Scheme, d *rml.Dataset) (*weigher, error) {
+	scheme, err := s.Start(d.Len())
+	if err != nil {
+		return nil, err
+	}
+	if scheme == nil {
+		return nil, errors.New("train: the weighting's Start returned nil; return a weight.Weigher")
+	}
+	w, classes := &weigher{scheme: scheme, past: make([][]float64, d.Len())}, len(d.Schema().Classes)
+	for i, id := range d.IDs() {
+		w.rows = append(w.rows, weight.Row{Index: i, ID: id, Features: d.Row(i), Label: d.Label(i), Classes: classes, Copies: d.Weight(i)})
+	}
+	return w, nil
+}
+
+// observe takes in each row's loss after an epoch.
+func (w *weigher) observe(losses []float64) {
+	for i, loss := range losses {
+		w.past[i] = append(w.past[i], loss)
+		r := &w.rows[i]
+		r.Loss, r.Past, r.Epoch = loss, slices.Clip(w.past[i]), len(w.past[i])
+	}
+}
+
+// weigh returns the weights for one of a number of weighted epochs, counted from 0.
+// They leave the total number of copies as it was.
+func (w *weigher) weigh(epoch, epochs int) ([]float64, error) {
+	for i := range w.rows {
+		w.rows[i].Progress = float64(epoch) / float64(max(1, epochs-1))
+	}
+	weights, err := w.scheme.Weigh(w.rows)
+	if err != nil {
+		return nil, err
+	}
+	var before, after float64
+	most := floats.Max(weights)
+	for i, r := range w.rows {
+		weights[i] /= most
+		before, after = before+r.Copies, after+r.Copies*weights[i]
+	}
+	floats.Scale(before/after, weights)
+	return weights, nil
+}
