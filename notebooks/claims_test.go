@@ -22,7 +22,7 @@ var site = flag.String("site", ".", "the folder of executed notebooks; by defaul
 // unless the card says otherwise.
 var verdicts = map[string]string{
 	"wu-assumption-1":   "fails: fails; conditional conditional",
-	"wu-assumption-2":   "fails: fails fails",
+	"wu-assumption-2":   "fails: fails fails; conditional",
 	"wu-assumption-3":   "fails: fails fails; holds holds",
 	"wu-assumption-4":   "fails: fails fails; holds",
 	"wu-proposition-1":  "conditional: holds fails",
@@ -33,14 +33,26 @@ var verdicts = map[string]string{
 	"wu-proposition-6":  "fails: fails fails; conditional conditional",
 	"wu-proposition-7":  "fails: fails fails; conditional conditional",
 	"wu-proposition-8":  "fails: fails fails; conditional conditional",
-	"wu-proposition-9":  "conditional: holds fails",
+	"wu-proposition-9":  "conditional: holds fails; holds",
 	"wu-proposition-10": "conditional: fails holds; holds",
 	"wu-proposition-11": "conditional: fails holds; holds",
 	"wu-proposition-12": "conditional: fails conditional; conditional",
-	"wu-corollary-1":    "fails: fails fails; conditional holds",
+	"wu-corollary-1":    "conditional: conditional holds fails fails",
 	"wu-corollary-2":    "fails: fails fails; conditional conditional",
 	"wu-corollary-3":    "conditional: conditional conditional",
 	"wu-corollary-4":    "conditional: conditional conditional",
+
+	"mnw-long-servedio":       "holds: holds",
+	"mnw-dual-form":           "conditional: fails conditional",
+	"mnw-surrogate-lemma":     "holds: holds",
+	"mnw-asymmetric-theorem":  "holds: holds",
+	"mnw-step-decrease":       "holds: holds",
+	"mnw-boosting-theorem":    "conditional: conditional; holds",
+	"mnw-five-architectures":  "holds: holds",
+	"mnw-boosting-rates":      "conditional: holds holds holds fails holds",
+	"mnw-bayes-optimal-lemma": "conditional: holds conditional",
+	"mnw-fair-coin-lemma":     "holds: holds",
+	"mnw-parameterization":    "conditional: holds fails",
 }
 
 func TestVerdicts(t *testing.T) {

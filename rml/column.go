@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/go-gota/gota/series"
 )
@@ -16,7 +17,7 @@ const (
 	maxGuessClasses = 20    // a numeric label with more values than this is a quantity
 )
 
-// text returns a cell as text, or "" if it is missing.
+// text returns a cell as text without its outer spaces, or "" if it is missing.
 func text(e series.Element) string {
 	if e.IsNA() {
 		return ""
@@ -24,7 +25,7 @@ func text(e series.Element) string {
 	if e.Type() == series.Float {
 		return strconv.FormatFloat(e.Float()+0, 'f', -1, 64) // gota would round; +0 drops the sign of -0
 	}
-	if s := e.String(); s != gotaMissing && strings.TrimSpace(s) != "" {
+	if s := strings.TrimSpace(e.String()); s != gotaMissing {
 		return s
 	}
 	return ""
@@ -53,11 +54,11 @@ func looksNumeric(column series.Series) bool {
 	numbers, others := 0, 0
 	distinct := map[float64]bool{}
 	for i := range column.Len() {
-		s := strings.TrimSpace(text(column.Elem(i)))
+		s := text(column.Elem(i))
 		switch v, ok := parseNumber(s); {
 		case !ok:
 			others++
-		case len(s) > 1 && s[0] == '0' && '0' <= s[1] && s[1] <= '9':
+		case len(s) > 1 && s[0] == '0' && strings.Trim(s, "0123456789") == "":
 			return false
 		case !math.IsNaN(v):
 			numbers++
@@ -95,22 +96,65 @@ func guessClasses(label series.Series, task Task) ([]string, error) {
 	case task != Classification && task != 0:
 		return nil, fmt.Errorf("rml: unknown task %d; use rml.Regression or rml.Classification", task)
 	}
-	if task == Classification || !looksNumeric(label) {
-		return levels(label), nil
+	if !looksNumeric(label) {
+		return guessTextClasses(label, task)
 	}
 	// Read as numbers first, so that "1" and " 1" are one class and "?" is none.
 	values, err := read(label, nil)
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) || math.IsInf(v, 0) }) {
+	if task == 0 && slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) || math.IsInf(v, 0) }) {
 		return nil, nil
 	}
 	classes := levels(series.Floats(values))
-	if len(classes) > min(maxGuessClasses, max(2, label.Len()/2)) {
+	if task == 0 && len(classes) > min(maxGuessClasses, max(2, label.Len()/2)) {
 		return nil, nil
 	}
 	return classes, nil
+}
+
+func guessTextClasses(label series.Series, task Task) ([]string, error) {
+	classes := levels(label)
+	spellings := map[string]string{}
+	for _, class := range classes {
+		lower := strings.ToLower(class)
+		if slices.Contains([]string{"?", "n/a", "#n/a", "null"}, lower) {
+			return nil, fmt.Errorf("rml: label %q has the value %q, which looks like a missing label; drop those rows, or name the label in rml.Categorical if it is a class", label.Name, class)
+		}
+		if other, ok := spellings[lower]; ok {
+			return nil, fmt.Errorf("rml: label %q has both %q and %q; spell them alike, or name the label in rml.Categorical if they differ", label.Name, other, class)
+		}
+		spellings[lower] = class
+	}
+	if task == Classification {
+		return classes, nil
+	}
+	return classes, checkCategory(label, classes)
+}
+
+// checkCategory refuses a column that was guessed to be a category and looks like
+// something else.
+func checkCategory(column series.Series, levels []string) error {
+	known := 0
+	for i := range column.Len() {
+		if text(column.Elem(i)) != "" {
+			known++
+		}
+	}
+	numberLike := slices.DeleteFunc(slices.Clone(levels), func(s string) bool { return strings.ContainsFunc(s, unicode.IsLetter) })
+	var doubt string
+	switch many := len(levels) > maxGuessClasses; {
+	case column.Type() == series.Bool && 2*known < column.Len():
+		doubt = "is mostly missing, as when gota takes numbers for booleans because of one true or false"
+	case many && 2*len(numberLike) > len(levels):
+		doubt = fmt.Sprintf("is text that looks like numbers, dates or codes, such as %.40q", numberLike[len(numberLike)-1])
+	case many && 2*len(levels) > known:
+		doubt = fmt.Sprintf("has %d different values in %d rows, as an identifier or free text does", len(levels), known)
+	default:
+		return nil
+	}
+	return fmt.Errorf("rml: column %q %s; convert it, leave it out with rml.Ignore, or name it in rml.Categorical if it is a category", column.Name, doubt)
 }
 
 // read returns a column as numbers, or as indices into names if there are any.
@@ -132,24 +176,25 @@ func read(column series.Series, names []string) ([]float64, error) {
 }
 
 // readCodes returns each cell's index in names, or NaN where it has none. A cell
-// that matches no name to the letter may match one by value, since gota reads
+// that matches no name to the letter may match one loosely, since gota reads
 // the code "007" as the number 7 when its column holds nothing else.
 func readCodes(column series.Series, names []string) []float64 {
-	byName, byValue := map[string]int{}, map[float64]int{}
-	for code, name := range names {
-		byName[name] = code
-		if v, ok := parseNumber(name); ok {
-			byValue[v] = code
+	exact, loose := map[string]int{}, map[string]int{}
+	loosen := func(s string) string {
+		if v, ok := parseNumber(s); ok && !math.IsNaN(v) {
+			return strconv.FormatFloat(v, 'g', -1, 64)
 		}
+		return strings.ToLower(strings.TrimSpace(s))
+	}
+	for code, name := range names {
+		exact[name], loose[loosen(name)] = code, code
 	}
 	codes := make([]float64, column.Len())
 	for i := range codes {
 		s := text(column.Elem(i))
-		code, found := byName[s]
+		code, found := exact[s]
 		if !found {
-			if v, ok := parseNumber(s); ok {
-				code, found = byValue[v]
-			}
+			code, found = loose[loosen(s)]
 		}
 		if codes[i] = float64(code); !found {
 			codes[i] = math.NaN()

@@ -14,7 +14,7 @@ import (
 var (
 	errNoRows     = errors.New("rml: the data has no rows; check the file, and any filter applied to it")
 	errNoLabels   = errors.New("rml: the data has no labels; it can be predicted, but not learned from or scored")
-	errAllWeights = errors.New("rml: every weight is zero; give at least one row a positive weight")
+	errAllWeights = errors.New("rml: every weight is zero, or next to it; scale the weights to a mean of 1")
 )
 
 // A Dataset is a table of features with a label and a weight for each row.
@@ -138,6 +138,9 @@ func (d *Dataset) Weights() []float64 {
 // Rows keep their IDs through subsets and splits.
 func (d *Dataset) IDs() []int { return pick(d.table.ids, d.rows) }
 
+// SourceLen returns the number of rows in the dataframe or matrix that d came from.
+func (d *Dataset) SourceLen() int { return d.table.source }
+
 // Column returns a copy of the values of one feature.
 func (d *Dataset) Column(feature int) []float64 {
 	column := make([]float64, d.Len())
@@ -189,7 +192,7 @@ func (d *Dataset) WithWeights(w []float64) (*Dataset, error) {
 	if err := d.checkColumn("weight", w, checkWeight); err != nil {
 		return nil, err
 	}
-	if w != nil && floats.Max(w) == 0 {
+	if w != nil && floats.Max(w) < 1/MaxMagnitude {
 		return nil, errAllWeights
 	}
 	weighted := *d
@@ -228,14 +231,12 @@ func (d *Dataset) Training() (*Dataset, error) {
 		return nil, errNoRows
 	case d.y == nil:
 		return nil, errNoLabels
+	case d.w != nil && floats.Max(d.w) < 1/MaxMagnitude:
+		return nil, errAllWeights
 	case !slices.Contains(d.w, 0):
 		return d, nil
 	}
-	rows := slices.DeleteFunc(upTo(d.Len()), func(i int) bool { return d.w[i] == 0 })
-	if len(rows) == 0 {
-		return nil, errAllWeights
-	}
-	return d.subset(rows), nil
+	return d.subset(slices.DeleteFunc(upTo(d.Len()), func(i int) bool { return d.w[i] == 0 })), nil
 }
 
 // String describes the data set in one line.

@@ -2,6 +2,7 @@ package rml
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
 )
@@ -11,6 +12,7 @@ var datasetFormat = codec.Format{Name: "rml.Dataset", Version: 1}
 type storedDataset struct {
 	Schema Schema
 	IDs    []int
+	Source int
 }
 
 // MarshalBinary encodes the data set in a versioned format. Equal data sets give
@@ -19,7 +21,7 @@ func (d *Dataset) MarshalBinary() ([]byte, error) {
 	if d.Len() == 0 {
 		return nil, errNoRows
 	}
-	return codec.Marshal(datasetFormat, storedDataset{d.schema, d.IDs()}, d.Matrix().RawMatrix().Data, d.y, d.w)
+	return codec.Marshal(datasetFormat, storedDataset{d.schema, d.IDs(), d.table.source}, d.Matrix().RawMatrix().Data, d.y, d.w)
 }
 
 // UnmarshalBinary decodes what [Dataset.MarshalBinary] wrote.
@@ -29,10 +31,10 @@ func (d *Dataset) UnmarshalBinary(data []byte) error {
 	if err != nil {
 		return err
 	}
-	if len(x) != len(s.IDs)*len(s.Schema.Features) {
+	if len(x) != len(s.IDs)*len(s.Schema.Features) || slices.ContainsFunc(s.IDs, func(id int) bool { return id < 0 || id >= s.Source }) {
 		return datasetFormat.Damaged()
 	}
-	t := &table{x: x, ids: s.IDs, rankings: make([]ranking, len(s.Schema.Features))}
+	t := &table{x: x, ids: s.IDs, source: s.Source, rankings: make([]ranking, len(s.Schema.Features))}
 	decoded, err := newDataset(s.Schema, t, y, nil)
 	if err == nil {
 		// Not WithWeights: a subset may hold only rows of weight zero.

@@ -30,7 +30,7 @@ func Ignore(columns ...string) FrameOption {
 	return func(o *frameOptions) { o.ignore = append(o.ignore, columns...) }
 }
 
-// Categorical reads columns as categories, even if they hold numbers.
+// Categorical reads columns as categories just as they are, even if they hold numbers.
 func Categorical(columns ...string) FrameOption {
 	return func(o *frameOptions) { o.categorical = append(o.categorical, columns...) }
 }
@@ -42,11 +42,14 @@ func Categorical(columns ...string) FrameOption {
 // marks such as "?" or "N/A" is read as numbers with missing values, unless it
 // has leading zeros, as codes do. The label is a class if it would be a
 // category, or if it repeats at most 20 whole numbers. Classes and levels are
-// sorted, by value if they are numbers.
+// trimmed and sorted, by value if they are numbers. Where a guess is doubtful, as
+// for "1,234" or an identifier, the error names the option that settles it.
 func FromFrame(df dataframe.DataFrame, label string, options ...FrameOption) (*Dataset, error) {
 	var o frameOptions
 	for _, option := range options {
-		option(&o)
+		if option != nil {
+			option(&o)
+		}
 	}
 	named := slices.Concat([]string{label}, o.ignore, o.categorical)
 	if o.weight != "" {
@@ -55,21 +58,25 @@ func FromFrame(df dataframe.DataFrame, label string, options ...FrameOption) (*D
 	if err := checkFrame(df, named); err != nil {
 		return nil, err
 	}
-	if slices.Contains(o.categorical, label) {
-		o.task = cmp.Or(o.task, Classification)
-	}
-	classes, err := guessClasses(df.Col(label), o.task)
-	if err != nil {
+	s := Schema{Label: label, Weight: o.weight}
+	var err error
+	if slices.Contains(o.categorical, label) && o.task != Regression {
+		s.Classes = levels(df.Col(label))
+	} else if s.Classes, err = guessClasses(df.Col(label), o.task); err != nil {
 		return nil, err
 	}
-	s := Schema{Label: label, Classes: classes, Weight: o.weight}
 	for _, name := range df.Names() {
 		if name == label || name == o.weight || slices.Contains(o.ignore, name) {
 			continue
 		}
 		f, column := Feature{Name: name}, df.Col(name)
-		if slices.Contains(o.categorical, name) || !looksNumeric(column) {
+		if slices.Contains(o.categorical, name) {
 			f.Levels = levels(column)
+		} else if !looksNumeric(column) {
+			f.Levels = levels(column)
+			if err := checkCategory(column, f.Levels); err != nil {
+				return nil, err
+			}
 		}
 		s.Features = append(s.Features, f)
 	}

@@ -50,6 +50,8 @@ func TestColumnsOfText(t *testing.T) {
 	}{
 		"1.5|?| 2|N/A":   {nil, []float64{1.5, nan, 2, nan}},
 		"| ||":           {nil, []float64{nan, nan, nan, nan}},
+		"a| a|b |":       {[]string{"a", "b"}, []float64{0, 0, 1, nan}},
+		"09.5|?|1|2":     {nil, []float64{9.5, nan, 1, 2}},
 		"007|10|007|":    {[]string{"007", "10"}, []float64{0, 1, 0, nan}},
 		"10|9|many|9":    {[]string{"9", "10", "many"}, []float64{1, 0, 2, 0}},
 		"1_2|1_3|1_2|12": {[]string{"12", "1_2", "1_3"}, []float64{1, 2, 1, 0}},
@@ -83,7 +85,7 @@ func TestTaskIsGuessedOrGiven(t *testing.T) {
 
 func TestNewRowsAreReadByName(t *testing.T) {
 	s := rml.Schema{Features: []rml.Feature{{Name: "zip", Levels: []string{"007", "120"}}, {Name: "x"}}, Label: "y", Classes: []string{"a", "b"}}
-	d := must(s.Read(csv("x,zip,y|1,120,b|2,007,b|3,999,b")))
+	d := must(s.Read(csv("x,zip,y|1,120,b|2,007,B|3,999,b ")))
 	equal(t, "read", d.Matrix().RawMatrix().Data, []float64{1, 1, 0, 2, nan, 3})
 	equal(t, "labels of one class", d.Labels(), []float64{1, 1, 1})
 
@@ -97,9 +99,10 @@ func TestBadInput(t *testing.T) {
 	from := func(lines string, options ...rml.FrameOption) error {
 		return fixture.Err(rml.FromFrame(csv(lines), "y", options...))
 	}
-	var typo, ids strings.Builder
+	var typo, ids, commas strings.Builder
 	for i := range rml.MaxLevels + 1 {
 		fmt.Fprintf(&typo, "|%d,%d", i, i%2)
+		fmt.Fprintf(&commas, `|"1,%03d",%d`, i%30, i%2)
 		fmt.Fprintf(&ids, "|row%d,%d", i, i%2)
 	}
 	good, x := "x,w,y|1,1,a|2,1,b", mat.NewDense(2, 1, nil)
@@ -131,5 +134,12 @@ func TestBadInput(t *testing.T) {
 		"2 is not the index":                    fixture.Err(rml.New(rml.Schema{Classes: []string{"a", "b"}}, x, []float64{0, 2})),
 		"names 2 features":                      fixture.Err(rml.New(pets().Schema(), x, nil)),
 		"no row 3":                              fixture.Err(pets().Subset([]int{3})),
+		`such as "1,029"`:                       from("x,y" + commas.String()),
+		"takes numbers for booleans":            from("x,y|1.5,a|2.5,b|false,a"),
+		`"N/A", which looks like a missing`:     from("x,y|1,a|2,b|3,N/A"),
+		`both "Cat" and "cat"`:                  from("x,y|1,cat|2,dog|3,Cat"),
+		`"?" is not one of the classes`:               from("x,y|1,0|2,1|3,?", rml.As(rml.Classification)),
+		"or next to it":                         from("x,w,y|1,1e-200,a|2,1e-200,b", rml.WeightedBy("w")),
+		"1001 different values, over":           from("x,y"+ids.String(), rml.Categorical("x")),
 	}.Check(t)
 }

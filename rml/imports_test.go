@@ -12,8 +12,13 @@ const module = "github.com/rml-notebooks/robustml/"
 // layers lists the library's packages from the bottom. Each may use only those on
 // the lines above its own.
 var layers = [][]string{
-	{"rml", "data", "rml/claim", "rml/loss"},
-	{"rml/linear", "rml/knn", "rml/tree", "rml/boost/moda", "rml/synth", "rml/biasvar", "rml/nb"},
+	{"rml", "data", "rml/claim"},
+	{"rml/loss", "rml/weight"},
+	{
+		"rml/linear", "rml/knn", "rml/tree", "rml/svm", "rml/boost", "rml/boost/moda", "rml/train",
+		"rml/synth", "rml/biasvar", "rml/nb",
+	},
+	{"rml/mlp", "rml/compare"},
 	{"rml/viz"},
 }
 
@@ -39,6 +44,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		}
 		if seen++; layer(pkg) < 0 {
 			t.Errorf("%s is in no layer; add it to one", pkg)
+			continue
 		}
 		for _, dep := range deps {
 			if layer(dep) >= layer(pkg) {

@@ -18,7 +18,7 @@ type Axis struct {
 // Check returns an error unless the axis has steps, all finite and different.
 func (a Axis) Check() error {
 	if len(a.Values) == 0 {
-		return fmt.Errorf("rml: the ladder over %s has no steps; give it at least one value", a.Name)
+		return fmt.Errorf("rml: the ladder over %s has no steps; give it values, or a range that rises (and for LogSpace, positive ends)", a.Name)
 	}
 	for step, v := range a.Values {
 		if math.IsNaN(v) || math.IsInf(v, 0) {

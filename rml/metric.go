@@ -23,6 +23,9 @@ type Metric func(p *Predictions, d *Dataset) (float64, error)
 
 // Score predicts d and applies the metric.
 func Score(ctx context.Context, m Model, d *Dataset, metric Metric) (float64, error) {
+	if m == nil || metric == nil {
+		return 0, errors.New("rml: the model or the metric is nil; check the error from Fit, and pass a metric such as rml.Accuracy")
+	}
 	p, err := m.Predict(ctx, d)
 	if err != nil {
 		return 0, err

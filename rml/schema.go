@@ -97,7 +97,7 @@ func (s Schema) Align(d *Dataset) (*Dataset, error) {
 		return d, nil
 	}
 	t := newTable(d.Len(), len(s.Features))
-	t.ids = d.IDs()
+	t.ids, t.source = d.IDs(), d.table.source
 	for j, want := range s.Features {
 		from := d.schema.Index(want.Name)
 		if from < 0 {

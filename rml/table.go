@@ -11,6 +11,7 @@ import (
 type table struct {
 	x        []float64 // row after row
 	ids      []int     // each row's place in the source of the data
+	source   int       // how many rows the source had
 	rankings []ranking // one for each feature
 }
 
@@ -22,7 +23,7 @@ type ranking struct {
 }
 
 func newTable(rows, features int) *table {
-	return &table{x: make([]float64, rows*features), ids: upTo(rows), rankings: make([]ranking, features)}
+	return &table{x: make([]float64, rows*features), ids: upTo(rows), source: rows, rankings: make([]ranking, features)}
 }
 
 func (t *table) row(i int) []float64 {

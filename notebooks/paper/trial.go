@@ -23,7 +23,7 @@ type Trial struct {
 	Example func(m biasvar.Meaning) claim.Case
 	// Control, if set, is an instance built to make the check fail.
 	Control func(m biasvar.Meaning) claim.Case
-	// Repair, if set, states the claim that is tested in place of the paper's.
+	// Repair, if set, heads each reading with how it differs from the paper's claim.
 	Repair string
 }
 
@@ -94,11 +94,12 @@ func Stays(m biasvar.Meaning, from, to Set) claim.Case {
 func describe(d Set, from, to biasvar.Point) string {
 	value := func(p biasvar.Point) string {
 		if !p.Found() {
-			return "none"
+			return "beyond the ladder"
 		}
 		return fmt.Sprintf("%.3g", p.Value)
 	}
-	return fmt.Sprintf("%s: %s → %s", d.Axis().Name, value(from), value(to))
+	s := fmt.Sprintf("%s: %s → %s", d.Axis().Name, value(from), value(to))
+	return s + map[biasvar.Direction]string{biasvar.Larger: ", more complex", biasvar.Smaller: ", simpler"}[biasvar.Move(from, to)]
 }
 
 // Regular reports whether the sets' curves have the shape that the paper's proofs take
@@ -153,7 +154,7 @@ func Monotone(d Set) claim.Case {
 		} {
 			wrong := term.wrong - 1e-9*c.Error[step]
 			if wrong > biasvar.Decisive*term.se {
-				return claim.Check(false, "%s by %.2g at %s = %.3g", term.fault, term.wrong, c.Axis.Name, c.Axis.Values[step])
+				return claim.Check(false, "%s by %.3g at %s = %.3g", term.fault, term.wrong, c.Axis.Name, c.Axis.Values[step])
 			}
 			sure = sure && wrong <= -biasvar.Decisive*term.se
 		}

@@ -110,7 +110,7 @@ func (c Curve) minimum() Point {
 	p := c.point(float64(best))
 	p.Low, p.High = p.Position, p.Position
 	for step, e := range c.Error {
-		if e-c.Error[best] <= Decisive*differenceSE(c.deviations(step).Error, c.deviations(best).Error)+rounding*math.Abs(e) {
+		if e-c.Error[best] <= Decisive*c.widening()*differenceSE(c.deviations(step).Error, c.deviations(best).Error)+rounding*math.Abs(e) {
 			p.Low, p.High = min(p.Low, float64(step)), max(p.High, float64(step))
 		}
 	}
@@ -130,7 +130,7 @@ func (c Curve) crossing() Point {
 	if position := at(0); !math.IsInf(position, 1) {
 		p = c.point(position)
 	}
-	p.Low, p.High = at(-Decisive), at(Decisive)
+	p.Low, p.High = at(-Decisive*c.widening()), at(Decisive*c.widening())
 	return p
 }
 

@@ -26,6 +26,7 @@ func FromCurves(rows ...Curve) (*Result, error) {
 	}
 	r := &Result{
 		data: d, axis: rml.Axis{Name: first.Axis.Name, Values: slices.Clone(first.Axis.Values)}, loss: first.Loss,
+		omega:      slices.Repeat([]float64{1}, len(rows)),
 		complexity: slices.Clone(first.Complexity), lossVariance: make([]float64, len(rows)*len(first.Error)),
 	}
 	for i, c := range rows {
@@ -39,6 +40,9 @@ func FromCurves(rows ...Curve) (*Result, error) {
 			t := terms{errorTerm: e, biasTerm: c.Bias[step], varianceTerm: c.Variance[step]}
 			if c.Noise != nil {
 				t[noiseTerm] = c.Noise[step]
+			}
+			if !(math.Abs(e-floats.Sum(t[biasTerm:])) <= 1e-9*floats.Norm(t[:], 1)) {
+				return nil, fmt.Errorf("biasvar: in curve %d, bias, variance and noise do not sum to the error at step %d; make them", i, step)
 			}
 			r.terms = append(r.terms, t[:]...)
 		}
@@ -56,21 +60,28 @@ func (r *Result) Where(column series.Series, values ...string) ([]int, error) {
 	if column.Err != nil {
 		return nil, fmt.Errorf("biasvar: the column carries an error from an earlier step: %w", column.Err)
 	}
-	var rows []int
-	wanted := series.New(values, column.Type(), "")
-	for row, id := range r.data.IDs() {
-		if id >= column.Len() {
-			return nil, fmt.Errorf("biasvar: column %q has %d rows, and the data has row %d; take it from the whole dataframe that the data came from", column.Name, column.Len(), id)
-		}
-		for i := range values {
+	if column.Type() == "" {
+		return nil, errors.New("biasvar: the column is empty; take one from the dataframe with Col")
+	}
+	if column.Len() != r.data.SourceLen() {
+		return nil, fmt.Errorf("biasvar: column %q has %d rows, and the data came from %d; take it from the whole dataframe that was given to FromFrame", column.Name, column.Len(), r.data.SourceLen())
+	}
+	ids, wanted := r.data.IDs(), series.New(values, column.Type(), "")
+	chosen := make([]bool, len(ids))
+	for i, value := range values {
+		found := false
+		for row, id := range ids {
 			if column.Elem(id).Eq(wanted.Elem(i)) {
-				rows = append(rows, row)
-				break
+				found, chosen[row] = true, true
 			}
 		}
+		if !found {
+			return nil, fmt.Errorf("biasvar: no row has %q in column %q; check the spelling", value, column.Name)
+		}
 	}
+	rows := slices.DeleteFunc(upTo(len(ids)), func(row int) bool { return !chosen[row] })
 	if len(rows) == 0 {
-		return nil, fmt.Errorf("biasvar: no row has any of %q in column %q; check the spelling", values, column.Name)
+		return nil, errNoRows
 	}
 	return rows, nil
 }
@@ -87,9 +98,10 @@ func (r *Result) Subset(rows ...int) (*Result, error) {
 	}
 	sub := *r
 	sub.data, sub.central = d, nil
-	sub.terms, sub.deviations, sub.lossVariance = nil, nil, nil
+	sub.terms, sub.deviations, sub.lossVariance, sub.omega = nil, nil, nil, nil
 	for _, row := range rows {
 		p := r.profile(row)
+		sub.omega = append(sub.omega, p.omega)
 		sub.terms = append(sub.terms, p.terms...)
 		sub.deviations = append(sub.deviations, p.deviations...)
 		sub.lossVariance = append(sub.lossVariance, p.lossVariance...)
@@ -109,6 +121,7 @@ func (r *Result) Weighted(omega []float64) (*Result, error) {
 		return nil, err
 	}
 	w := *r
+	w.omega = floats.MulTo(make([]float64, len(omega)), r.omega, omega)
 	w.terms, w.deviations, w.lossVariance, w.central = slices.Clone(r.terms), slices.Clone(r.deviations), slices.Clone(r.lossVariance), nil
 	for row, factor := range omega {
 		p := w.profile(row)

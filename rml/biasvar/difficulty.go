@@ -44,7 +44,8 @@ type DifficultyOptions struct {
 	// Tolerance steadies the Minimum, which on a flat curve jumps with the seed. A set's
 	// balance point is taken to be where its error, drawn as straight lines between
 	// steps, first comes this close to its least. The same goes for the whole table. It
-	// is a share of the table's error at the simplest step, by default 0.03.
+	// is a share, by default 0.03, of the rows' mean error at the simplest step, with the
+	// highest 5% cut down to the rest.
 	Tolerance float64
 	// Margin is the Δ of Definition 6, in steps: how far from the table's balance point
 	// a medium row's may lie. The default is an eighth of the ladder.
@@ -86,8 +87,12 @@ type Rating struct {
 // Difficulty applies Definitions 4 to 8 to a finished sweep. Complexity is counted in
 // steps of the ladder, so every answer is relative to that ladder and its spacing.
 type Difficulty struct {
-	// Position is the table's balance point c*, in steps.
+	// Position is the table's balance point c*, in steps, found by the same rule as a row's.
+	// The tolerance moves them all towards simpler models, so this lies before Best, and
+	// may lie before the acceptable region.
 	Position float64
+	// Best is where the table's error is least.
+	Best Point
 	// Margin and Threshold are as in the options, with the defaults worked out.
 	Margin, Threshold float64
 	// Acceptable lists the steps of the acceptable region.
@@ -117,7 +122,7 @@ func (r *Result) Difficulty(o DifficultyOptions) (*Difficulty, error) {
 	}
 	rt := rater{
 		meaning: o.Meaning, best: best.Step, lastAcceptable: acceptable[len(acceptable)-1], threshold: o.Threshold,
-		tolerance: max(0, cmp.Or(o.Tolerance, 0.03)) * math.Abs(curve.Error[0]),
+		tolerance: max(0, cmp.Or(o.Tolerance, 0.03)) * r.typicalError(),
 		margin:    max(0, cmp.Or(o.Margin, float64(steps-1)/8)),
 		signs:     newSigns(r.groups),
 	}
@@ -129,11 +134,28 @@ func (r *Result) Difficulty(o DifficultyOptions) (*Difficulty, error) {
 		rt.threshold = r.threshold(rt.lastAcceptable)
 	}
 
-	d := &Difficulty{rt.table[0], rt.margin, rt.threshold, acceptable, make([]Rating, r.data.Len()), r, rt}
+	d := &Difficulty{rt.table[0], best, rt.margin, rt.threshold, acceptable, make([]Rating, r.data.Len()), r, rt}
 	for row := range d.Rows {
 		d.Rows[row] = rt.rate(r.profile(row), scratch)
 	}
 	return d, nil
+}
+
+// typicalError returns the rows' mean error at the simplest step, as it was before any
+// call of Weighted. It is winsorised, so that a few wild labels cannot set it.
+func (r *Result) typicalError() float64 {
+	var errs []float64
+	for row, omega := range r.omega {
+		if omega > 0 {
+			errs = append(errs, math.Abs(r.profile(row).termsAt(0)[errorTerm])/omega)
+		}
+	}
+	slices.Sort(errs)
+	mean := 0.0
+	for _, e := range errs {
+		mean += min(e, errs[len(errs)*19/20]) / float64(len(errs))
+	}
+	return mean
 }
 
 // threshold returns the τ of Eq 26-27. The paper takes the one row whose bias equals
@@ -189,6 +211,7 @@ type Detector int
 // The detectors of the end of Section 4.
 const (
 	ByBalancePoint Detector = iota // Definition 8: the balance point, in steps
+	ByCrossing                     // the same with the crossing as the balance point, whatever the options; +Inf for none
 	ByLeastError                   // Eq 27: the least error at any step
 	ByRepeatedLoss                 // the loss over repeated fits: its mean plus its standard deviation
 )
@@ -199,6 +222,16 @@ func (d *Difficulty) Scores(by Detector) []float64 {
 	switch by {
 	case ByBalancePoint:
 		return collect(d.Rows, func(r Rating) float64 { return r.Position })
+	case ByCrossing:
+		scores, gaps := make([]float64, len(d.Rows)), make([]float64, len(d.result.axis.Values))
+		for row := range scores {
+			p := d.result.profile(row)
+			for step := range gaps {
+				gaps[step] = p.termsAt(step)[biasTerm] - p.termsAt(step)[varianceTerm]
+			}
+			scores[row] = firstZero(gaps)
+		}
+		return scores
 	case ByLeastError:
 		return collect(d.Rows, func(r Rating) float64 { return r.LeastError })
 	case ByRepeatedLoss:
@@ -239,8 +272,12 @@ func (d *Difficulty) String() string {
 	for _, r := range d.Rows {
 		stable += r.LevelStability / float64(len(d.Rows))
 	}
-	return fmt.Sprintf("%d easy, %d medium and %d hard rows; another seed should give about %.0f%% of them the same level",
+	s := fmt.Sprintf("%d easy, %d medium and %d hard rows; another seed should give about %.0f%% of them the same level",
 		len(d.With(Easy)), len(d.With(Medium)), len(d.With(Hard)), 100*stable)
+	if d.Best.Status != Interior {
+		s += "; but the least error is " + d.Best.Status.String() + ", so extend it"
+	}
+	return s
 }
 
 func collect[T any](ratings []Rating, field func(Rating) T) []T {

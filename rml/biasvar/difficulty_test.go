@@ -39,12 +39,28 @@ func TestDifficultyOfExactRows(t *testing.T) {
 
 	crossing := must(r.Difficulty(biasvar.DifficultyOptions{Meaning: biasvar.Crossing}))
 	fixture.Near(t, "crossings", 1e-4, crossing.Scores(biasvar.ByBalancePoint)[:3], 25, 50, 75)
+	fixture.Near(t, "crossings under the minimum", 1e-4, d.Scores(biasvar.ByCrossing)[:3], 25, 50, 75)
 	// Of the five, (0.6, 0.4) is nearest to bias = variance at c = 0.65.
 	fixture.Near(t, "τ", 1e-12, []float64{crossing.Threshold}, 0.6*0.35*0.35+0.4*0.65*0.65)
 
 	// A tolerance of 0.03·3 is met where 6(c − ½)² = 0.09.
 	tolerant := must(r.Difficulty(biasvar.DifficultyOptions{}))
 	fixture.Near(t, "tolerant point", 1e-3, []float64{tolerant.Position, must(tolerant.Of(0, 1, 2, 3, 4)).Metric}, 50-100*math.Sqrt(0.015), 0)
+}
+
+// Neither one wild row nor the weights of rows should change how the others are rated.
+func TestToleranceIsRobust(t *testing.T) {
+	var rows [][2]float64
+	for i := range 40 {
+		rows = append(rows, [2]float64{1 + float64(i%5), 3})
+	}
+	positions := func(r *biasvar.Result) []float64 {
+		return must(r.Difficulty(biasvar.DifficultyOptions{})).Scores(biasvar.ByBalancePoint)[:39]
+	}
+	plain := shrinkage(51, rows...)
+	fixture.Near(t, "with weights", 1e-9, positions(must(plain.Weighted(floats.Span(make([]float64, 40), 0.01, 5)))), positions(plain)...)
+	rows[39] = [2]float64{1e6, 1e6}
+	fixture.Near(t, "with a wild row", 1e-9, positions(shrinkage(51, rows...)), positions(plain)...)
 }
 
 func TestRowWithNoCrossingIsMarked(t *testing.T) {
@@ -70,7 +86,7 @@ func TestLevelsAreStableAndSaySo(t *testing.T) {
 			}
 			var agreed, foretold []float64
 			for pair := range uint64(5) {
-				a, b := rate(100+2*pair), rate(101+2*pair)
+				a, b := rate(100+2*pair), rate(101+2*pair) // not the seeds that the defaults were chosen on
 				for i, row := range a.Rows {
 					agreed, foretold = append(agreed, 0), append(foretold, row.LevelStability)
 					if row.Level == b.Rows[i].Level {
@@ -115,7 +131,9 @@ func TestLossOverRepeatedFits(t *testing.T) {
 func TestOrder(t *testing.T) {
 	at := func(errors ...float64) biasvar.Curve { return curve(errors, make([]float64, len(errors))) }
 	blurred := at(2, 2)
-	blurred.Jackknife = []biasvar.Deviations{{Error: []float64{0.3, 0.4}}, {Error: []float64{0, 0.1}}}
+	blurred.Jackknife = []biasvar.Deviations{{Error: []float64{0.3, 9: 0.4}}, {Error: []float64{9: 0.1}}}
+	rough := at(2, 2)
+	rough.Jackknife = []biasvar.Deviations{{Error: []float64{0, 0.1}}, {Error: []float64{0, 0.1}}}
 	shifted := blurred
 	shifted.Error = []float64{2.01, 2.01}
 	for name, c := range map[string]struct {
@@ -127,6 +145,7 @@ func TestOrder(t *testing.T) {
 		"crossing":          {at(1, 3), at(2, 2), biasvar.Incomparable},
 		"touching":          {at(2, 3), at(2, 2), biasvar.Incomparable},
 		"within the error":  {blurred, at(1, 1), biasvar.TooClose},
+		"too few rounds":    {rough, at(1, 1), biasvar.TooClose},
 		"a shared error":    {shifted, blurred, biasvar.Harder},
 		"crossing for sure": {blurred, at(5, 1), biasvar.Incomparable},
 	} {
@@ -208,8 +227,11 @@ func TestSubsetsByColumn(t *testing.T) {
 
 	var o biasvar.DifficultyOptions
 	fixture.Refusals{
-		"no row has any of":    fixture.Err(r.Where(df.Col("species"), "Emperor")),
+		`no row has "Emperor"`: fixture.Err(r.Where(df.Col("species"), "Gentoo", "Emperor")),
 		"the whole dataframe":  fixture.Err(r.Where(ds.Frame().Col("species"), "Gentoo")),
+		"has 345 rows":         fixture.Err(r.Where(df.Col("species").Concat(series.Strings("Gentoo")), "Gentoo")),
+		"column is empty":      fixture.Err(r.Where(series.Series{})),
+		"do not sum":           fixture.Err(biasvar.FromCurves(biasvar.Curve{Axis: want.Axis, Error: want.Error, Bias: want.Error, Variance: want.Error})),
 		"an earlier step":      fixture.Err(r.Where(df.Col("kind"), "Gentoo")),
 		"no rows were chosen":  fixture.Err(r.Subset()),
 		"choose at least one":  fixture.Err(must(r.Difficulty(o)).Of()),

@@ -8,11 +8,11 @@ import (
 var format = codec.Format{Name: "biasvar.Result", Version: 1}
 
 type stored struct {
-	Axis               rml.Axis
-	Loss               Loss
-	Replicates, Groups int
-	Rare               []string
-	Data               []byte
+	Axis                      rml.Axis
+	Loss                      Loss
+	Replicates, Folds, Groups int
+	Rare                      []string
+	Data                      []byte
 }
 
 // MarshalBinary encodes the result, with its rows, in a versioned format.
@@ -21,13 +21,13 @@ func (r *Result) MarshalBinary() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return codec.Marshal(format, stored{r.axis, r.loss, r.replicates, r.groups, r.rare, data}, r.complexity, r.terms, r.deviations, r.lossVariance, r.central)
+	return codec.Marshal(format, stored{r.axis, r.loss, r.replicates, r.folds, r.groups, r.rare, data}, r.complexity, r.terms, r.deviations, r.omega, r.lossVariance, r.central)
 }
 
 // UnmarshalBinary decodes what [Result.MarshalBinary] wrote.
 func (r *Result) UnmarshalBinary(data []byte) error {
-	var complexity, values, deviations, lossVariance, central []float64
-	s, err := codec.Unmarshal[stored](format, data, &complexity, &values, &deviations, &lossVariance, &central)
+	var complexity, values, deviations, omega, lossVariance, central []float64
+	s, err := codec.Unmarshal[stored](format, data, &complexity, &values, &deviations, &omega, &lossVariance, &central)
 	if err != nil {
 		return err
 	}
@@ -41,10 +41,10 @@ func (r *Result) UnmarshalBinary(data []byte) error {
 		complexity != nil && len(complexity) != steps ||
 		len(values) != cells*len(terms{}) ||
 		len(deviations) != cells*noiseTerm*s.Groups ||
-		len(lossVariance) != cells ||
+		len(omega) != d.Len() || len(lossVariance) != cells ||
 		central != nil && len(central) != cells*d.Schema().Outputs() {
 		return format.Damaged()
 	}
-	*r = Result{d, s.Axis, s.Loss, s.Replicates, s.Groups, s.Rare, complexity, values, deviations, lossVariance, central}
+	*r = Result{d, s.Axis, s.Loss, s.Replicates, s.Folds, s.Groups, s.Rare, complexity, values, deviations, omega, lossVariance, central}
 	return nil
 }

@@ -81,6 +81,9 @@ func (t *tally) jackknife(deviations []float64, row, step int, all, rest moment,
 			d[g] = (n/t.size(g) - 1) * (whole[term] - without[g][term])
 			centre += d[g] * t.size(g) / n
 		}
+		if t.rounds == 2 && term == varianceTerm {
+			centre = 0 // one prediction has no variance, so all that is known is its size
+		}
 		for g := range d {
 			d[g] = (d[g] - centre) / math.Sqrt(float64(t.groups)*(n/t.size(g)-1))
 		}

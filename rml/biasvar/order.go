@@ -12,8 +12,18 @@ import (
 
 // Decisive is how many standard errors a difference must span before it counts as
 // real. With the jackknife's nine degrees of freedom, chance gives one that large
-// about 3 times in 1,000.
+// about 3 times in 1,000. A sweep of fewer than ten rounds has rougher standard errors,
+// so balance points and [Order] widen their margins to keep that rate.
 const Decisive = 4
+
+// widening returns the factor for such a margin: a ratio of quantiles of Student's t.
+func (c Curve) widening() float64 {
+	quantiles := [maxGroups + 1]float64{2: 205, 17.9, 8.8, 6.4, 5.3, 4.8, 4.4, 4.2, Decisive}
+	if groups := len(c.deviations(0).Error); groups >= 2 && groups <= maxGroups {
+		return quantiles[groups] / Decisive
+	}
+	return 1
+}
 
 // A Direction is the way that a balance point moves.
 type Direction int
@@ -85,6 +95,7 @@ func Order(a, b Curve, z float64) (Relation, error) {
 	if a.Axis.Name != b.Axis.Name || !slices.Equal(a.Axis.Values, b.Axis.Values) || a.Loss != b.Loss || !(z >= 0) {
 		return TooClose, errors.New("biasvar: Order needs two curves over the same steps and loss, and a z of 0 or more")
 	}
+	z *= max(a.widening(), b.widening())
 	var above, below, notAbove, notBelow int
 	for step := range a.Error {
 		gap, margin := a.Error[step]-b.Error[step], z*differenceSE(a.deviations(step).Error, b.deviations(step).Error)

@@ -7,6 +7,7 @@ import "gonum.org/v1/gonum/floats"
 type profile struct {
 	steps                           int
 	terms, deviations, lossVariance []float64
+	omega                           float64
 }
 
 func (r *Result) profile(row int) profile {
@@ -14,7 +15,7 @@ func (r *Result) profile(row int) profile {
 		n := len(all) / r.data.Len()
 		return all[row*n:][:n]
 	}
-	return profile{len(r.axis.Values), part(r.terms), part(r.deviations), part(r.lossVariance)}
+	return profile{len(r.axis.Values), part(r.terms), part(r.deviations), part(r.lossVariance), r.omega[row]}
 }
 
 func (p profile) termsAt(step int) []float64 { return p.terms[step*len(terms{}):][:len(terms{})] }
@@ -25,7 +26,8 @@ func (p profile) deviationsAt(step int) []float64 {
 }
 
 // add adds a multiple of q, of the same shape, to p.
-func (p profile) add(factor float64, q profile) {
+func (p *profile) add(factor float64, q profile) {
+	p.omega += factor * q.omega
 	floats.AddScaled(p.terms, factor, q.terms)
 	floats.AddScaled(p.deviations, factor, q.deviations)
 	floats.AddScaled(p.lossVariance, factor, q.lossVariance)

@@ -50,7 +50,7 @@ func (rt *rater) positions(p profile, gaps []float64) (positions [1 + reruns]flo
 		}
 		if rt.meaning == Minimum {
 			least := floats.Min(gaps)
-			floats.AddConst(-least-rt.tolerance-rounding*math.Abs(least), gaps)
+			floats.AddConst(-least-rt.tolerance*p.omega-rounding*math.Abs(least), gaps)
 		}
 		positions[i] = firstZero(gaps)
 	}

@@ -17,16 +17,17 @@ import (
 // each step. It never changes. Its methods number rows by their place in
 // [Result.Data], and steps from 0.
 type Result struct {
-	data               *rml.Dataset
-	axis               rml.Axis
-	loss               Loss
-	replicates, groups int
-	rare               []string
-	complexity         []float64 // by step; nil if the models do not say
-	terms              []float64 // by row, step and term
-	deviations         []float64 // by row, step, term and group; see tally.jackknife
-	lossVariance       []float64 // by row and step
-	central            []float64 // by step, row and output; nil once changed or if made by FromCurves
+	data                      *rml.Dataset
+	axis                      rml.Axis
+	loss                      Loss
+	replicates, folds, groups int
+	rare                      []string
+	complexity                []float64 // by step; nil if the models do not say
+	terms                     []float64 // by row, step and term
+	deviations                []float64 // by row, step, term and group; see tally.jackknife
+	omega                     []float64 // by row: what Weighted has multiplied its terms by
+	lossVariance              []float64 // by row and step
+	central                   []float64 // by step, row and output; nil once changed or if made by FromCurves
 }
 
 // Data returns the rows that were scored.
@@ -75,7 +76,7 @@ func (r *Result) mean(rows []int) profile {
 		floats.AddConst(1, weights)
 	}
 	total, p := floats.Sum(weights), r.profile(0)
-	mean := profile{p.steps, make([]float64, len(p.terms)), make([]float64, len(p.deviations)), make([]float64, p.steps)}
+	mean := profile{p.steps, make([]float64, len(p.terms)), make([]float64, len(p.deviations)), make([]float64, p.steps), 0}
 	for i, row := range rows {
 		mean.add(weights[i]/total, r.profile(row))
 	}
@@ -164,11 +165,24 @@ func (r *Result) checkStep(step int) error {
 	return nil
 }
 
-// String describes the sweep and its balance points, and warns of rare classes.
+// String describes the sweep and its balance points, and warns of rare classes and
+// duplicate rows.
 func (r *Result) String() string {
 	s := fmt.Sprintf("%d rows, %d replicates, %v: %v", r.data.Len(), r.replicates, r.loss, r.Curve().Balance())
 	if len(r.rare) > 0 {
 		s += fmt.Sprintf("; too rare to judge: %q", r.rare)
 	}
+	if n := duplicates(r.data); n > 0 && r.folds > 1 {
+		s += fmt.Sprintf("; %d duplicate rows may flatter complex models", n)
+	}
 	return s
+}
+
+// duplicates counts the rows that repeat an earlier one, label and all.
+func duplicates(d *rml.Dataset) int {
+	distinct := map[string]bool{}
+	for i := range d.Len() {
+		distinct[fmt.Sprint(d.Row(i), d.Label(i))] = true
+	}
+	return d.Len() - len(distinct)
 }

@@ -178,7 +178,8 @@ func (s *sweeper) add(round, fold int, r replicate) {
 func (s *sweeper) result(ctx context.Context) (*Result, error) {
 	cells := s.rows * s.steps
 	r := &Result{
-		data: s.data, axis: s.axis, loss: s.loss, replicates: s.rounds * s.folds, groups: s.groups,
+		data: s.data, axis: s.axis, loss: s.loss, replicates: s.rounds * s.folds, folds: s.folds, groups: s.groups,
+		omega:        slices.Repeat([]float64{1}, s.rows),
 		complexity:   make([]float64, s.steps),
 		terms:        make([]float64, cells*len(terms{})),
 		deviations:   make([]float64, cells*noiseTerm*s.groups),

@@ -59,7 +59,9 @@ type source struct {
 // A table can only stand in for its distribution. Label noise is inside the bias.
 // Training sets overlap, so variance is less than fresh data would give, by a
 // factor near 1 − Fraction, and the rest of it is inside the bias too. Standard
-// errors cover the choice of training sets and not the choice of table.
+// errors cover the choice of training sets and not the choice of table. Duplicate rows
+// fall into folds separately, so a model may be scored on a copy of a training row:
+// merge them into one row with a weight.
 func Sweep(ctx context.Context, d *rml.Dataset, ladder rml.Ladder, o Options) (*Result, error) {
 	if _, err := d.Training(); err != nil {
 		return nil, err

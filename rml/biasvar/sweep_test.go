@@ -159,6 +159,13 @@ func TestRareClassIsScoredAndReported(t *testing.T) {
 	}
 }
 
+func TestDuplicatesAreReported(t *testing.T) {
+	r := must(biasvar.Sweep(t.Context(), must(wine().Subset([]int{0, 0, 0, 1, 2, 100})), tree.Depths(0, 1), biasvar.Options{Replicates: 4}))
+	if !strings.Contains(r.String(), "2 duplicate rows") || r.Curve().VarianceSE[0] == 0 {
+		t.Errorf("got %v with a variance of %v ± %v", r, r.Curve().Variance, r.Curve().VarianceSE)
+	}
+}
+
 func TestWeights(t *testing.T) {
 	d, o := wine(), biasvar.Options{Replicates: 20}
 	weights := d.Weights()

@@ -100,7 +100,9 @@ func (f Finding) summary() (Summary, error) {
 		if e.err != nil {
 			return s, fmt.Errorf("%s: %w", e.tally.Source, e.err)
 		}
-		s.Evidence = append(s.Evidence, e.tally)
+		if t := e.tally; t.Agree+t.Contradict+t.Undecided > 0 {
+			s.Evidence = append(s.Evidence, t)
+		}
 	}
 	if f.Control != (Case{}) && f.Control.outcome != contradicts {
 		return s, fmt.Errorf("the control (%s) does not contradict the statement, so the check may be unable to fail; mend the check or the control", f.Control.detail)

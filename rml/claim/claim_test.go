@@ -57,6 +57,12 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+// Among 2,000 draws a few pass any margin that suits one, and they must decide nothing.
+func TestChanceDecidesNoVerdict(t *testing.T) {
+	noise := claim.Search(t.Context(), "noise", 2000, func(rng *rand.Rand) claim.Case { return claim.AtMost(rng.NormFloat64(), 0, 2.5) })
+	fixture.Refusals{"no case decides it": fixture.Err(card(claim.Finding{Evidence: []claim.Evidence{noise}}).Verdict())}.Check(t)
+}
+
 func TestRefusals(t *testing.T) {
 	toothless, unnamed := finding("", yes), card(finding("", yes))
 	toothless.Control, unnamed.ID = yes, "My claim"

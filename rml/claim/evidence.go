@@ -2,6 +2,7 @@ package claim
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -25,6 +26,8 @@ type Case struct {
 	outcome outcome
 	outside bool // of the finding's condition
 	detail  string
+	// clearance is the difference in margins, for a case that has a margin.
+	clearance float64
 }
 
 // Check returns the case that agrees if ok is true, and otherwise contradicts. The
@@ -38,21 +41,25 @@ func Check(ok bool, format string, args ...any) Case {
 	return c
 }
 
-// Undecided returns a case that is too close to call. It is counted, but never
+// Undecided returns a case that is too close to call, as within sampling error. It is counted, but never
 // decides a verdict.
 func Undecided(format string, args ...any) Case {
 	return Case{outcome: undecided, detail: fmt.Sprintf(format, args...)}
 }
 
 // AtMost tests that value ≤ bound, where their difference may be out by margin,
-// such as four standard errors. A difference within the margin is undecided. A NaN,
-// or a negative margin, makes the card an error.
+// such as four standard errors. A difference within the margin is undecided. Chance
+// gets more tries among many cases, so evidence of n widens the margin by 1 + ¼ ln n,
+// which keeps the rate of four standard errors for the whole. A NaN, or a negative margin,
+// makes the card an error.
 func AtMost(value, bound, margin float64) Case {
 	c := Check(value <= bound, "%.4g against a bound of %.4g", value, bound)
 	if math.IsNaN(value) || math.IsNaN(bound) || !(margin >= 0) {
 		c.outcome, c.detail = broken, fmt.Sprintf("%s with a margin of %g", c.detail, margin)
 	} else if math.Abs(value-bound) < margin {
 		c.outcome = undecided
+	} else if margin > 0 {
+		c.clearance = math.Abs(value-bound) / margin
 	}
 	return c
 }
@@ -104,7 +111,7 @@ type Evidence struct {
 func Cases(source string, cases ...Case) Evidence {
 	e := Evidence{tally: Tally{Source: source}}
 	for _, c := range cases {
-		e.add(c)
+		e.add(c, len(cases))
 	}
 	return e
 }
@@ -117,17 +124,23 @@ func Search(ctx context.Context, source string, n int, try func(rng *rand.Rand) 
 		seed = 257*seed + uint64(b)
 	}
 	e := Cases(source)
+	if try == nil {
+		e.err = errors.New("the search has no function to try; pass one")
+	}
 	for i := 0; i < n && e.err == nil; i++ {
 		if e.err = ctx.Err(); e.err == nil {
-			e.add(try(random.New(seed, "claim", i)))
+			e.add(try(random.New(seed, "claim", i)), n)
 		}
 	}
 	return e
 }
 
-// add counts a case. The tally's example is its first contradiction, or failing
+// add counts one of n cases. The tally's example is its first contradiction, or failing
 // that its first agreement, or failing that its first case.
-func (e *Evidence) add(c Case) {
+func (e *Evidence) add(c Case, n int) {
+	if c.clearance > 0 && c.clearance < 1+math.Log(float64(n))/4 {
+		c.outcome = undecided
+	}
 	t, within := &e.tally, 1
 	if c.outside {
 		within = 0

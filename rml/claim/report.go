@@ -55,7 +55,9 @@ func ParseReport(data []byte) (Report, error) {
 	if r.Version > version {
 		return Report{}, fmt.Errorf("claim: the card has version %d, and this build reads up to %d; update rml", r.Version, version)
 	}
-	if err != nil || r.Version < 1 || !wellFormedID.MatchString(r.ID) || !slices.Contains([]Verdict{Holds, Conditional, Fails}, r.Verdict) {
+	unknown := func(s Summary) bool { return !slices.Contains([]Verdict{Holds, Conditional, Fails}, s.Verdict) }
+	if err != nil || r.Version < 1 || !wellFormedID.MatchString(r.ID) || r.Title == "" || r.Statement == "" || len(r.Findings) == 0 ||
+		slices.ContainsFunc(slices.Concat(r.Findings, r.Repairs, []Summary{{Verdict: r.Verdict}}), unknown) {
 		return Report{}, fmt.Errorf("claim: the card %q is damaged; run its cell again", r.ID)
 	}
 	return r, nil
@@ -88,7 +90,7 @@ func (r Report) Evidence() string {
 		sentences = append(sentences, s.String())
 	}
 	for _, s := range r.Repairs {
-		sentences = append(sentences, "Repaired. "+s.String())
+		sentences = append(sentences, "Repair. "+s.String())
 	}
 	return strings.Join(sentences, "\n")
 }

@@ -46,6 +46,11 @@ func (p path) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
 	if p.method == logistic {
 		return solveLogistic(ctx, g, !p.shape.noIntercept, p.penalties)
 	}
+	if p.shape.unscaled {
+		if err := g.checkScales(); err != nil {
+			return nil, err
+		}
+	}
 	return solveRidge(g, !p.shape.noIntercept, p.penalties)
 }
 

@@ -80,7 +80,9 @@ func TestBadOptions(t *testing.T) {
 	d := fixture.Must(rml.FromFrame(data.Wine(), "label"))
 	huge := fixture.Must(rml.New(rml.Schema{}, mat.NewVecDense(2, []float64{1, 1e40}), []float64{0, 1}))
 	curve := fixture.Must(linear.Ridge{Degree: 12}.Fit(t.Context(), fixture.Must(rml.New(rml.Schema{}, mat.NewVecDense(3, []float64{0, 1, 3}), []float64{0, 1, 0}))))
+	unlike := fixture.Must(rml.New(rml.Schema{}, mat.NewDense(2, 2, []float64{0, 0, 1, 1e15}), []float64{0, 1}))
 	fixture.Refusals{
+		"varies 1e+15 times":   fixture.Err(linear.Ridge{Unscaled: true}.Fit(t.Context(), unlike)),
 		"penalty is -1":        fixture.Err(linear.Ridge{Penalty: -1}.Fit(t.Context(), d)),
 		"penalty is NaN":       fixture.Err(linear.Logistic{Penalty: math.NaN()}.Fit(t.Context(), d)),
 		"positive penalty":     fixture.Err(linear.Logistic{}.Penalties(1, 0).Fit(t.Context(), d)),

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -91,6 +92,20 @@ func solveRidge(g *design, intercept bool, penalties []float64) (rml.Models, err
 		models[step] = g.model(&coefficients, l, freedom)
 	}
 	return models, nil
+}
+
+// checkScales refuses terms so unlike in size that the smaller would be lost as rounding.
+func (g *design) checkScales() error {
+	least, most := math.Inf(1), 0.0
+	for j := 1; j < g.basis.size(); j++ {
+		if size := mat.Norm(g.x.ColView(j), 2); size > 0 {
+			least, most = min(least, size), max(most, size)
+		}
+	}
+	if most > 1e10*least {
+		return fmt.Errorf("linear: one term varies %.0e times as much as another; let the features be scaled", most/least)
+	}
+	return nil
 }
 
 // targets returns a row of outputs for each label, less the means that it also

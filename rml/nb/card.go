@@ -44,7 +44,7 @@ func cardMarkdown(r claim.Report) string {
 		finding("", s)
 	}
 	for _, s := range r.Repairs {
-		finding("*Repaired:* ", s)
+		finding("*Repair:* ", s)
 	}
 	return b.String()
 }

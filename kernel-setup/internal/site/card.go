@@ -23,7 +23,7 @@ func (w *writer) readCards(nb *notebook.Notebook) ([]card, error) {
 			if _, ok := out.Data[claim.MediaType]; !ok {
 				continue
 			}
-			r, err := parseReport(out.Data.Text(claim.MediaType))
+			r, err := claim.ParseReport([]byte(out.Data.Text(claim.MediaType)))
 			if err != nil {
 				return nil, fmt.Errorf("cell %d: %w", i+1, err)
 			}
@@ -35,17 +35,4 @@ func (w *writer) readCards(nb *notebook.Notebook) ([]card, error) {
 		}
 	}
 	return cards, nil
-}
-
-// parseReport also refuses a report that lacks something which a card shows.
-func parseReport(text string) (claim.Report, error) {
-	r, err := claim.ParseReport([]byte(text))
-	if err != nil {
-		return r, err
-	}
-	undecided := func(s claim.Summary) bool { return !slices.Contains(verdicts, s.Verdict) }
-	if r.Title == "" || r.Statement == "" || len(r.Findings) == 0 || slices.ContainsFunc(slices.Concat(r.Findings, r.Repairs), undecided) {
-		return r, fmt.Errorf("the card %q is damaged: make it with claim.Card, and show it with nb.Show", r.ID)
-	}
-	return r, nil
 }
