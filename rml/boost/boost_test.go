@@ -33,7 +33,7 @@ func line(y ...float64) *rml.Dataset {
 	return fixture.Must(rml.New(rml.Schema{Classes: []string{"a", "b"}}, mat.NewVecDense(len(x), x), y))
 }
 
-func moons(n int) *rml.Dataset { return fixture.Must(synth.Moons{N: n}.Sample(1)) }
+func moons() *rml.Dataset { return fixture.Must(synth.Moons{N: 100}.Sample(1)) }
 
 // A script is a weak learner for the rows of line. It gives out its signs in turn.
 type script [][]int
@@ -100,7 +100,7 @@ func TestStumpsAreTreesOfDepthOne(t *testing.T) {
 }
 
 func TestNeutralSettings(t *testing.T) {
-	d := moons(100)
+	d := moons()
 	want := predict(fit(boost.AdaBoost{}, d), d).Values.RawMatrix().Data
 	for _, l := range []boost.AdaBoost{{Cap: 100}, {Cumulative: true, Power: 2}, {Softness: 1e-14}} {
 		fixture.Near(t, "probabilities", 1e-9, predict(fit(l, d), d).Values.RawMatrix().Data, want...)
@@ -113,7 +113,7 @@ func TestCap(t *testing.T) {
 	// Uncapped, the one mistake would weigh 2.5 and the other rows 0.625.
 	h := fixture.Must(boost.AdaBoost{Cap: 2, MaxRounds: 2, Weak: &script{{1, 1, -1, -1, -1}, {1, 1, -1, -1, 1}}}.History(t.Context(), line(1, 1, 0, 0, 1)))
 	fixture.Near(t, "weights", 1e-12, h.Weights[1], 0.75, 0.75, 0.75, 0.75, 2)
-	for _, weights := range fixture.Must(boost.AdaBoost{Cap: 1.5}.History(t.Context(), moons(100))).Weights[1:] {
+	for _, weights := range fixture.Must(boost.AdaBoost{Cap: 1.5}.History(t.Context(), moons())).Weights[1:] {
 		fixture.Near(t, "largest and mean weight", 1e-12, []float64{floats.Max(weights), stat.Mean(weights, nil)}, 1.5, 1)
 	}
 }
@@ -121,7 +121,7 @@ func TestCap(t *testing.T) {
 // Freund and Schapire: the mean of exp(−y·F) is the product of 2√(ε(1 − ε)), and each
 // weight is a row's part of it.
 func TestMarginsGiveTheExponentialLoss(t *testing.T) {
-	d := moons(100)
+	d := moons()
 	h := fixture.Must(boost.AdaBoost{MaxRounds: 30}.History(t.Context(), d))
 	votes, product, losses := 0.0, 1.0, make([]float64, d.Len())
 	for at, round := range h.Model.Rounds()[:29] {
@@ -160,7 +160,7 @@ func TestLongRunsStayFiniteAndSayWhyTheyStopped(t *testing.T) {
 }
 
 func TestBadOptions(t *testing.T) {
-	d := moons(100)
+	d := moons()
 	private := fit(boost.AdaBoost{Weak: &script{{-1, 1}}}, line(0, 1))
 	fixture.Refusals{
 		"cannot run -1 rounds": fixture.Err(boost.AdaBoost{MaxRounds: -1}.Fit(t.Context(), d)),

@@ -36,7 +36,9 @@ type kernel struct {
 	Gamma, Offset float64
 }
 
-func (Linear) resolve(float64) (kernel, error) { return kernel{Degree: 1, Gamma: 1}, nil }
+func (Linear) resolve(float64) (kernel, error) { //nolint:unparam // other kernels can fail
+	return kernel{Degree: 1, Gamma: 1}, nil
+}
 
 func (k Polynomial) resolve(gamma float64) (kernel, error) {
 	if k.Degree < 0 || k.Degree > maxDegree {
