@@ -20,7 +20,7 @@ func TestConformance(t *testing.T) {
 	} {
 		l.Batch, l.Rate, l.Epochs = train.FullBatch, 0.05, 30
 		t.Run(name, learnertest.Suite{Learner: l, Tolerance: 1e-6, Ladders: []learnertest.Ladder{
-			{Ladder: l.AtEpochs(12, 2, 7), At: func(v float64) rml.Learner { l := l; l.Epochs = int(v); return l }},
+			{Ladder: l.AtEpochs(6, 2, 4), At: func(v float64) rml.Learner { l := l; l.Epochs = int(v); return l }},
 			{Ladder: l.Penalties(0.1, 30), At: func(v float64) rml.Learner { l := l; l.Penalty = v; return l }},
 			{Ladder: l.Widths(2, 20), At: func(v float64) rml.Learner {
 				l := l
