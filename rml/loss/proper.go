@@ -67,7 +67,8 @@ func (l Proper) Dual(y, z float64) float64 { return l.form().dual(y > 0, z) }
 
 // Surrogate returns φ(z) = F(−z). For a symmetric loss, Dual(y, z) is φ(y*z).
 //
-// The poster of Mansour et al. defines φ(z) as F(z), but its formulas need this sign.
+// Our copy of the poster of Mansour et al. defines φ(z) as F(z), but its formulas need
+// this sign.
 func (l Proper) Surrogate(z float64) float64 { return l.form().dual(false, -z) }
 
 // Kappa returns κ, the least slope of the link. For a loss of your own it is

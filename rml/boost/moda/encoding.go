@@ -2,7 +2,6 @@ package moda
 
 import (
 	"encoding/gob"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -67,7 +66,7 @@ func (h *PLM) UnmarshalBinary(data []byte) error {
 
 func marshal(f codec.Format, plms []*PLM) ([]byte, error) {
 	if len(plms) == 0 || plms[0].space == nil {
-		return nil, errors.New("moda: the model is empty; fit one before storing it")
+		return nil, errEmpty
 	}
 	own := func(part string) error {
 		return fmt.Errorf("moda: the model has a %s of your own, and functions cannot be stored; use a built-in one, or store the predictions", part)

@@ -149,7 +149,7 @@ func (l Learner) settled() (Learner, error) {
 		if o, ok := l.Oracle.(interface{ weak() WeakLearner }); ok {
 			l.Weak = o.weak()
 		}
-	} else if o, ok := l.Oracle.(Linear); ok && o != (Linear{}) {
+	} else if o, ok := l.Oracle.(interface{ hasOptions() bool }); ok && o.hasOptions() {
 		return l, errors.New("moda: the options of Linear are for its own weak learner; leave them or Weak unset")
 	}
 	switch l.Weak.(type) {

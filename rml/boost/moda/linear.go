@@ -16,6 +16,9 @@ import (
 // descent. A category has a coordinate for each level, and a missing value is the
 // training mean.
 //
+// An edge is relative to a coordinate's largest value, so one wild value can keep a
+// feature from being chosen. Correct it, or set Newton.
+//
 // With [Stumps] as the weak learner it makes boosted stumps.
 type Linear struct {
 	// NoIntercept makes the separator pass through the origin, as in Long and
@@ -34,6 +37,8 @@ func (o Linear) weak() WeakLearner {
 	}
 	return coordinates{o}
 }
+
+func (o Linear) hasOptions() bool { return o != Linear{} }
 
 // Regions implements [Oracle].
 func (Linear) Regions(s *State) iter.Seq[Region] {

@@ -2,6 +2,7 @@ package moda
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -10,6 +11,8 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
 )
+
+var errEmpty = errors.New("moda: the model is empty; fit one first")
 
 // A Model is a fitted classifier.
 type Model struct {
@@ -42,6 +45,9 @@ func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, 
 
 // predict reads each row's scores after each of the rounds, which rise.
 func (m *Model) predict(ctx context.Context, d *rml.Dataset, rounds []int) ([]*rml.Predictions, error) {
+	if len(m.plms) == 0 {
+		return nil, errEmpty
+	}
 	var p point
 	space := m.plms[0].space
 	all, err := batch.Predict(ctx, space.Schema, d, len(rounds), func(out [][]float64, x []float64) {

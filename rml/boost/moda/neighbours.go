@@ -23,7 +23,8 @@ import (
 // mean. The time to find them grows as the square of the number of rows.
 type Neighbours struct {
 	// K counts prototypes, whatever their weight. Any that tie with the last are
-	// included. The default is 10.
+	// included. The default is 10. With no more than K distinct points, every region
+	// is the whole space, and the model is a constant.
 	K int
 	// Unscaled leaves numbers in their own units. Otherwise they are standardised.
 	Unscaled bool

@@ -108,6 +108,9 @@ func (h *PLM) follow(ctx context.Context, d *rml.Dataset, visit func(row, round 
 }
 
 func (h *PLM) each(ctx context.Context, d *rml.Dataset, visit func(row int, p *point) error) error {
+	if h.space == nil {
+		return errEmpty
+	}
 	d, err := h.space.Schema.Align(d)
 	var p point
 	for i := 0; err == nil && i < d.Len(); i++ {
@@ -144,6 +147,9 @@ func (h *PLM) Coefficients() (theta []float64, intercept float64, err error) {
 // one for what each answer adds to H. Nodes are numbered as they are given, from 0.
 // The labels do not say where missing values go.
 func (h *PLM) Walk(node func(label string, question bool), arc func(from, to int, label string)) error {
+	if h == nil || h.space == nil {
+		return errEmpty
+	}
 	count := 0
 	add := func(label string, question bool) int {
 		node(label, question)
