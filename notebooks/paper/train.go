@@ -1,8 +1,10 @@
 package paper
 
 import (
+	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -77,4 +79,24 @@ func ByFlip(x, y []float64, flipped []bool) *viz.Figure {
 		xs[f], ys[f] = append(xs[f], x[i]), append(ys[f], y[i])
 	}
 	return viz.Plot(viz.Points(xs[false], ys[false]).Named("right label").Opacity(0.5), viz.Points(xs[true], ys[true]).Named("flipped"))
+}
+
+// Agreeing adds to a finding a case built to agree, which shows that its check can pass.
+func Agreeing(f claim.Finding, c claim.Case) claim.Finding {
+	if !c.Agrees() {
+		nb.Check(fmt.Errorf("paper: the case built to agree with %q does not (%v); mend the check or the case", f.Reading, c))
+	}
+	f.Evidence = append(slices.Clip(f.Evidence), claim.Cases("built to agree", c))
+	return f
+}
+
+// Norms fits a ladder to 30 samples, and returns the complexities at each step.
+func Norms(ctx context.Context, g rml.Generator, ladder rml.Ladder) []Draws {
+	return OverSeeds(30, func(seed uint64) (norms []float64) {
+		staged := nb.Must(ladder.Fit(ctx, nb.Must(g.Sample(seed))))
+		for step := range ladder.Axis().Values {
+			norms = append(norms, staged.Model(step).(rml.Measured).Complexity())
+		}
+		return norms
+	})
 }

@@ -3,6 +3,7 @@ package train
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -123,8 +124,8 @@ func (p *pass) forward(x []float64) {
 // backward adds scale times the derivative by each parameter to sum. It follows
 // forward, once a loss has set the gradient.
 func (p *pass) backward(sum network, scale float64) {
-	for k := len(p.layers) - 1; k >= 0; k-- {
-		in, l := p.values[k], sum.layers[k]
+	for k, l := range slices.Backward(sum.layers) {
+		in := p.values[k]
 		for j, slope := range p.slopes[k+1] {
 			if slope != 0 {
 				floats.AddScaled(l.weights[j*len(in):(j+1)*len(in)], scale*slope, in)
@@ -139,7 +140,7 @@ func (p *pass) backward(sum network, scale float64) {
 
 // inputGradient returns the derivative by the encoded row, in the place of backward.
 func (p *pass) inputGradient() []float64 {
-	for k := len(p.layers) - 1; k >= 0; k-- {
+	for k := range slices.Backward(p.layers) {
 		p.descend(k)
 	}
 	return p.slopes[0]
