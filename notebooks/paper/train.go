@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
@@ -20,12 +22,22 @@ import (
 // Draws holds one measurement for each of several seeds.
 type Draws []float64
 
-// OverSeeds calls measure with the seeds 0 to n − 1, and returns the draws of each of
-// the numbers that it gives.
+// OverSeeds calls measure with the seeds 0 to n − 1, several at once, and returns the
+// draws of each of the numbers that it gives.
 func OverSeeds(n int, measure func(seed uint64) []float64) []Draws {
+	bySeed := make([][]float64, n)
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for seed := range bySeed {
+		group.Go(func() error {
+			bySeed[seed] = measure(uint64(seed))
+			return nil
+		})
+	}
+	nb.Check(group.Wait())
 	var all []Draws
-	for seed := range uint64(n) {
-		for k, v := range measure(seed) {
+	for _, values := range bySeed {
+		for k, v := range values {
 			if k == len(all) {
 				all = append(all, nil)
 			}
