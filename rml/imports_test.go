@@ -18,7 +18,7 @@ var layers = [][]string{
 		"rml/linear", "rml/knn", "rml/tree", "rml/svm", "rml/boost", "rml/boost/moda", "rml/train",
 		"rml/synth", "rml/biasvar", "rml/nb",
 	},
-	{"rml/mlp", "rml/compare"},
+	{"rml/compare"},
 	{"rml/viz"},
 }
 
