@@ -5,6 +5,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/compare"
 	"github.com/rml-notebooks/robustml/rml/nb"
+	"github.com/rml-notebooks/robustml/rml/synth"
 )
 
 // Samples returns the named tables of package data, ready to compare on. A table of
@@ -21,3 +22,18 @@ func Samples(rows int, names ...string) []compare.Table {
 	}
 	return tables
 }
+
+// Mislabelled is a generator whose samples have flipped labels, and whose truth is that
+// of the clean ones. So a simulation measures how far noise leads a learner astray.
+type Mislabelled struct {
+	Clean rml.Generator
+	Rate  float64 // of [synth.Symmetric] noise
+}
+
+// Sample draws rows and corrupts their labels.
+func (g Mislabelled) Sample(seed uint64) (*rml.Dataset, error) {
+	return synth.Noisy{Clean: g.Clean, Noise: synth.Symmetric{Rate: g.Rate}}.Sample(seed)
+}
+
+// Truth returns the clean generator's truth.
+func (g Mislabelled) Truth(d *rml.Dataset) (rml.Truth, error) { return g.Clean.Truth(d) }
