@@ -171,6 +171,8 @@ func TestBadOptions(t *testing.T) {
 		"at 0 rounds":          fixture.Err(boost.Rounds(0, 1).Fit(t.Context(), d)),
 		"no steps":             fixture.Err(boost.Rounds().Fit(t.Context(), d)),
 		"over the limit":       fixture.Err(boost.AdaBoost{MaxRounds: 1e6}.History(t.Context(), d)),
+		"is empty; fit":        fixture.Err(new(boost.Model).Predict(t.Context(), d)),
+		"the model is empty":   fixture.Err(new(boost.Model).MarshalBinary()),
 		"gob.Register":         fixture.Err(private.MarshalBinary()),
 	}.Check(t)
 }

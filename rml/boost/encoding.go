@@ -26,6 +26,9 @@ type stored struct {
 // default stumps must be registered with encoding/gob, as every built-in model is, and
 // the program that decodes them must import their package.
 func (m *Model) MarshalBinary() ([]byte, error) {
+	if m.empty() {
+		return nil, errEmpty
+	}
 	var models []rml.Model
 	for _, v := range m.voters {
 		if v.model != nil {

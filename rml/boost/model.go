@@ -2,6 +2,7 @@ package boost
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -72,6 +73,8 @@ func (v voter) vote(ctx context.Context, d *rml.Dataset, classes []string, said 
 	return nil
 }
 
+var errEmpty = errors.New("boost: the model is empty; fit one first")
+
 // A Model is a weighted vote of weak models.
 type Model struct {
 	schema rml.Schema
@@ -79,6 +82,8 @@ type Model struct {
 	voters []voter
 	stop   Stop
 }
+
+func (m *Model) empty() bool { return m == nil || len(m.shares) == 0 }
 
 // Schema returns the schema of the training data.
 func (m *Model) Schema() rml.Schema { return m.schema.Clone() }
@@ -124,6 +129,9 @@ func (m *Model) after(rounds int) *Model {
 // Predict gives each class a probability proportional to exp(2·its votes), which is
 // where the exponential loss is least. These grow too confident over a long run.
 func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, error) {
+	if m.empty() {
+		return nil, errEmpty
+	}
 	all, err := m.predict(ctx, d, []int{len(m.voters)})
 	if err != nil {
 		return nil, err

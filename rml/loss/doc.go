@@ -8,8 +8,12 @@
 // any real number z, through its link. [Log], [Square], [Matusita] and [Arctan] are
 // built in, and [Partials.Proper] makes one from a pair of your own.
 //
-// The notation follows Mansour, Nock and Williamson, "Random Classification Noise
-// does not defeat All Convex Potential Boosters Irrespective of Model Choice"
-// (2023). A label y is 1 for the positive class and 0 for the negative, and
-// y* = 2y − 1.
+// An [Objective] is a loss that gradient descent can minimise, for any number of
+// classes or for regression, as package train does: [CrossEntropy], [Focal],
+// [Bootstrap], [Huber] and others, or your own from [OfProbability] or [OfResidual].
+//
+// Proper losses follow the notation of Mansour, Nock and Williamson, "Random
+// Classification Noise does not defeat All Convex Potential Boosters Irrespective
+// of Model Choice" (2023). A label y is 1 for the positive class and 0 for the
+// negative, and y* = 2y − 1.
 package loss

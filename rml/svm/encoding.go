@@ -18,6 +18,9 @@ type stored struct {
 
 // MarshalBinary encodes the model, support vectors included, in a versioned format.
 func (m *Model) MarshalBinary() ([]byte, error) {
+	if m.empty() {
+		return nil, errEmpty
+	}
 	return codec.Marshal(format, stored{m.basis, m.machines}, m.basis.x)
 }
 

@@ -2,6 +2,7 @@ package svm
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -48,11 +49,15 @@ type machine struct {
 	Slope     float64 // turns a decision into log odds
 }
 
+var errEmpty = errors.New("svm: the model is empty; fit one first")
+
 // A Model is a machine for each pair of the classes that had rows in training.
 type Model struct {
 	basis    basis
 	machines []machine
 }
+
+func (m *Model) empty() bool { return m == nil || len(m.basis.Classes) == 0 }
 
 // Schema returns the schema of the training data.
 func (m *Model) Schema() rml.Schema { return m.basis.Schema.Clone() }
@@ -85,6 +90,9 @@ func (m *Model) Complexity() float64 {
 // decision value, so the likelier class is the machine's own choice. For more, the
 // pairs' odds are coupled as by Price et al. (1995), which can differ from their vote.
 func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, error) {
+	if m.empty() {
+		return nil, errEmpty
+	}
 	all, err := staged{m.basis, [][]machine{m.machines}}.Predict(ctx, d)
 	if err != nil {
 		return nil, err
@@ -95,6 +103,9 @@ func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, 
 // Decisions returns f(x)/ρ, with a row for each row of d and a column for each machine.
 // It is ±1 on the margins. The matrix is empty if training saw only one class.
 func (m *Model) Decisions(ctx context.Context, d *rml.Dataset) (*mat.Dense, error) {
+	if m.empty() {
+		return nil, errEmpty
+	}
 	d, err := m.basis.Schema.Align(d)
 	if err != nil {
 		return nil, err

@@ -218,6 +218,9 @@ func TestBadOptions(t *testing.T) {
 	}
 	steep := fit(svm.Learner{Kernel: svm.Polynomial{Degree: 20}}, line([]float64{0, 1}, []float64{0, 1}))
 	refusals["overflows on a row"] = fixture.Err(steep.Predict(t.Context(), d))
+	refusals["is empty; fit"] = fixture.Err(new(svm.Model).Predict(t.Context(), d))
+	refusals["fit one first"] = fixture.Err(new(svm.Model).Decisions(t.Context(), d))
+	refusals["the model is empty"] = fixture.Err(new(svm.Model).MarshalBinary())
 	refusals["a lower Degree"] = fixture.Err(steep.Decisions(t.Context(), d))
 	refusals.Check(t)
 }

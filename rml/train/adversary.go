@@ -60,8 +60,11 @@ type Adversary struct {
 // perturbed against its label. Any rml.Metric can score the result.
 func (a Adversary) Predict(ctx context.Context, model rml.Model, d *rml.Dataset) (*rml.Predictions, error) {
 	m, ok := model.(*Model)
-	if !ok || m == nil {
+	if !ok {
 		return nil, fmt.Errorf("train: an adversary needs the gradients of a *train.Model, and this is a %T; fit a train.Learner", model)
+	}
+	if m.empty() {
+		return nil, errEmpty
 	}
 	if err := a.check(); err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package train
 import (
 	"context"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -36,6 +37,8 @@ func (s Stop) String() string {
 	return [...]string{"ran every epoch", "the held-out loss stopped falling", "every weight fell to zero", "all labels are the same"}[s]
 }
 
+var errEmpty = errors.New("train: the model is empty; fit one first")
+
 // A Model is a fitted linear model or multilayer perceptron.
 type Model struct {
 	coding coding
@@ -43,6 +46,8 @@ type Model struct {
 	epochs int
 	stop   Stop
 }
+
+func (m *Model) empty() bool { return m == nil || m.net.layers == nil }
 
 // Schema returns the schema of the training data.
 func (m *Model) Schema() rml.Schema { return m.coding.Schema.Clone() }
@@ -63,6 +68,9 @@ func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, 
 
 // predict calls forward for each encoded row of d, in order.
 func (m *Model) predict(ctx context.Context, d *rml.Dataset, forward func(p *pass, x []float64)) (*rml.Predictions, error) {
+	if m.empty() {
+		return nil, errEmpty
+	}
 	p, encoded := newPass(m.net, m.coding.scores()), make([]float64, m.net.sizes[0])
 	predictions, err := batch.Only(batch.Predict(ctx, m.coding.Schema, d, 1, func(out [][]float64, x []float64) {
 		m.coding.Encoder.Row(encoded, x)
@@ -116,6 +124,9 @@ type stored struct {
 
 // MarshalBinary encodes the model in a versioned format.
 func (m *Model) MarshalBinary() ([]byte, error) {
+	if m.empty() {
+		return nil, errEmpty
+	}
 	return codec.Marshal(format, stored{m.coding, m.net.sizes[1:len(m.net.layers)], m.epochs, m.stop}, m.net.parameters)
 }
 

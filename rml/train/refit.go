@@ -33,12 +33,21 @@ type Refit struct {
 	Seed uint64
 }
 
-// Fit returns the model of the last round.
+// Fit returns the model of the last round. That model cannot say why a run ended, so
+// weights that vanish in any round are the error weight.ErrVanished; see [Refit.Run].
 func (r Refit) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
-	d, err := d.Training()
-	if err != nil {
-		return nil, err
-	}
+	m, _, err := r.run(ctx, d, false)
+	return m, err
+}
+
+// Run is Fit that stops as a [Learner] does. If the weights vanish after the first
+// round, it returns the model of the last round that had any, and [NoWeight].
+func (r Refit) Run(ctx context.Context, d *rml.Dataset) (rml.Model, Stop, error) {
+	return r.run(ctx, d, true)
+}
+
+// filled returns r with its defaults, or an error if an option does not suit this many rows.
+func (r Refit) filled(rows int) (Refit, error) {
 	if r.Learner == nil {
 		r.Learner = Learner{}
 	}
@@ -47,22 +56,54 @@ func (r Refit) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 	}
 	switch r.Rounds = cmp.Or(r.Rounds, 5); {
 	case r.Rounds < 0:
-		return nil, fmt.Errorf("train: Rounds is %d; use 1 or more", r.Rounds)
-	case r.Folds != 0 && (r.Folds < 2 || r.Folds > d.Len()):
-		return nil, fmt.Errorf("train: cannot make %d folds of %d rows; use at least 2, and no more than there are rows", r.Folds, d.Len())
+		return r, fmt.Errorf("train: Rounds is %d; use 1 or more", r.Rounds)
+	case r.Folds != 0 && (r.Folds < 2 || r.Folds > rows):
+		return r, fmt.Errorf("train: cannot make %d folds of %d rows; use at least 2, and no more than there are rows", r.Folds, rows)
+	}
+	return r, nil
+}
+
+func (r Refit) run(ctx context.Context, d *rml.Dataset, mayStop bool) (rml.Model, Stop, error) {
+	d, err := d.Training()
+	if err != nil {
+		return nil, Finished, err
+	}
+	if r, err = r.filled(d.Len()); err != nil {
+		return nil, Finished, err
 	}
 	w, err := newWeigher(r.Weighting, d)
 	if err != nil {
-		return nil, err
+		return nil, Finished, err
 	}
-	quiet, weighted := rml.WithProgress(ctx, nil), d
-	for round := range r.Rounds {
-		if weighted, err = r.reweigh(quiet, w, d, weighted, round); err != nil {
-			return nil, fmt.Errorf("train: round %d: %w", round+1, err)
+	quiet, weighted, stop := rml.WithProgress(ctx, nil), d, Finished
+	for round := 0; round < r.Rounds && stop == Finished; round++ {
+		next, err := r.reweigh(quiet, w, d, weighted, round)
+		vanished, done := errors.Is(err, weight.ErrVanished), r.Rounds
+		switch {
+		case err == nil:
+			weighted, done = next, round+1
+		case vanished && slices.Min(d.Labels()) == slices.Max(d.Labels()):
+			stop = OneAnswer // no row has any loss, as can happen in a resample
+		case vanished && round > 0 && mayStop:
+			stop = NoWeight
+		case vanished && round > 0:
+			return nil, Finished, fmt.Errorf("train: round %d: %w, or call Refit.Run for the model of round %d", round+1, err, round)
+		default:
+			return nil, Finished, fmt.Errorf("train: round %d: %w", round+1, err)
 		}
-		rml.Report(ctx, rml.Progress{Task: "refits", Done: round + 1, Total: r.Rounds})
+		rml.Report(ctx, rml.Progress{Task: "refits", Done: done, Total: r.Rounds})
 	}
-	return r.Learner.Fit(ctx, weighted)
+	m, err := r.fit(ctx, weighted)
+	return m, stop, err
+}
+
+// fit fits the learner once.
+func (r Refit) fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
+	m, err := r.Learner.Fit(ctx, d)
+	if err == nil && m == nil {
+		err = fmt.Errorf("the learner, a %T, returned neither a model nor an error; fix its Fit", r.Learner)
+	}
+	return m, err
 }
 
 // reweigh returns d with the weights of a round, given those of the round before.
@@ -75,6 +116,9 @@ func (r Refit) reweigh(ctx context.Context, w *weigher, d, before *rml.Dataset, 
 			for _, i := range rows {
 				weights[i] = 0
 			}
+		}
+		if slices.Max(weights) < 1/rml.MaxMagnitude {
+			return nil, fmt.Errorf("%w outside fold %d, which leaves nothing to fit; use a gentler scheme", weight.ErrVanished, fold+1)
 		}
 		if err := r.score(ctx, losses, d, weights, rows); err != nil {
 			return nil, err
@@ -99,7 +143,7 @@ func (r Refit) score(ctx context.Context, losses []float64, d *rml.Dataset, weig
 	if err = cmp.Or(ctx.Err(), err, subsetErr); err != nil {
 		return err
 	}
-	m, err := r.Learner.Fit(ctx, seen)
+	m, err := r.fit(ctx, seen)
 	if err != nil {
 		return err
 	}

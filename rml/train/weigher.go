@@ -2,6 +2,7 @@ package train
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -56,6 +57,9 @@ func (w *weigher) weigh(epoch, epochs int) ([]float64, error) {
 	for i, r := range w.rows {
 		weights[i] /= most
 		before, after = before+r.Copies, after+r.Copies*weights[i]
+	}
+	if !finite(before / after) {
+		return nil, fmt.Errorf("%w, but for rows that have next to none in the data; drop those rows, or use a gentler scheme", weight.ErrVanished)
 	}
 	floats.Scale(before/after, weights)
 	return weights, nil

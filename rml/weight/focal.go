@@ -42,6 +42,8 @@ func (f Focal) Start(rows int) (Weigher, error) {
 		return nil, fmt.Errorf("weight: Focal.Cap is %g; use a number from 0 to 1", f.Cap)
 	case f.Gamma < 0 && f.Cap == 0:
 		return nil, errors.New("weight: a negative Focal.Gamma gives easy rows weights without bound; set Cap, for example to 0.2")
+	case math.IsInf(f.of(0), 1):
+		return nil, fmt.Errorf("weight: Focal.Gamma is %g and Cap is %g, so the weight of an easy row overflows; bring Gamma nearer 0, or raise Cap", f.Gamma, f.Cap)
 	}
 	return Func(func(r Row) float64 { return f.of(r.miss()) }).Start(rows)
 }
