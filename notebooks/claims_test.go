@@ -18,8 +18,8 @@ import (
 var site = flag.String("site", ".", "the folder of executed notebooks; by default, their stored outputs are read")
 
 // verdicts pins each card: its verdict, that of each reading, and after a semicolon that
-// of each repair. Where Wu et al. have two readings, they are the minimum and the crossing
-// unless the card says otherwise.
+// of each repair. In Sections 3 and 4 of Wu et al., a pair of readings is usually the
+// minimum and the crossing.
 var verdicts = map[string]string{
 	"wu-assumption-1":   "fails: fails; conditional conditional",
 	"wu-assumption-2":   "fails: fails fails; conditional",
@@ -42,6 +42,22 @@ var verdicts = map[string]string{
 	"wu-corollary-3":    "conditional: conditional conditional",
 	"wu-corollary-4":    "conditional: conditional conditional",
 
+	"wu-adaboost-overfits":        "holds: holds holds",
+	"wu-adaboost-rounds":          "fails: fails fails fails fails; holds",
+	"wu-adaboost-weak-model":      "fails: fails",
+	"wu-adversarial-complexity":   "conditional: holds fails fails fails",
+	"wu-adversarial-spare-easy":   "conditional: holds fails",
+	"wu-adversarial-spare-hard":   "holds: holds holds",
+	"wu-bootstrapping-complexity": "fails: fails fails",
+	"wu-bootstrapping-sign":       "conditional: holds fails",
+	"wu-capped-boosting":          "fails: fails",
+	"wu-corollary-5":              "fails: fails fails; holds",
+	"wu-focal-complexity":         "conditional: holds fails fails",
+	"wu-focal-weight-for-error":   "conditional: holds fails",
+	"wu-loss-for-bias":            "fails: fails",
+	"wu-negative-gamma":           "holds: holds",
+	"wu-norm-for-variance":        "conditional: holds fails",
+
 	"mnw-long-servedio":       "holds: holds",
 	"mnw-dual-form":           "conditional: fails conditional",
 	"mnw-surrogate-lemma":     "holds: holds",
@@ -52,7 +68,8 @@ var verdicts = map[string]string{
 	"mnw-boosting-rates":      "conditional: holds holds holds fails holds",
 	"mnw-bayes-optimal-lemma": "conditional: holds conditional",
 	"mnw-fair-coin-lemma":     "holds: holds",
-	"mnw-parameterization":    "conditional: holds fails",
+	"mnw-parameterization":    "holds: holds",
+	"mnw-trees-resist-noise":  "fails: fails",
 }
 
 func TestVerdicts(t *testing.T) {
