@@ -126,7 +126,7 @@ func (r *Result) Difficulty(o DifficultyOptions) (*Difficulty, error) {
 		margin:    max(0, cmp.Or(o.Margin, float64(steps-1)/8)),
 		signs:     newSigns(r.groups),
 	}
-	scratch := make([]float64, steps)
+	scratch := make([]float64, steps*len(rt.signs))
 	if rt.table = rt.positions(table, scratch); math.IsInf(rt.table[0], 1) {
 		return nil, errors.New("biasvar: the table's bias never falls to its variance, so it has no crossing to rate rows against; use the Minimum")
 	}
@@ -164,7 +164,7 @@ func (d *Difficulty) Of(rows ...int) (Rating, error) {
 		return Rating{}, err
 	}
 	p := d.result.mean(rows)
-	return d.rater.rate(p, make([]float64, p.steps)), nil
+	return d.rater.rate(p, make([]float64, p.steps*len(d.rater.signs))), nil
 }
 
 // Relative returns the DM(rows | reference) of Definition 7: how many steps further up

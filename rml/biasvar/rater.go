@@ -37,17 +37,21 @@ func newSigns(groups int) [][]float64 {
 	return signs
 }
 
-// positions returns the balance point under each set of signs. Gaps is scratch space.
-func (rt *rater) positions(p profile, gaps []float64) (positions [1 + reruns]float64) {
-	for i, signs := range rt.signs {
-		for step := range gaps {
-			t, d := p.termsAt(step), split(p.deviationsAt(step))
+// positions returns the balance point under each set of signs. Scratch has room for a
+// curve for each.
+func (rt *rater) positions(p profile, scratch []float64) (positions [1 + reruns]float64) {
+	for step := range p.steps {
+		t, d := p.termsAt(step), split(p.deviationsAt(step))
+		for i, signs := range rt.signs {
 			if rt.meaning == Minimum {
-				gaps[step] = t[errorTerm] + floats.Dot(signs, d.Error)
+				scratch[i*p.steps+step] = t[errorTerm] + floats.Dot(signs, d.Error)
 			} else {
-				gaps[step] = t[biasTerm] - t[varianceTerm] + floats.Dot(signs, d.Bias) - floats.Dot(signs, d.Variance)
+				scratch[i*p.steps+step] = t[biasTerm] - t[varianceTerm] + floats.Dot(signs, d.Bias) - floats.Dot(signs, d.Variance)
 			}
 		}
+	}
+	for i := range positions {
+		gaps := scratch[i*p.steps:][:p.steps]
 		if rt.meaning == Minimum {
 			least := floats.Min(gaps)
 			floats.AddConst(-least-rt.tolerance*p.omega-rounding*math.Abs(least), gaps)
