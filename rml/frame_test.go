@@ -138,7 +138,7 @@ func TestBadInput(t *testing.T) {
 		"takes numbers for booleans":            from("x,y|1.5,a|2.5,b|false,a"),
 		`"N/A", which looks like a missing`:     from("x,y|1,a|2,b|3,N/A"),
 		`both "Cat" and "cat"`:                  from("x,y|1,cat|2,dog|3,Cat"),
-		`"?" is not one of the classes`:               from("x,y|1,0|2,1|3,?", rml.As(rml.Classification)),
+		`"?" is not one of the classes`:         from("x,y|1,0|2,1|3,?", rml.As(rml.Classification)),
 		"or next to it":                         from("x,w,y|1,1e-200,a|2,1e-200,b", rml.WeightedBy("w")),
 		"1001 different values, over":           from("x,y"+ids.String(), rml.Categorical("x")),
 	}.Check(t)

@@ -54,11 +54,12 @@ func Undecided(format string, args ...any) Case {
 // makes the card an error.
 func AtMost(value, bound, margin float64) Case {
 	c := Check(value <= bound, "%.4g against a bound of %.4g", value, bound)
-	if math.IsNaN(value) || math.IsNaN(bound) || !(margin >= 0) {
+	switch {
+	case math.IsNaN(value) || math.IsNaN(bound) || !(margin >= 0):
 		c.outcome, c.detail = broken, fmt.Sprintf("%s with a margin of %g", c.detail, margin)
-	} else if math.Abs(value-bound) < margin {
+	case math.Abs(value-bound) < margin:
 		c.outcome = undecided
-	} else if margin > 0 {
+	case margin > 0:
 		c.clearance = math.Abs(value-bound) / margin
 	}
 	return c

@@ -18,8 +18,6 @@ const (
 	ledgerData = "claims.json"
 )
 
-var verdicts = []claim.Verdict{claim.Holds, claim.Conditional, claim.Fails}
-
 // A ledger gathers the cards of a site.
 type ledger struct {
 	Entries  []entry
