@@ -19,6 +19,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
+
+	"github.com/rml-notebooks/robustml/rml/internal/property"
 )
 
 // A sealed marshals itself, as the library's models do. Its blank is invalid.
@@ -79,7 +81,7 @@ type mixture struct {
 }
 
 func TestRoundTripOfPlainData(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		want := rapid.Make[mixture]().Draw(t, "value")
 		if diff := cmp.Diff(want, roundTrip(t, want)); diff != "" {
 			t.Fatal(diff)

@@ -5,10 +5,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/rml-notebooks/robustml/rml/internal/property"
 )
 
 func TestNodesKeepApartAndTreesDoNotCross(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		widths, parents := rapid.SliceOfN(rapid.Float64Range(1, 50), 1, 25).Draw(t, "widths"), rapid.IntRange(1, 2).Draw(t, "parents")
 		var arcs []Arc
 		for n := parents; n < parents*len(widths); n++ {
