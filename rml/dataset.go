@@ -9,6 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 var (
@@ -73,7 +75,7 @@ func newDataset(s Schema, t *table, y, w []float64) (*Dataset, error) {
 			}
 		}
 	}
-	d, err := (&Dataset{schema: s, table: t, rows: upTo(len(t.ids))}).WithLabels(y)
+	d, err := (&Dataset{schema: s, table: t, rows: ints.UpTo(len(t.ids))}).WithLabels(y)
 	if err != nil {
 		return nil, err
 	}
@@ -236,7 +238,7 @@ func (d *Dataset) Training() (*Dataset, error) {
 	case !slices.Contains(d.w, 0):
 		return d, nil
 	}
-	return d.subset(slices.DeleteFunc(upTo(d.Len()), func(i int) bool { return d.w[i] == 0 })), nil
+	return d.subset(slices.DeleteFunc(ints.UpTo(d.Len()), func(i int) bool { return d.w[i] == 0 })), nil
 }
 
 // String describes the data set in one line.

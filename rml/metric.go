@@ -10,6 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 // MinProbability is the floor under a probability whose logarithm is taken.
@@ -114,7 +116,7 @@ func AUC(p *Predictions, d *Dataset) (float64, error) {
 		return 0, fmt.Errorf("rml: AUC needs two classes, not %d; use rml.BalancedAccuracy or rml.LogLoss", len(p.Classes))
 	}
 	score := func(i int) float64 { return p.Values.At(i, 1) }
-	order := upTo(len(y))
+	order := ints.UpTo(len(y))
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(score(a), score(b)) })
 	var area float64
 	var below, tied [2]float64 // the weight of each class under this score, and at it

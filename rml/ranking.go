@@ -8,6 +8,8 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 // A PRCurve shows how well a score picks out some rows, such as those with wrong
@@ -32,7 +34,7 @@ func PrecisionRecall(scores []float64, wanted []bool) (PRCurve, error) {
 	case !slices.Contains(wanted, true):
 		return PRCurve{}, errors.New("rml: no row is wanted, so recall is undefined; mark at least one")
 	}
-	order := upTo(len(scores))
+	order := ints.UpTo(len(scores))
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	var c PRCurve
 	var found, before float64

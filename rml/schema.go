@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 // Limits on a data set. Input beyond them is refused.
@@ -121,7 +123,7 @@ func (s Schema) Align(d *Dataset) (*Dataset, error) {
 	}
 	aligned := *d
 	aligned.schema.Features = s.Clone().Features
-	aligned.table, aligned.rows = t, upTo(d.Len())
+	aligned.table, aligned.rows = t, ints.UpTo(d.Len())
 	return &aligned, nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 // A table holds the feature values that a data set shares with its subsets.
@@ -23,7 +25,7 @@ type ranking struct {
 }
 
 func newTable(rows, features int) *table {
-	return &table{x: make([]float64, rows*features), ids: upTo(rows), source: rows, rankings: make([]ranking, features)}
+	return &table{x: make([]float64, rows*features), ids: ints.UpTo(rows), source: rows, rankings: make([]ranking, features)}
 }
 
 func (t *table) row(i int) []float64 {
@@ -41,7 +43,7 @@ func (t *table) ranking(feature int) *ranking {
 				values[i] = math.Inf(1)
 			}
 		}
-		order := upTo(len(values))
+		order := ints.UpTo(len(values))
 		slices.SortFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
 		r.ranks = make([]int32, len(order))
 		for at, i := range order {
@@ -72,15 +74,6 @@ func (d *Dataset) Order(feature int) []int {
 		next[r.ranks[row]]++
 	}
 	return order
-}
-
-// upTo returns 0, 1, …, n-1.
-func upTo(n int) []int {
-	s := make([]int, n)
-	for i := range s {
-		s[i] = i
-	}
-	return s
 }
 
 // pick returns the given elements of s, or nil if s is nil.

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 // FromCurves returns the result that has each curve as one of its rows, so that sets
@@ -79,7 +80,7 @@ func (r *Result) Where(column series.Series, values ...string) ([]int, error) {
 			return nil, fmt.Errorf("biasvar: no row has %q in column %q; check the spelling", value, column.Name)
 		}
 	}
-	rows := slices.DeleteFunc(upTo(len(ids)), func(row int) bool { return !chosen[row] })
+	rows := slices.DeleteFunc(ints.UpTo(len(ids)), func(row int) bool { return !chosen[row] })
 	if len(rows) == 0 {
 		return nil, errNoRows
 	}

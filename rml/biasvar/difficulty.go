@@ -9,6 +9,8 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
+
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 // A Level is a row's class in the split of Definition 6.
@@ -113,7 +115,7 @@ func (r *Result) Difficulty(o DifficultyOptions) (*Difficulty, error) {
 	if sum := o.Tolerance + o.Margin + o.Slack + o.Threshold; math.IsNaN(sum) || math.IsInf(sum, 0) || o.Meaning != Minimum && o.Meaning != Crossing {
 		return nil, fmt.Errorf("biasvar: cannot rate with %+v; use finite numbers, and Minimum or Crossing", o)
 	}
-	table := r.mean(upTo(r.data.Len()))
+	table := r.mean(ints.UpTo(r.data.Len()))
 	curve := r.curve(table)
 	best := curve.Point(Minimum)
 	acceptable, err := curve.Acceptable(max(0, cmp.Or(o.Slack, 0.1)) * math.Abs(best.Error))
@@ -184,7 +186,7 @@ func (d *Difficulty) Relative(rows, reference []int) (float64, error) {
 // With returns the rows at a level. Together the levels are the split of Definition 6,
 // less its demand that the split be ideal, which real tables do not meet.
 func (d *Difficulty) With(l Level) []int {
-	return slices.DeleteFunc(upTo(len(d.Rows)), func(row int) bool { return d.Rows[row].Level != l })
+	return slices.DeleteFunc(ints.UpTo(len(d.Rows)), func(row int) bool { return d.Rows[row].Level != l })
 }
 
 // Frame returns a line for each row: "row" and "label" as in [Result.Rows], then the

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 // Decisive is how many standard errors a difference must span before it counts as
@@ -126,7 +128,7 @@ func Order(a, b Curve, z float64) (Relation, error) {
 func (r *Result) IdealSplit() [][]int {
 	// A harder row has more error at the first step too, so the groups are runs of
 	// this order, and a cut must separate the errors at each step.
-	order := upTo(r.data.Len())
+	order := ints.UpTo(r.data.Len())
 	slices.SortStableFunc(order, func(a, b int) int {
 		return cmp.Compare(r.profile(a).termsAt(0)[errorTerm], r.profile(b).termsAt(0)[errorTerm])
 	})
@@ -161,5 +163,5 @@ func (c Curve) Acceptable(slack float64) ([]int, error) {
 		return nil, fmt.Errorf("biasvar: the slack is %g; use an amount of error, 0 or more", slack)
 	}
 	least := floats.Min(c.Error)
-	return slices.DeleteFunc(upTo(len(c.Error)), func(step int) bool { return c.Error[step] > least+slack+rounding*math.Abs(least) }), nil
+	return slices.DeleteFunc(ints.UpTo(len(c.Error)), func(step int) bool { return c.Error[step] > least+slack+rounding*math.Abs(least) }), nil
 }

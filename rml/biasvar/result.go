@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 // A Result is a finished sweep: the error, bias, variance and noise of each row at
@@ -47,7 +48,7 @@ func (r *Result) Replicates() int { return r.replicates }
 func (r *Result) RareClasses() []string { return slices.Clone(r.rare) }
 
 // Curve returns the weighted mean over all rows (Eq 15-17).
-func (r *Result) Curve() Curve { return r.curve(r.mean(upTo(r.data.Len()))) }
+func (r *Result) Curve() Curve { return r.curve(r.mean(ints.UpTo(r.data.Len()))) }
 
 // CurveOf returns the weighted mean over some rows, or the curve of a single row:
 // the error on a set of Definition 1. If none of them has any weight, they count
@@ -105,7 +106,7 @@ func (r *Result) Rows(steps ...int) dataframe.DataFrame {
 		}
 	}
 	if len(steps) == 0 {
-		steps = upTo(len(r.axis.Values))
+		steps = ints.UpTo(len(r.axis.Values))
 	}
 	lines := Curve{Axis: rml.Axis{Name: r.axis.Name}}
 	var rows []int
@@ -131,15 +132,6 @@ func identity(d *rml.Dataset) []series.Series {
 		columns = append(columns, labels)
 	}
 	return columns
-}
-
-// upTo returns 0, 1, …, n-1.
-func upTo(n int) []int {
-	s := make([]int, n)
-	for i := range s {
-		s[i] = i
-	}
-	return s
 }
 
 // Central returns the prediction from which each row's bias is measured at a step.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
 )
 
@@ -183,7 +184,7 @@ func Simulate(ctx context.Context, g rml.Generator, at *rml.Dataset, ladder rml.
 		return nil, err
 	}
 	first := random.New(o.Seed, "simulate", 0).Uint64()
-	every := upTo(at.Len())
+	every := ints.UpTo(at.Len())
 	draw := func(round, _ int) (*rml.Dataset, []int, error) {
 		train, err := g.Sample(first + uint64(round))
 		if err == nil {

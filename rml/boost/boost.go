@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 // Bounds on the options.
@@ -100,11 +101,7 @@ type ladder struct {
 }
 
 func (l ladder) Axis() rml.Axis {
-	a := rml.Axis{Name: "rounds"}
-	for _, n := range l.rounds {
-		a.Values = append(a.Values, float64(n))
-	}
-	return a
+	return rml.Axis{Name: "rounds", Values: ints.Floats(l.rounds)}
 }
 
 func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {

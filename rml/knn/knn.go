@@ -17,6 +17,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 // A Learner stores the training rows. The zero value uses five neighbours.
@@ -62,10 +63,7 @@ func Ks(ks ...int) rml.Ladder { return Learner{}.Ks(ks...) }
 // Ks returns the ladder that is l with each of ks in place of K. It runs from the
 // largest k, which is the simplest model. One search serves every step.
 func (l Learner) Ks(ks ...int) rml.Ladder {
-	values := make([]float64, len(ks))
-	for i, k := range ks {
-		values[i] = float64(k)
-	}
+	values := ints.Floats(ks)
 	slices.Sort(values)
 	slices.Reverse(values)
 	return ladder{values, l.Unscaled}

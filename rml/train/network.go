@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 // A network is a chain of affine layers with a rectifier between each two. A linear
@@ -62,16 +64,8 @@ func (n network) randomise(rng *rand.Rand, live []int) {
 				l.unit(j)[i] = bound * (2*rng.Float64() - 1)
 			}
 		}
-		live = upTo(len(l.intercepts))
+		live = ints.UpTo(len(l.intercepts))
 	}
-}
-
-func upTo(n int) []int {
-	indices := make([]int, n)
-	for i := range indices {
-		indices[i] = i
-	}
-	return indices
 }
 
 // norm returns ‖W‖, which leaves out the intercepts.

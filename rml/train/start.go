@@ -7,6 +7,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
 )
 
@@ -56,6 +57,6 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 	r.pass, r.gradient = newPass(newNetwork(sizes, nil), r.coding.scores()), newNetwork(sizes, nil)
 	r.pass.randomise(r.rng, r.coding.live())
 	r.adam, r.omega = newAdam(len(r.gradient.parameters)), slices.Repeat([]float64{1}, n)
-	r.order = upTo(n)
+	r.order = ints.UpTo(n)
 	return r, nil
 }

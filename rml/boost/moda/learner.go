@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/loss"
 )
 
@@ -123,7 +124,7 @@ func positives(s rml.Schema) []int {
 	if len(s.Classes) == 2 {
 		return []int{1}
 	}
-	return upTo(len(s.Classes))
+	return ints.UpTo(len(s.Classes))
 }
 
 // progress returns the function by which runs, perhaps several at once, count rounds.
@@ -177,12 +178,4 @@ func (l Learner) settled() (Learner, error) {
 	l.Rounds, l.MinEdge, l.Shrinkage = cmp.Or(l.Rounds, 100), cmp.Or(l.MinEdge, 1e-10), cmp.Or(l.Shrinkage, 1)
 	l.Bins, l.Patience = cmp.Or(l.Bins, 128), cmp.Or(l.Patience, 20)
 	return l, nil
-}
-
-func upTo(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }

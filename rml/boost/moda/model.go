@@ -10,6 +10,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 var errEmpty = errors.New("moda: the model is empty; fit one first")
@@ -106,11 +107,7 @@ type ladder struct {
 }
 
 func (l ladder) Axis() rml.Axis {
-	a := rml.Axis{Name: "rounds"}
-	for _, n := range l.rounds {
-		a.Values = append(a.Values, float64(n))
-	}
-	return a
+	return rml.Axis{Name: "rounds", Values: ints.Floats(l.rounds)}
 }
 
 func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 // An Oracle is the architecture emulation oracle, AEO. Several runs may use it at once.
@@ -183,7 +184,7 @@ type sample struct {
 
 func newSample(split rml.Split) *sample {
 	d := split.Train
-	s := &sample{data: d, held: split.Test, all: upTo(d.Len()), mass: d.Weights()}
+	s := &sample{data: d, held: split.Test, all: ints.UpTo(d.Len()), mass: d.Weights()}
 	s.space = &space{Schema: d.Schema(), Encoder: encode.Fit(d, true)}
 	s.total = floats.Sum(s.mass)
 	for i := range s.mass {
