@@ -31,6 +31,7 @@ type Dataset struct {
 	rows   []int     // into table
 	y      []float64 // nil without labels
 	w      []float64 // nil means all ones
+	groups []int     // nil means that no rows are related
 }
 
 // New returns a data set with a copy of the features x and the labels y.
@@ -176,7 +177,7 @@ func (d *Dataset) Subset(rows []int) (*Dataset, error) {
 }
 
 func (d *Dataset) subset(rows []int) *Dataset {
-	return &Dataset{schema: d.schema, table: d.table, rows: pick(d.rows, rows), y: pick(d.y, rows), w: pick(d.w, rows)}
+	return &Dataset{schema: d.schema, table: d.table, rows: pick(d.rows, rows), y: pick(d.y, rows), w: pick(d.w, rows), groups: pick(d.groups, rows)}
 }
 
 // WithLabels returns d with other labels, or with none if y is nil.

@@ -13,6 +13,7 @@ type storedDataset struct {
 	Schema Schema
 	IDs    []int
 	Source int
+	Groups []int `json:",omitempty"`
 }
 
 // MarshalBinary encodes the data set in a versioned format. Equal data sets give
@@ -21,7 +22,7 @@ func (d *Dataset) MarshalBinary() ([]byte, error) {
 	if d.Len() == 0 {
 		return nil, errNoRows
 	}
-	return codec.Marshal(datasetFormat, storedDataset{d.schema, d.IDs(), d.table.source}, d.Matrix().RawMatrix().Data, d.y, d.w)
+	return codec.Marshal(datasetFormat, storedDataset{d.schema, d.IDs(), d.table.source, d.Groups()}, d.Matrix().RawMatrix().Data, d.y, d.w)
 }
 
 // UnmarshalBinary decodes what [Dataset.MarshalBinary] wrote.
@@ -36,6 +37,9 @@ func (d *Dataset) UnmarshalBinary(data []byte) error {
 	}
 	t := &table{x: x, ids: s.IDs, source: s.Source, rankings: make([]ranking, len(s.Schema.Features))}
 	decoded, err := newDataset(s.Schema, t, y, nil)
+	if err == nil {
+		decoded, err = decoded.WithGroups(s.Groups)
+	}
 	if err == nil {
 		// Not WithWeights: a subset may hold only rows of weight zero.
 		decoded.w, err = w, decoded.checkColumn("weight", w, checkWeight)

@@ -15,7 +15,7 @@ type FrameOption func(*frameOptions)
 
 type frameOptions struct {
 	task                Task
-	weight              string
+	weight, group       string
 	ignore, categorical []string
 }
 
@@ -24,6 +24,10 @@ func As(t Task) FrameOption { return func(o *frameOptions) { o.task = t } }
 
 // WeightedBy takes the rows' weights from a column.
 func WeightedBy(column string) FrameOption { return func(o *frameOptions) { o.weight = column } }
+
+// GroupedBy takes the rows' groups from a column; see [Dataset.WithGroups]. A row
+// with no value there is a group by itself.
+func GroupedBy(column string) FrameOption { return func(o *frameOptions) { o.group = column } }
 
 // Ignore leaves columns out.
 func Ignore(columns ...string) FrameOption {
@@ -52,11 +56,16 @@ func FromFrame(df dataframe.DataFrame, label string, options ...FrameOption) (*D
 		}
 	}
 	named := slices.Concat([]string{label}, o.ignore, o.categorical)
-	if o.weight != "" {
-		named = append(named, o.weight)
+	for _, name := range []string{o.weight, o.group} {
+		if name != "" {
+			named = append(named, name)
+		}
 	}
 	if err := checkFrame(df, named); err != nil {
 		return nil, err
+	}
+	if o.group == label {
+		return nil, fmt.Errorf("rml: column %q is both the label and the group; group by a column such as the patient or the site", label)
 	}
 	s := Schema{Label: label, Weight: o.weight}
 	var err error
@@ -66,7 +75,7 @@ func FromFrame(df dataframe.DataFrame, label string, options ...FrameOption) (*D
 		return nil, err
 	}
 	for _, name := range df.Names() {
-		if name == label || name == o.weight || slices.Contains(o.ignore, name) {
+		if name == label || name == o.weight || name == o.group || slices.Contains(o.ignore, name) {
 			continue
 		}
 		f, column := Feature{Name: name}, df.Col(name)
@@ -80,7 +89,11 @@ func FromFrame(df dataframe.DataFrame, label string, options ...FrameOption) (*D
 		}
 		s.Features = append(s.Features, f)
 	}
-	return s.Read(df)
+	d, err := s.Read(df)
+	if err != nil || o.group == "" {
+		return d, err
+	}
+	return d.WithGroups(readGroups(df.Col(o.group)))
 }
 
 // Read returns the rows of df as a data set with this schema. Columns are found

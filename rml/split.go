@@ -6,17 +6,20 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/rml-notebooks/robustml/rml/internal/random"
 )
 
 // A Split divides rows between training and testing. Both parts keep the order
-// of the data, and neither has rows of weight zero.
+// of the data, and neither has rows of weight zero. A group of rows stays in one part.
 type Split struct {
 	Train, Test *Dataset
 }
 
 // Holdout sets aside the given share of the rows for testing, chosen at random.
-// It is stratified: each class gives up that share, to within one row.
+// It is stratified: each class gives up that share, to within one row, or as
+// nearly as its groups allow.
 func Holdout(d *Dataset, share float64, seed uint64) (Split, error) {
 	d, order, err := shuffled(d, seed)
 	if err != nil {
@@ -29,6 +32,13 @@ func Holdout(d *Dataset, share float64, seed uint64) (Split, error) {
 	size := int(math.Round(share * float64(n)))
 	if size == 0 || size == n {
 		return Split{}, fmt.Errorf("rml: a share of %g of %d rows leaves one side empty; use more rows or a share nearer 0.5", share, n)
+	}
+	if d.groups != nil {
+		parts := deal(d, order, []float64{1 - share, share})
+		if !slices.Contains(parts, 0) || !slices.Contains(parts, 1) {
+			return Split{}, fmt.Errorf("rml: a share of %g of %d groups leaves one side empty; use more groups or a share nearer 0.5", share, slices.Max(d.Groups())+1)
+		}
+		return divide(d, order, func(place int) bool { return parts[order[place]] == 1 }), nil
 	}
 	// Take size of the n places, evenly spaced.
 	return divide(d, order, func(place int) bool { return (place+1)*size/n > place*size/n }), nil
@@ -44,9 +54,17 @@ func Folds(d *Dataset, k int, seed uint64) ([]Split, error) {
 	if k < 2 || k > d.Len() {
 		return nil, fmt.Errorf("rml: cannot make %d folds of %d rows; use at least 2, and no more than there are rows", k, d.Len())
 	}
+	foldOf := func(place int) int { return place % k }
+	if d.groups != nil {
+		if groups := slices.Max(d.Groups()) + 1; k > groups {
+			return nil, fmt.Errorf("rml: cannot make %d folds of %d groups; use no more folds than there are groups", k, groups)
+		}
+		parts := deal(d, order, slices.Repeat([]float64{1}, k))
+		foldOf = func(place int) int { return parts[order[place]] }
+	}
 	splits := make([]Split, k)
 	for fold := range splits {
-		splits[fold] = divide(d, order, func(place int) bool { return place%k == fold })
+		splits[fold] = divide(d, order, func(place int) bool { return foldOf(place) == fold })
 	}
 	return splits, nil
 }
@@ -63,6 +81,50 @@ func shuffled(d *Dataset, seed uint64) (*Dataset, []int, error) {
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(d.y[a], d.y[b]) })
 	}
 	return d, order, nil
+}
+
+// deal shares the groups of d among parts in the given proportions, and returns
+// each row's part. Large groups go first, and otherwise they come in the order of
+// their rows. Each goes to the part that is shortest of its commonest class, or on
+// a tie shortest of rows.
+func deal(d *Dataset, order []int, shares []float64) []int {
+	var members [][]int
+	for place, g := range renumber(pick(d.groups, order)) {
+		if g == len(members) {
+			members = append(members, nil)
+		}
+		members[g] = append(members[g], order[place])
+	}
+	slices.SortStableFunc(members, func(a, b []int) int { return cmp.Compare(len(b), len(a)) })
+
+	classes := d.schema.Outputs()
+	class := func(row int) int {
+		if classes == 1 {
+			return 0
+		}
+		return int(d.y[row])
+	}
+	parts, counts, sizes := make([]int, d.Len()), make([]float64, len(shares)*classes), make([]float64, len(shares))
+	mix := make([]float64, classes)
+	for _, rows := range members {
+		clear(mix)
+		for _, row := range rows {
+			mix[class(row)]++
+		}
+		k, best := floats.MaxIdx(mix), 0
+		fill := func(part int) float64 { return (counts[part*classes+k] + mix[k]/2) / shares[part] }
+		for part := range shares {
+			if cmp.Or(cmp.Compare(fill(part), fill(best)), cmp.Compare(sizes[part]/shares[part], sizes[best]/shares[best])) < 0 {
+				best = part
+			}
+		}
+		floats.Add(counts[best*classes:][:classes], mix)
+		sizes[best] += float64(len(rows))
+		for _, row := range rows {
+			parts[row] = best
+		}
+	}
+	return parts
 }
 
 func divide(d *Dataset, order []int, tested func(place int) bool) Split {
