@@ -37,7 +37,7 @@ type Options struct {
 // not stop the rest; the error describes them all. If ctx ends, the site is
 // left as it was. Ask [site.CanPublish] first, or the work may be in vain.
 func Run(ctx context.Context, chapters []book.Chapter, opt Options) error {
-	pages := make([]*site.Page, len(chapters))
+	pages := make([]*site.Sheet, len(chapters))
 	failures := make([]error, len(chapters))
 	progress := &progress{log: opt.Log, total: len(chapters)}
 	var workers errgroup.Group
@@ -57,7 +57,7 @@ func Run(ctx context.Context, chapters []book.Chapter, opt Options) error {
 		return err
 	}
 
-	var rendered []*site.Page
+	var rendered []*site.Sheet
 	var reports []string
 	for i, c := range chapters {
 		if failures[i] != nil {
@@ -77,7 +77,7 @@ func Run(ctx context.Context, chapters []book.Chapter, opt Options) error {
 	return err
 }
 
-func renderChapter(ctx context.Context, c book.Chapter, opt Options, running func(cell int)) (*site.Page, error) {
+func renderChapter(ctx context.Context, c book.Chapter, opt Options, running func(cell int)) (*site.Sheet, error) {
 	nb, original, err := notebook.ReadFile(c.Path)
 	if err != nil {
 		return nil, err

@@ -50,10 +50,10 @@ type contents struct {
 // A section is a run of pages from one folder.
 type section struct {
 	Title string
-	Pages []*Page
+	Pages []*Sheet
 }
 
-func sectionsOf(pages []*Page) []section {
+func sectionsOf(pages []*Sheet) []section {
 	var sections []section
 	for i, p := range pages {
 		if folder := path.Dir(p.Name); i == 0 || folder != path.Dir(pages[i-1].Name) {
@@ -66,14 +66,14 @@ func sectionsOf(pages []*Page) []section {
 }
 
 // URL returns the address of the page, as seen from the top of the site.
-func (p *Page) URL() string { return address("", p.Name+".html") }
+func (p *Sheet) URL() string { return address("", p.Name+".html") }
 
 // address returns the URL of a file of the site as seen from the named page.
 func address(from, file string) string {
 	return (&url.URL{Path: strings.Repeat("../", strings.Count(from, "/")) + file}).String()
 }
 
-func pageFile(pages []*Page, i int, l ledger) ([]byte, error) {
+func pageFile(pages []*Sheet, i int, l ledger) ([]byte, error) {
 	p := pages[i]
 	neighbour := func(j int) *link {
 		if j < 0 || j >= len(pages) {
@@ -96,7 +96,7 @@ func pageFile(pages []*Page, i int, l ledger) ([]byte, error) {
 	}.file()
 }
 
-func indexFile(pages []*Page, l ledger) ([]byte, error) {
+func indexFile(pages []*Sheet, l ledger) ([]byte, error) {
 	body, err := draw("contents", contents{sectionsOf(pages), l})
 	if err != nil {
 		return nil, err

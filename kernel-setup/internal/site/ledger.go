@@ -33,7 +33,7 @@ type ledgerSection struct {
 // An entry is a card and the page that it is on.
 type entry struct {
 	card
-	page *Page
+	page *Sheet
 }
 
 // URL returns the address of the card, as seen from the ledger.
@@ -42,7 +42,7 @@ func (e entry) URL() string { return e.page.URL() + "#" + e.Report.ID }
 // place names the notebook and the cell.
 func (e entry) place() string { return fmt.Sprintf("%s.ipynb, cell %d", e.page.Name, e.Cell) }
 
-func entriesOf(pages []*Page) []entry {
+func entriesOf(pages []*Sheet) []entry {
 	var entries []entry
 	for _, p := range pages {
 		for _, c := range p.cards {
@@ -53,7 +53,7 @@ func entriesOf(pages []*Page) []entry {
 }
 
 // repeated finds two cards with one ID.
-func repeated(pages []*Page) (first, second entry, found bool) {
+func repeated(pages []*Sheet) (first, second entry, found bool) {
 	seen := map[string]entry{}
 	for _, e := range entriesOf(pages) {
 		if first, ok := seen[e.Report.ID]; ok {
@@ -64,7 +64,7 @@ func repeated(pages []*Page) (first, second entry, found bool) {
 	return entry{}, entry{}, false
 }
 
-func newLedger(pages []*Page) ledger {
+func newLedger(pages []*Sheet) ledger {
 	var l ledger
 	for _, s := range sectionsOf(pages) {
 		if entries := entriesOf(s.Pages); len(entries) > 0 {

@@ -37,7 +37,7 @@ func report(title string, v claim.Verdict) claim.Report {
 }
 
 // page has a title, and then a cell for each claim, all of which hold.
-func (f folder) page(name string, titles ...string) *Page {
+func (f folder) page(name string, titles ...string) *Sheet {
 	cells := []object{prose("# " + name)}
 	for _, title := range titles {
 		cells = append(cells, shown(encoded(report(title, claim.Holds))))
@@ -47,18 +47,18 @@ func (f folder) page(name string, titles ...string) *Page {
 	return p
 }
 
-func (f folder) put(prune bool, pages ...*Page) error {
+func (f folder) put(prune bool, pages ...*Sheet) error {
 	return Publish(f.Context(), f.dir, pages, prune)
 }
 
 // lists checks all that claims.json lists, each as PAGE#ID.
 func (f folder) lists(want ...string) {
 	f.Helper()
-	var lines []struct{ ID, Page string }
+	var lines []struct{ ID, Sheet string }
 	must(f.T, json.Unmarshal([]byte(f.read(ledgerData)), &lines))
 	var got []string
 	for _, l := range lines {
-		got = append(got, l.Page+"#"+l.ID)
+		got = append(got, l.Sheet+"#"+l.ID)
 	}
 	if !slices.Equal(got, want) {
 		f.Errorf("the ledger lists %q, want %q", got, want)

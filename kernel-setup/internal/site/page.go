@@ -14,8 +14,8 @@ import (
 	"github.com/rml-notebooks/robustml/rml/claim"
 )
 
-// A Page is an executed notebook, ready to publish.
-type Page struct {
+// A Sheet is an executed notebook, ready to publish.
+type Sheet struct {
 	Name     string // The name of its chapter.
 	Title    string // Its first heading or, failing that, the name of its file.
 	Notebook []byte // The executed notebook's file.
@@ -34,7 +34,7 @@ type writer struct {
 }
 
 // NewPage lays out an executed notebook. An error names the cell at fault.
-func NewPage(c book.Chapter, nb *notebook.Notebook) (*Page, error) {
+func NewPage(c book.Chapter, nb *notebook.Notebook) (*Sheet, error) {
 	w := &writer{dir: filepath.Dir(c.Path), anchors: map[string]bool{}, reports: map[*notebook.Output]claim.Report{}}
 	cards, err := w.readCards(nb)
 	if err != nil {
@@ -49,7 +49,7 @@ func NewPage(c book.Chapter, nb *notebook.Notebook) (*Page, error) {
 		body.WriteString(content)
 	}
 	file, err := nb.Bytes()
-	return &Page{Name: c.Name, Title: cmp.Or(w.title, path.Base(c.Name)), Notebook: file, body: "\n" + body.String(), cards: cards}, err
+	return &Sheet{Name: c.Name, Title: cmp.Or(w.title, path.Base(c.Name)), Notebook: file, body: "\n" + body.String(), cards: cards}, err
 }
 
 // layOut returns a cell's HTML. Raw cells are meant for other tools, and are left out.

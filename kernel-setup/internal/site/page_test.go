@@ -26,7 +26,7 @@ func must(t *testing.T, err error) {
 
 func prose(source string) object { return object{"cell_type": "markdown", "source": source} }
 
-func pageOf(t *testing.T, c book.Chapter, cells ...object) (*Page, error) {
+func pageOf(t *testing.T, c book.Chapter, cells ...object) (*Sheet, error) {
 	t.Helper()
 	data, err := json.Marshal(object{"nbformat": 4, "cells": cells})
 	must(t, err)
@@ -38,7 +38,7 @@ func pageOf(t *testing.T, c book.Chapter, cells ...object) (*Page, error) {
 var picture = regexp.MustCompile(`<span class="math( display)?" role="math" aria-label="([^"]*)"><svg.*?</svg></span>`)
 
 // outline is a page's body with each formula shown as ⟦TeX⟧ or ⟦TeX display⟧.
-func outline(p *Page) string {
+func outline(p *Sheet) string {
 	return strings.TrimSpace(picture.ReplaceAllString(p.body, "⟦$2$1⟧"))
 }
 

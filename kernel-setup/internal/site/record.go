@@ -52,16 +52,16 @@ func readRecord(dir string) (*record, error) {
 }
 
 // pages returns the recorded pages, without their bodies and in no order.
-func (r *record) pages() []*Page {
-	var pages []*Page
+func (r *record) pages() []*Sheet {
+	var pages []*Sheet
 	for name, title := range r.Titles {
-		pages = append(pages, &Page{Name: name, Title: title, cards: r.Cards[name]})
+		pages = append(pages, &Sheet{Name: name, Title: title, cards: r.Cards[name]})
 	}
 	return pages
 }
 
 // setPages replaces the recorded pages.
-func (r *record) setPages(pages []*Page) {
+func (r *record) setPages(pages []*Sheet) {
 	r.Titles, r.Cards = map[string]string{}, map[string][]card{}
 	for _, p := range pages {
 		r.Titles[p.Name] = p.Title

@@ -1,4 +1,3 @@
-// Package site turns executed notebooks into static pages that need no network.
 package site
 
 import (
@@ -18,12 +17,6 @@ import (
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/disk"
 )
-
-// Index is the file name of a site's first page.
-const Index = "index.html"
-
-// reserved has the pages that no notebook may take.
-var reserved = map[string]string{Index: "index", ledgerPage: "ledger of claims"}
 
 // CanPublish says, before any work is done, whether the chapters could be
 // published in dir.
@@ -58,7 +51,7 @@ func CanPublish(dir string, chapters []book.Chapter) error {
 // the links between pages up to date. Pages from earlier runs stay, unless prune
 // is set. It never changes a file that it did not write or that has been edited
 // since. A page that repeats another's claim is left out, and the error says so.
-func Publish(ctx context.Context, dir string, pages []*Page, prune bool) error {
+func Publish(ctx context.Context, dir string, pages []*Sheet, prune bool) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
@@ -73,12 +66,12 @@ func Publish(ctx context.Context, dir string, pages []*Page, prune bool) error {
 	}
 
 	old := survivors(rec)
-	fresh := map[string]*Page{}
+	fresh := map[string]*Sheet{}
 	for _, p := range pages {
 		fresh[p.Name] = p
 	}
 	if prune {
-		maps.DeleteFunc(old, func(name string, _ *Page) bool { return fresh[name] == nil })
+		maps.DeleteFunc(old, func(name string, _ *Sheet) bool { return fresh[name] == nil })
 	}
 	all, refusal := merge(old, fresh)
 	files, err := filesOf(all)
@@ -87,7 +80,7 @@ func Publish(ctx context.Context, dir string, pages []*Page, prune bool) error {
 	}
 	var obsolete []string
 	for name := range rec.Titles {
-		if !slices.ContainsFunc(all, func(p *Page) bool { return p.Name == name }) {
+		if !slices.ContainsFunc(all, func(p *Sheet) bool { return p.Name == name }) {
 			obsolete = append(obsolete, name+".html", name+".ipynb")
 		}
 	}
@@ -97,8 +90,8 @@ func Publish(ctx context.Context, dir string, pages []*Page, prune bool) error {
 
 // survivors returns, by name, the pages of earlier runs that are still in the
 // site. One that has been edited has no body.
-func survivors(rec *record) map[string]*Page {
-	pages := map[string]*Page{}
+func survivors(rec *record) map[string]*Sheet {
+	pages := map[string]*Sheet{}
 	for _, p := range rec.pages() {
 		file := p.Name + ".html"
 		content, err := os.ReadFile(filepath.Join(rec.dir, file))
@@ -116,12 +109,12 @@ func survivors(rec *record) map[string]*Page {
 // merge returns, in the book's order, the old pages replaced by or joined with
 // the fresh ones. It removes from fresh each page that would repeat a claim, and
 // returns the reasons. The old pages must repeat none among themselves.
-func merge(old, fresh map[string]*Page) ([]*Page, error) {
+func merge(old, fresh map[string]*Sheet) ([]*Sheet, error) {
 	var refusals []error
 	for {
 		all := maps.Clone(old)
 		maps.Copy(all, fresh)
-		pages := slices.SortedFunc(maps.Values(all), func(a, b *Page) int { return book.Compare(a.Name, b.Name) })
+		pages := slices.SortedFunc(maps.Values(all), func(a, b *Sheet) int { return book.Compare(a.Name, b.Name) })
 		kept, refused, found := repeated(pages)
 		if !found {
 			return pages, errors.Join(refusals...)
@@ -140,7 +133,7 @@ func merge(old, fresh map[string]*Page) ([]*Page, error) {
 }
 
 // filesOf returns, by name, the files to write for a site with these pages.
-func filesOf(pages []*Page) (map[string][]byte, error) {
+func filesOf(pages []*Sheet) (map[string][]byte, error) {
 	ledger := newLedger(pages)
 	files := map[string][]byte{}
 	var failures [3]error

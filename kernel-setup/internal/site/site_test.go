@@ -17,9 +17,9 @@ type folder struct {
 }
 
 func (f folder) publish(prune bool, names ...string) error {
-	var pages []*Page
+	var pages []*Sheet
 	for _, name := range names {
-		pages = append(pages, &Page{Name: name, Title: "<" + name + ">", Notebook: []byte("{}"), body: "body of " + name})
+		pages = append(pages, &Sheet{Name: name, Title: "<" + name + ">", Notebook: []byte("{}"), body: "body of " + name})
 	}
 	return Publish(f.Context(), f.dir, pages, prune)
 }

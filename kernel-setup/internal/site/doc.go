@@ -1,0 +1,2 @@
+// Package site turns executed notebooks into static pages that need no network.
+package site
