@@ -1,0 +1,153 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// A Y register holds four numbers, and the last operand is the destination.
+// VFMADD231PD a, b, c is c += a·b, and VFMADD213PD a, b, c is c = c·b + a.
+
+// func dotAVX2(x, y []float64) float64
+TEXT ·dotAVX2(SB), NOSPLIT, $0-56
+	MOVQ   x_base+0(FP), SI
+	MOVQ   x_len+8(FP), CX
+	MOVQ   y_base+24(FP), DI
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+
+eights:
+	CMPQ        CX, $8
+	JLT         fold
+	VMOVUPD     (SI), Y2
+	VMOVUPD     32(SI), Y3
+	VFMADD231PD (DI), Y2, Y0
+	VFMADD231PD 32(DI), Y3, Y1
+	ADDQ        $64, SI
+	ADDQ        $64, DI
+	SUBQ        $8, CX
+	JMP         eights
+
+fold: // eight partial sums into one
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $1, Y0, X1
+	VADDPD       X1, X0, X0
+	VHADDPD      X0, X0, X0
+
+ones:
+	DECQ        CX
+	JLT         done
+	VMOVSD      (SI)(CX*8), X2
+	VFMADD231SD (DI)(CX*8), X2, X0
+	JMP         ones
+
+done:
+	VMOVSD X0, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func axpyAVX2(a float64, x, y []float64)
+TEXT ·axpyAVX2(SB), NOSPLIT, $0-56
+	VBROADCASTSD a+0(FP), Y0
+	MOVQ         x_base+8(FP), SI
+	MOVQ         x_len+16(FP), CX
+	MOVQ         y_base+32(FP), DI
+
+fours:
+	CMPQ        CX, $4
+	JLT         ones
+	VMOVUPD     (SI), Y1
+	VFMADD213PD (DI), Y0, Y1
+	VMOVUPD     Y1, (DI)
+	ADDQ        $32, SI
+	ADDQ        $32, DI
+	SUBQ        $4, CX
+	JMP         fours
+
+ones:
+	DECQ        CX
+	JLT         done
+	VMOVSD      (SI)(CX*8), X1
+	VFMADD213SD (DI)(CX*8), X0, X1
+	VMOVSD      X1, (DI)(CX*8)
+	JMP         ones
+
+done:
+	VZEROUPPER
+	RET
+
+// FILL puts a constant in all four places of a register.
+#define FILL(value, Y) \
+	MOVQ         value, AX; \
+	VMOVQ        AX, X0;    \
+	VPBROADCASTQ X0, Y
+
+// HORNER is Y2 = Y2·Y0 + 1/k!.
+#define HORNER(k) \
+	VBROADCASTSD taylor<>+(8*k)(SB), Y3; \
+	VFMADD213PD  Y3, Y0, Y2
+
+// TIMES2TO multiplies Y2 by 2ⁿ, which it builds by writing n into an exponent.
+#define TIMES2TO(n) \
+	VPMOVSXDQ n, Y4;       \
+	VPSLLQ    $52, Y4, Y4; \
+	VPADDQ    Y9, Y4, Y4;  \
+	VMULPD    Y4, Y2, Y2
+
+DATA taylor<>+0(SB)/8, $1.0
+DATA taylor<>+8(SB)/8, $1.0
+DATA taylor<>+16(SB)/8, $0.5
+DATA taylor<>+24(SB)/8, $0.16666666666666666
+DATA taylor<>+32(SB)/8, $0.041666666666666664
+DATA taylor<>+40(SB)/8, $0.008333333333333333
+DATA taylor<>+48(SB)/8, $0.001388888888888889
+DATA taylor<>+56(SB)/8, $0.0001984126984126984
+DATA taylor<>+64(SB)/8, $2.48015873015873e-05
+DATA taylor<>+72(SB)/8, $2.7557319223985893e-06
+DATA taylor<>+80(SB)/8, $2.755731922398589e-07
+DATA taylor<>+88(SB)/8, $2.505210838544172e-08
+DATA taylor<>+96(SB)/8, $2.08767569878681e-09
+DATA taylor<>+104(SB)/8, $1.6059043836821613e-10
+GLOBL taylor<>(SB), RODATA|NOPTR, $112
+
+// func expAVX2(dst []float64, scale float64, x []float64)
+//
+// With x = n·ln 2 + r, exp x is 2ⁿ·exp r, and r is small enough for Taylor's series.
+TEXT ·expAVX2(SB), NOSPLIT, $0-56
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         x_base+32(FP), SI
+	MOVQ         x_len+40(FP), CX
+	VBROADCASTSD scale+24(FP), Y8
+	FILL($0x3FF0000000000000, Y9)  // 1
+	FILL($0xC087500000000000, Y10) // −746, where exp is zero
+	FILL($0x4086300000000000, Y11) // 710, where it is infinite
+	FILL($0x3FF71547652B82FE, Y12) // 1/ln 2
+	FILL($0x3FE62E42FEFA39EF, Y13) // ln 2
+	FILL($0x3C7ABC9E3B39803F, Y14) // what rounding took from ln 2
+
+fours:
+	SUBQ         $4, CX
+	JLT          done
+	VMULPD       (SI), Y8, Y0
+	VMAXPD       Y0, Y10, Y0  // in this order, NaN passes through
+	VMINPD       Y0, Y11, Y0
+	VMULPD       Y12, Y0, Y1
+	VROUNDPD     $0, Y1, Y1   // n
+	VFNMADD231PD Y13, Y1, Y0
+	VFNMADD231PD Y14, Y1, Y0  // r
+
+	VBROADCASTSD taylor<>+(8*13)(SB), Y2
+	HORNER(12); HORNER(11); HORNER(10); HORNER(9); HORNER(8); HORNER(7); HORNER(6)
+	HORNER(5); HORNER(4); HORNER(3); HORNER(2); HORNER(1); HORNER(0)
+
+	// n is applied in two halves, since it may not fit in an exponent.
+	VCVTPD2DQY Y1, X1
+	VPSRAD     $1, X1, X3
+	VPSUBD     X3, X1, X1
+	TIMES2TO(X1)
+	TIMES2TO(X3)
+	VMOVUPD    Y2, (DI)
+	ADDQ       $32, SI
+	ADDQ       $32, DI
+	JMP        fours
+
+done:
+	VZEROUPPER
+	RET
