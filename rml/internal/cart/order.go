@@ -1,0 +1,151 @@
+package cart
+
+import "math/bits"
+
+// An ordering lists targets in order of one feature.
+type ordering struct {
+	keys    []key
+	targets []target
+	missing uint32 // the rank that stands for a missing value here
+}
+
+// A key is a rank in its high half, and an index into the targets in its low half.
+type key uint64
+
+func newKey(rank uint32, index int) key { return key(rank)<<32 | key(index) }
+
+func (k key) rank() uint32  { return uint32(k >> 32) }
+func (k key) index() uint32 { return uint32(k) }
+
+// A sorter orders the rows of a node by one feature at a time.
+type sorter struct {
+	ranks     []uint32 // of the node's rows
+	low, high uint32   // the least and greatest of them
+	missing   uint32   // over high, if no value is missing
+
+	keys, spare []key
+	cells       []target
+	counts      [1 << maxDigit]uint32
+}
+
+const (
+	fewRows  = 24 // or fewer are sorted by comparing every pair
+	maxDigit = 11 // bits in one pass of the radix sort
+)
+
+// load reads the ranks of some rows.
+func (o *sorter) load(c *column, rows []int32) {
+	o.ranks = resize(o.ranks, len(rows))
+	all, ranks, low, high := c.ranks, o.ranks[:len(rows)], c.missing(), uint32(0)
+	for i, row := range rows {
+		r := all[row]
+		ranks[i], low, high = r, min(low, r), max(high, r)
+	}
+	o.low, o.high, o.missing = low, high, c.missing()
+	if high != o.missing || low == high {
+		return
+	}
+	// Close the gap below the missing values, so that the range stays narrow.
+	next := low
+	for _, r := range ranks {
+		next = max(next, (r+1)*uint32(bit(r != high)))
+	}
+	for i, r := range ranks {
+		ranks[i] = min(r, next)
+	}
+	o.high, o.missing = next, next
+}
+
+// top returns the greatest rank of a known value.
+func (o *sorter) top() uint32 { return min(o.high, o.missing-1) }
+
+// coarsen leaves two ranks for the known values: cut for those up to it, and the next
+// for the rest.
+func (o *sorter) coarsen(cut uint32) {
+	missing := o.missing
+	for i, r := range o.ranks {
+		o.ranks[i] = cut + uint32(bit(r > cut)+bit(r == missing))
+	}
+	o.low, o.high, o.missing = cut, cut+1+uint32(bit(o.high == missing)), cut+2
+}
+
+// order returns the targets of the loaded rows in order, by whichever way is quickest.
+func (o *sorter) order(targets []target, outputs int) ordering {
+	n, span := len(o.ranks), int(o.high-o.low)+1
+	if span*outputs <= 2*n {
+		return o.tally(targets, span, outputs)
+	}
+	o.keys, o.spare = resize(o.keys, n), resize(o.spare, n)
+	for i, r := range o.ranks {
+		o.keys[i] = newKey(r, i)
+	}
+	if n <= fewRows {
+		o.sortFew()
+	} else {
+		o.sortMany()
+	}
+	return ordering{o.keys, targets, o.missing}
+}
+
+// tally makes a histogram. Rows with the same rank and output always move together, so
+// one cell with their sum can stand for them all.
+func (o *sorter) tally(targets []target, span, outputs int) ordering {
+	o.cells, o.keys = resize(o.cells, span*outputs), resize(o.keys, span*outputs)
+	cells, keys, low := o.cells, o.keys, o.low
+	clear(cells)
+	targets = targets[:len(o.ranks)]
+	for i, r := range o.ranks {
+		t := &targets[i]
+		cell := &cells[int(r-low)*outputs+t.output]
+		cell.value += t.value
+		cell.weight += t.weight
+	}
+	used, at := 0, 0
+	for rank := low; rank <= o.high; rank++ {
+		for output := range outputs {
+			cells[at].output, keys[used] = output, newKey(rank, at)
+			used, at = used+bit(cells[at].weight > 0), at+1
+		}
+	}
+	return ordering{keys[:used], cells, o.missing}
+}
+
+// sortFew puts each key in its place by counting the smaller ones. That is more steps
+// than an insertion sort takes, but none is a branch.
+func (o *sorter) sortFew() {
+	keys, sorted := o.keys, o.spare
+	for _, k := range keys {
+		place := 0
+		for _, other := range keys {
+			place += bit(other < k)
+		}
+		sorted[place] = k
+	}
+	o.keys, o.spare = sorted, keys
+}
+
+// sortMany is a radix sort: a stable counting sort by each digit of the rank, from the
+// lowest. A digit has about as many values as there are keys.
+func (o *sorter) sortMany() {
+	width := bits.Len32(o.high - o.low)
+	passes := (width-1)/min(bits.Len(uint(len(o.keys)))+1, maxDigit) + 1
+	digit := (width-1)/passes + 1
+	low, mask, counts := o.low, uint32(1)<<digit-1, o.counts[:1<<digit]
+	for shift := 0; shift < width; shift += digit {
+		keys, sorted := o.keys, o.spare
+		clear(counts)
+		for _, k := range keys {
+			counts[(k.rank()-low)>>(shift&31)&mask]++
+		}
+		place := uint32(0)
+		for d, count := range counts {
+			counts[d], place = place, place+count
+		}
+		for _, k := range keys {
+			next := &counts[(k.rank()-low)>>(shift&31)&mask]
+			sorted[*next] = k
+			*next++
+		}
+		o.keys, o.spare = sorted, keys
+	}
+}

@@ -1,0 +1,84 @@
+package cart
+
+import (
+	"context"
+	"math"
+
+	"github.com/rml-notebooks/robustml/rml"
+)
+
+// A Table is training data made ready for growing. It never changes, so any number
+// of growers may share it.
+type Table struct {
+	columns         []column
+	classes         int // zero for regression
+	labels, weights []float64
+}
+
+// A column is a feature with each value replaced by its rank. A split depends on the
+// order of the values alone, and small whole numbers are quick to count and to sort.
+type column struct {
+	categorical bool
+	values      []float64 // the distinct values, rising
+	ranks       []uint32  // by row, the index into values; one past the end if missing
+}
+
+func (c *column) missing() uint32 { return uint32(len(c.values)) }
+
+// NewTable ranks the features of d, which comes from [rml.Dataset.Training].
+func NewTable(ctx context.Context, d *rml.Dataset) (*Table, error) {
+	schema := d.Schema()
+	t := &Table{classes: len(schema.Classes), labels: d.Labels(), weights: d.Weights()}
+	for feature, f := range schema.Features {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		c, values := column{categorical: f.Categorical(), ranks: make([]uint32, d.Len())}, d.Column(feature)
+		for _, row := range d.Order(feature) {
+			v := values[row]
+			if math.IsNaN(v) {
+				c.ranks[row] = c.missing()
+				continue
+			}
+			if len(c.values) == 0 || v != c.values[len(c.values)-1] {
+				c.values = append(c.values, v)
+			}
+			c.ranks[row] = uint32(len(c.values) - 1)
+		}
+		t.columns = append(t.columns, c)
+	}
+	return t, nil
+}
+
+// A split is a rule in terms of ranks. The ranks from first to last go left.
+type split struct {
+	Rule
+	first, last uint32
+}
+
+// divide moves the rows that go left to the front, keeps the order within each side,
+// and returns how many went left.
+func (t *Table) divide(s split, rows, spare []int32) (left int) {
+	c, right := &t.columns[s.Feature], 0
+	ranks, alsoLeft := c.ranks, uint32(math.MaxUint32)
+	if s.MissingLeft {
+		alsoLeft = c.missing()
+	}
+	for _, row := range rows {
+		// Write to both sides and advance one: this has no branch to mispredict.
+		rows[left], spare[right] = row, row
+		step := bit(ranks[row]-s.first <= s.last-s.first) | bit(ranks[row] == alsoLeft)
+		left, right = left+step, right+1-step
+	}
+	copy(rows[left:], spare[:right])
+	return left
+}
+
+// between returns a threshold t with low ≤ t < high, a share of the way from one to
+// the other if there is such a number.
+func between(low, high, share float64) float64 {
+	if t := low + (high-low)*share; t < high {
+		return t
+	}
+	return low
+}

@@ -1,0 +1,142 @@
+// Package cart grows the trees of packages tree and forest, and the stumps of
+// package boost. Read it in this order:
+//
+//   - tree.go has what is grown, and the rule by which a row goes left or right;
+//   - table.go replaces each value by its rank, once for any number of trees;
+//   - grow.go divides the rows, node by node;
+//   - search.go scores the splits of a node, given its rows in order;
+//   - order.go puts them in order, with a histogram or a radix sort;
+//   - stump.go repeats the search of the root under changing weights.
+//
+// Every search is exact: no threshold is lost to binning.
+package cart
+
+import (
+	"math"
+	"slices"
+
+	"github.com/rml-notebooks/robustml/rml"
+)
+
+// A Rule sends a row left if its feature is at most Threshold or, for a level of
+// a category, equal to it.
+type Rule struct {
+	Feature     int32
+	Level       bool `json:",omitzero"`
+	MissingLeft bool `json:",omitzero"`
+	Threshold   float64
+}
+
+// GoesLeft applies the rule to a row's features.
+func (r *Rule) GoesLeft(x []float64) bool {
+	switch v := x[r.Feature]; {
+	case math.IsNaN(v):
+		return r.MissingLeft
+	case r.Level:
+		return v == r.Threshold
+	default:
+		return v <= r.Threshold
+	}
+}
+
+// A Tree lists its nodes depth first. The root is node 0, and a node's left child
+// comes straight after it.
+type Tree struct {
+	nodes []node
+	parts []part // of each node's prediction in turn
+}
+
+type node struct {
+	Rule
+	right int32 // zero in a leaf
+	end   int32 // of the node's parts
+}
+
+// A part is one output of a prediction. Outputs that are zero are left out, as most
+// leaves hold few of the classes.
+type part struct {
+	output int32
+	value  float64
+}
+
+// Leaves returns the number of leaves.
+func (t *Tree) Leaves() int { return (len(t.nodes) + 1) / 2 }
+
+// Next returns the child of a node that a row goes to. A leaf leads to itself.
+func (t *Tree) Next(at int32, x []float64) int32 {
+	switch n := &t.nodes[at]; {
+	case n.right == 0:
+		return at
+	case n.GoesLeft(x):
+		return at + 1
+	default:
+		return n.right
+	}
+}
+
+// Descend returns the leaf that each of some rows of d ends in.
+func (t *Tree) Descend(d *rml.Dataset, rows []int32) []int32 {
+	leaves := make([]int32, len(rows))
+	for i, row := range rows {
+		x, at := d.Row(int(row)), int32(0)
+		for t.nodes[at].right != 0 {
+			at = t.Next(at, x)
+		}
+		leaves[i] = at
+	}
+	return leaves
+}
+
+// AllRows lists every row of d.
+func AllRows(d *rml.Dataset) []int32 {
+	rows := make([]int32, d.Len())
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	return rows
+}
+
+// Add adds a node's prediction to out: the mean label of its rows, or the share of
+// each class.
+func (t *Tree) Add(out []float64, at int32) {
+	for _, p := range t.prediction(at) {
+		out[p.output] += p.value
+	}
+}
+
+func (t *Tree) prediction(at int32) []part {
+	if at == 0 {
+		return t.parts[:t.nodes[0].end]
+	}
+	return t.parts[t.nodes[at-1].end:t.nodes[at].end]
+}
+
+// Clone returns a copy of the tree.
+func (t *Tree) Clone() *Tree { return &Tree{slices.Clone(t.nodes), slices.Clone(t.parts)} }
+
+// Pruned returns a copy of a tree grown with [Options.Inner], cut off at a depth.
+func (t *Tree) Pruned(depth int) *Tree {
+	p := new(Tree)
+	var keep func(from int32, depth int)
+	keep = func(from int32, depth int) {
+		n, at := &t.nodes[from], len(p.nodes)
+		p.parts = append(p.parts, t.prediction(from)...)
+		p.nodes = append(p.nodes, node{end: int32(len(p.parts))})
+		if n.right != 0 && depth > 0 {
+			keep(from+1, depth-1)
+			p.nodes[at].Rule, p.nodes[at].right = n.Rule, int32(len(p.nodes))
+			keep(n.right, depth-1)
+		}
+	}
+	keep(0, depth)
+	return p
+}
+
+// bit is 1 for true. The compiler needs no branch for it, so loops use it where a
+// condition is too random for the processor to guess.
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
