@@ -12,5 +12,6 @@
 // meanings: where error is least, and where bias equals variance.
 //
 // A result depends on the seed and not on the number of workers. Memory grows
-// with rows, steps and classes, and not with replicates.
+// with rows, steps and classes, and not with replicates. [SweepShard] and [Merge]
+// divide a sweep among machines.
 package biasvar

@@ -15,6 +15,10 @@ type stored struct {
 	Data                      []byte
 }
 
+// Load reads a result from a file that holds what [Result.MarshalBinary] gave, such as
+// one that the rml command wrote with --save.
+func Load(path string) (*Result, error) { return codec.Load[Result](path) }
+
 // MarshalBinary encodes the result, with its rows, in a versioned format.
 func (r *Result) MarshalBinary() ([]byte, error) {
 	data, err := r.data.MarshalBinary()

@@ -25,7 +25,7 @@ type Result struct {
 	rare                      []string
 	complexity                []float64 // by step; nil if the models do not say
 	terms                     []float64 // by row, step and term
-	deviations                []float64 // by row, step, term and group; see tally.jackknife
+	deviations                []float64 // by row, step, term and group; see jackknife.estimate
 	omega                     []float64 // by row: what Weighted has multiplied its terms by
 	lossVariance              []float64 // by row and step
 	central                   []float64 // by step, row and output; nil once changed or if made by FromCurves
@@ -158,7 +158,7 @@ func (r *Result) checkStep(step int) error {
 }
 
 // String describes the sweep and its balance points, and warns of rare classes and
-// duplicate rows.
+// duplicate rows that were not grouped.
 func (r *Result) String() string {
 	s := fmt.Sprintf("%d rows, %d replicates, %v: %v", r.data.Len(), r.replicates, r.loss, r.Curve().Balance())
 	if len(r.rare) > 0 {
@@ -170,11 +170,19 @@ func (r *Result) String() string {
 	return s
 }
 
-// duplicates counts the rows that repeat an earlier one, label and all.
-func duplicates(d *rml.Dataset) int {
-	distinct := map[string]bool{}
-	for i := range d.Len() {
-		distinct[fmt.Sprint(d.Row(i), d.Label(i))] = true
+// duplicates counts the rows that repeat an earlier one of another group, label and all.
+func duplicates(d *rml.Dataset) (n int) {
+	if slices.Equal(d.GroupDuplicates().Groups(), d.Groups()) {
+		return 0
 	}
-	return d.Len() - len(distinct)
+	groups, first := d.Groups(), map[string]int{}
+	for i := range d.Len() {
+		key := fmt.Sprint(d.Row(i), d.Label(i))
+		if earlier, seen := first[key]; !seen {
+			first[key] = i
+		} else if groups == nil || groups[i] != groups[earlier] {
+			n++
+		}
+	}
+	return n
 }

@@ -11,24 +11,26 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/shard"
 )
 
-// maxNumbers bounds what a sweep holds in memory, at 4 GiB.
-const maxNumbers = 1 << 29
+const (
+	maxNumbers    = 1 << 29 // what a sweep may hold in memory: 4 GiB
+	maxReplicates = math.MaxInt32
+)
 
 // A sweeper is a sweep under way.
 type sweeper struct {
 	source
-	tally   // of the predictions
-	losses  tally
+	tally
 	ladder  rml.Ladder
 	axis    rml.Axis
 	loss    Loss
 	classes []string
-	// complexity sums the models' complexity by group, fold and step.
-	complexity []float64
+	workers int
 }
 
 func run(ctx context.Context, src source, ladder rml.Ladder, o Options) (*Result, error) {
@@ -36,7 +38,7 @@ func run(ctx context.Context, src source, ladder rml.Ladder, o Options) (*Result
 	if err != nil {
 		return nil, err
 	}
-	if err := s.fitAll(ctx, cmp.Or(o.Workers, runtime.GOMAXPROCS(0))); err != nil {
+	if err := s.fitAll(ctx, s.stretches(shard.Shard{Count: 1})); err != nil {
 		return nil, err
 	}
 	return s.result(ctx)
@@ -46,7 +48,17 @@ func newSweeper(src source, ladder rml.Ladder, o Options) (*sweeper, error) {
 	if ladder == nil {
 		return nil, errors.New("biasvar: the ladder is nil; pass one such as tree.Depths(1, 12)")
 	}
-	axis, schema := ladder.Axis(), src.data.Schema()
+	s, err := layOut(src, ladder.Axis(), o)
+	if err != nil {
+		return nil, err
+	}
+	s.ladder = ladder
+	return s, nil
+}
+
+// layOut returns a sweeper that has all but its ladder.
+func layOut(src source, axis rml.Axis, o Options) (*sweeper, error) {
+	schema := src.data.Schema()
 	if err := cmp.Or(axis.Check(), o.Loss.check(schema.Task())); err != nil {
 		return nil, err
 	}
@@ -57,52 +69,62 @@ func newSweeper(src source, ladder rml.Ladder, o Options) (*sweeper, error) {
 	if replicates < 2*src.folds {
 		return nil, fmt.Errorf("biasvar: %d replicates cannot score each row twice, as a variance needs; use at least %d", replicates, 2*src.folds)
 	}
+	if replicates > maxReplicates {
+		return nil, fmt.Errorf("biasvar: %d replicates are over the limit; use at most %d", replicates, maxReplicates)
+	}
 	t := tally{rounds: (replicates-1)/src.folds + 1, rows: src.data.Len(), steps: len(axis.Values), outputs: schema.Outputs()}
 	t.groups = min(t.rounds, maxGroups)
-	cells := t.groups * t.rows * t.steps
-	if need := cells * (t.outputs + 3 + noiseTerm); need > maxNumbers {
+	if need := t.groups * t.rows * t.steps * (t.width() + noiseTerm); need > maxNumbers {
 		return nil, fmt.Errorf("biasvar: %d rows at %d steps need %.1f GiB, over the limit of 4; use fewer rows or steps", t.rows, t.steps, float64(need)/(1<<27))
 	}
-	losses := t
-	losses.outputs = 1
-	t.moments, losses.moments = make([]float64, cells*(t.outputs+1)), make([]float64, cells*2)
-	return &sweeper{
-		source: src, tally: t, losses: losses, ladder: ladder, axis: axis, loss: o.Loss, classes: schema.Classes,
-		complexity: make([]float64, t.groups*src.folds*t.steps),
-	}, nil
+	return &sweeper{source: src, tally: t, axis: axis, loss: o.Loss, classes: schema.Classes, workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0))}, nil
 }
 
-// fitAll runs every replicate. Workers finish in any order, but each group takes
-// in its rounds in order, so the sums never depend on the number of workers. The
-// folds of one round score different rows, and need no order.
-func (s *sweeper) fitAll(ctx context.Context, workers int) error {
-	var mu sync.Mutex
-	progress := rml.Progress{Task: "sweep of " + s.axis.Name, Total: s.rounds * s.folds}
+// fitAll runs the replicates of some stretches. Workers finish in any order, but each
+// group takes in its rounds in order, so the sums never depend on the number of workers.
+// The folds of one round score different rows, and need no order.
+func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
+	progress, longest := rml.Progress{Task: "sweep of " + s.axis.Name}, 0
+	for _, st := range share {
+		s.cells[st.group] = make([]float64, s.rows*s.steps*s.width())
+		s.complexity[st.group] = make([]float64, s.folds*s.steps)
+		progress.Total += (st.to - st.from) * s.folds
+		longest = max(longest, st.to-st.from)
+	}
 	rml.Report(ctx, progress)
+	var mu sync.Mutex
+	advance := func() {
+		mu.Lock()
+		defer mu.Unlock()
+		progress.Done++
+		rml.Report(ctx, progress)
+	}
 
 	team, teamCtx := errgroup.WithContext(rml.WithProgress(ctx, nil))
-	team.SetLimit(workers)
+	team.SetLimit(s.workers)
 	latest := slices.Repeat([]*sync.WaitGroup{{}}, s.groups) // each group's last round
-	for round := 0; round < s.rounds && teamCtx.Err() == nil; round++ {
-		before, this := latest[round%s.groups], new(sync.WaitGroup)
-		latest[round%s.groups] = this
-		this.Add(s.folds)
-		for fold := range s.folds {
-			team.Go(func() error {
-				defer this.Done()
-				r, err := s.fit(teamCtx, round, fold)
-				before.Wait()
-				if err != nil {
-					return fmt.Errorf("biasvar: replicate %d: %w", round*s.folds+fold, err)
-				}
-				s.add(round, fold, r)
-
-				mu.Lock()
-				defer mu.Unlock()
-				progress.Done++
-				rml.Report(ctx, progress)
-				return nil
-			})
+	for earlier := 0; earlier < longest && teamCtx.Err() == nil; earlier++ {
+		for _, st := range share {
+			if st.from+earlier >= st.to {
+				continue
+			}
+			round := (st.from+earlier)*s.groups + st.group
+			before, this := latest[st.group], new(sync.WaitGroup)
+			latest[st.group] = this
+			this.Add(s.folds)
+			for fold := range s.folds {
+				team.Go(func() error {
+					defer this.Done()
+					r, err := s.fit(teamCtx, round, fold)
+					before.Wait()
+					if err != nil {
+						return fmt.Errorf("biasvar: replicate %d: %w", round*s.folds+fold, err)
+					}
+					s.add(st.group, earlier, fold, r)
+					advance()
+					return nil
+				})
+			}
 		}
 	}
 	err := team.Wait()
@@ -159,74 +181,30 @@ func (s *sweeper) fit(ctx context.Context, round, fold int) (r replicate, err er
 	return r, nil
 }
 
-func (s *sweeper) add(round, fold int, r replicate) {
-	group, earlier := round%s.groups, float64(round/s.groups)
-	embedded := make([]float64, s.outputs)
+// add takes a replicate into a group that holds this many earlier rounds.
+//
+// A number is tallied as its distance from the truth. Rounding is then small beside the
+// error however large the labels are, and so is its effect on the merging of shards.
+func (s *sweeper) add(group, earlier, fold int, r replicate) {
+	n, share := float64(earlier), 1/float64(earlier+1)
+	cells, width := s.cells[group], s.width()
+	scratch := make([]float64, s.outputs)
 	for i, row := range r.scored {
+		t, run := s.truth.Mean.RawRowView(row), cells[row*s.steps*width:]
 		for step, p := range r.predictions {
-			s.loss.embed(embedded, p.Values.RawRowView(i))
-			s.at(group, row, step).merge(earlier, embedded, 0, 1)
-			s.losses.at(group, row, step).merge(earlier, []float64{s.loss.of(embedded, s.truth.Mean.RawRowView(row))}, 0, 1)
-		}
-	}
-	for step, c := range r.complexity {
-		s.complexity[(group*s.folds+fold)*s.steps+step] += c
-	}
-}
-
-// result turns the moments into terms and their deviations.
-func (s *sweeper) result(ctx context.Context) (*Result, error) {
-	cells := s.rows * s.steps
-	r := &Result{
-		data: s.data, axis: s.axis, loss: s.loss, replicates: s.rounds * s.folds, folds: s.folds, groups: s.groups,
-		omega:        slices.Repeat([]float64{1}, s.rows),
-		complexity:   make([]float64, s.steps),
-		terms:        make([]float64, cells*len(terms{})),
-		deviations:   make([]float64, cells*noiseTerm*s.groups),
-		lossVariance: make([]float64, cells),
-		central:      make([]float64, cells*s.outputs),
-	}
-	for i, sum := range s.complexity {
-		r.complexity[i%s.steps] += sum
-	}
-	for step := range r.complexity {
-		r.complexity[step] /= float64(r.replicates)
-	}
-	if slices.ContainsFunc(r.complexity, math.IsNaN) {
-		r.complexity = nil
-	}
-
-	all, rest, loss := make(moment, s.outputs+1), make(moment, s.outputs+1), make(moment, 2)
-	for row := range s.rows {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		t, noise := s.truth.Mean.RawRowView(row), s.squaredNoise(row)
-		for step := range s.steps {
-			central := r.central[(step*s.rows+row)*s.outputs:][:s.outputs]
-			whole := s.jackknife(r.profile(row).deviationsAt(step), row, step, all, rest, func(mean []float64, variance float64) terms {
-				return s.loss.decompose(central, mean, variance, t, noise)
-			})
-			if e := whole[errorTerm]; math.IsNaN(e) || math.IsInf(e, 0) {
-				return nil, fmt.Errorf("biasvar: the error of row %d overflows at %s = %g; end the ladder before that step", r.data.IDs()[row], s.axis.Name, s.axis.Values[step])
+			v := p.Values.RawRowView(i)
+			if s.loss != Squared {
+				s.loss.embed(scratch, v)
+				v = scratch
 			}
-			copy(r.profile(row).termsAt(step), whole[:])
-			s.losses.total(loss, row, step)
-			r.profile(row).lossVariance[step] = loss.scatter() / float64(s.rounds)
+			loss := [1]float64{s.loss.of(v, t)}
+			if len(s.classes) == 0 {
+				scratch[0], v = v[0]-t[0], scratch
+			}
+			c := cell(run[step*width:][:width])
+			c.predictions().add(n, share, v)
+			c.losses().add(n, share, loss[:])
 		}
 	}
-	return r, nil
-}
-
-// squaredNoise returns E‖y − t‖² for a row.
-func (s *sweeper) squaredNoise(row int) float64 {
-	noise := 0.0
-	if len(s.classes) > 0 {
-		for _, p := range s.truth.Mean.RawRowView(row) {
-			noise += p * (1 - p)
-		}
-	} else if s.truth.Variance != nil {
-		noise = s.truth.Variance[row]
-	}
-	return noise
+	floats.Add(s.complexity[group][fold*s.steps:][:s.steps], r.complexity)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -38,11 +37,14 @@ type Options struct {
 	Workers int
 }
 
+func (o Options) fraction() float64 { return cmp.Or(o.Fraction, 0.5) }
+
 // A source supplies training sets. They come in rounds of folds replicates, and
 // each round scores every row once.
 type source struct {
 	data  *rml.Dataset // the rows to score
 	truth rml.Truth
+	rare  []string // classes
 	folds int
 	// draw returns a training set, and the rows to score with it.
 	draw func(round, fold int) (train *rml.Dataset, scored []int, err error)
@@ -60,32 +62,36 @@ type source struct {
 // A table can only stand in for its distribution. Label noise is inside the bias.
 // Training sets overlap, so variance is less than fresh data would give, by a
 // factor near 1 − Fraction, and the rest of it is inside the bias too. Standard
-// errors cover the choice of training sets and not the choice of table. Duplicate rows
-// fall into folds separately, so a model may be scored on a copy of a training row:
-// merge them into one row with a weight.
+// errors cover the choice of training sets and not the choice of table.
+//
+// If d has groups, folds are made of whole groups, so no model is scored on a relative
+// of a row that it was trained on. Large groups can then make a training set smaller
+// than Fraction. Duplicate rows count as related only after [rml.Dataset.GroupDuplicates].
 func Sweep(ctx context.Context, d *rml.Dataset, ladder rml.Ladder, o Options) (*Result, error) {
-	if _, err := d.Training(); err != nil {
+	src, err := resample(d, o)
+	if err != nil {
 		return nil, err
 	}
-	fraction := cmp.Or(o.Fraction, 0.5)
+	return run(ctx, src, ladder, o)
+}
+
+func resample(d *rml.Dataset, o Options) (source, error) {
+	if _, err := d.Training(); err != nil {
+		return source{}, err
+	}
+	fraction := o.fraction()
 	if !(fraction > 0 && fraction < 1) {
-		return nil, fmt.Errorf("biasvar: Fraction is %g; use a number between 0 and 1", fraction)
+		return source{}, fmt.Errorf("biasvar: Fraction is %g; use a number between 0 and 1", fraction)
 	}
 	training, err := reweigh(d, o.TrainingWeights)
 	if err != nil {
-		return nil, err
+		return source{}, err
 	}
-	s, err := resample(training, fraction, o.Seed)
+	r, err := newResampler(training, fraction, o.Seed)
 	if err != nil {
-		return nil, err
+		return source{}, err
 	}
-	s.data = d
-	r, err := run(ctx, s, ladder, o)
-	if err != nil {
-		return nil, err
-	}
-	r.rare = rareClasses(training, fraction)
-	return r, nil
+	return source{data: d, truth: labelsAsTruth(d), rare: rareClasses(training, fraction), folds: r.folds, draw: r.draw}, nil
 }
 
 // reweigh multiplies the weights of d by the factors, unless they are nil.
@@ -97,36 +103,6 @@ func reweigh(d *rml.Dataset, factors []float64) (*rml.Dataset, error) {
 		return nil, fmt.Errorf("biasvar: TrainingWeights: %w", err)
 	}
 	return d.WithWeights(floats.MulTo(make([]float64, d.Len()), d.Weights(), factors))
-}
-
-func resample(d *rml.Dataset, fraction float64, seed uint64) (source, error) {
-	var live, idle []int // rows of positive weight, and of none
-	for i := range d.Len() {
-		if d.Weight(i) > 0 {
-			live = append(live, i)
-		} else {
-			idle = append(idle, i)
-		}
-	}
-	n := len(live)
-	size := int(fraction*float64(n) + 1e-9)
-	if size < 1 || size >= n {
-		return source{}, fmt.Errorf("biasvar: a Fraction of %g of %d rows leaves nothing to train on or nothing to score; use more rows or a Fraction nearer 0.5", fraction, n)
-	}
-	spare := n - size
-	folds := (n + spare - 1) / spare // the fewest that are each no larger than spare
-
-	draw := func(round, fold int) (*rml.Dataset, []int, error) {
-		order := slices.Clone(live)
-		random.New(seed, "resample", round).Shuffle(n, func(i, j int) { order[i], order[j] = order[j], order[i] })
-		from, to := fold*n/folds, (fold+1)*n/folds
-		scored := slices.Concat(order[from:to], idle[fold*len(idle)/folds:(fold+1)*len(idle)/folds])
-		rows := slices.Concat(order[to:], order[:from])[:size]
-		slices.Sort(rows)
-		train, err := d.Subset(rows)
-		return train, scored, err
-	}
-	return source{data: d, truth: labelsAsTruth(d), folds: folds, draw: draw}, nil
 }
 
 func labelsAsTruth(d *rml.Dataset) rml.Truth {

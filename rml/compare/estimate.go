@@ -70,10 +70,7 @@ func (r *Result) Differences(metric, baseline string) (Summary, error) {
 }
 
 func (r *Result) summarise(metric, baseline string) (Summary, error) {
-	var names []string
-	for _, m := range r.record.Metrics {
-		names = append(names, m.Name)
-	}
+	names := r.Metrics()
 	m := slices.Index(names, metric)
 	if m < 0 {
 		return Summary{}, fmt.Errorf("compare: there is no metric %q; use one of %q", metric, names)
@@ -188,6 +185,25 @@ func (s Summary) adjust() {
 // adjusted for them all.
 func (s Summary) Where(keep func(Estimate) bool) Summary {
 	s.Estimates = slices.DeleteFunc(slices.Clone(s.Estimates), func(e Estimate) bool { return !keep(e) })
+	return s
+}
+
+// Ranked returns the summary with the best method first, on each table at each rate of
+// each noise. Methods without a mean come last.
+func (s Summary) Ranked() Summary {
+	setting := func(e Estimate) Estimate { return Estimate{Table: e.Table, Noise: e.Noise, Rate: e.Rate} }
+	first := map[Estimate]int{}
+	for i, e := range slices.Backward(s.Estimates) {
+		first[setting(e)] = i
+	}
+	sign := -1.0
+	if s.Higher {
+		sign = 1
+	}
+	s.Estimates = slices.Clone(s.Estimates)
+	slices.SortStableFunc(s.Estimates, func(a, b Estimate) int {
+		return cmp.Or(cmp.Compare(first[setting(a)], first[setting(b)]), cmp.Compare(sign*b.Mean, sign*a.Mean))
+	})
 	return s
 }
 

@@ -59,6 +59,15 @@ func (r *Result) Runs() []Outcome {
 	return runs
 }
 
+// Metrics returns the names of the metrics. The first is the one that tuned.
+func (r *Result) Metrics() []string {
+	names := make([]string, len(r.record.Metrics))
+	for i, m := range r.record.Metrics {
+		names[i] = m.Name
+	}
+	return names
+}
+
 // Fitted returns the number of fits that were made, and not found in the store.
 // It is 0 for a result that was decoded.
 func (r *Result) Fitted() int { return r.fitted }
@@ -147,6 +156,10 @@ func (r *Result) String() string {
 }
 
 var resultFormat = codec.Format{Name: "compare.Result", Version: 1}
+
+// Load reads a result from a file that holds what [Result.MarshalBinary] gave, such as
+// one that the rml command wrote with --save.
+func Load(path string) (*Result, error) { return codec.Load[Result](path) }
 
 // MarshalBinary encodes the result in a versioned format.
 func (r *Result) MarshalBinary() ([]byte, error) { return codec.Marshal(resultFormat, r.record) }

@@ -21,6 +21,27 @@ func Run(ctx context.Context, tables []Table, methods []Method, o Options) (*Res
 	if err != nil {
 		return nil, fmt.Errorf("compare: %w", err)
 	}
+	return p.perform(ctx, p.runs())
+}
+
+// A run is one method in one trial.
+type run struct {
+	*trial
+	method int
+}
+
+// runs lists the runs in the order of the results.
+func (p plan) runs() (all []run) {
+	for _, t := range p.trials() {
+		for method := range p.methods {
+			all = append(all, run{&t, method})
+		}
+	}
+	return all
+}
+
+// perform returns the result of some of the plan's runs.
+func (p plan) perform(ctx context.Context, runs []run) (*Result, error) {
 	if err := p.rehearse(ctx); err != nil {
 		return nil, err
 	}
@@ -28,8 +49,7 @@ func Run(ctx context.Context, tables []Table, methods []Method, o Options) (*Res
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	trials := p.trials()
-	fits, err := p.fitAll(ctx, trials, s)
+	fits, err := p.fitAll(ctx, runs, s)
 	if err != nil {
 		return nil, err
 	}
@@ -38,27 +58,29 @@ func Run(ctx context.Context, tables []Table, methods []Method, o Options) (*Res
 	for _, m := range p.Metrics {
 		r.record.Metrics = append(r.record.Metrics, heading{m.Name, m.Higher})
 	}
-	for i, t := range trials {
-		for j, m := range methods {
-			tried := fits[i*len(methods)+j]
-			r.record.Runs = append(r.record.Runs, p.tune(t, m, tried))
-			for _, f := range tried {
-				if !f.stored {
-					r.fitted++
-				}
+	for i, run := range runs {
+		r.record.Runs = append(r.record.Runs, p.tune(*run.trial, p.methods[run.method], fits[i]))
+		for _, f := range fits[i] {
+			if !f.stored {
+				r.fitted++
 			}
 		}
 	}
 	return r, nil
 }
 
-// fitAll returns the fits of each method in each trial. Each has a place of its own,
-// so the order in which workers finish does not matter. A trial's rows are made when
-// a worker is ready for them.
-func (p plan) fitAll(ctx context.Context, trials []trial, s *store) ([][]fit, error) {
-	var mu sync.Mutex
-	progress := rml.Progress{Task: "comparison", Total: p.fits()}
+// fitAll returns the fits of each run. Each has a place of its own, so the order in
+// which workers finish does not matter. A trial's rows are made when a worker is ready
+// for them.
+func (p plan) fitAll(ctx context.Context, runs []run, s *store) ([][]fit, error) {
+	progress := rml.Progress{Task: "comparison"}
+	all := make([][]fit, len(runs))
+	for i, r := range runs {
+		all[i] = make([]fit, p.tries(p.methods[r.method]))
+		progress.Total += len(all[i])
+	}
 	rml.Report(ctx, progress)
+	var mu sync.Mutex
 	advance := func() {
 		mu.Lock()
 		defer mu.Unlock()
@@ -68,23 +90,22 @@ func (p plan) fitAll(ctx context.Context, trials []trial, s *store) ([][]fit, er
 
 	team, teamCtx := errgroup.WithContext(rml.WithProgress(ctx, nil))
 	team.SetLimit(p.Workers)
-	var all [][]fit
-	for _, t := range trials {
-		rows, err := p.split(t)
+	for next := 0; next < len(runs) && teamCtx.Err() == nil; {
+		t := runs[next].trial
+		rows, err := p.split(*t)
 		var shelf shelf
 		if err == nil {
 			shelf, err = s.shelf(rows)
 		}
-		if err != nil || teamCtx.Err() != nil {
+		if err != nil {
 			team.Go(func() error { return err })
 			break
 		}
-		for j, m := range p.methods {
-			fits := make([]fit, p.tries(m))
-			all = append(all, fits)
-			for i, setting := range p.settings(m, t.seed) {
+		for ; next < len(runs) && runs[next].trial == t; next++ {
+			j, fits := runs[next].method, all[next]
+			for i, setting := range p.settings(p.methods[j], t.seed) {
 				team.Go(func() (err error) {
-					if fits[i], err = p.fitOnce(teamCtx, m.Grid[setting].Learner, rows, shelf.path(j, setting)); err == nil {
+					if fits[i], err = p.fitOnce(teamCtx, p.methods[j].Grid[setting].Learner, rows, shelf.path(j, setting)); err == nil {
 						advance()
 					}
 					return err

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/compare/internal/fingerprint"
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
+	"github.com/rml-notebooks/robustml/rml/internal/fingerprint"
 )
 
 // DefaultStore returns a folder for [Options.Store], under RML_CACHE or else the

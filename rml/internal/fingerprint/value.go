@@ -20,6 +20,8 @@ type walk struct {
 	hash.Hash
 	*code
 	open map[reference]int // the references being hashed, with their depth
+	// lenient passes over what cannot be read, and knows a function by its name.
+	lenient bool
 }
 
 // code is where the methods and functions of a value are declared.
@@ -42,7 +44,7 @@ type reference struct {
 }
 
 func newWalk() walk {
-	return walk{sha256.New(), &code{packages: map[string]bool{}}, map[reference]int{}}
+	return walk{sha256.New(), &code{packages: map[string]bool{}}, map[reference]int{}, false}
 }
 
 // value hashes v, which must be addressable.
@@ -92,7 +94,7 @@ func (w walk) scalar(v reflect.Value) error {
 		fmt.Fprintln(w, v.Float())
 	case v.CanComplex():
 		fmt.Fprintln(w, v.Complex())
-	default:
+	case !w.lenient:
 		return fmt.Errorf("the content of a %v cannot be read; hold the data that it comes from", v.Type())
 	}
 	return nil
@@ -143,7 +145,7 @@ func (w walk) entries(v reflect.Value) error {
 	}
 	var entries []entry
 	for key, value := range v.Seq2() {
-		of := walk{sha256.New(), w.code, w.open}
+		of := walk{sha256.New(), w.code, w.open, w.lenient}
 		if err := of.value(addressable(key)); err != nil {
 			return err
 		}
@@ -167,6 +169,10 @@ func (w walk) entries(v reflect.Value) error {
 // executable's image, after the code and before the variables.
 func (w walk) function(v reflect.Value) error {
 	f := runtime.FuncForPC(v.Pointer())
+	if w.lenient {
+		fmt.Fprintf(w, "%q\n", f.Name())
+		return nil
+	}
 	record := *(*uintptr)(v.Addr().UnsafePointer())
 	if record < v.Pointer() || record > uintptr(unsafe.Pointer(&aVariable)) || strings.Contains(f.Name(), "[") {
 		return fmt.Errorf("the function %s captures variables, or is generic, which hides what it computes; use a type with those variables as its fields", f.Name())

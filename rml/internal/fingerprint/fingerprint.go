@@ -52,6 +52,18 @@ func (p Program) Of(v any) (Sum, error) {
 	return Sum(w.Sum(nil)), err
 }
 
+// Fields returns a fingerprint of the types and contents of v alone, which is the same
+// in every build. It cannot see code, or the variables that a function captures.
+func Fields(v any) (Sum, error) {
+	w := newWalk()
+	w.lenient = true
+	err := w.value(reflect.ValueOf(&v).Elem())
+	return Sum(w.Sum(nil)), err
+}
+
+// Executable returns the fingerprint of the running program's file.
+func Executable() (Sum, error) { return executable() }
+
 // hashExecutable cannot see which variables code uses. Flags are what usually
 // sets those of package main, so for its code the arguments count too.
 func hashExecutable(c *code) (Sum, error) {

@@ -1,0 +1,80 @@
+// Package output writes a result to a file in one step, and finds out before any work
+// is done whether that will be possible.
+package output
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2"
+)
+
+// Check returns an error unless a file can be written at path, and is none of the
+// inputs under any name. It changes nothing.
+func Check(path string, inputs ...string) error {
+	info, err := os.Stat(path)
+	if err == nil && info.IsDir() || strings.HasSuffix(path, "/") {
+		return fmt.Errorf("%q is a folder; name a file to write", path)
+	}
+	if err == nil {
+		for _, input := range inputs {
+			if other, err := os.Stat(input); err == nil && os.SameFile(info, other) {
+				return fmt.Errorf("writing %q would overwrite the input %q; name another file", path, input)
+			}
+		}
+		if !info.Mode().IsRegular() {
+			return nil
+		}
+		if info.Mode().Perm()&0o222 == 0 {
+			return unwritable(path, errors.New("it is read-only"))
+		}
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return unwritable(path, err)
+	}
+	draft, err := start(path)
+	if err != nil {
+		return unwritable(path, err)
+	}
+	return draft.Cleanup()
+}
+
+// Write replaces the file at path, or the one that it links to. Whatever happens, the
+// file is either as it was or complete. A pipe or a device is simply written to.
+func Write(path string, data []byte) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return unwritable(path, os.WriteFile(path, data, 0o666))
+	}
+	draft, err := start(path)
+	if err != nil {
+		return unwritable(path, err)
+	}
+	defer draft.Cleanup() //nolint:errcheck // it matters only after another error
+	if _, err = draft.Write(data); err == nil {
+		err = draft.CloseAtomicallyReplace()
+	}
+	return unwritable(path, err)
+}
+
+func start(path string) (*renameio.PendingFile, error) {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+}
+
+func unwritable(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot write %q, as there is no folder %q; make it first", path, filepath.Dir(path))
+	}
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err // its path is that of the draft
+	}
+	return fmt.Errorf("cannot write %q (%w); name another file, or make room", path, err)
+}

@@ -1,0 +1,127 @@
+package shard
+
+import (
+	"bytes"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/rml-notebooks/robustml/rml/internal/codec"
+	"github.com/rml-notebooks/robustml/rml/internal/fingerprint"
+	"github.com/rml-notebooks/robustml/rml/internal/output"
+)
+
+// A Part is the result of one shard.
+type Part struct {
+	Header
+	// Body is the result itself, in a format that the kind of run chooses.
+	Body []byte
+}
+
+// A Header says which run a part belongs to, and where it was made.
+type Header struct {
+	Kind  string // such as "sweep"
+	Shard Shard
+	// Facts are what the result depends on. The parts of a run agree on them all.
+	Facts []Fact
+	// CPU names the type of processor, and Build is a hash of the program. Parts
+	// that differ in these are merged with a warning.
+	CPU, Build string
+}
+
+// A Fact is one input of a run, such as its seed.
+type Fact struct {
+	Name, Value string
+}
+
+// Hashed returns a fact about a value too large to state, such as a data set or a
+// learner. It goes by the value's types and fields. It cannot see the variables that a
+// function captures.
+func Hashed(name string, value any) Fact {
+	sum, _ := fingerprint.Fields(value) // only an empty data set fails, and it has nothing to add
+	return Fact{name, fmt.Sprintf("hash %x", sum[:8])}
+}
+
+// NewPart returns a part that was made by this program, on this machine.
+func NewPart(kind string, s Shard, facts []Fact, body []byte) *Part {
+	build := "unknown"
+	if sum, err := fingerprint.Executable(); err == nil {
+		build = fmt.Sprintf("%x", sum[:8])
+	}
+	return &Part{Header{kind, s, facts, fmt.Sprintf("%s, %s", runtime.GOARCH, processor()), build}, body}
+}
+
+var format = codec.Format{Name: "shard.Part", Version: 1}
+
+// stored is the first two lines of a file. The body follows them.
+type stored struct {
+	Header
+	Size     int
+	Checksum uint32
+}
+
+// MarshalBinary encodes the part in a versioned format.
+func (p *Part) MarshalBinary() ([]byte, error) {
+	head, err := codec.Marshal(format, stored{p.Header, len(p.Body), crc32.ChecksumIEEE(p.Body)})
+	return append(head, p.Body...), err
+}
+
+// UnmarshalBinary decodes what [Part.MarshalBinary] wrote.
+func (p *Part) UnmarshalBinary(data []byte) error {
+	_, rest, _ := bytes.Cut(data, []byte("\n"))
+	_, body, _ := bytes.Cut(rest, []byte("\n"))
+	s, err := codec.Unmarshal[stored](format, data[:len(data)-len(body)])
+	if err != nil {
+		return err
+	}
+	if s.Shard.Check() != nil || s.Size != len(body) || s.Checksum != crc32.ChecksumIEEE(body) {
+		return format.Damaged()
+	}
+	*p = Part{s.Header, slices.Clone(body)}
+	return nil
+}
+
+// Save writes the part to a file in one step, so a process that is killed leaves
+// all of it or none.
+func (p *Part) Save(path string) error {
+	data, err := p.MarshalBinary()
+	if err != nil {
+		return err
+	}
+	return output.Write(path, data)
+}
+
+// Load reads a part from a file, and checks that it is whole.
+func Load(path string) (*Part, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // it is only read
+
+	// A glance at its start refuses any other file, however large.
+	var data bytes.Buffer
+	if _, err := data.ReadFrom(io.LimitReader(f, int64(len(format.Name)))); err != nil {
+		return nil, err
+	}
+	if !strings.HasPrefix(format.Name, data.String()) {
+		return nil, fmt.Errorf("%q is not a shard; name only the files that --shard wrote", path)
+	}
+	if _, err := data.ReadFrom(f); err != nil {
+		return nil, err
+	}
+	p := new(Part)
+	if !bytes.Contains(data.Bytes(), []byte("\n")) {
+		err = format.Damaged()
+	} else {
+		err = p.UnmarshalBinary(data.Bytes())
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%q: %w", path, err)
+	}
+	return p, nil
+}

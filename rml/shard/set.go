@@ -1,0 +1,175 @@
+package shard
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
+)
+
+// A Set is the files of all the parts of one run.
+type Set struct {
+	files []file // by shard
+}
+
+type file struct {
+	path string
+	Header
+}
+
+// Open checks that the files are the parts of one run, each whole and given once. A
+// folder stands for its files that end in [Extension]. The error names every shard
+// that is missing, repeated, damaged or from another run.
+func Open(paths ...string) (*Set, error) {
+	paths, err := expand(paths)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		files  []file
+		faults []error
+	)
+	for _, path := range paths {
+		if p, err := Load(path); err != nil {
+			faults = append(faults, err)
+		} else {
+			files = append(files, file{path, p.Header})
+		}
+	}
+	if len(files) > 0 {
+		var misfits []error
+		files, misfits = arrange(files)
+		faults = append(faults, misfits...)
+	}
+	if len(faults) > 0 {
+		return nil, fmt.Errorf("shard: these cannot be merged:\n%w", errors.Join(faults...))
+	}
+	return &Set{files}, nil
+}
+
+func expand(paths []string) (files []string, err error) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			files = append(files, path)
+			continue
+		}
+		entries, err := os.ReadDir(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range entries {
+			if filepath.Ext(e.Name()) == Extension && !strings.HasPrefix(e.Name(), ".") {
+				files = append(files, filepath.Join(path, e.Name()))
+			}
+		}
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("shard: there are no shards in %q; name their files, or a folder of %s files", paths, Extension)
+	}
+	return files, nil
+}
+
+// arrange puts the files in the order of their shards. The run is taken to be the one
+// that most of them belong to.
+func arrange(files []file) (arranged []file, faults []error) {
+	runs := classify(files, func(f file) string { return fmt.Sprintf("%q", f.run()) })
+	usual := slices.MaxFunc(runs, func(a, b []file) int { return len(a) - len(b) })[0]
+	arranged = make([]file, usual.Shard.Count)
+	for _, f := range files {
+		if differences := differ(f.run(), usual.run()); differences != "" {
+			faults = append(faults, fmt.Errorf("%q (shard %v) does not match %q: %s; run it again as the others were run", f.path, f.Shard, usual.path, differences))
+		} else if earlier := arranged[f.Shard.Index]; earlier.path != "" {
+			faults = append(faults, fmt.Errorf("shard %v is repeated, in %q and %q; give it once", f.Shard, earlier.path, f.path))
+		} else {
+			arranged[f.Shard.Index] = f
+		}
+	}
+	missing := slices.DeleteFunc(ints.UpTo(len(arranged)), func(i int) bool { return arranged[i].path != "" })
+	switch {
+	case len(missing) == 1:
+		faults = append(faults, fmt.Errorf("shard %v is missing; run it", Shard{missing[0], len(arranged)}))
+	case len(missing) > 1:
+		faults = append(faults, fmt.Errorf("shards %s of %d are missing; run them", ints.Ranges(missing), len(arranged)))
+	}
+	return arranged, faults
+}
+
+// run returns all that the parts of a run must agree on.
+func (h Header) run() []Fact {
+	return append([]Fact{{"kind of run", h.Kind}, {"number of shards", fmt.Sprint(h.Shard.Count)}}, h.Facts...)
+}
+
+// differ says how some facts differ from the usual ones, or returns "".
+func differ(facts, usual []Fact) string {
+	var differences []string
+	for i, f := range facts {
+		if len(facts) != len(usual) || f.Name != usual[i].Name {
+			return "it is another kind of run"
+		}
+		if f.Value != usual[i].Value {
+			differences = append(differences, fmt.Sprintf("its %s: %s, not %s", f.Name, f.Value, usual[i].Value))
+		}
+	}
+	if differences == nil {
+		return ""
+	}
+	return "it differs in " + strings.Join(differences, ", and in ")
+}
+
+// classify gathers the files that have the same key, in order of first appearance.
+func classify(files []file, key func(file) string) (classes [][]file) {
+	places := map[string]int{}
+	for _, f := range files {
+		k := key(f)
+		if _, seen := places[k]; !seen {
+			places[k], classes = len(classes), append(classes, nil)
+		}
+		classes[places[k]] = append(classes[places[k]], f)
+	}
+	return classes
+}
+
+// Kind returns the kind of the run.
+func (s *Set) Kind() string { return s.files[0].Kind }
+
+// Warnings says which shards came from different types of CPU or builds of the program.
+func (s *Set) Warnings() (warnings []string) {
+	warn := func(message string, key func(file) string) {
+		var sources []string
+		for _, class := range classify(s.files, key) {
+			indices := make([]int, len(class))
+			for i, f := range class {
+				indices[i] = f.Shard.Index
+			}
+			sources = append(sources, fmt.Sprintf("%s from %q", ints.Ranges(indices), key(class[0])))
+		}
+		if len(sources) > 1 {
+			warnings = append(warnings, message+": "+strings.Join(sources, "; "))
+		}
+	}
+	warn("the shards come from different CPU types, which round differently, so one run might not give quite these numbers", func(f file) string { return f.CPU })
+	warn("the shards come from different builds of the program; if its code changed between them, run the older ones again", func(f file) string { return f.Build })
+	return warnings
+}
+
+// Each passes the parts to use in order, reading one at a time. It stops at the first
+// error, and adds the file's name to it.
+func (s *Set) Each(use func(*Part) error) error {
+	for _, f := range s.files {
+		p, err := Load(f.path)
+		if err != nil {
+			return err
+		}
+		if p.Shard != f.Shard || !slices.Equal(p.run(), f.run()) {
+			return fmt.Errorf("shard: %q changed while it was being merged; merge again", f.path)
+		}
+		if err := use(p); err != nil {
+			return fmt.Errorf("%q: %w", f.path, err)
+		}
+	}
+	return nil
+}

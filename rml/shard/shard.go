@@ -1,0 +1,94 @@
+package shard
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/rml-notebooks/robustml/rml/internal/output"
+)
+
+// MaxCount is the most shards of one run.
+const MaxCount = 100_000
+
+// The environment variables in which rml submit tells a task what to do.
+const (
+	EnvShard = "RML_SHARD"      // its shard, as I/N
+	EnvFile  = "RML_SHARD_FILE" // the file to write
+)
+
+// A Shard is one of Count shares of a run. Index counts from 0.
+type Shard struct {
+	Index, Count int
+}
+
+// String returns the shard as I/N.
+func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
+
+// Check returns an error unless there is such a shard.
+func (s Shard) Check() error {
+	switch {
+	case s.Count < 1 || s.Count > MaxCount:
+		return fmt.Errorf("shard: a run cannot have %d shards; use 1 to %d", s.Count, MaxCount)
+	case s.Index < 0 || s.Index >= s.Count:
+		return fmt.Errorf("shard: there is no shard %v; shards count from 0, so use 0/%d to %d/%[2]d", s, s.Count, s.Count-1)
+	}
+	return nil
+}
+
+// MarshalText returns the shard as I/N.
+func (s Shard) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads a shard written as I/N.
+func (s *Shard) UnmarshalText(text []byte) error {
+	before, after, _ := strings.Cut(string(text), "/")
+	index, errIndex := strconv.Atoi(before)
+	count, errCount := strconv.Atoi(after)
+	if errIndex != nil || errCount != nil {
+		return fmt.Errorf("shard: %.40q is not a shard; write I/N, such as 0/4 for the first of four", text)
+	}
+	*s = Shard{index, count}
+	return s.Check()
+}
+
+// Span returns the shard's share of n blocks of work: those from the first number up
+// to, but not including, the second. With more shards than blocks, some get none.
+func (s Shard) Span(n int) (from, to int) {
+	cut := func(i int) int { return n/s.Count*i + n%s.Count*i/s.Count }
+	return cut(s.Index), cut(s.Index + 1)
+}
+
+// A Task is what one process is asked to do.
+type Task struct {
+	Shard Shard
+	File  string // where to save the part
+}
+
+// Flags adds -shard and -out to a set of flags, parses the arguments, and returns
+// the task that they describe. Under rml submit the environment describes it. By
+// default it is the whole run, 0/1, and the file is named after the shard.
+func Flags(flags *flag.FlagSet, arguments []string) (Task, error) {
+	t := Task{Shard{0, 1}, os.Getenv(EnvFile)}
+	if text := os.Getenv(EnvShard); text != "" {
+		if err := t.Shard.UnmarshalText([]byte(text)); err != nil {
+			return t, fmt.Errorf("%s: %w", EnvShard, err)
+		}
+	}
+	flags.TextVar(&t.Shard, "shard", t.Shard, "do only share `I/N` of the run, counting from 0")
+	flags.StringVar(&t.File, "out", t.File, "save the part in this `file` (default I-of-N"+Extension+")")
+	if err := flags.Parse(arguments); err != nil {
+		return t, err
+	}
+	if t.File == "" {
+		t.File = t.Shard.FileName()
+	}
+	return t, output.Check(t.File)
+}
+
+// Extension ends the usual name of a part's file.
+const Extension = ".shard"
+
+// FileName returns the usual name of the shard's file, such as 2-of-8.shard.
+func (s Shard) FileName() string { return fmt.Sprintf("%d-of-%d%s", s.Index, s.Count, Extension) }

@@ -1,0 +1,133 @@
+package shard_test
+
+import (
+	"flag"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/rml-notebooks/robustml/rml/internal/fixture"
+	"github.com/rml-notebooks/robustml/rml/internal/property"
+	"github.com/rml-notebooks/robustml/rml/shard"
+)
+
+func must[T any](v T, err error) T { return fixture.Must(v, err) }
+
+func part(index, count int, seed string) *shard.Part {
+	return shard.NewPart("sum", shard.Shard{Index: index, Count: count}, []shard.Fact{{Name: "seed", Value: seed}}, []byte("a body\nof two lines"))
+}
+
+func save(t *testing.T, name string, p *shard.Part) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := p.Save(path); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestSpansCoverTheWorkEvenly(t *testing.T) {
+	property.Check(t, func(t *rapid.T) {
+		n, count := rapid.IntRange(0, 1<<50).Draw(t, "blocks"), rapid.IntRange(1, 300).Draw(t, "shards")
+		next := 0
+		for i := range count {
+			from, to := shard.Shard{Index: i, Count: count}.Span(n)
+			if size := to - from; from != next || size < n/count || size > n/count+1 {
+				t.Fatalf("shard %d has %d to %d, after %d", i, from, to, next)
+			}
+			next = to
+		}
+		if next != n {
+			t.Fatalf("the shards end at %d", next)
+		}
+	})
+}
+
+func TestOpenNamesEveryFault(t *testing.T) {
+	cut := save(t, "cut", part(2, 9, "1"))
+	if err := os.Truncate(cut, must(os.Stat(cut)).Size()-1); err != nil {
+		t.Fatal(err)
+	}
+	other := part(3, 9, "1")
+	other.Kind, other.Facts = "product", nil
+	_, err := shard.Open(
+		save(t, "odd", part(1, 9, "2")), save(t, "first", part(0, 9, "1")), save(t, "again", part(0, 9, "1")), cut,
+		save(t, "last", part(8, 9, "1")), save(t, "fewer", part(0, 4, "1")), save(t, "other", other), "doc.go", "absent")
+	fixture.Refusals{
+		`odd" (shard 1/9) does not match`: err, "its seed: 2, not 1": err,
+		"shard 0/9 is repeated": err, `again"; give it once`: err,
+		`cut": the stored shard.Part is damaged or cut off`: err,
+		"its number of shards: 4, not 9":                    err, "another kind of run": err,
+		`"doc.go" is not a shard`: err, "absent: no such file": err,
+		"shards 1-7 of 9 are missing": err,
+		"shard 1/2 is missing":        fixture.Err(shard.Open(save(t, "a", part(0, 2, "1")))),
+		"there are no shards":         fixture.Err(shard.Open(t.TempDir())),
+	}.Check(t)
+}
+
+func TestEveryCutIsNoticed(t *testing.T) {
+	path := save(t, "a", part(0, 1, "1"))
+	for size := must(os.Stat(path)).Size() - 1; size >= 0; size-- {
+		if err := os.Truncate(path, size); err != nil {
+			t.Fatal(err)
+		}
+		fixture.Refusals{"cut off": fixture.Err(shard.Load(path))}.Check(t)
+	}
+}
+
+func TestOtherCPUsAndBuildsAreWarnedOf(t *testing.T) {
+	a, b, c := part(0, 3, "1"), part(1, 3, "1"), part(2, 3, "1")
+	warnings := func() string {
+		return strings.Join(must(shard.Open(save(t, "c", c), save(t, "a", a), save(t, "b", b))).Warnings(), "\n")
+	}
+	if w := warnings(); w != "" {
+		t.Errorf("parts from one machine gave the warning %q", w)
+	}
+	b.CPU = "abacus"
+	if w := warnings(); !strings.Contains(w, "different CPU types") || !strings.Contains(w, `1 from "abacus"`) || strings.Contains(w, "builds") {
+		t.Errorf("the warning is %q", w)
+	}
+	c.Build = "older"
+	if w := warnings(); !strings.Contains(w, `2 from "older"`) {
+		t.Errorf("the warning is %q", w)
+	}
+}
+
+func TestFlags(t *testing.T) {
+	t.Chdir(t.TempDir())
+	parse := func(arguments ...string) (shard.Task, error) {
+		flags := flag.NewFlagSet("", flag.ContinueOnError)
+		flags.SetOutput(io.Discard)
+		return shard.Flags(flags, arguments)
+	}
+	check := func(got shard.Task, index, count int, file string) {
+		t.Helper()
+		if want := (shard.Task{Shard: shard.Shard{Index: index, Count: count}, File: file}); got != want {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+	check(must(parse()), 0, 1, "0-of-1.shard")
+	check(must(parse("--shard", "2/5", "--out", "x")), 2, 5, "x")
+	fixture.Refusals{
+		"use 0/4 to 3/4":  fixture.Err(parse("--shard", "4/4")),
+		"write I/N":       fixture.Err(parse("--shard", "1/2/3")),
+		"cannot have 0":   fixture.Err(parse("--shard", "0/0")),
+		"is no folder":    fixture.Err(parse("--out", "absent/x")),
+		"cannot have 999": fixture.Err(parse("--shard", "0/9999999")),
+	}.Check(t)
+	t.Setenv(shard.EnvShard, "3/4")
+	t.Setenv(shard.EnvFile, "y")
+	check(must(parse()), 3, 4, "y")
+}
+
+func TestStoredPart(t *testing.T) {
+	var old shard.Part
+	fixture.Stored(t, "testdata/part.v1", part(1, 2, "7"), &old)
+	if old.Shard != (shard.Shard{Index: 1, Count: 2}) || old.Facts[0].Value != "7" || string(old.Body) != "a body\nof two lines" {
+		t.Errorf("got %+v", old)
+	}
+}
