@@ -55,6 +55,12 @@ func (d *dimension) add(v float64) {
 	}
 }
 
+// merge makes room for what is on another frame's axis.
+func (d *dimension) merge(other dimension) {
+	d.extent.Merge(other.extent)
+	d.fractional = d.fractional || other.fractional
+}
+
 // keeps reports whether v is within the limits that the user set.
 func (d *dimension) keeps(v float64) bool {
 	l := d.limits
@@ -201,8 +207,6 @@ func (c *chart) build(width vg.Length) error {
 			}
 		}
 	}
-	c.settleShades()
-	c.legend = c.entries()
 	return nil
 }
 

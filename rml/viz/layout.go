@@ -18,86 +18,121 @@ const (
 )
 
 // layOut places the charts so that their data areas are of one size and line
-// up. Text wraps to the data areas, which take the room that text leaves, so
-// it goes round a few times. Margins only grow after the first rounds, which
-// makes it settle.
-func (pg *page) layOut() error {
-	t := pg.theme
-	em := t.em
-	inner := pg.size.X - 2*border*em
-	cell := vg.Point{X: (inner - gutter*em*vg.Length(pg.columns-1)) / vg.Length(pg.columns)}
-	free, square := pg.size.Y == 0, pg.allSquare()
+// up, within a page and from one page to the next. The pages have the same grid.
+// Text wraps to the data areas, which take the room that text leaves, so it goes
+// round a few times. Margins only grow after the first rounds, which makes it settle.
+func layOut(pages []*page) error {
+	first := pages[0]
+	em, size, rows, columns := first.theme.em, first.size, vg.Length(first.rows), vg.Length(first.columns)
+	inner := size.X - 2*border*em - gutter*em*(columns-1)
+	free, square := size.Y == 0, first.allSquare()
 	if free {
-		pg.size.Y = pg.naturalHeight()
+		for _, pg := range pages {
+			size.Y = max(size.Y, pg.naturalHeight())
+		}
 	}
-	natural := pg.size.Y
-	cell.Y = pg.size.Y / vg.Length(pg.rows)
-	area := cell.Scale(0.8)
+	natural := size.Y
+	cell := vg.Point{X: inner / columns, Y: natural / rows}
 
-	lefts, rights := make([]vg.Length, pg.columns), make([]vg.Length, pg.columns)
-	bottoms := make([]vg.Length, pg.rows)
-	pg.heads = make([]vg.Length, pg.rows)
-	var head, foot vg.Length
+	r := room{
+		lefts: make([]vg.Length, first.columns), rights: make([]vg.Length, first.columns),
+		bottoms: make([]vg.Length, first.rows), heads: make([]vg.Length, first.rows),
+		area: cell.Scale(0.8),
+	}
 	for round := range 8 {
 		if round < 3 {
-			for _, m := range [][]vg.Length{lefts, rights, bottoms, pg.heads} {
+			for _, m := range [][]vg.Length{r.lefts, r.rights, r.bottoms, r.heads} {
 				clear(m)
 			}
 		}
-		for i, c := range pg.charts {
-			m := c.fit(c.within(area), cell)
-			if round >= 2 { // Until then the area is a guess.
-				c.noteUnprinted(c.within(area))
-			}
-			row, col := i/pg.columns, i%pg.columns
-			lefts[col], rights[col] = max(lefts[col], m.left), max(rights[col], m.right)
-			bottoms[row], pg.heads[row] = max(bottoms[row], m.bottom), max(pg.heads[row], m.top)
+		for _, pg := range pages {
+			pg.fitCharts(&r, cell, round >= 2)
 		}
-		pg.left = border*em + lefts[0]
-		width := pg.size.X - border*em - pg.left
-		pg.heading = typeset.Wrap(t.title, pg.title, width, 3)
-		pg.key = layOutLegend(t, pg.legend, width, 0.3*natural)
-		pg.foot = typeset.Wrap(t.note, pg.footnotes(), width, max(3, int(0.3*natural/em)))
-		head = border*em + heightOf(t.title, pg.heading, 0.45*em) + pg.key.height
-		if pg.key.height > 0 {
-			head += 0.3 * em
+		r.head, r.notes = 0, 0
+		for _, pg := range pages {
+			pg.fitText(&r, natural)
 		}
-		foot = border*em + heightOf(t.note, pg.foot, 0.5*em)
 
-		previous := area
-		area.X = (inner - sum(lefts) - sum(rights) - gutter*em*vg.Length(pg.columns-1)) / vg.Length(pg.columns)
-		text := head + foot + sum(bottoms) + sum(pg.heads) + gutter*em*vg.Length(pg.rows-1)
-		switch rows := vg.Length(pg.rows); {
-		case free && square && pg.columns > 1:
-			pg.size.Y = text + rows*area.X
+		previous := r.area
+		r.area.X = (inner - sum(r.lefts) - sum(r.rights)) / columns
+		text := r.head + r.notes + border*em + sum(r.bottoms) + sum(r.heads) + gutter*em*(rows-1)
+		switch {
+		case free && square && columns > 1:
+			size.Y = text + rows*r.area.X
 		case free: // Much text makes the figure taller rather than the data smaller.
-			pg.size.Y = max(natural+heightOf(t.note, pg.foot, 0.5*em), text+0.55*natural)
+			size.Y = max(natural+r.notes, text+0.55*natural)
 		}
-		area.Y = (pg.size.Y - text) / vg.Length(pg.rows)
-		if !(min(area.X, area.Y) >= leastExtent*em) {
+		r.area.Y = (size.Y - text) / rows
+		if !(min(r.area.X, r.area.Y) >= leastExtent*em) {
 			return fmt.Errorf("%.3g by %.3g inches leaves no room for the data; raise Size or lower FontSize",
-				pg.size.X/vg.Inch, pg.size.Y/vg.Inch)
+				size.X/vg.Inch, size.Y/vg.Inch)
 		}
-		if round >= 3 && area == previous {
+		if round >= 3 && r.area == previous {
 			break
 		}
 	}
-
-	y := pg.size.Y - head
-	for row := range pg.rows {
-		y -= pg.heads[row] + area.Y
-		x := border * em
-		for col, c := range pg.charts[row*pg.columns : min((row+1)*pg.columns, len(pg.charts))] {
-			x += lefts[col]
-			size := c.within(area)
-			c.indent = lefts[col]
-			corner := vg.Point{X: x + (area.X-size.X)/2, Y: y + area.Y - size.Y}
-			c.area = vg.Rectangle{Min: corner, Max: corner.Add(size)}
-			x += area.X + rights[col] + gutter*em
-		}
-		y -= bottoms[row] + gutter*em
+	for _, pg := range pages {
+		pg.size = size
+		pg.place(r)
 	}
 	return nil
+}
+
+// room is how a layout divides its pages.
+type room struct {
+	area           vg.Point    // of each chart's data
+	lefts, rights  []vg.Length // beside the data areas, by column
+	bottoms, heads []vg.Length // below and above them, by row
+	head, notes    vg.Length   // above and below the grid
+}
+
+// fitCharts widens the margins to hold the frames of the page's charts. Until
+// the layout has settled, the area is only a guess.
+func (pg *page) fitCharts(r *room, cell vg.Point, settled bool) {
+	for i, c := range pg.charts {
+		m := c.fit(c.within(r.area), cell)
+		if settled {
+			c.noteUnprinted(c.within(r.area))
+		}
+		row, col := i/pg.columns, i%pg.columns
+		r.lefts[col], r.rights[col] = max(r.lefts[col], m.left), max(r.rights[col], m.right)
+		r.bottoms[row], r.heads[row] = max(r.bottoms[row], m.bottom), max(r.heads[row], m.top)
+	}
+}
+
+// fitText wraps the page's title, legend and notes, and makes room for them.
+func (pg *page) fitText(r *room, height vg.Length) {
+	t, em := pg.theme, pg.theme.em
+	pg.left = border*em + r.lefts[0]
+	width := pg.size.X - border*em - pg.left
+	pg.heading = typeset.Wrap(t.title, pg.title, width, 3)
+	pg.key = layOutLegend(t, pg.legend, width, 0.3*height)
+	pg.foot = typeset.Wrap(t.note, pg.footnotes(), width, max(3, int(0.3*height/em)))
+	head := border*em + heightOf(t.title, pg.heading, 0.45*em) + pg.key.height
+	if pg.key.height > 0 {
+		head += 0.3 * em
+	}
+	r.head, r.notes = max(r.head, head), max(r.notes, heightOf(t.note, pg.foot, 0.5*em))
+}
+
+// place gives each chart its data area.
+func (pg *page) place(r room) {
+	em := pg.theme.em
+	pg.heads = r.heads
+	y := pg.size.Y - r.head
+	for row := range pg.rows {
+		y -= r.heads[row] + r.area.Y
+		x := border * em
+		for col, c := range pg.charts[row*pg.columns : min((row+1)*pg.columns, len(pg.charts))] {
+			x += r.lefts[col]
+			size := c.within(r.area)
+			c.indent = r.lefts[col]
+			corner := vg.Point{X: x + (r.area.X-size.X)/2, Y: y + r.area.Y - size.Y}
+			c.area = vg.Rectangle{Min: corner, Max: corner.Add(size)}
+			x += r.area.X + r.rights[col] + gutter*em
+		}
+		y -= r.bottoms[row] + gutter*em
+	}
 }
 
 // naturalHeight is the height of a figure whose height is not set.

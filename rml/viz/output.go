@@ -24,14 +24,19 @@ const (
 // PNG draws the figure for a screen, at 192 dots per inch.
 func (f *Figure) PNG() ([]byte, error) { return f.png(screenDPI) }
 
-func (f *Figure) png(dpi int) ([]byte, error) {
-	return f.render(func(w, h vg.Length) (canvas.Canvas, error) {
-		if pixels := w.Dots(float64(dpi)) * h.Dots(float64(dpi)); pixels > mostPixels {
+func (f *Figure) png(dpi int) ([]byte, error) { return f.render(pixels(canvas.PNG, dpi)) }
+
+// A medium makes a canvas of a given size.
+type medium func(w, h vg.Length) (canvas.Canvas, error)
+
+func pixels(newCanvas func(w, h vg.Length, dpi int) canvas.Canvas, dpi int) medium {
+	return func(w, h vg.Length) (canvas.Canvas, error) {
+		if n := w.Dots(float64(dpi)) * h.Dots(float64(dpi)); n > mostPixels {
 			return nil, fmt.Errorf("the picture would have %.0f million pixels and the limit is %.0f million; lower Size or DPI, or save a PDF",
-				pixels/1e6, mostPixels/1e6)
+				n/1e6, mostPixels/1e6)
 		}
-		return canvas.PNG(w, h, dpi), nil
-	})
+		return newCanvas(w, h, dpi), nil
+	}
 }
 
 // SVG draws the figure as an SVG file, in which text stays text.
@@ -49,7 +54,7 @@ func (f *Figure) PDF() ([]byte, error) {
 // step, and is left as it was if anything fails.
 func (f *Figure) Save(path string) error {
 	if f == nil {
-		return errNilFigure
+		return fmt.Errorf("viz: %w", errNilFigure)
 	}
 	var (
 		data []byte
@@ -77,28 +82,38 @@ func (f *Figure) Save(path string) error {
 	return nil
 }
 
-var errNilFigure = errors.New("viz: the figure is nil; make one with viz.Plot")
+var errNilFigure = errors.New("the figure is nil; make one with viz.Plot")
 
-func (f *Figure) render(newCanvas func(w, h vg.Length) (canvas.Canvas, error)) (data []byte, err error) {
-	if f == nil {
-		return nil, errNilFigure
+func (f *Figure) render(m medium) ([]byte, error) {
+	files, err := render(m, f)
+	if err != nil {
+		return nil, err
 	}
+	return files[0], nil
+}
+
+// render draws figures together, each to a file of its own.
+func render(m medium, figures ...*Figure) (files [][]byte, err error) {
 	defer func() {
 		if err != nil {
-			data, err = nil, fmt.Errorf("viz: %w", err)
+			files, err = nil, fmt.Errorf("viz: %w", err)
 		}
 	}()
-	pg, err := newPage(f)
+	pages, err := compose(figures...)
 	if err != nil {
 		return nil, err
 	}
-	if err := pg.layOut(); err != nil {
-		return nil, err
+	for _, pg := range pages {
+		c, err := m(pg.size.X, pg.size.Y)
+		if err != nil {
+			return nil, err
+		}
+		pg.draw(draw.New(c))
+		file, err := c.Encode()
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
 	}
-	c, err := newCanvas(pg.size.X, pg.size.Y)
-	if err != nil {
-		return nil, err
-	}
-	pg.draw(draw.New(c))
-	return c.Encode()
+	return files, nil
 }

@@ -18,6 +18,7 @@ type page struct {
 	theme         *theme
 	charts        []*chart
 	rows, columns int
+	grid          bool // the figure is one of panels
 	size          vg.Point
 	title         string
 	legend        []entry
@@ -30,8 +31,11 @@ type page struct {
 	left          vg.Length   // where the heading, legend and notes start
 }
 
-// newPage checks the figure, and readies its charts for layout.
+// newPage checks the figure, and measures its charts.
 func newPage(f *Figure) (*page, error) {
+	if f == nil {
+		return nil, errNilFigure
+	}
 	if f.err != nil {
 		return nil, f.err
 	}
@@ -39,40 +43,79 @@ func newPage(f *Figure) (*page, error) {
 	if f.columns > 0 {
 		panels, grid = f.panels, f
 	}
-	pg := &page{columns: max(f.columns, 1), title: grid.title, notes: slices.Clone(grid.notes)}
+	pg := &page{columns: max(f.columns, 1), grid: f.columns > 0, title: grid.title, notes: slices.Clone(grid.notes)}
 	pg.rows = (len(panels) + pg.columns - 1) / pg.columns
 	if err := pg.chooseSizeAndFont(f); err != nil {
 		return nil, err
 	}
-	blame := func(i int, err error) error {
-		if f.columns > 0 {
-			return fmt.Errorf("panel %d: %w", i+1, err)
-		}
-		return err
-	}
-	if f.columns > 0 {
+	if pg.grid {
 		pg.theme.chartTitle = pg.theme.panelTitle
 	}
 	for i, panel := range panels {
 		c, err := newChart(panel, grid, pg.theme)
 		if err != nil {
-			return nil, blame(i, err)
+			return nil, pg.blame(i, err)
 		}
 		c.measure()
 		pg.charts = append(pg.charts, c)
 	}
-	pg.dress()
 	pg.shareLimits(grid)
-	for i, c := range pg.charts {
-		if err := c.build(pg.size.X / vg.Length(pg.columns)); err != nil {
+	return pg, nil
+}
+
+// blame says which panel an error belongs to.
+func (pg *page) blame(panel int, err error) error {
+	if pg.grid {
+		return fmt.Errorf("panel %d: %w", panel+1, err)
+	}
+	return err
+}
+
+// compose readies figures for drawing. Several are the frames of a flipbook,
+// which share their looks, limits and layout.
+func compose(figures ...*Figure) (pages []*page, err error) {
+	blame := func(frame int, err error) error {
+		if len(figures) > 1 {
+			return fmt.Errorf("frame %d: %w", frame+1, err)
+		}
+		return err
+	}
+	var charts []*chart
+	for i, f := range figures {
+		pg, err := newPage(f)
+		if err == nil && i > 0 {
+			err = pg.checkLike(pages[0])
+		}
+		if err != nil {
 			return nil, blame(i, err)
 		}
+		pages, charts = append(pages, pg), append(charts, pg.charts...)
 	}
-	if f.columns > 0 {
-		pg.shareLegend()
-		pg.shareLabels()
+	dress(charts)
+	acrossFrames(pages, func(to, from *chart) {
+		to.x.merge(from.x)
+		to.y.merge(from.y)
+	})
+	for i, pg := range pages {
+		for k, c := range pg.charts {
+			if err := c.build(pg.size.X / vg.Length(pg.columns)); err != nil {
+				return nil, blame(i, pg.blame(k, err))
+			}
+		}
 	}
-	return pg, nil
+	// A surface's values are known only once it is built.
+	acrossFrames(pages, func(to, from *chart) { to.shades.extent.Merge(from.shades.extent) })
+	for _, c := range charts {
+		c.settleShades()
+		c.legend = c.entries()
+	}
+	for _, pg := range pages {
+		if pg.grid {
+			pg.shareLegend()
+			pg.shareLabels()
+		}
+	}
+	return pages, layOut(pages)
 }
 
 func (pg *page) chooseSizeAndFont(f *Figure) error {
@@ -100,7 +143,7 @@ func (pg *page) chooseSizeAndFont(f *Figure) error {
 
 // dress styles the layers. The panel with most names goes first, and lends its
 // looks to the others.
-func (pg *page) dress() {
+func dress(charts []*chart) {
 	names := func(c *chart) map[string]bool {
 		set := make(map[string]bool)
 		for _, l := range c.layers {
@@ -110,10 +153,10 @@ func (pg *page) dress() {
 		}
 		return set
 	}
-	richest := slices.MaxFunc(pg.charts, func(a, b *chart) int { return len(names(a)) - len(names(b)) })
+	richest := slices.MaxFunc(charts, func(a, b *chart) int { return len(names(a)) - len(names(b)) })
 	first := newStylist(nil)
 	first.dress(richest.layers)
-	for _, c := range pg.charts {
+	for _, c := range charts {
 		if c != richest {
 			newStylist(first.named).dress(c.layers)
 		}

@@ -46,13 +46,11 @@ type fataler interface {
 
 func record(t fataler, f *Figure) *sheet {
 	t.Helper()
-	pg, err := newPage(f)
-	if err == nil {
-		err = pg.layOut()
-	}
+	pages, err := compose(f)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
+	pg := pages[0]
 	s := &sheet{page: pg}
 	pg.draw(draw.NewCanvas(s, pg.size.X, pg.size.Y))
 	return s

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
+	"image"
 	"image/png"
 	"math"
 	"slices"
@@ -26,12 +27,18 @@ type Canvas interface {
 
 type raster struct {
 	*vgimg.Canvas
-	buf sfnt.Buffer
+	buf     sfnt.Buffer
+	indexed bool
 }
 
 // PNG returns a canvas of pixels.
 func PNG(w, h vg.Length, dpi int) Canvas {
 	return &raster{Canvas: vgimg.NewWith(vgimg.UseWH(w, h), vgimg.UseDPI(dpi))}
+}
+
+// SmallPNG is [PNG] in at most 256 colours, which makes a smaller file.
+func SmallPNG(w, h vg.Length, dpi int) Canvas {
+	return &raster{Canvas: vgimg.NewWith(vgimg.UseWH(w, h), vgimg.UseDPI(dpi)), indexed: true}
 }
 
 // FillString fills the outlines of the glyphs. vgimg resamples a bitmap of
@@ -69,7 +76,11 @@ func (c *raster) FillString(f font.Face, pt vg.Point, text string) {
 // its true size.
 func (c *raster) Encode() ([]byte, error) {
 	var out bytes.Buffer
-	if err := png.Encode(&out, c.Image()); err != nil {
+	var picture image.Image = c.Image()
+	if c.indexed {
+		picture = index(picture)
+	}
+	if err := png.Encode(&out, picture); err != nil {
 		return nil, err
 	}
 	const afterHeader, metresPerInch = 33, 0.0254
