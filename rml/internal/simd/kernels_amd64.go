@@ -4,7 +4,10 @@ package simd
 
 import "golang.org/x/sys/cpu"
 
-var useAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+var (
+	useAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+	useAVX512 = useAVX2 && cpu.X86.HasAVX512F
+)
 
 // The kernels check nothing: their callers do.
 
@@ -19,8 +22,17 @@ func axpyAVX2(a float64, x, y []float64)
 //go:noescape
 func expAVX2(dst []float64, scale float64, x []float64)
 
-// stripAVX2 adds depth terms to each entry in four rows of c. Depth and width are
-// positive, and width is a multiple of eight.
+// atMostAVX2 sets bit i of its result if x[i] ≤ bound.
 //
 //go:noescape
-func stripAVX2(t term, c, a, b *float64, cDown, aDown, aAcross, bDown, depth, width int)
+func atMostAVX2(x *[64]float64, bound float64) uint64
+
+// stripAVX2 needs a positive depth, and a positive width that is a multiple of 8.
+//
+//go:noescape
+func stripAVX2(s *strip, c, a, b *float64, width int)
+
+// stripAVX512 is the same on registers twice as wide, for a multiple of 16.
+//
+//go:noescape
+func stripAVX512(s *strip, c, a, b *float64, width int)

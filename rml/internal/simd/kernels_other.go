@@ -2,12 +2,15 @@
 
 package simd
 
-// Without assembly useAVX2 stays false, and these are never called.
-var (
-	useAVX2 bool
+var useAVX2, useAVX512 bool
 
-	dotAVX2   func(x, y []float64) float64
-	axpyAVX2  func(a float64, x, y []float64)
-	expAVX2   func(dst []float64, scale float64, x []float64)
-	stripAVX2 func(t term, c, a, b *float64, cDown, aDown, aAcross, bDown, depth, width int)
-)
+// Without assembly these are never called.
+
+func dotAVX2(_, _ []float64) float64                { panic(noAssembly) }
+func axpyAVX2(_ float64, _, _ []float64)            { panic(noAssembly) }
+func expAVX2(_ []float64, _ float64, _ []float64)   { panic(noAssembly) }
+func atMostAVX2(*[64]float64, float64) uint64       { panic(noAssembly) }
+func stripAVX2(_ *strip, _, _, _ *float64, _ int)   { panic(noAssembly) }
+func stripAVX512(_ *strip, _, _, _ *float64, _ int) { panic(noAssembly) }
+
+const noAssembly = "simd: built without assembly"

@@ -13,7 +13,7 @@ func New(rows, cols int) Matrix { return View(rows, cols, make([]float64, rows*c
 // View reads the first rows·cols numbers of data as one row after another.
 func View(rows, cols int, data []float64) Matrix {
 	need(rows >= 0 && cols >= 0 && rows*cols <= len(data))
-	return Matrix{rows, cols, cols, 1, data}
+	return Matrix{rows, cols, cols, 1, data[:rows*cols]}
 }
 
 // Dims returns the numbers of rows and columns.
@@ -26,6 +26,13 @@ func (m Matrix) At(i, j int) float64 { return m.data[i*m.down+j*m.across] }
 func (m Matrix) Row(i int) []float64 {
 	need(m.across == 1 && i < m.rows)
 	return m.data[i*m.down:][:m.cols:m.cols]
+}
+
+// Data returns all the rows themselves, one after another. They must lie that way,
+// as they do after [View] and [Matrix.Rows].
+func (m Matrix) Data() []float64 {
+	need(m.across == 1 && m.down == m.cols)
+	return m.data[:m.rows*m.cols]
 }
 
 // T returns the transpose.
@@ -52,20 +59,30 @@ func (m Matrix) Clone() Matrix {
 	return c
 }
 
+// ByColumns returns a copy, stored one column after another.
+func (m Matrix) ByColumns() Matrix { return m.T().Clone().T() }
+
 // Copy copies src to dst, which must not be a transpose.
 func Copy(dst, src Matrix) {
-	need(dst.rows == src.rows && dst.cols == src.cols)
-	if src.cols == 0 {
-		return
+	need(dst.rows == src.rows && dst.cols == src.cols && dst.across == 1)
+	switch {
+	case src.across == 1 && src.cols >= tileCols:
+		for i := range dst.rows {
+			copy(dst.data[i*dst.down:][:dst.cols], src.data[i*src.down:])
+		}
+	case src.cols < tileCols && src.rows > 0:
+		for j := range dst.cols {
+			copyEvery(dst.rows, dst.data[j:], dst.down, src.data[j*src.across:], src.down)
+		}
+	default:
+		for i := range dst.rows {
+			copyEvery(dst.cols, dst.data[i*dst.down:], 1, src.data[i*src.down:], src.across)
+		}
 	}
-	for i := range dst.rows {
-		to, from := dst.Row(i), src.data[i*src.down:]
-		if src.across == 1 {
-			copy(to, from)
-			continue
-		}
-		for j := range to {
-			to[j] = from[j*src.across]
-		}
+}
+
+func copyEvery(n int, dst []float64, dstStep int, src []float64, srcStep int) {
+	for to, from := 0, 0; n > 0; n, to, from = n-1, to+dstStep, from+srcStep {
+		dst[to] = src[from]
 	}
 }

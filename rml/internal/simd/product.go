@@ -2,27 +2,24 @@ package simd
 
 import "sync"
 
-// MulAdd adds the product a·b to c. Either factor may be a transpose. The result c
-// may not, nor may it overlap them.
+// Mul sets c to the product a·b. Either factor may be a transpose. The result c may
+// not, nor may it overlap them.
 //
 // Each entry takes its terms in order, wherever it lies. So a row's result does not
 // depend on the rows that it is computed with, and equal rows give equal results.
-func MulAdd(c, a, b Matrix) { accumulate(plusProduct, c, a, b) }
+func Mul(c, a, b Matrix) { sum{plusProduct, true}.run(c, a, b) }
 
-// MulSub subtracts the product a·b from c, in the manner of [MulAdd].
-func MulSub(c, a, b Matrix) { accumulate(minusProduct, c, a, b) }
+// MulAdd adds the product a·b to c, in the manner of [Mul].
+func MulAdd(c, a, b Matrix) { sum{plusProduct, false}.run(c, a, b) }
+
+// MulSub subtracts the product a·b from c, in the manner of [Mul].
+func MulSub(c, a, b Matrix) { sum{minusProduct, false}.run(c, a, b) }
 
 // SquaredDistances sets dst[i][j] to the squared distance from row i of a to row j
 // of b. It sums squared differences, so nothing cancels and equal rows give zero.
 //
-// It reads b by columns. For many calls with few rows in a, store b that way, as
-// b.T().Clone().T().
-func SquaredDistances(dst, a, b Matrix) {
-	for i := range dst.rows {
-		clear(dst.Row(i))
-	}
-	accumulate(plusSquaredGap, dst, a, b.T())
-}
+// It reads b by columns. For many calls with few rows in a, use [Matrix.ByColumns].
+func SquaredDistances(dst, a, b Matrix) { sum{plusSquaredGap, true}.run(dst, a, b.T()) }
 
 // A term is what a[i][k] and b[k][j] contribute to c[i][j].
 type term int
@@ -33,78 +30,116 @@ const (
 	plusSquaredGap
 )
 
+// A sum adds Σₖ term(a[i][k], b[k][j]) to each c[i][j].
+type sum struct {
+	term  term
+	fresh bool // start from zero, and not from c
+}
+
 const (
-	tileRows, tileCols = 4, 8 // a tile of c fills half of the vector registers
-	blockSide          = 256  // a block of a stays in the second cache
+	tileRows, tileCols = 4, 8 // a tile of c stays in registers
+	blockSide          = 256  // a block of a in the second cache
 	panelSize          = 4096 // and a panel of b in the first
 )
 
 var panels = sync.Pool{New: func() any { return new([panelSize]float64) }}
 
-// accumulate adds Σₖ t(a[i][k], b[k][j]) to each c[i][j], a block at a time.
-func accumulate(t term, c, a, b Matrix) {
+// run takes a one block at a time.
+func (s sum) run(c, a, b Matrix) {
 	need(c.rows == a.rows && a.cols == b.rows && b.cols == c.cols && c.across == 1)
+	if a.cols == 0 && s.fresh {
+		Copy(c, New(c.rows, c.cols))
+	}
 	buffer := panels.Get().(*[panelSize]float64)
 	defer panels.Put(buffer)
 	for k := 0; k < a.cols; k += blockSide {
 		kEnd := min(k+blockSide, a.cols)
 		for i := 0; i < a.rows; i += blockSide {
 			iEnd := min(i+blockSide, a.rows)
-			block(t, c.Rows(i, iEnd), a.Rows(i, iEnd).Cols(k, kEnd), b.Rows(k, kEnd), buffer[:])
+			s.block(c.Rows(i, iEnd), a.Rows(i, iEnd).Cols(k, kEnd), b.Rows(k, kEnd), buffer[:])
 		}
+		s.fresh = false
 	}
 }
 
-// block takes b a panel of columns at a time. A panel is copied to the buffer if it
+// block takes b one panel of columns at a time. A panel is copied to the buffer if it
 // is transposed, or if it is scattered and will be read often.
-func block(t term, c, a, b Matrix, buffer []float64) {
-	whole, width := c.cols/tileCols*tileCols, len(buffer)/b.rows/tileCols*tileCols
+func (s sum) block(c, a, b Matrix, buffer []float64) {
+	whole, width := c.cols&^(tileCols-1), len(buffer)/b.rows&^(2*tileCols-1)
 	for j := 0; j < whole; j += width {
 		end := min(j+width, whole)
 		panel := b.Cols(j, end)
-		if b.across != 1 || b.down > width && a.rows > 4*tileRows {
+		if b.across != 1 || b.down > 4*width && a.rows > 4*tileRows {
 			panel = View(b.rows, end-j, buffer)
 			Copy(panel, b.Cols(j, end))
 		}
-		tiles(t, c.Cols(j, end), a, panel)
+		s.tiles(c.Cols(j, end), a, panel)
 	}
-	if whole == c.cols {
-		return
+	if whole < c.cols {
+		s.edge(c.Cols(whole, c.cols), a, b, buffer)
 	}
-	// The last few columns are padded to the width of a tile.
-	edge, spare := c.Cols(whole, c.cols), c.cols-whole
-	clear(buffer[:(b.rows+c.rows)*tileCols])
-	panel, padded := View(b.rows, tileCols, buffer), View(c.rows, tileCols, buffer[b.rows*tileCols:])
-	Copy(panel.Cols(0, spare), b.Cols(whole, b.cols))
-	Copy(padded.Cols(0, spare), edge)
-	tiles(t, padded, a, panel)
-	Copy(edge, padded.Cols(0, spare))
+}
+
+// edge does the last few columns, as the end of a whole tile in the buffer.
+func (s sum) edge(c, a, b Matrix, buffer []float64) {
+	padded, first := View(c.rows, tileCols, buffer), tileCols-c.cols
+	panel := b.Cols(max(0, b.cols-tileCols), b.cols)
+	if b.across != 1 || b.cols < tileCols {
+		panel = View(b.rows, tileCols, buffer[c.rows*tileCols:])
+		clear(panel.data)
+		Copy(panel.Cols(first, tileCols), b.Cols(b.cols-c.cols, b.cols))
+	}
+	if !s.fresh {
+		clear(padded.data)
+		Copy(padded.Cols(first, tileCols), c)
+	}
+	s.tiles(padded, a, panel)
+	Copy(c, padded.Cols(first, tileCols))
+}
+
+// A strip tells the assembly how to do four rows of c. Its steps are in bytes.
+type strip struct {
+	term                         term
+	fresh                        bool
+	depth                        int
+	cDown, aDown, aAcross, bDown int
 }
 
 // tiles does the arithmetic, for a whole number of tiles across.
-func tiles(t term, c, a, b Matrix) {
+func (s sum) tiles(c, a, b Matrix) {
 	if !useAVX2 {
-		tilesGo(t, c, a, b)
+		s.tilesGo(c, a, b)
 		return
 	}
-	i := 0
-	for ; i+tileRows <= c.rows; i += tileRows {
-		stripAVX2(t, &c.data[i*c.down], &a.data[i*a.down], &b.data[0], c.down, a.down, a.across, b.down, b.rows, b.cols)
+	job, wide := strip{s.term, s.fresh, b.rows, 8 * c.down, 8 * a.down, 8 * a.across, 8 * b.down}, 0
+	if useAVX512 {
+		wide = c.cols &^ (2*tileCols - 1)
 	}
-	for ; i < c.rows; i++ { // with no step down, a strip is one row four times over
-		stripAVX2(t, &c.data[i*c.down], &a.data[i*a.down], &b.data[0], 0, 0, a.across, b.down, b.rows, b.cols)
+	for i, rows := 0, tileRows; i < c.rows; i += rows {
+		if i+tileRows > c.rows { // with no step down, a strip is one row four times over
+			job.cDown, job.aDown, rows = 0, 0, 1
+		}
+		if wide > 0 {
+			stripAVX512(&job, &c.data[i*c.down], &a.data[i*a.down], &b.data[0], wide)
+		}
+		if wide < c.cols {
+			stripAVX2(&job, &c.data[i*c.down+wide], &a.data[i*a.down], &b.data[wide], c.cols-wide)
+		}
 	}
 }
 
 // tilesGo keeps four sums going, since each must wait for its last addition.
-func tilesGo(t term, c, a, b Matrix) {
+func (s sum) tilesGo(c, a, b Matrix) {
 	for i := range c.rows {
+		if s.fresh {
+			clear(c.Row(i))
+		}
 		for j := 0; j < c.cols; j += 4 {
 			out := c.Row(i)[j : j+4]
 			s0, s1, s2, s3 := out[0], out[1], out[2], out[3]
 			for k := range b.rows {
 				x, y := a.data[i*a.down+k*a.across], b.data[k*b.down+j:][:4]
-				switch t {
+				switch s.term {
 				case plusProduct:
 					s0, s1, s2, s3 = s0+x*y[0], s1+x*y[1], s2+x*y[2], s3+x*y[3]
 				case minusProduct:

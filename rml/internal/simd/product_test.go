@@ -22,12 +22,12 @@ func framed(rng *rand.Rand, rows, cols int, transposed bool) (Matrix, []float64)
 
 func TestProductsAndDistancesAtEveryShape(t *testing.T) {
 	shapes := [][3]int{{259, 5, 11}, {21, 515, 43}, {18, 3, 1400}, {257, 257, 9}}
-	for i := range 10 * 4 * 26 {
+	for i := range 10 * 4 * 42 {
 		shapes = append(shapes, [3]int{i % 10, i / 10 % 4, i / 40})
 	}
-	bothWays(t, func(t *testing.T, rng *rand.Rand) {
+	everyWay(t, func(t *testing.T, rng *rand.Rand) {
 		for _, shape := range shapes {
-			for form := range 3 * 4 {
+			for form := range 4 * 4 {
 				rows, depth, cols := shape[0], shape[1], shape[2]
 				a, _ := framed(rng, rows, depth, form&1 != 0)
 				b, _ := framed(rng, depth, cols, form&2 != 0)
@@ -40,7 +40,7 @@ func TestProductsAndDistancesAtEveryShape(t *testing.T) {
 						x, y := a.At(i, k), b.At(k, j)
 						product, distance = product+x*y, distance+(x-y)*(x-y)
 					}
-					want[(i+1)*(cols+2)+j+1] = [...]float64{c.At(i, j) + product, c.At(i, j) - product, distance}[form/4]
+					want[(i+1)*(cols+2)+j+1] = [...]float64{c.At(i, j) + product, c.At(i, j) - product, distance, product}[form/4]
 				}
 				switch form / 4 {
 				case 0:
@@ -49,6 +49,8 @@ func TestProductsAndDistancesAtEveryShape(t *testing.T) {
 					MulSub(c, a, b)
 				case 2:
 					SquaredDistances(c, a, b.T())
+				case 3:
+					Mul(c, a, b)
 				}
 				if !slices.Equal(got, want) {
 					t.Fatalf("shape %v, form %d: wrong entries, or a write outside the result", shape, form)
@@ -59,7 +61,7 @@ func TestProductsAndDistancesAtEveryShape(t *testing.T) {
 }
 
 func TestAnEntryRoundsTheSameWhereverItLies(t *testing.T) {
-	bothWays(t, func(t *testing.T, rng *rand.Rand) {
+	everyWay(t, func(t *testing.T, rng *rand.Rand) {
 		const rows, depth, cols = 7, 300, 43
 		a, b := View(rows, depth, normal(rng, rows*depth)), View(cols, depth, normal(rng, cols*depth))
 		for _, f := range []func(c, a, b Matrix){SquaredDistances, func(c, a, b Matrix) { MulAdd(c, a, b.T()) }} {
@@ -86,7 +88,7 @@ func positiveDefinite(rng *rand.Rand, n int) Matrix {
 }
 
 func TestCholeskyAgreesWithGonum(t *testing.T) {
-	bothWays(t, func(t *testing.T, rng *rand.Rand) {
+	everyWay(t, func(t *testing.T, rng *rand.Rand) {
 		for _, n := range []int{1, 2, 3, 9, band, band + 1, 2*band + 13} {
 			a, b := positiveDefinite(rng, n), View(n, 3, normal(rng, n*3))
 			var inverse, solution mat.Dense
@@ -123,6 +125,14 @@ func BenchmarkMulAdd(b *testing.B) {
 	x, c := positiveDefinite(rand.New(rand.NewPCG(1, 2)), 1000), New(1000, 1000)
 	for b.Loop() {
 		MulAdd(c, x, x)
+	}
+}
+
+func BenchmarkSquaredDistances(b *testing.B) {
+	x, dst := View(2000, 20, normal(rand.New(rand.NewPCG(1, 2)), 2000*20)), New(32, 2000)
+	columns := x.ByColumns()
+	for b.Loop() {
+		SquaredDistances(dst, x.Rows(0, 32), columns)
 	}
 }
 

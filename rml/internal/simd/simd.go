@@ -3,13 +3,17 @@
 //
 // It is the only package with assembly. Each kernel is written twice: in plain Go,
 // and with AVX2 and FMA instructions, which are used if the processor has them. The
-// build tag purego leaves the assembly out. The two agree up to rounding.
+// two agree up to rounding. The matrix kernel is also assembled for AVX-512, which
+// changes no result. The build tag purego leaves the assembly out.
 //
 // Everything runs on the calling goroutine. Shapes that do not match are a fault of
 // the caller, and panic before any kernel runs.
 package simd
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // Dot returns Σ x[i]·y[i].
 func Dot(x, y []float64) float64 {
@@ -54,6 +58,23 @@ func Exp(dst []float64, scale float64, x []float64) {
 		expAVX2(tail[:], scale, tail[:])
 		copy(dst[whole:], tail[:])
 	}
+}
+
+// AppendAtMost appends to places each i with x[i] ≤ bound, in order. It is quickest
+// when they are few.
+func AppendAtMost(places []int, x []float64, bound float64) []int {
+	i := 0
+	for ; useAVX2 && i+64 <= len(x); i += 64 {
+		for found := atMostAVX2((*[64]float64)(x[i:]), bound); found != 0; found &= found - 1 {
+			places = append(places, i+bits.TrailingZeros64(found))
+		}
+	}
+	for ; i < len(x); i++ {
+		if x[i] <= bound {
+			places = append(places, i)
+		}
+	}
+	return places
 }
 
 func need(shapesMatch bool) {

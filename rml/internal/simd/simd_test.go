@@ -9,12 +9,15 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// bothWays runs a test on the plain Go, and on the assembly if there is any.
-func bothWays(t *testing.T, test func(t *testing.T, rng *rand.Rand)) {
-	available := useAVX2
-	defer func() { useAVX2 = available }()
+// everyWay runs a test on each set of instructions that the processor has.
+func everyWay(t *testing.T, test func(t *testing.T, rng *rand.Rand)) {
+	avx2, avx512 := useAVX2, useAVX512
+	defer func() { useAVX2, useAVX512 = avx2, avx512 }()
 	run := func(t *testing.T) { test(t, rand.New(rand.NewPCG(1, 2))) }
-	if available {
+	if avx512 {
+		t.Run("avx512", run)
+	}
+	if useAVX512 = false; avx2 {
 		t.Run("avx2", run)
 	}
 	useAVX2 = false
@@ -39,7 +42,7 @@ func normal(rng *rand.Rand, n int) []float64 {
 }
 
 func TestDotAndAxpyAtEveryLength(t *testing.T) {
-	bothWays(t, func(t *testing.T, rng *rand.Rand) {
+	everyWay(t, func(t *testing.T, rng *rand.Rand) {
 		for n := range 70 {
 			x, y := whole(rng, n+2), whole(rng, n+2) // with a neighbour on each side
 			if got, want := Dot(x[1:n+1], y[1:n+1]), floats.Dot(x[1:n+1], y[1:n+1]); got != want {
@@ -54,8 +57,21 @@ func TestDotAndAxpyAtEveryLength(t *testing.T) {
 	})
 }
 
+func TestAppendAtMostAtEveryLength(t *testing.T) {
+	everyWay(t, func(t *testing.T, rng *rand.Rand) {
+		for n := range 200 {
+			x, bound := whole(rng, n+1), float64(n-100)
+			x[rng.IntN(n+1)], x[rng.IntN(n+1)] = bound, math.NaN()
+			want, _ := floats.Find(nil, func(v float64) bool { return v <= bound }, x[:n], -1)
+			if got := AppendAtMost([]int{-1}, x[:n], bound); got[0] != -1 || !slices.Equal(got[1:], want) {
+				t.Errorf("length %d: got %v, want %v", n, got, want)
+			}
+		}
+	})
+}
+
 func TestExp(t *testing.T) {
-	bothWays(t, func(t *testing.T, rng *rand.Rand) {
+	everyWay(t, func(t *testing.T, rng *rand.Rand) {
 		x := []float64{0, 1e-300, 709, 710, 1e300, -708, -740, -745, -746, -1e300, math.Inf(1), math.Inf(-1), math.NaN()}
 		for range 20000 {
 			x = append(x, rng.NormFloat64(), 1450*rng.Float64()-745)

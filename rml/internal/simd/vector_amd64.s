@@ -151,3 +151,25 @@ fours:
 done:
 	VZEROUPPER
 	RET
+
+// func atMostAVX2(x *[64]float64, bound float64) uint64
+TEXT ·atMostAVX2(SB), NOSPLIT, $0-24
+	MOVQ         x+0(FP), SI
+	VBROADCASTSD bound+8(FP), Y0
+	XORQ         AX, AX
+	MOVQ         $(56*8), CX
+
+eights: // from the last, so that the first ends in the lowest bits
+	VCMPPD    $13, (SI)(CX*1), Y0, Y1 // bound ≥ x
+	VCMPPD    $13, 32(SI)(CX*1), Y0, Y2
+	VMOVMSKPD Y1, BX
+	VMOVMSKPD Y2, DX
+	SHLQ      $4, DX
+	ORQ       DX, BX
+	SHLQ      $8, AX
+	ORQ       BX, AX
+	SUBQ      $64, CX
+	JGE       eights
+	MOVQ      AX, ret+16(FP)
+	VZEROUPPER
+	RET
