@@ -79,7 +79,7 @@ func (l AdaBoost) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 }
 
 func (l AdaBoost) fit(ctx context.Context, d *rml.Dataset) (*Model, error) {
-	r, err := l.start(d)
+	r, err := l.start(ctx, d)
 	if err != nil {
 		return nil, err
 	}

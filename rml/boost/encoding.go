@@ -60,7 +60,7 @@ func (m *Model) UnmarshalBinary(data []byte) error {
 	sound := classes > 0 && len(s.Shares) == classes && (models == nil || len(models) == len(s.Voters))
 	for at, v := range s.Voters {
 		c := v.Stump
-		sound = sound && min(c.Feature, c.Left, c.Right) >= 0 && c.Feature < len(s.Schema.Features) && max(c.Left, c.Right) < classes
+		sound = sound && min(int(c.Feature), c.Left, c.Right) >= 0 && int(c.Feature) < len(s.Schema.Features) && max(c.Left, c.Right) < classes
 		if sound && models != nil {
 			s.Voters[at].model = models[at]
 		}

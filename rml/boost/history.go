@@ -30,7 +30,7 @@ type History struct {
 
 // History is Fit, keeping a record of every round.
 func (l AdaBoost) History(ctx context.Context, d *rml.Dataset) (*History, error) {
-	r, err := l.start(d)
+	r, err := l.start(ctx, d)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/cart"
 )
 
 // A Stop says why a run ended.
@@ -41,7 +42,7 @@ type Round struct {
 // A voter is a weak model and its vote.
 type voter struct {
 	Round
-	Stump stump `json:",omitzero"` // unless there is a model
+	Stump cart.Stump `json:",omitzero"` // unless there is a model
 	model rml.Model
 }
 
@@ -49,11 +50,7 @@ type voter struct {
 func (v voter) vote(ctx context.Context, d *rml.Dataset, classes []string, said []int) error {
 	if v.model == nil {
 		for i := range said {
-			class := v.Stump.Right
-			if v.Stump.left(d.Row(i)) {
-				class = v.Stump.Left
-			}
-			said[i] = class
+			said[i] = v.Stump.Class(d.Row(i))
 		}
 		return ctx.Err()
 	}
@@ -68,7 +65,7 @@ func (v voter) vote(ctx context.Context, d *rml.Dataset, classes []string, said 
 		return fmt.Errorf("the weak model predicts the classes %q, not %q; keep every class of the schema, in order", p.Classes, classes)
 	}
 	for i := range said {
-		said[i] = heaviest(p.Values.RawRowView(i))
+		said[i] = cart.Heaviest(p.Values.RawRowView(i))
 	}
 	return nil
 }

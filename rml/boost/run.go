@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/cart"
 )
 
 // negligible is a weighted error too small for a weak learner to tell from none.
@@ -23,11 +24,11 @@ type run struct {
 	total   float64 // of the data's own weights
 	classes float64 // how many have rows
 	weights *weights
-	stumps  *stumpSearch // nil if there is a weak learner
+	stumps  *cart.Stumps // nil if there is a weak learner
 	model   *Model
 }
 
-func (l AdaBoost) start(d *rml.Dataset) (*run, error) {
+func (l AdaBoost) start(ctx context.Context, d *rml.Dataset) (*run, error) {
 	l, bad := l.withDefaults()
 	d, err := d.Training()
 	if err := cmp.Or(bad, err); err != nil {
@@ -45,7 +46,11 @@ func (l AdaBoost) start(d *rml.Dataset) (*run, error) {
 	}
 	r.classes = float64(floats.Count(func(share float64) bool { return share > 0 }, r.model.shares))
 	if l.Weak == nil {
-		r.stumps = newStumpSearch(d, r.labels)
+		table, err := cart.NewTable(ctx, d)
+		if err != nil {
+			return nil, err
+		}
+		r.stumps = cart.NewStumps(table)
 	}
 	return r, nil
 }
@@ -57,10 +62,7 @@ func (r *run) finish(ctx context.Context, observe func(Round, []int)) (*Model, e
 	progress, quiet := rml.Progress{Task: "boosting", Total: r.MaxRounds}, rml.WithProgress(ctx, nil)
 	for m.stop == "" {
 		rml.Report(ctx, progress)
-		v, err := r.fitWeak(quiet)
-		if err == nil {
-			err = v.vote(quiet, r.data, m.schema.Classes, said)
-		}
+		v, err := r.fitWeak(quiet, said)
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return nil, fmt.Errorf("boost: round %d: %w", progress.Done+1, err)
 		}
@@ -79,9 +81,10 @@ func (r *run) finish(ctx context.Context, observe func(Round, []int)) (*Model, e
 	return m, nil
 }
 
-func (r *run) fitWeak(ctx context.Context) (voter, error) {
+// fitWeak fits a weak model, and sets said to the class that it gives each row.
+func (r *run) fitWeak(ctx context.Context, said []int) (voter, error) {
 	if r.stumps != nil {
-		return voter{Stump: r.stumps.best(r.weights.current)}, nil
+		return voter{Stump: r.stumps.Fit(r.weights.current, said)}, nil
 	}
 	// Keep the data's total weight, on which a penalty or a count of rows may depend.
 	d, err := r.data.WithWeights(floats.MulTo(make([]float64, len(r.labels)), r.data.Weights(), r.weights.omega))
@@ -89,10 +92,14 @@ func (r *run) fitWeak(ctx context.Context) (voter, error) {
 		return voter{}, err
 	}
 	m, err := r.Weak.Fit(ctx, d)
-	if err == nil && m == nil {
-		err = fmt.Errorf("the weak learner, a %T, returned neither a model nor an error; fix its Fit", r.Weak)
+	if err != nil {
+		return voter{}, err
 	}
-	return voter{model: m}, err
+	if m == nil {
+		return voter{}, fmt.Errorf("the weak learner, a %T, returned neither a model nor an error; fix its Fit", r.Weak)
+	}
+	v := voter{model: m}
+	return v, v.vote(ctx, r.data, r.model.schema.Classes, said)
 }
 
 // judge gives a weak model its vote, which is 0 if it is to be left out, and says
@@ -100,9 +107,7 @@ func (r *run) fitWeak(ctx context.Context) (voter, error) {
 func (r *run) judge(said []int) (Round, Stop) {
 	var wrong float64
 	for i, w := range r.weights.current {
-		if said[i] != r.labels[i] {
-			wrong += w
-		}
+		wrong += w * float64(mistake(said[i], r.labels[i]))
 	}
 	switch perfect := slices.Equal(said, r.labels); {
 	case perfect || wrong < negligible && len(r.model.voters) == 0:
@@ -119,4 +124,13 @@ func (r *run) judge(said []int) (Round, Stop) {
 		return Round{}, Chance
 	}
 	return Round{Error: wrong, Alpha: math.Log((1-wrong)/wrong*(r.classes-1)) / 2}, ""
+}
+
+// mistake is 1 for a wrong class and 0 for the right one. Boosting makes that a coin toss,
+// so loops compute with it and do not branch on it.
+func mistake(said, label int) int {
+	if said != label {
+		return 1
+	}
+	return 0
 }

@@ -39,11 +39,7 @@ const leastShare = 1e-60
 // update applies Eq 51 or Eq 52, for a weak model that gave these classes.
 func (w *weights) update(alpha float64, said, labels []int) {
 	for i := range w.logs {
-		change := alpha
-		if said[i] == labels[i] {
-			change = -alpha
-		}
-		w.logs[i] += change
+		w.logs[i] += alpha * float64(2*mistake(said[i], labels[i])-1)
 	}
 	if w.rule.Softness > 0 {
 		w.soften(alpha)

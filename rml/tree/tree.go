@@ -3,7 +3,7 @@
 // A split is chosen to reduce the squared error of the predictions most. On class
 // probabilities that is the Gini criterion. Trees need no encoding: a number is
 // cut at a threshold, a category has one level set against the rest, and missing
-// values go to whichever side fits better.
+// values go to whichever side fits better. Package internal/cart does the growing.
 package tree
 
 import (
@@ -14,6 +14,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
+	"github.com/rml-notebooks/robustml/rml/internal/cart"
 )
 
 // maxSteps bounds a ladder of depths.
@@ -38,6 +39,25 @@ func (l Learner) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 		return nil, err
 	}
 	return m, nil
+}
+
+func grow(ctx context.Context, d *rml.Dataset, depth int, minLeaf float64) (*Model, error) {
+	if !(minLeaf >= 0) {
+		return nil, fmt.Errorf("tree: MinLeaf is %g; use 0 or more", minLeaf)
+	}
+	d, err := d.Training()
+	if err != nil {
+		return nil, err
+	}
+	table, err := cart.NewTable(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	t, err := cart.NewGrower(table, cart.Options{Depth: depth, MinLeaf: minLeaf, Inner: true}).Grow(ctx, cart.AllRows(d), nil)
+	if err != nil {
+		return nil, err
+	}
+	return &Model{d.Schema(), t}, nil
 }
 
 // Depths returns the ladder of trees whose depths run from first to last.
@@ -77,19 +97,19 @@ type staged struct {
 	deepest *Model
 }
 
-func (s staged) Model(step int) rml.Model { return s.deepest.pruned(s.first + step) }
+func (s staged) Model(step int) rml.Model {
+	return &Model{s.deepest.schema, s.deepest.tree.Pruned(s.first + step)}
+}
 
 // Predict walks down the tree once for each row, and reads it at every depth.
 func (s staged) Predict(ctx context.Context, d *rml.Dataset) ([]*rml.Predictions, error) {
 	return batch.Predict(ctx, s.deepest.schema, d, s.last-s.first+1, func(out [][]float64, x []float64) {
-		n := &s.deepest.nodes[0]
+		t, at := s.deepest.tree, int32(0)
 		for depth := range s.last + 1 {
 			if depth >= s.first {
-				copy(out[depth-s.first], n.Value)
+				t.Add(out[depth-s.first], at)
 			}
-			if !n.leaf() {
-				n = &s.deepest.nodes[n.child(x)]
-			}
+			at = t.Next(at, x)
 		}
 	})
 }

@@ -108,7 +108,8 @@ func (g *Grower) predict(rows []int32) (weight float64, pure bool) {
 // choose looks for the best split of a node, and reports whether there is any.
 func (g *Grower) choose(rows []int32, prediction []part, weight float64) bool {
 	s := &g.search
-	s.start(rows, g.table.weights, prediction, weight, g.MinLeaf)
+	s.start(prediction, weight, g.MinLeaf)
+	s.load(rows)
 	for tried := range g.features {
 		if g.Features > 0 {
 			if tried >= g.Features && s.found() {

@@ -23,7 +23,8 @@ type search struct {
 
 	targets         []target  // of the node's rows
 	mean            []float64 // μ
-	outputOf        []int     // by class
+	units           []target  // of a weight of 1 in each class
+	scale           float64   // of the weights
 	weight, minLeaf float64
 	tolerance       float64
 
@@ -42,50 +43,58 @@ type target struct {
 
 func newSearch(t *Table) search {
 	outputs := max(1, t.classes)
-	return search{table: t, mean: make([]float64, outputs), left: make([]float64, outputs), outputOf: make([]int, outputs)}
+	return search{table: t, mean: make([]float64, outputs), left: make([]float64, outputs), units: make([]target, outputs)}
 }
 
 func (s *search) outputs() int { return len(s.mean) }
 func (s *search) found() bool  { return s.bar >= 0 }
 
-// start turns to a new node, which has these rows, this prediction and this weight.
-func (s *search) start(rows []int32, weights []float64, prediction []part, weight, minLeaf float64) {
+// start turns to a new node, which has this prediction and this weight.
+func (s *search) start(prediction []part, weight, minLeaf float64) {
 	// Bring the weight near 1, so that no product underflows. A power of two does it exactly.
 	_, exponent := math.Frexp(weight)
-	scale := math.Ldexp(1, min(-exponent, 1000))
-	s.weight, s.minLeaf, s.bar = weight*scale, minLeaf*scale, -1
-	s.targets = resize(s.targets, len(rows))
-	targets, labels := s.targets, s.table.labels
+	s.scale = math.Ldexp(1, min(-exponent, 1000))
+	s.weight, s.minLeaf, s.bar = weight*s.scale, minLeaf*s.scale, -1
 
-	s.mean, s.left = s.mean[:1], s.left[:1]
-	s.mean[0] = 0 // a single output is centred, or a large mean would swamp the gains
-	switch first := prediction[0]; {
-	case s.table.classes == 0:
-		var sum, squares float64
-		for i, row := range rows {
-			w, y := weights[row]*scale, labels[row]-first.value
-			targets[i] = target{w * y, w, 0}
-			sum, squares = sum+w*y, squares+w*y*y
-		}
-		s.mean[0], s.tolerance = sum/s.weight, Tie*squares
-	case len(prediction) == 2:
-		class := float64(first.output)
-		for i, row := range rows {
-			w := weights[row] * scale
-			targets[i] = target{w * (float64(bit(labels[row] == class)) - first.value), w, 0}
-		}
-		s.tolerance = Tie * s.weight / 2 // one output has half the gain of two
-	default:
-		s.mean, s.left = s.mean[:len(prediction)], s.left[:len(prediction)]
-		for output, p := range prediction {
-			s.outputOf[p.output], s.mean[output] = output, p.value
-		}
-		for i, row := range rows {
-			w := weights[row] * scale
-			targets[i] = target{w, w, s.outputOf[int(labels[row])]}
-		}
-		s.tolerance = Tie * s.weight
+	outputs := len(prediction)
+	s.tolerance = Tie * s.weight
+	if outputs == 2 {
+		outputs, s.tolerance = 1, s.tolerance/2 // one output has half the gain of two
 	}
+	s.mean, s.left = s.mean[:outputs], s.left[:outputs]
+	for k, p := range prediction {
+		if k < outputs {
+			s.mean[k], s.units[p.output] = p.value, target{s.scale, s.scale, k}
+		} else {
+			s.units[p.output] = target{0, s.scale, 0}
+		}
+	}
+}
+
+// ofClass returns the target of some weight in a class.
+func (s *search) ofClass(class int, weight float64) target {
+	unit := &s.units[class]
+	return target{unit.value * weight, unit.weight * weight, unit.output}
+}
+
+// load sets the targets to those of the node's rows.
+func (s *search) load(rows []int32) {
+	s.targets = resize(s.targets, len(rows))
+	targets, labels, weights := s.targets, s.table.labels, s.table.weights
+	if s.table.classes > 0 {
+		for i, row := range rows {
+			targets[i] = s.ofClass(int(labels[row]), weights[row])
+		}
+		return
+	}
+	// Centre the labels, or a large mean would swamp the gains.
+	var sum, squares float64
+	for i, row := range rows {
+		w, y := weights[row]*s.scale, labels[row]-s.mean[0]
+		targets[i] = target{w * y, w, 0}
+		sum, squares = sum+w*y, squares+w*y*y
+	}
+	s.mean[0], s.tolerance = sum/s.weight, Tie*squares
 }
 
 // try considers every split on a feature.

@@ -56,18 +56,20 @@ type split struct {
 	first, last uint32
 }
 
+// takes returns 1 if a rank goes left, and otherwise 0.
+func (s *split) takes(rank, missing uint32) int {
+	return bit(rank-s.first <= s.last-s.first) | bit(rank == missing)&bit(s.MissingLeft)
+}
+
 // divide moves the rows that go left to the front, keeps the order within each side,
 // and returns how many went left.
 func (t *Table) divide(s split, rows, spare []int32) (left int) {
 	c, right := &t.columns[s.Feature], 0
-	ranks, alsoLeft := c.ranks, uint32(math.MaxUint32)
-	if s.MissingLeft {
-		alsoLeft = c.missing()
-	}
+	ranks, missing := c.ranks, c.missing()
 	for _, row := range rows {
 		// Write to both sides and advance one: this has no branch to mispredict.
 		rows[left], spare[right] = row, row
-		step := bit(ranks[row]-s.first <= s.last-s.first) | bit(ranks[row] == alsoLeft)
+		step := s.takes(ranks[row], missing)
 		left, right = left+step, right+1-step
 	}
 	copy(rows[left:], spare[:right])

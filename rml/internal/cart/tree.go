@@ -6,7 +6,7 @@
 //   - grow.go divides the rows, node by node;
 //   - search.go scores the splits of a node, given its rows in order;
 //   - order.go puts them in order, with a histogram or a radix sort;
-//   - stump.go repeats the search of the root under changing weights.
+//   - stump.go and bins.go repeat the search of the root under changing weights.
 //
 // Every search is exact: no threshold is lost to binning.
 package cart
@@ -74,15 +74,19 @@ func (t *Tree) Next(at int32, x []float64) int32 {
 	}
 }
 
+// Leaf returns the leaf that a row ends in.
+func (t *Tree) Leaf(x []float64) (at int32) {
+	for t.nodes[at].right != 0 {
+		at = t.Next(at, x)
+	}
+	return at
+}
+
 // Descend returns the leaf that each of some rows of d ends in.
 func (t *Tree) Descend(d *rml.Dataset, rows []int32) []int32 {
 	leaves := make([]int32, len(rows))
 	for i, row := range rows {
-		x, at := d.Row(int(row)), int32(0)
-		for t.nodes[at].right != 0 {
-			at = t.Next(at, x)
-		}
-		leaves[i] = at
+		leaves[i] = t.Leaf(d.Row(int(row)))
 	}
 	return leaves
 }
