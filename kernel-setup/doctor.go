@@ -11,7 +11,9 @@ import (
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/disk"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/kernelspec"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/lab"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/workspace"
 )
 
 type doctorCommand struct{}
@@ -40,23 +42,49 @@ func (doctorCommand) Run(ctx context.Context, a *app) error {
 		}
 	}
 	report("Go", finding{fine, a.kit.GoVersion + " at " + a.kit.Go})
+	if a.outside {
+		report("module", finding{absent, "none here or above, so the book is the built-in one: " + a.command("init DIR") + " makes a workspace"})
+	}
+	if workspace.Is(a.kit.Root) {
+		report("pinned copy", a.examinePin())
+	}
 	report("notebooks", examineBook(a.kit.Root))
 	report("cache", examineFolder(a.kit.Cache, "RML_TOOLS"))
 	report("scratch", examineFolder(os.TempDir(), "TMPDIR"))
-	report("kernel", examinePart(a.kit.Kernel(), "GoNB and goimports are built", "render"))
-	report("library", examinePart(a.kit.Library(), "downloaded and compiled, so cells run offline", "render"))
-	report("completion", examinePart(a.kit.Completion(), "gopls is built", "lab"))
-	report("JupyterLab", examineLab(ctx, a.kit.Cache))
-	report("registration", examineRegistration(a.kit.Root))
+	report("kernel", examinePart(a.kit.Kernel(), "GoNB and goimports are built", a.command("render")))
+	report("library", examinePart(a.kit.Library(), "downloaded and compiled, so cells run offline", a.command("render")))
+	report("completion", examinePart(a.kit.Completion(), "gopls is built", a.command("lab")))
+	report("JupyterLab", a.examineLab(ctx))
+	report("registration", a.examineRegistration())
 	return failure
 }
 
-func command(name string) string { return "`go run ./kernel-setup " + name + "`" }
+func (a *app) examinePin() finding {
+	pin, err := workspace.ReadPin(a.kit.Root)
+	if errors.Is(err, os.ErrNotExist) {
+		return finding{broken, err.Error() + ": restore it from version control, or run `kernel-setup update`"}
+	} else if err != nil {
+		return finding{broken, err.Error()}
+	}
+	edited, lost, err := pin.Edits(a.kit.Root)
+	switch {
+	case err != nil:
+		return finding{broken, err.Error()}
+	case lost != nil:
+		return finding{broken, "it has lost " + workspace.Some(lost) + ": restore it from version control, or run `kernel-setup update`"}
+	case edited != nil:
+		return finding{fine, fmt.Sprintf("%v, with your edits to %s", pin, workspace.Some(edited))}
+	}
+	if ours, err := carried().Pin(); err == nil && !ours.Same(pin) {
+		return finding{fine, fmt.Sprintf("%v; this program's `update` would make it %v", pin, ours)}
+	}
+	return finding{fine, pin.String()}
+}
 
 func examineBook(root string) finding {
 	chapters, err := book.Find(root, nil)
 	if err != nil {
-		return finding{broken, err.Error() + ": run this command inside the robustml folder"}
+		return finding{broken, err.Error() + ": run this command in a checkout or a workspace"}
 	}
 	return finding{fine, fmt.Sprintf("%d in %s", len(chapters), filepath.Join(root, book.Folder))}
 }
@@ -72,34 +100,34 @@ func examinePart(p tools.Part, ready, builder string) finding {
 	if p.Ready() {
 		return finding{fine, ready}
 	}
-	return finding{absent, command(builder) + " sets it up, and needs the network once"}
+	return finding{absent, builder + " sets it up, and needs the network once"}
 }
 
-func examineLab(ctx context.Context, cache string) finding {
-	if path := lab.Find(ctx, cache); path != "" {
+func (a *app) examineLab(ctx context.Context) finding {
+	if path := lab.Find(ctx, a.kit.Cache); path != "" {
 		return finding{fine, path}
 	}
 	if installer := lab.Installer(); installer != "" {
-		return finding{absent, command("lab") + " installs a private copy with " + installer}
+		return finding{absent, a.command("lab") + " installs a private copy with " + installer}
 	}
 	return finding{absent, lab.ErrNoInstaller.Error()}
 }
 
-func examineRegistration(root string) finding {
+func (a *app) examineRegistration() finding {
 	data, err := kernelspec.UserData()
 	if err != nil {
 		return finding{absent, err.Error()}
 	}
-	spec, err := kernelspec.Read(data)
-	switch {
-	case err != nil:
-		return finding{broken, err.Error()}
-	case spec == nil:
-		return finding{absent, "only your own Jupyter or VS Code needs it: run " + command("install")}
-	case spec.Missing() != "":
-		return finding{broken, spec.Missing() + " has gone: run " + command("install") + " again"}
-	case spec.Metadata.Origin.Root != root:
-		return finding{absent, "its cells import from " + spec.Metadata.Origin.Root + ": to use this folder, run " + command("install")}
+	own := kernelspec.NameOf(a.kit.Root)
+	for _, name := range []string{own, notebook.KernelName} {
+		switch spec, err := kernelspec.Read(data, name); {
+		case err != nil:
+			return finding{broken, err.Error()}
+		case spec == nil:
+			return finding{absent, "only your own Jupyter or VS Code needs it: run " + a.command("install")}
+		case spec.Missing() != "":
+			return finding{broken, spec.Missing() + " has gone: run " + a.command("install") + " again"}
+		}
 	}
-	return finding{fine, kernelspec.Path(data)}
+	return finding{fine, kernelspec.Path(data, own)}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 type installCommand struct {
-	Undo bool `help:"Remove the kernel from Jupyter again."`
+	Undo bool `help:"Remove this folder's kernel from Jupyter again."`
 }
 
 func (c *installCommand) Run(ctx context.Context, a *app) error {
@@ -19,30 +19,33 @@ func (c *installCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	if c.Undo {
-		removed, err := kernelspec.Remove(data)
-		if removed {
-			fmt.Fprintln(a.stdout, "Removed", kernelspec.Path(data))
-		} else if err == nil {
-			fmt.Fprintln(a.stdout, "The kernel is not registered, so there is nothing to undo.")
+		removed, err := kernelspec.Uninstall(data, a.kit.Root)
+		for _, file := range removed {
+			fmt.Fprintln(a.stdout, "Removed", file)
+		}
+		if removed == nil && err == nil {
+			fmt.Fprintln(a.stdout, "This folder's kernel is not registered, so there is nothing to undo.")
 		}
 		return err
 	}
 
-	old, err := kernelspec.Read(data)
-	if err != nil {
+	if _, err := kernelspec.Read(data, notebook.KernelName); err != nil { // Before a set-up that may take minutes.
 		return err
 	}
 	kernel, err := a.kit.Prepare(ctx, tools.Interactive)
 	if err != nil {
 		return err
 	}
-	if err := kernelspec.Write(data, a.kit.Root, kernel); err != nil {
+	if err := kernelspec.Install(data, a.kit.Root, kernel); err != nil {
 		return err
 	}
-	fmt.Fprintf(a.stdout, "Wrote %s\nChoose the kernel %q in Jupyter or VS Code. To remove it, run install --undo.\n",
-		kernelspec.Path(data), notebook.KernelTitle)
-	if old != nil && old.Metadata.Origin.Root != a.kit.Root {
-		fmt.Fprintf(a.stdout, "Its cells now import from %s, and no longer from %s.\n", a.kit.Root, old.Metadata.Origin.Root)
-	}
+	fmt.Fprintf(a.stdout, `Wrote %s
+Wrote %s
+Jupyter and VS Code now offer two kernels:
+  %q, which notebooks ask for, serves the checkout or workspace that holds the notebook;
+  %q always serves this one.
+To remove them, run %s here.
+`, kernelspec.Path(data, notebook.KernelName), kernelspec.Path(data, kernelspec.NameOf(a.kit.Root)),
+		notebook.KernelTitle, kernelspec.TitleOf(a.kit.Root), a.command("install --undo"))
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"syscall"
 
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/lab"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
 )
@@ -23,8 +24,12 @@ func (c *labCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
+	first := ""
+	if chapters, err := book.Find(a.kit.Root, nil); err == nil { // An empty book can be opened too.
+		first = chapters[0].Name + ".ipynb"
+	}
 	cmd, err := lab.Command(lab.Options{
-		Program: program, Kernel: kernel, Root: a.kit.Root, Cache: a.kit.Cache,
+		Program: program, Kernel: kernel, Root: a.kit.Root, First: first, Cache: a.kit.Cache,
 		Port: int(c.Port), NoBrowser: c.NoBrowser,
 	})
 	if err != nil {

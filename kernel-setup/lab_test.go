@@ -9,6 +9,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/jupyter"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/kernelspec"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
 )
 
 // fakeLab prints how it was started.
@@ -36,7 +37,7 @@ func (p *project) withPrograms(scripts map[string]string) {
 	for name, script := range scripts {
 		p.write("bin/"+name, script)
 	}
-	for _, name := range []string{"go", "cat", "cp", "mkdir", "rm"} {
+	for _, name := range []string{"go", "cat", "cp", "mkdir", "rm", "grep"} {
 		path, err := exec.LookPath(name)
 		must(p.T, err)
 		must(p.T, os.Symlink(path, p.path("bin/"+name)))
@@ -96,13 +97,13 @@ func TestInstallAndUndo(t *testing.T) {
 	p := newProject(t)
 	p.fakeCompletion()
 	p.notebook("a", "# A")
-	file := kernelspec.Path(p.jupyter)
+	file := kernelspec.Path(p.jupyter, notebook.KernelName)
 	p.run("doctor", 0, "missing  registration", "missing  library")
 	p.run("install", 0, file)
 	p.run("doctor", 0, "ok       registration", "ok       library")
 
 	// Start the kernel as Jupyter would, from a desktop that has no Go on its PATH.
-	spec, err := kernelspec.Read(p.jupyter)
+	spec, err := kernelspec.Read(p.jupyter, notebook.KernelName)
 	must(t, err)
 	kernel, err := jupyter.Start(t.Context(), spec.Argv[:len(spec.Argv)-1], p.scratch, []string{"PATH=/usr/bin:/bin"})
 	must(t, err)

@@ -1,13 +1,16 @@
 // Kernel-setup builds the Go kernel for Jupyter, runs the notebooks under it
-// and publishes them as pages. Run it from the robustml folder:
+// and publishes them as pages. In a checkout:
 //
 //	go run ./kernel-setup render    execute the notebooks and write site/
 //	go run ./kernel-setup lab       open them in JupyterLab
 //	go run ./kernel-setup install   offer the kernel to your own Jupyter or VS Code
 //	go run ./kernel-setup check     find stale outputs and unformatted cells
 //	go run ./kernel-setup doctor    say what is missing and how to fix it
+//	go run ./kernel-setup init DIR  make a workspace for your own notebooks
 //
-// The manual is docs/kernel.md.
+// In a workspace it is "go tool kernel-setup". It can also be installed, and
+// carries the book and the library with it. The manual is docs/kernel.md and
+// docs/workspaces.md.
 package main
 
 import (
@@ -16,11 +19,13 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/workspace"
 )
 
 type commandLine struct {
@@ -29,13 +34,18 @@ type commandLine struct {
 	Install installCommand `cmd:"" help:"Register the kernel with your own Jupyter or VS Code."`
 	Check   checkCommand   `cmd:"" help:"Find stale stored outputs and cells that gofmt would change."`
 	Doctor  doctorCommand  `cmd:"" help:"Say what is missing and how to fix it."`
+	Init    initCommand    `cmd:"" help:"Make a workspace for your own notebooks and Go packages."`
+	Update  updateCommand  `cmd:"" help:"Move a workspace to the library that this program carries."`
+	Version versionCommand `cmd:"" help:"Print this program's version."`
 
-	Tools string `env:"RML_TOOLS" type:"path" placeholder:"DIR" help:"Keep the kernel and its tools here, not in the user cache folder."`
+	Tools       string      `env:"RML_TOOLS" type:"path" placeholder:"DIR" help:"Keep the kernel and its tools here, not in the user cache folder."`
+	VersionFlag versionFlag `name:"version" help:"Print this program's version."`
 }
 
 // An app is what every command works with.
 type app struct {
-	kit            *tools.Kit
+	kit            *tools.Kit // Nil for the commands that need no module.
+	outside        bool       // Whether the module is the built-in book, for want of another.
 	stdout, stderr io.Writer
 }
 
@@ -62,11 +72,30 @@ func run(ctx context.Context) error {
 	var line commandLine
 	command := kong.Parse(&line,
 		kong.Name("kernel-setup"),
-		kong.Description("Run and publish the robustml notebooks. What they need is set up on first use."),
+		kong.Description("Run and publish the robustml notebooks, or your own. What they need is set up on first use."),
 		kong.BindTo(ctx, (*context.Context)(nil)))
-	kit, err := tools.Find(ctx, ".", line.Tools, os.Stderr)
-	if err != nil {
-		return err
+	a := &app{stdout: os.Stdout, stderr: os.Stderr}
+	if name := command.Selected().Name; name != "init" && name != "version" {
+		var err error
+		if a.kit, err = tools.Find(ctx, ".", line.Tools, os.Stderr); err != nil {
+			return err
+		}
+		if a.kit.Root == "" {
+			if err := a.goOutside(ctx, name, &line); err != nil {
+				return err
+			}
+		}
 	}
-	return command.Run(&app{kit: kit, stdout: os.Stdout, stderr: os.Stderr})
+	return command.Run(a)
+}
+
+// command returns one of this program's commands as the user would type it here.
+func (a *app) command(args string) string {
+	program := "go run ./kernel-setup"
+	if workspace.Is(a.kit.Root) {
+		program = "go tool kernel-setup"
+	} else if _, err := os.Stat(filepath.Join(a.kit.Root, "kernel-setup")); a.outside || err != nil {
+		program = "kernel-setup"
+	}
+	return "`" + program + " " + args + "`"
 }

@@ -1,4 +1,4 @@
-// Package kernelspec writes the file through which Jupyter and VS Code find
+// Package kernelspec writes the files through which Jupyter and VS Code find
 // the kernel.
 package kernelspec
 
@@ -28,6 +28,8 @@ type Spec struct {
 	} `json:"metadata"`
 }
 
+const version = 1
+
 // An Origin says which module a specification was written for.
 type Origin struct {
 	Version int    `json:"version"`
@@ -52,15 +54,15 @@ func UserData() (string, error) {
 	return filepath.Join(home, ".local", "share", "jupyter"), nil
 }
 
-// Path returns the specification's file in one of Jupyter's data folders.
-func Path(data string) string {
-	return filepath.Join(data, "kernels", notebook.KernelName, "kernel.json")
+// Path returns a kernel's file in one of Jupyter's data folders.
+func Path(data, name string) string {
+	return filepath.Join(data, "kernels", name, "kernel.json")
 }
 
-// Read returns the specification in a data folder, or nil if there is none.
-// It is an error if something else has taken the kernel's name.
-func Read(data string) (*Spec, error) {
-	content, err := os.ReadFile(Path(data))
+// Read returns a kernel's specification in a data folder, or nil if there is
+// none. It is an error if something else has taken the name.
+func Read(data, name string) (*Spec, error) {
+	content, err := os.ReadFile(Path(data, name))
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
@@ -68,44 +70,45 @@ func Read(data string) (*Spec, error) {
 	}
 	var spec Spec
 	if json.Unmarshal(content, &spec) != nil || spec.Metadata.Origin == nil {
-		return nil, fmt.Errorf("%s was not written by kernel-setup: rename or remove its folder", Path(data))
+		return nil, fmt.Errorf("%s was not written by kernel-setup: rename or remove its folder", Path(data, name))
+	}
+	if spec.Metadata.Origin.Version > version {
+		return nil, fmt.Errorf("%s was written by a newer kernel-setup: use that one, or remove the file", Path(data, name))
 	}
 	return &spec, nil
 }
 
-// Write registers, in a data folder, the kernel of the module in root. The
-// command takes a connection file as one further argument.
+// Write gives a data folder one kernel, under the name that notebooks ask for.
+// The command takes a connection file as one further argument.
 func Write(data, root string, command []string) error {
-	if _, err := Read(data); err != nil {
+	return write(data, notebook.KernelName, notebook.KernelTitle, root, command)
+}
+
+func write(data, name, title, root string, command []string) error {
+	if _, err := Read(data, name); err != nil {
 		return err
 	}
 	spec := Spec{
 		Argv:          append(slices.Clone(command), "{connection_file}"),
-		DisplayName:   notebook.KernelTitle,
+		DisplayName:   title,
 		Language:      "go",
 		InterruptMode: "message",
 	}
-	spec.Metadata.Origin = &Origin{Version: 1, Root: root}
+	spec.Metadata.Origin = &Origin{Version: version, Root: root}
 	content, err := json.MarshalIndent(spec, "", " ")
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(Path(data)), 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(Path(data, name)), 0o755); err != nil {
 		return err
 	}
-	return renameio.WriteFile(Path(data), append(content, '\n'), 0o644)
+	return renameio.WriteFile(Path(data, name), append(content, '\n'), 0o644)
 }
 
-// Remove undoes [Write], and reports whether there was anything to undo.
-func Remove(data string) (bool, error) {
-	if spec, err := Read(data); spec == nil {
-		return false, err
-	}
-	if err := os.Remove(Path(data)); err != nil {
-		return false, err
-	}
-	_ = os.Remove(filepath.Dir(Path(data))) // It stays if the user has added to it.
-	return true, nil
+func remove(data, name string) error {
+	err := os.Remove(Path(data, name))
+	_ = os.Remove(filepath.Dir(Path(data, name))) // It stays if the user has added to it.
+	return err
 }
 
 // Missing returns a file or folder that the kernel needs and that has gone, or "".

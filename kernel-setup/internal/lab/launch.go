@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,6 +20,7 @@ type Options struct {
 	Program   string   // The path of jupyter-lab.
 	Kernel    []string // The command that starts the kernel, given a connection file.
 	Root      string   // The module whose notebooks to open.
+	First     string   // The notebook to show, by its path in the folder of notebooks; or empty.
 	Cache     string   // The folder of the tools.
 	Port      int      // 0 means Jupyter's own choice: 8888, or the next that is free.
 	NoBrowser bool     // Only print the address.
@@ -51,8 +53,9 @@ func Command(opt Options) (*exec.Cmd, error) {
 		"--ServerApp.ip=127.0.0.1",
 		"--ServerApp.root_dir="+notebooks,
 		"--MappingKernelManager.default_kernel_name="+notebook.KernelName)
-	if _, err := os.Stat(filepath.Join(notebooks, book.First+".ipynb")); err == nil {
-		cmd.Args = append(cmd.Args, "--LabApp.default_url=/lab/tree/"+book.First+".ipynb")
+	if opt.First != "" {
+		page := url.URL{Path: "/lab/tree/" + opt.First}
+		cmd.Args = append(cmd.Args, "--LabApp.default_url="+page.EscapedPath())
 	}
 	if opt.Port != 0 {
 		cmd.Args = append(cmd.Args, fmt.Sprint("--ServerApp.port=", opt.Port), "--ServerApp.port_retries=0")

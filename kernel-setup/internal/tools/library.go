@@ -7,15 +7,21 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/workspace"
 )
 
 // libraryFolders hold the packages that cells import.
 var libraryFolders = []string{"rml", "data", "notebooks/paper"}
+
+// heavy starts the paths of the readers of spreadsheets and Parquet. They take
+// long to compile and few cells want them, so they wait for the first that does.
+const heavy = workspace.Module + "/rml/table/"
 
 var errLibrary = errors.New("the library does not compile")
 
@@ -25,8 +31,9 @@ func (k *Kit) Library() Part {
 	// A missing go.mod or go.sum is for the go command to report.
 	mod, _ := os.ReadFile(filepath.Join(k.Root, "go.mod"))
 	sum, _ := os.ReadFile(filepath.Join(k.Root, "go.sum"))
+	pinned, _ := os.ReadFile(filepath.Join(k.LibraryDir, "go.mod"))
 	return Part{
-		Dir:   k.folder("library", k.Root, k.modules, string(mod), string(sum), k.GoVersion, k.platform),
+		Dir:   k.folder("library", k.Root, k.modules, string(mod), string(sum), string(pinned), k.GoVersion, k.platform),
 		Doing: "downloading and compiling the library for cells",
 		Files: k.downloads(mod),
 		Fill:  k.buildLibrary,
@@ -43,7 +50,7 @@ func (k *Kit) downloads(mod []byte) []string {
 	var dirs []string
 	for _, r := range file.Require {
 		replaced := slices.ContainsFunc(file.Replace, func(by *modfile.Replace) bool { return by.Old.Path == r.Mod.Path })
-		if path, err := module.EscapePath(r.Mod.Path); err == nil && !r.Indirect && !replaced {
+		if path, err := module.EscapePath(r.Mod.Path); err == nil && !replaced {
 			dirs = append(dirs, filepath.Join(k.modules, path+"@"+r.Mod.Version))
 		}
 	}
@@ -57,29 +64,54 @@ func (k *Kit) buildLibrary(ctx context.Context, g *proc.Group, _ string) error {
 	if err := os.Mkdir(cell, 0o755); err != nil {
 		return err
 	}
+	env := []string{"GOWORK=" + filepath.Join(cell, "go.work")}
 	run := func(args ...string) error {
-		env := []string{"GOWORK=" + filepath.Join(cell, "go.work")}
 		return Run(ctx, g, cell, env, append([]string{k.Go}, args...)...)
 	}
-	if err := Run(ctx, g, k.Root, []string{"GOWORK=off"}, k.Go, "mod", "download"); err != nil {
-		return fmt.Errorf("%w\n%s", err, needsNetwork)
-	}
-	packages := []string{"flag", "fmt"}
-	for _, name := range libraryFolders {
-		dir := filepath.Join(k.Root, name)
-		if _, err := os.Stat(dir); err == nil {
-			packages = append(packages, dir+"/...")
+	modules := slices.Compact([]string{k.Root, k.LibraryDir})
+	for _, dir := range modules {
+		if err := Run(ctx, g, dir, []string{"GOWORK=off"}, k.Go, "mod", "download"); err != nil {
+			return fmt.Errorf("%w\n%s", err, needsNetwork)
 		}
 	}
-	if err := errors.Join(run("mod", "init", "cell"), run("work", "init", ".", k.Root)); err != nil {
+	if err := errors.Join(run("mod", "init", "cell"), run(append([]string{"work", "init", "."}, modules...)...)); err != nil {
 		return err
 	}
 	// goimports lists the modules, which reads the go.mod of every one.
 	if err := run("list", "-mod=readonly", "-m", "-e", "all"); err != nil {
 		return fmt.Errorf("%w\n%s", err, needsNetwork)
 	}
-	if err := run(append([]string{"build", "-mod=readonly", "-trimpath=false"}, packages...)...); err != nil {
+
+	list := g.Command(ctx, k.Go, "list", "-mod=readonly", "-e", "-f", `{{.Name}} {{.ImportPath}} {{join .Deps " "}}`, "fmt")
+	list.Dir, list.Env = cell, append(list.Env, env...)
+	for _, name := range libraryFolders {
+		dir := filepath.Join(k.LibraryDir, name)
+		if _, err := os.Stat(dir); err == nil {
+			list.Args = append(list.Args, dir+"/...")
+		}
+	}
+	listing, err := list.Output()
+	if err == nil {
+		err = run(append([]string{"build", "-mod=readonly", "-trimpath=false", "flag"}, worthBuilding(string(listing))...)...)
+	}
+	if err != nil {
 		return fmt.Errorf("%w: %w", errLibrary, err)
 	}
 	return nil
+}
+
+// worthBuilding picks the packages that most cells are the quicker for. Each line
+// of the listing has a package's name, its path, and the paths of all it links.
+func worthBuilding(listing string) []string {
+	isHeavy := func(path string) bool {
+		return strings.HasPrefix(path, heavy) && !strings.HasPrefix(path, heavy+"internal/")
+	}
+	var packages []string
+	for line := range strings.Lines(listing) {
+		words := strings.Fields(line)
+		if len(words) > 1 && words[0] != "main" && !strings.Contains(words[1]+"/", "/internal/") && !slices.ContainsFunc(words[1:], isHeavy) {
+			packages = append(packages, words[1])
+		}
+	}
+	return packages
 }

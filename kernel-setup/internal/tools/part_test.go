@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/workspace"
 )
 
 // counted returns a part that makes one file, and the count of its builds.
@@ -96,14 +97,26 @@ func TestKernelPinMatchesTheModule(t *testing.T) {
 	}
 }
 
-func TestFindRefusesUnusableFolders(t *testing.T) {
+func TestFindRefusesAComma(t *testing.T) {
 	comma := filepath.Join(t.TempDir(), "a,b")
 	if err := writeFiles(comma, map[string]string{"go.mod": "module m\n"}, 0o644); err != nil {
 		t.Fatal(err)
 	}
-	for dir, want := range map[string]string{t.TempDir(): "no go.mod", comma: "comma"} {
-		if _, err := Find(t.Context(), dir, "", io.Discard); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("Find(%s) = %v, want %q", dir, err, want)
-		}
+	if _, err := Find(t.Context(), comma, "", io.Discard); err == nil || !strings.Contains(err.Error(), "comma") {
+		t.Errorf("Find = %v", err)
+	}
+}
+
+func TestSetUpSkipsCommandsAndHeavyReaders(t *testing.T) {
+	const listing = `rml M/rml fmt
+table M/rml/table M/rml M/rml/table/internal/cells
+xlsx M/rml/table/xlsx M/rml/table
+every M/rml/every M/rml/table/xlsx
+fixture M/rml/internal/fixture testing
+main M/rml/cmd/rml M/rml
+`
+	got := strings.Join(worthBuilding(strings.ReplaceAll(listing, "M", workspace.Module)), " ")
+	if want := workspace.Module + "/rml " + workspace.Module + "/rml/table"; got != want {
+		t.Errorf("set-up would build %s, want %s", got, want)
 	}
 }

@@ -12,14 +12,18 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/workspace"
 )
 
 // A Kit is the tools for one module's notebooks. They may not be built yet.
 type Kit struct {
-	Root      string // The folder of the module that cells import.
-	Cache     string // The folder that holds the tools.
-	Go        string // The go command.
-	GoVersion string // Its version, such as go1.26.0.
+	Root       string // The folder of the module that cells import; empty if there is none.
+	LibraryDir string // The folder of the library's module: Root, or a workspace's pinned copy.
+	Cache      string // The folder that holds the tools.
+	Go         string // The go command.
+	GoVersion  string // Its version, such as go1.26.0.
 
 	modules  string // Go's module cache.
 	platform string
@@ -40,13 +44,6 @@ func Find(ctx context.Context, dir, cache string, log io.Writer) (*Kit, error) {
 	if err := json.Unmarshal(out, &env); err != nil {
 		return nil, fmt.Errorf("reading the output of go env: %w", err)
 	}
-	if env.GOMOD == "" || env.GOMOD == os.DevNull {
-		return nil, errors.New("there is no go.mod here or above: run this command inside the robustml folder")
-	}
-	root := filepath.Dir(env.GOMOD)
-	if strings.Contains(root, ",") {
-		return nil, fmt.Errorf("GoNB cannot use a folder with a comma in its path: move or rename %s", root)
-	}
 	if cache == "" {
 		user, err := os.UserCacheDir()
 		if err != nil {
@@ -57,15 +54,46 @@ func Find(ctx context.Context, dir, cache string, log io.Writer) (*Kit, error) {
 	if cache, err = filepath.Abs(cache); err != nil {
 		return nil, err
 	}
-	return &Kit{
-		Root:      root,
+	k := &Kit{
 		Cache:     cache,
 		Go:        filepath.Join(env.GOROOT, "bin", "go"),
 		GoVersion: env.GOVERSION,
 		platform:  env.GOHOSTOS + "/" + env.GOHOSTARCH,
 		modules:   env.GOMODCACHE,
 		log:       log,
-	}, nil
+	}
+	if env.GOMOD == "" || env.GOMOD == os.DevNull {
+		return k, nil
+	}
+	return k, k.use(filepath.Dir(env.GOMOD))
+}
+
+func (k *Kit) use(root string) error {
+	if above, ok := strings.CutSuffix(root, "/"+workspace.Pinned); ok && workspace.Is(above) {
+		root = above
+	}
+	k.Root, k.LibraryDir = root, root
+	if workspace.Is(root) {
+		k.LibraryDir = filepath.Join(root, workspace.Pinned)
+	}
+	return workspace.CheckPath(root)
+}
+
+// Unpack puts a read-only copy of a source in the cache, and makes it the kit's module.
+func (k *Kit) Unpack(ctx context.Context, src workspace.Source) error {
+	digest, err := src.Digest()
+	if err != nil {
+		return err
+	}
+	p := Part{
+		Dir:   k.folder("book", digest),
+		Files: []string{"go.mod"},
+		Fill:  func(ctx context.Context, _ *proc.Group, dir string) error { return src.Unpack(ctx, dir) },
+	}
+	if err := k.use(p.Dir); err != nil {
+		return err
+	}
+	return p.Ensure(ctx, k.log)
 }
 
 // A Mode says how the kernel will be used.
@@ -78,9 +106,17 @@ const (
 	Interactive
 )
 
+// Nearest makes the kernel's command serve the checkout or workspace in which it
+// is started, and the kit's own module only outside any.
+const Nearest = "--nearest"
+
 // Prepare builds whatever is missing, and returns the command that starts the
-// kernel. That command takes a connection file as one further argument.
+// kernel. That command takes a connection file as its last argument, which may
+// follow [Nearest].
 func (k *Kit) Prepare(ctx context.Context, mode Mode) ([]string, error) {
+	if _, err := os.Stat(filepath.Join(k.LibraryDir, "go.mod")); err != nil {
+		return nil, fmt.Errorf("the library has gone from %s: restore it from version control, or run kernel-setup update", k.LibraryDir)
+	}
 	kernel, scripts := k.Kernel(), k.scripts()
 	parts := []Part{scripts, kernel, k.Library()}
 	completion := filepath.Join(scripts.Dir, "headless")

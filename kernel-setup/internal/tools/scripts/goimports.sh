@@ -3,4 +3,5 @@
 #
 # GoNB runs it before each cell, to add the imports that the cell left out. It
 # needs only the modules that are here, and must not wait for the network.
-GOPROXY=off exec "$RML_GOIMPORTS" "$@"
+# Like the compiler, it is gone too soon to gain from collecting garbage.
+GOPROXY=off GOGC=off GOMEMLIMIT=${GOMEMLIMIT-512MiB} exec "$RML_GOIMPORTS" "$@"

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/workspace"
+)
+
+// readersCopy is the workspace that lab makes for a reader who has none.
+const readersCopy = "robustml-book"
+
+// goOutside gives a module to a command that was run outside any. What only
+// reads gets the built-in book, unpacked in the cache. What could edit the book
+// gets a copy that the reader owns, or is refused.
+func (a *app) goOutside(ctx context.Context, name string, line *commandLine) error {
+	switch name {
+	case "update":
+		return nil
+	case "lab":
+		return a.useReadersCopy(ctx)
+	}
+	a.outside = true
+	if err := a.kit.Unpack(ctx, carried()); err != nil {
+		return err
+	}
+	switch name {
+	case "render":
+		c := &line.Render
+		c.Out = cmp.Or(c.Out, "site")
+		if a.findBuiltIn(c.Notebooks) && c.InPlace {
+			return errors.New("--in-place cannot change the built-in book: `kernel-setup init DIR --book` makes a copy of your own")
+		}
+	case "check":
+		a.findBuiltIn(line.Check.Notebooks)
+	}
+	return nil
+}
+
+// findBuiltIn points the paths that name nothing here at the built-in book, tells
+// the user what will be used, and reports whether any of that book will be.
+func (a *app) findBuiltIn(paths []string) bool {
+	used, what := len(paths) == 0, "library"
+	for i, path := range paths {
+		if _, err := os.Stat(path); err == nil || !filepath.IsLocal(path) {
+			continue
+		}
+		for _, dir := range []string{a.kit.Root, filepath.Join(a.kit.Root, book.Folder)} {
+			if _, err := os.Stat(filepath.Join(dir, path)); err == nil {
+				paths[i], used = filepath.Join(dir, path), true
+			}
+		}
+	}
+	if used {
+		what = "book"
+	}
+	fmt.Fprintf(a.stderr, "There is no workspace here, so this uses the %s built into kernel-setup (%s). For notebooks of your own, run %s.\n",
+		what, version(), a.command("init DIR"))
+	return used
+}
+
+func (a *app) useReadersCopy(ctx context.Context) error {
+	dir, err := filepath.Abs(readersCopy)
+	if err != nil {
+		return err
+	}
+	if workspace.Is(dir) {
+		fmt.Fprintln(a.stderr, "Opening your copy of the book in", dir)
+	} else {
+		if _, err := workspace.Create(ctx, dir, carried(), workspace.Options{Book: true}); err != nil {
+			return fmt.Errorf("there is no workspace here, and no room for a copy of the book: %w", err)
+		}
+		fmt.Fprintln(a.stderr, "There is no workspace here, so your own copy of the book is now in", dir)
+	}
+	a.kit, err = tools.Find(ctx, dir, a.kit.Cache, a.stderr)
+	return err
+}
