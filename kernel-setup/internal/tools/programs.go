@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"embed"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 
@@ -14,32 +15,35 @@ import (
 // The pins are the go.mod and go.sum of two small modules. Under those names
 // they could not be embedded. gopls needs its own versions of shared modules.
 //
-//go:embed pins scripts
+//go:embed pins scripts ownimports/main.go
 var embedded embed.FS
 
-// Kernel is the part that holds gonb and goimports.
+// Kernel is the part that holds gonb, goimports and ownimports.
 func (k *Kit) Kernel() Part {
-	return k.pinned("kernel", "building the GoNB kernel and goimports", "gonb", "goimports")
+	own := map[string]string{"ownimports/main.go": asset("ownimports/main.go")}
+	return k.pinned("kernel", "building the GoNB kernel and goimports", own, "gonb", "goimports", "ownimports")
 }
 
 // Completion is the part that holds gopls.
 func (k *Kit) Completion() Part {
-	return k.pinned("gopls", "building gopls, for completion", "gopls")
+	return k.pinned("gopls", "building gopls, for completion", nil, "gopls")
 }
 
-func (k *Kit) pinned(name, doing string, programs ...string) Part {
-	mod, sum := asset("pins/"+name+".mod"), asset("pins/"+name+".sum")
+// pinned is a part that builds the tools of a pin, and any programs of our own.
+func (k *Kit) pinned(name, doing string, own map[string]string, programs ...string) Part {
+	files := map[string]string{"go.mod": asset("pins/" + name + ".mod"), "go.sum": asset("pins/" + name + ".sum")}
+	maps.Copy(files, own)
 	return Part{
-		Dir:   k.folder(name, mod, sum, k.GoVersion, k.platform),
+		Dir:   k.folder(name, fmt.Sprint(files), k.GoVersion, k.platform),
 		Doing: doing,
 		Files: programs,
 		Fill: func(ctx context.Context, g *proc.Group, dir string) error {
 			src := filepath.Join(g.Dir, "src")
-			if err := writeFiles(src, map[string]string{"go.mod": mod, "go.sum": sum}, 0o644); err != nil {
+			if err := writeFiles(src, files, 0o644); err != nil {
 				return err
 			}
 			env := []string{"GOBIN=" + dir, "GOWORK=off", "GOOS=", "GOARCH="}
-			if err := Run(ctx, g, src, env, k.Go, "install", "-mod=readonly", "-ldflags=-s -w", "tool"); err != nil {
+			if err := Run(ctx, g, src, env, k.Go, "install", "-mod=readonly", "-ldflags=-s -w", "tool", "./..."); err != nil {
 				return fmt.Errorf("%s: %w\n%s", doing, err, needsNetwork)
 			}
 			return nil

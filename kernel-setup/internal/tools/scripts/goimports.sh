@@ -2,6 +2,10 @@
 # The goimports command, as the kernel sees it.
 #
 # GoNB runs it before each cell, to add the imports that the cell left out. It
-# needs only the modules that are here, and must not wait for the network.
-# Like the compiler, it is gone too soon to gain from collecting garbage.
-GOPROXY=off GOGC=off GOMEMLIMIT=${GOMEMLIMIT-512MiB} exec "$RML_GOIMPORTS" "$@"
+# needs only the modules that are here, and must not wait for the network. Like
+# the compiler, it is gone too soon to gain from collecting garbage.
+export GOPROXY=off GOGC=off GOMEMLIMIT="${GOMEMLIMIT-512MiB}"
+if [ $# = 2 ] && [ "$1" = -w ] && [ . -ef "${GONB_TMP_DIR-}" ]; then
+	"$RML_PROGRAMS/ownimports" "$2" "${RML_GO%/bin/go}" "$RML_ROOT" ${RML_PINNED:+"$RML_PINNED"} || exit
+fi
+exec "$RML_PROGRAMS/goimports" "$@"

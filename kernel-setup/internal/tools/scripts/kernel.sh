@@ -17,7 +17,7 @@ if [ ! -x "$RML_GO" ]; then # Go has been upgraded or moved.
 		exit 1
 	}
 fi
-RML_GOIMPORTS=$2/goimports
+RML_PROGRAMS=$2
 PATH=$here/bin:$3:$PATH
 unset GOWORK
 
@@ -53,6 +53,6 @@ fi
 level=FATAL
 if [ -n "${RML_HEADLESS-}" ]; then level=ERROR; fi
 
-export GOFLAGS PATH RML_GO RML_GOIMPORTS RML_PINNED RML_ROOT
+export GOFLAGS PATH RML_GO RML_PINNED RML_PROGRAMS RML_ROOT
 exec "$2/gonb" --kernel "$connection" --raw_error --go_work="$modules" \
 	--logtostderr=false --log_file=/dev/null --stderrthreshold=$level
