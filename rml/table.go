@@ -1,7 +1,6 @@
 package rml
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"sync"
@@ -19,9 +18,9 @@ type table struct {
 
 // A ranking numbers the distinct values of a feature in increasing order.
 type ranking struct {
-	once     sync.Once
-	ranks    []int32 // by row; missing values share the last rank
-	distinct int
+	once   sync.Once
+	values []float64
+	ranks  []uint32 // by row
 }
 
 func newTable(rows, features int) *table {
@@ -33,47 +32,101 @@ func (t *table) row(i int) []float64 {
 	return t.x[i*width : (i+1)*width : (i+1)*width]
 }
 
-// ranking sorts a feature the first time that it is asked for.
-func (t *table) ranking(feature int) *ranking {
-	r := &t.rankings[feature]
-	r.once.Do(func() {
-		values := make([]float64, len(t.ids))
-		for i := range values {
-			if values[i] = t.row(i)[feature]; math.IsNaN(values[i]) {
-				values[i] = math.Inf(1)
-			}
-		}
-		order := ints.UpTo(len(values))
-		slices.SortFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
-		r.ranks = make([]int32, len(order))
-		for at, i := range order {
-			if at == 0 || values[i] != values[order[at-1]] {
-				r.distinct++
-			}
-			r.ranks[i] = int32(r.distinct - 1)
-		}
-	})
-	return r
+// Ranks returns values of a feature, distinct and rising, and for each row the index of
+// its own. A missing value has the index len(values). The feature is sorted once for d and
+// all its subsets, so the values may include some that no row of d has. The caller must
+// not change them.
+func (d *Dataset) Ranks(feature int) (values []float64, ranks []uint32) {
+	r := &d.table.rankings[feature]
+	r.once.Do(func() { r.values, r.ranks = d.table.rank(feature) })
+	return r.values, pick(r.ranks, d.rows)
 }
 
 // Order returns the rows of d in increasing order of a feature, with missing
-// values last and ties in row order. The feature is sorted once for d and all
-// its subsets; after that, a call takes linear time.
+// values last and ties in row order. After the first call for a feature, on d or any
+// of its subsets, it takes linear time.
 func (d *Dataset) Order(feature int) []int {
-	r := d.table.ranking(feature)
-	next := make([]int32, r.distinct+1) // a counting sort: the next free place for each rank
-	for _, row := range d.rows {
-		next[r.ranks[row]+1]++
+	values, ranks := d.Ranks(feature)
+	next := make([]int32, len(values)+2) // a counting sort: the next free place for each rank
+	for _, rank := range ranks {
+		next[rank+1]++
 	}
-	for rank := range r.distinct {
+	for rank := range values {
 		next[rank+1] += next[rank]
 	}
-	order := make([]int, len(d.rows))
-	for i, row := range d.rows {
-		order[next[r.ranks[row]]] = i
-		next[r.ranks[row]]++
+	order := make([]int, len(ranks))
+	for i, rank := range ranks {
+		order[next[rank]] = i
+		next[rank]++
 	}
 	return order
+}
+
+func (t *table) rank(feature int) (values []float64, ranks []uint32) {
+	cells := make([]cell, len(t.ids))
+	for row := range cells {
+		cells[row] = cell{sortable(t.row(row)[feature]), uint32(row)}
+	}
+	cells, ranks = radixSort(cells), make([]uint32, len(cells))
+	rank := uint32(0)
+	for at, c := range cells {
+		if at == 0 || c.key != cells[at-1].key {
+			rank = uint32(len(values))
+			if v := t.row(int(c.row))[feature]; !math.IsNaN(v) {
+				values = append(values, v)
+			}
+		}
+		ranks[c.row] = rank
+	}
+	return slices.Clip(values), ranks
+}
+
+// A cell is a value to be sorted, and its row.
+type cell struct {
+	key uint64
+	row uint32
+}
+
+// sortable maps numbers to whole numbers in the same order, with NaN last.
+func sortable(v float64) uint64 {
+	const sign = 1 << 63
+	switch {
+	case math.IsNaN(v):
+		return sign | math.Float64bits(math.Inf(1))
+	case v < 0:
+		return -math.Float64bits(v)
+	}
+	return sign | math.Float64bits(v) // the same for 0 and −0
+}
+
+// radixSort sorts by each byte of the keys in turn, from the lowest. It skips the bytes
+// that never differ, which for whole numbers is most of them.
+func radixSort(cells []cell) []cell {
+	var differ uint64
+	for _, c := range cells {
+		differ |= c.key ^ cells[0].key
+	}
+	sorted := make([]cell, len(cells))
+	for shift := 0; shift < 64; shift += 8 {
+		if byte(differ>>shift) == 0 {
+			continue
+		}
+		var next [256]int
+		for _, c := range cells {
+			next[byte(c.key>>shift)]++
+		}
+		place := 0
+		for digit, count := range next {
+			next[digit], place = place, place+count
+		}
+		for _, c := range cells {
+			digit := byte(c.key >> shift)
+			sorted[next[digit]] = c
+			next[digit]++
+		}
+		cells, sorted = sorted, cells
+	}
+	return cells
 }
 
 // pick returns the given elements of s, or nil if s is nil.

@@ -46,13 +46,9 @@ func (l AdaBoost) start(ctx context.Context, d *rml.Dataset) (*run, error) {
 	}
 	r.classes = float64(floats.Count(func(share float64) bool { return share > 0 }, r.model.shares))
 	if l.Weak == nil {
-		table, err := cart.NewTable(ctx, d)
-		if err != nil {
-			return nil, err
-		}
-		r.stumps = cart.NewStumps(table)
+		r.stumps, err = cart.NewStumps(ctx, d)
 	}
-	return r, nil
+	return r, err
 }
 
 // finish runs the rounds. It shows each, with the class that it gives each row, to
@@ -74,7 +70,9 @@ func (r *run) finish(ctx context.Context, observe func(Round, []int)) (*Model, e
 		if progress.Done++; m.stop == "" && progress.Done == r.MaxRounds {
 			m.stop = RoundLimit
 		}
-		r.weights.update(v.Alpha, said, r.labels)
+		if m.stop == "" {
+			r.weights.update(v.Round, said, r.labels)
+		}
 	}
 	progress.Done = progress.Total
 	rml.Report(ctx, progress)
@@ -84,7 +82,7 @@ func (r *run) finish(ctx context.Context, observe func(Round, []int)) (*Model, e
 // fitWeak fits a weak model, and sets said to the class that it gives each row.
 func (r *run) fitWeak(ctx context.Context, said []int) (voter, error) {
 	if r.stumps != nil {
-		return voter{Stump: r.stumps.Fit(r.weights.current, said)}, nil
+		return voter{Stump: r.stumps.Fit(r.weights.current, r.weights.factor, said)}, nil
 	}
 	// Keep the data's total weight, on which a penalty or a count of rows may depend.
 	d, err := r.data.WithWeights(floats.MulTo(make([]float64, len(r.labels)), r.data.Weights(), r.weights.omega))

@@ -15,6 +15,8 @@ type weights struct {
 	logs    []float64 // ln ω
 	omega   []float64
 	current []float64 // share·ω, which sums to 1
+	rounds  int
+	factor  float64 // by which the last update multiplied every right row's weight, or 0 if they differed
 
 	votes     float64   // A = Σα
 	influence []float64 // A·ζ = Σα·ω
@@ -37,7 +39,13 @@ func newWeights(rule AdaBoost, copies []float64) *weights {
 const leastShare = 1e-60
 
 // update applies Eq 51 or Eq 52, for a weak model that gave these classes.
-func (w *weights) update(alpha float64, said, labels []int) {
+func (w *weights) update(round Round, said, labels []int) {
+	alpha := round.Alpha
+	if w.rounds++; w.rule.Softness == 0 && w.rule.Cap == 0 && w.rounds%refresh != 0 {
+		w.multiply(round, said, labels)
+		return
+	}
+	w.factor = 0
 	for i := range w.logs {
 		w.logs[i] += alpha * float64(2*mistake(said[i], labels[i])-1)
 	}
@@ -49,6 +57,25 @@ func (w *weights) update(alpha float64, said, labels []int) {
 		w.limit(w.rule.Cap)
 	}
 	floats.MulTo(w.current, w.shares, w.omega)
+}
+
+// refresh is how often ω is taken afresh from its logarithm. In so few rounds a weight
+// that underflowed cannot grow enough to matter.
+const refresh = 16
+
+// multiply is Eq 51 with no exponential for each row. There are only two factors, and the
+// error tells what the new weights will sum to.
+func (w *weights) multiply(round Round, said, labels []int) {
+	logSum := math.Log((1-round.Error)*math.Exp(-round.Alpha) + round.Error*math.Exp(round.Alpha))
+	changes := [2]float64{-round.Alpha - logSum, round.Alpha - logSum}
+	factors := [2]float64{math.Exp(changes[0]), math.Exp(changes[1])}
+	w.factor = factors[0]
+	for i, share := range w.shares {
+		wrong := mistake(said[i], labels[i])
+		w.logs[i] += changes[wrong]
+		w.omega[i] *= factors[wrong]
+		w.current[i] = share * w.omega[i]
+	}
 }
 
 func (w *weights) soften(alpha float64) {

@@ -57,9 +57,7 @@ func (m *Model) predict(ctx context.Context, d *rml.Dataset, sizes []int) ([]*rm
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			for row, leaf := range t.Descend(d, rows) {
-				t.Add(sums.RawRowView(row), leaf)
-			}
+			t.Add(sums, rows, t.Route(d, rows))
 		}
 		means := new(mat.Dense)
 		means.Apply(func(_, _ int, sum float64) float64 { return sum / float64(size) }, sums)

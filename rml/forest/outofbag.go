@@ -52,10 +52,10 @@ func (l Learner) OutOfBag(ctx context.Context, d *rml.Dataset) (*rml.Predictions
 			unseen[i] = weighted[row]
 		}
 		rows := slices.Concat(unseen, weightless)
-		leaves := t.Descend(d, rows)
+		leaves := t.Route(d, rows)
 		return func() {
-			for i, row := range rows {
-				t.Add(sums.RawRowView(int(row)), leaves[i])
+			t.Add(sums, rows, leaves)
+			for _, row := range rows {
 				counts[row]++
 			}
 		}

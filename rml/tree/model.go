@@ -4,6 +4,10 @@ import (
 	"context"
 	"encoding/gob"
 	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
@@ -29,9 +33,27 @@ func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, 
 	if m.empty() {
 		return nil, errEmpty
 	}
-	return batch.Only(batch.Predict(ctx, m.schema, d, 1, func(out [][]float64, x []float64) {
-		m.tree.Add(out[0], m.tree.Leaf(x))
-	}))
+	return batch.Only(m.predict(ctx, d, math.MaxInt, 1))
+}
+
+// predict takes the rows down to a depth and then a level at a time, and predicts at each
+// of these steps.
+func (m *Model) predict(ctx context.Context, d *rml.Dataset, depth, steps int) ([]*rml.Predictions, error) {
+	d, err := m.schema.Align(d)
+	if err != nil {
+		return nil, err
+	}
+	all, rows, at := make([]*rml.Predictions, steps), cart.AllRows(d), make([]int32, d.Len())
+	for step := range all {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		all[step] = &rml.Predictions{Classes: slices.Clone(m.schema.Classes), Values: mat.NewDense(d.Len(), m.schema.Outputs(), nil)}
+		m.tree.Descend(d, rows, at, depth)
+		m.tree.Add(all[step].Values, rows, at)
+		depth = 1
+	}
+	return all, nil
 }
 
 // Complexity returns the number of leaves.

@@ -13,7 +13,6 @@ import (
 	"math"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/cart"
 )
 
@@ -103,13 +102,5 @@ func (s staged) Model(step int) rml.Model {
 
 // Predict walks down the tree once for each row, and reads it at every depth.
 func (s staged) Predict(ctx context.Context, d *rml.Dataset) ([]*rml.Predictions, error) {
-	return batch.Predict(ctx, s.deepest.schema, d, s.last-s.first+1, func(out [][]float64, x []float64) {
-		t, at := s.deepest.tree, int32(0)
-		for depth := range s.last + 1 {
-			if depth >= s.first {
-				t.Add(out[depth-s.first], at)
-			}
-			at = t.Next(at, x)
-		}
-	})
+	return s.deepest.predict(ctx, d, s.first, s.last-s.first+1)
 }

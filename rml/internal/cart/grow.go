@@ -119,7 +119,9 @@ func (g *Grower) choose(rows []int32, prediction []part, weight float64) bool {
 			g.features[tried], g.features[drawn] = g.features[drawn], g.features[tried]
 		}
 		if feature := g.features[tried]; !g.constant[feature] {
-			g.try(feature, rows)
+			if g.try(feature, rows); s.perfect() {
+				break
+			}
 		}
 	}
 	return s.found()
@@ -128,19 +130,32 @@ func (g *Grower) choose(rows []int32, prediction []part, weight float64) bool {
 // try offers the search the splits on one feature.
 func (g *Grower) try(feature int, rows []int32) {
 	c, s, o := &g.table.columns[feature], &g.search, &g.sorter
-	switch o.load(c, rows); {
-	case o.low == o.high:
-		g.constant[feature], g.constants = true, append(g.constants, feature)
-	case g.Extra && !c.categorical && o.low < o.top():
-		threshold := between(c.values[o.low], c.values[o.top()], g.rng.Float64())
-		above, equal := slices.BinarySearch(c.values[o.low:o.top()], threshold)
-		o.coarsen(o.low + uint32(above+bit(equal)) - 1)
-		s.try(feature, o.order(s.targets, s.outputs()))
-		if b := &s.best; s.found() && int(b.Feature) == feature && b.Threshold != anyValue {
-			b.Threshold = threshold
+	var varies bool
+	if !g.Extra && narrow(c, len(rows), s.outputs()) {
+		ordered := o.tallyNarrow(c, rows, s.targets, s.outputs())
+		varies = ordered.varies()
+		s.try(feature, ordered)
+	} else if varies = o.load(c, rows); varies {
+		if g.Extra && !c.categorical && o.low < o.top() {
+			g.tryAtRandom(feature)
+		} else {
+			s.try(feature, o.order(s.targets, s.outputs()))
 		}
-	default:
-		s.try(feature, o.order(s.targets, s.outputs()))
+	}
+	if !varies {
+		g.constant[feature], g.constants = true, append(g.constants, feature)
+	}
+}
+
+// tryAtRandom offers the search one threshold, drawn evenly from the range of the loaded rows.
+func (g *Grower) tryAtRandom(feature int) {
+	values, s, o := g.table.columns[feature].values, &g.search, &g.sorter
+	threshold := between(values[o.low], values[o.top()], g.rng.Float64())
+	above, equal := slices.BinarySearch(values[o.low:o.top()], threshold)
+	o.coarsen(o.low + uint32(above+bit(equal)) - 1)
+	s.try(feature, o.order(s.targets, s.outputs()))
+	if b := &s.best; s.found() && int(b.Feature) == feature && b.Threshold != anyValue {
+		b.Threshold = threshold
 	}
 }
 

@@ -9,6 +9,8 @@ type ordering struct {
 	missing uint32 // the rank that stands for a missing value here
 }
 
+func (o ordering) varies() bool { return o.keys[0].rank() != o.keys[len(o.keys)-1].rank() }
+
 // A key is a rank in its high half, and an index into the targets in its low half.
 type key uint64
 
@@ -33,8 +35,8 @@ const (
 	maxDigit = 11 // bits in one pass of the radix sort
 )
 
-// load reads the ranks of some rows.
-func (o *sorter) load(c *column, rows []int32) {
+// load reads the ranks of some rows, and reports whether they vary.
+func (o *sorter) load(c *column, rows []int32) bool {
 	o.ranks = resize(o.ranks, len(rows))
 	all, ranks, low, high := c.ranks, o.ranks[:len(rows)], c.missing(), uint32(0)
 	for i, row := range rows {
@@ -43,7 +45,7 @@ func (o *sorter) load(c *column, rows []int32) {
 	}
 	o.low, o.high, o.missing = low, high, c.missing()
 	if high != o.missing || low == high {
-		return
+		return low != high
 	}
 	// Close the gap below the missing values, so that the range stays narrow.
 	next := low
@@ -54,6 +56,7 @@ func (o *sorter) load(c *column, rows []int32) {
 		ranks[i] = min(r, next)
 	}
 	o.high, o.missing = next, next
+	return true
 }
 
 // top returns the greatest rank of a known value.
@@ -90,24 +93,56 @@ func (o *sorter) order(targets []target, outputs int) ordering {
 // tally makes a histogram. Rows with the same rank and output always move together, so
 // one cell with their sum can stand for them all.
 func (o *sorter) tally(targets []target, span, outputs int) ordering {
-	o.cells, o.keys = resize(o.cells, span*outputs), resize(o.keys, span*outputs)
-	cells, keys, low := o.cells, o.keys, o.low
-	clear(cells)
+	cells, low := o.clearCells(span*outputs), o.low
 	targets = targets[:len(o.ranks)]
 	for i, r := range o.ranks {
-		t := &targets[i]
-		cell := &cells[int(r-low)*outputs+t.output]
-		cell.value += t.value
-		cell.weight += t.weight
+		cells[int(r-low)*outputs+targets[i].output].add(&targets[i])
 	}
-	used, at := 0, 0
-	for rank := low; rank <= o.high; rank++ {
+	return ordering{o.list(low, outputs, 1), cells, o.missing}
+}
+
+// A sum must wait for the last one to the same cell. So where cells are few, the rows take
+// turns at copies of each.
+const copies = 4
+
+// narrow reports whether a column has so few values that tallyNarrow suits some rows.
+func narrow(c *column, rows, outputs int) bool { return (len(c.values)+1)*outputs*copies*2 <= rows }
+
+// tallyNarrow is load and tally in one pass, over the column's whole range.
+func (o *sorter) tallyNarrow(c *column, rows []int32, targets []target, outputs int) ordering {
+	cells := o.clearCells((len(c.values) + 1) * outputs * copies)
+	ranks := c.ranks
+	targets = targets[:len(rows)]
+	for i, row := range rows {
+		t := &targets[i]
+		cells[(int(ranks[row])*outputs+t.output)*copies+i%copies].add(t)
+	}
+	return ordering{o.list(0, outputs, copies), cells, c.missing()}
+}
+
+func (t *target) add(other *target) {
+	t.value += other.value
+	t.weight += other.weight
+}
+
+func (o *sorter) clearCells(n int) []target {
+	o.cells, o.keys = resize(o.cells, n), resize(o.keys, n)
+	clear(o.cells)
+	return o.cells
+}
+
+// list returns the keys of the cells that have rows. The first cell has the given rank.
+func (o *sorter) list(rank uint32, outputs, copies int) []key {
+	cells, keys, used := o.cells, o.keys, 0
+	for at := 0; at < len(cells); rank++ {
 		for output := range outputs {
-			cells[at].output, keys[used] = output, newKey(rank, at)
-			used, at = used+bit(cells[at].weight > 0), at+1
+			for range copies {
+				cells[at].output, keys[used] = output, newKey(rank, at)
+				used, at = used+bit(cells[at].weight > 0), at+1
+			}
 		}
 	}
-	return ordering{keys[:used], cells, o.missing}
+	return keys[:used]
 }
 
 // sortFew puts each key in its place by counting the smaller ones. That is more steps

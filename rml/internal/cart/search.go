@@ -26,6 +26,7 @@ type search struct {
 	units           []target  // of a weight of 1 in each class
 	scale           float64   // of the weights
 	weight, minLeaf float64
+	impurity        float64 // the node's squared error, which no gain exceeds
 	tolerance       float64
 
 	left       []float64 // S
@@ -49,6 +50,9 @@ func newSearch(t *Table) search {
 func (s *search) outputs() int { return len(s.mean) }
 func (s *search) found() bool  { return s.bar >= 0 }
 
+// perfect reports whether the best split leaves no error, so that none can replace it.
+func (s *search) perfect() bool { return s.bar >= s.impurity }
+
 // start turns to a new node, which has this prediction and this weight.
 func (s *search) start(prediction []part, weight, minLeaf float64) {
 	// Bring the weight near 1, so that no product underflows. A power of two does it exactly.
@@ -57,9 +61,12 @@ func (s *search) start(prediction []part, weight, minLeaf float64) {
 	s.weight, s.minLeaf, s.bar = weight*s.scale, minLeaf*s.scale, -1
 
 	outputs := len(prediction)
-	s.tolerance = Tie * s.weight
-	if outputs == 2 {
-		outputs, s.tolerance = 1, s.tolerance/2 // one output has half the gain of two
+	s.impurity, s.tolerance = 0, Tie*s.weight
+	for _, p := range prediction {
+		s.impurity += s.weight * p.value * (1 - p.value)
+	}
+	if outputs == 2 { // one output has half the gain of two
+		outputs, s.impurity, s.tolerance = 1, s.impurity/2, s.tolerance/2
 	}
 	s.mean, s.left = s.mean[:outputs], s.left[:outputs]
 	for k, p := range prediction {
@@ -94,17 +101,17 @@ func (s *search) load(rows []int32) {
 		targets[i] = target{w * y, w, 0}
 		sum, squares = sum+w*y, squares+w*y*y
 	}
-	s.mean[0], s.tolerance = sum/s.weight, Tie*squares
+	s.mean[0], s.impurity, s.tolerance = sum/s.weight, squares, Tie*squares
 }
 
 // try considers every split on a feature.
 func (s *search) try(feature int, o ordering) {
-	n := len(o.keys)
-	for n > 0 && o.keys[n-1].rank() == o.missing {
-		n--
-	}
-	if n == 0 || o.keys[0].rank() == o.keys[len(o.keys)-1].rank() {
+	if !o.varies() {
 		return
+	}
+	n := len(o.keys)
+	for o.keys[n-1].rank() == o.missing {
+		n--
 	}
 	known, missing := o.keys[:n], o.keys[n:]
 	if s.table.columns[feature].categorical {

@@ -1,10 +1,13 @@
 package cart
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml"
 )
 
 // A Stump gives the class Left to the rows that its rule sends left, and Right to the rest.
@@ -15,10 +18,7 @@ type Stump struct {
 
 // Class returns the class that the stump gives a row.
 func (s *Stump) Class(x []float64) int {
-	if s.GoesLeft(x) {
-		return s.Left
-	}
-	return s.Right
+	return s.Right + (s.Left-s.Right)*s.left(x)
 }
 
 // Stumps fits one stump after another to a table of classes, as the weights change. Each
@@ -32,26 +32,30 @@ type Stumps struct {
 	histogram *histogram
 	search    search
 
-	present       []part    // the classes that have weight, with their shares
-	totals, sides []float64 // by class; by side and class
-	excess, run   []float64 // by output; by class
-	ordering      ordering
+	present      []part    // the classes that have weight, with their shares
+	total        float64   // of the weights
+	excess, sums []float64 // by output; by class
+	ordering     ordering
 }
 
-// NewStumps prepares to fit stumps to t.
-func NewStumps(t *Table) *Stumps {
-	k := t.classes
-	return &Stumps{
-		table: t, histogram: newHistogram(t), search: newSearch(t),
-		totals: make([]float64, k), sides: make([]float64, 2*k), excess: make([]float64, k), run: make([]float64, k),
+// NewStumps prepares to fit stumps to d, which comes from [rml.Dataset.Training].
+func NewStumps(ctx context.Context, d *rml.Dataset) (*Stumps, error) {
+	t, err := NewTable(ctx, d)
+	if err != nil {
+		return nil, err
 	}
+	return &Stumps{
+		table: t, histogram: newHistogram(t, d), search: newSearch(t),
+		excess: make([]float64, t.classes), sums: make([]float64, t.classes),
+	}, nil
 }
 
 // Fit returns the best stump for weights that sum to 1, and sets said to the class that it
-// gives each row.
-func (s *Stumps) Fit(weights []float64, said []int) Stump {
-	s.start(weights)
-	s.histogram.fill(weights, s.totals)
+// gives each row. It is quicker if many of the weights are factor times those of the last
+// call. A factor of 0 starts afresh, which also clears the rounding errors.
+func (s *Stumps) Fit(weights []float64, factor float64, said []int) Stump {
+	s.histogram.fill(weights, factor)
+	s.start()
 	floor := 0.0
 	for feature := range s.table.columns {
 		floor = max(floor, s.bound(feature))
@@ -66,20 +70,15 @@ func (s *Stumps) Fit(weights []float64, said []int) Stump {
 	return s.finish(weights, said)
 }
 
-func (s *Stumps) start(weights []float64) {
-	clear(s.totals)
-	for row, w := range weights {
-		s.totals[int(s.table.labels[row])] += w
-	}
-	total := floats.Sum(s.totals)
-	s.present = s.present[:0]
-	for class, w := range s.totals {
+func (s *Stumps) start() {
+	s.total, s.present = floats.Sum(s.histogram.totals), s.present[:0]
+	for class, w := range s.histogram.totals {
 		if w > 0 {
-			s.present = append(s.present, part{int32(class), w / total})
+			s.present = append(s.present, part{int32(class), w / s.total})
 		}
 	}
 	clear(s.search.units)
-	s.search.start(s.present, total, 0)
+	s.search.start(s.present, s.total, 0)
 }
 
 // bound sets the ceiling of each bin of a feature, and returns the best gain at their ends.
@@ -110,7 +109,7 @@ func (s *Stumps) bound(feature int) float64 {
 // of its class, and fall no further than by taking just the others. And w·(W − w) is least
 // at one end.
 func (s *Stumps) sweep(bins []bin, start []float64) (best float64) {
-	outputs, total := s.present[:s.search.outputs()], floats.Sum(s.totals)
+	outputs, total := s.present[:s.search.outputs()], s.total
 	excess, w, square := s.excess[:len(outputs)], floats.Sum(start), 0.0
 	clear(excess)
 	for k, p := range outputs {
@@ -158,25 +157,26 @@ func larger(a, b float64) float64 {
 func (s *Stumps) order(feature int, floor float64, weights []float64) ordering {
 	c, bins, o := &s.table.columns[feature], s.histogram.bins[feature], &s.ordering
 	*o = ordering{o.keys[:0], o.targets[:0], c.missing()}
-	add := func(rank uint32, class int, weight float64) {
-		o.keys, o.targets = append(o.keys, newKey(rank, len(o.keys))), append(o.targets, s.search.ofClass(class, weight))
-	}
+	clear(s.sums)
 	for b := range bins {
 		bin := &bins[b]
 		if bin.ceiling >= floor && bin.first != bin.last {
+			keys, targets, labels := o.keys, o.targets, s.table.labels
 			for _, row := range bin.rows {
-				add(c.ranks[row], int(s.table.labels[row]), weights[row])
+				keys = append(keys, newKey(c.ranks[row], len(keys)))
+				targets = append(targets, s.search.ofClass(int(labels[row]), weights[row]))
 			}
+			o.keys, o.targets = keys, targets
 			continue
 		}
 		for class, w := range bin.weights {
-			s.run[class] += w
+			s.sums[class] += w
 		}
 		if bin.ceiling >= floor || b+1 == len(bins) || bins[b+1].ceiling >= floor {
-			for class, w := range s.run {
-				add(bin.first, class, w)
+			for class, w := range s.sums {
+				o.keys, o.targets = append(o.keys, newKey(bin.first, len(o.keys))), append(o.targets, s.search.ofClass(class, w))
 			}
-			clear(s.run)
+			clear(s.sums)
 		}
 	}
 	return *o
@@ -184,16 +184,25 @@ func (s *Stumps) order(feature int, floor float64, weights []float64) ordering {
 
 // finish gives each side of the best split its heaviest class.
 func (s *Stumps) finish(weights []float64, said []int) Stump {
-	best, k := s.search.best, s.table.classes
-	c := &s.table.columns[best.Feature]
-	clear(s.sides)
-	for row, rank := range c.ranks {
-		said[row] = best.takes(rank, c.missing())
-		s.sides[said[row]*k+int(s.table.labels[row])] += weights[row]
+	best, bins := s.search.best, s.histogram.bins[s.search.best.Feature]
+	ranks, missing := s.table.columns[best.Feature].ranks, s.table.columns[best.Feature].missing()
+	var classes [2]int // right, left
+	for side := range classes {
+		clear(s.sums)
+		for b := range bins {
+			switch first, last := best.takes(bins[b].first, missing), best.takes(bins[b].last, missing); {
+			case first != last:
+				for _, row := range bins[b].rows {
+					s.sums[int(s.table.labels[row])] += weights[row] * float64(bit(best.takes(ranks[row], missing) == side))
+				}
+			case first == side:
+				floats.Add(s.sums, bins[b].weights)
+			}
+		}
+		classes[side] = Heaviest(s.sums)
 	}
-	classes := [2]int{Heaviest(s.sides[:k]), Heaviest(s.sides[k:])}
-	for row, side := range said {
-		said[row] = classes[side]
+	for row, rank := range ranks {
+		said[row] = classes[best.takes(rank, missing)]
 	}
 	return Stump{best.Rule, classes[1], classes[0]}
 }

@@ -2,7 +2,6 @@ package cart
 
 import (
 	"context"
-	"math"
 
 	"github.com/rml-notebooks/robustml/rml"
 )
@@ -19,7 +18,7 @@ type Table struct {
 // order of the values alone, and small whole numbers are quick to count and to sort.
 type column struct {
 	categorical bool
-	values      []float64 // the distinct values, rising
+	values      []float64 // distinct and rising; some may have no row
 	ranks       []uint32  // by row, the index into values; one past the end if missing
 }
 
@@ -33,18 +32,8 @@ func NewTable(ctx context.Context, d *rml.Dataset) (*Table, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		c, values := column{categorical: f.Categorical(), ranks: make([]uint32, d.Len())}, d.Column(feature)
-		for _, row := range d.Order(feature) {
-			v := values[row]
-			if math.IsNaN(v) {
-				c.ranks[row] = c.missing()
-				continue
-			}
-			if len(c.values) == 0 || v != c.values[len(c.values)-1] {
-				c.values = append(c.values, v)
-			}
-			c.ranks[row] = uint32(len(c.values) - 1)
-		}
+		c := column{categorical: f.Categorical()}
+		c.values, c.ranks = d.Ranks(feature)
 		t.columns = append(t.columns, c)
 	}
 	return t, nil

@@ -15,6 +15,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/rml-notebooks/robustml/rml"
 )
 
@@ -27,16 +29,10 @@ type Rule struct {
 	Threshold   float64
 }
 
-// GoesLeft applies the rule to a row's features.
-func (r *Rule) GoesLeft(x []float64) bool {
-	switch v := x[r.Feature]; {
-	case math.IsNaN(v):
-		return r.MissingLeft
-	case r.Level:
-		return v == r.Threshold
-	default:
-		return v <= r.Threshold
-	}
+// left returns 1 if a row goes left, and otherwise 0.
+func (r *Rule) left(x []float64) int {
+	v := x[r.Feature]
+	return bit(v < r.Threshold)&^bit(r.Level) | bit(v == r.Threshold) | bit(math.IsNaN(v))&bit(r.MissingLeft)
 }
 
 // A Tree lists its nodes depth first. The root is node 0, and a node's left child
@@ -62,32 +58,40 @@ type part struct {
 // Leaves returns the number of leaves.
 func (t *Tree) Leaves() int { return (len(t.nodes) + 1) / 2 }
 
-// Next returns the child of a node that a row goes to. A leaf leads to itself.
-func (t *Tree) Next(at int32, x []float64) int32 {
-	switch n := &t.nodes[at]; {
-	case n.right == 0:
-		return at
-	case n.GoesLeft(x):
-		return at + 1
-	default:
-		return n.right
+// Descend moves some rows of d down the tree, from the nodes given in at, until they have
+// taken depth steps or reached a leaf.
+//
+// A block of rows goes down together, a level at a time, so that the processor works on
+// many while it waits for each node.
+func (t *Tree) Descend(d *rml.Dataset, rows, at []int32, depth int) {
+	var (
+		xs     [256][]float64
+		places [256]uint8
+	)
+	nodes := t.nodes
+	for from := 0; from < len(rows); from += len(xs) {
+		moving, at := places[:0], at[from:]
+		for i, row := range rows[from:min(from+len(xs), len(rows))] {
+			xs[i], moving = d.Row(int(row)), append(moving, uint8(i))
+			moving = moving[:len(moving)-bit(nodes[at[i]].right == 0)]
+		}
+		for step := 0; step < depth && len(moving) > 0; step++ {
+			still := 0
+			for _, i := range moving {
+				n := &nodes[at[i]]
+				next := n.right + (at[i]+1-n.right)*int32(n.left(xs[i]))
+				at[i], moving[still] = next, i
+				still += bit(nodes[next].right != 0)
+			}
+			moving = moving[:still]
+		}
 	}
 }
 
-// Leaf returns the leaf that a row ends in.
-func (t *Tree) Leaf(x []float64) (at int32) {
-	for t.nodes[at].right != 0 {
-		at = t.Next(at, x)
-	}
-	return at
-}
-
-// Descend returns the leaf that each of some rows of d ends in.
-func (t *Tree) Descend(d *rml.Dataset, rows []int32) []int32 {
+// Route returns the leaf that each of some rows of d ends in.
+func (t *Tree) Route(d *rml.Dataset, rows []int32) []int32 {
 	leaves := make([]int32, len(rows))
-	for i, row := range rows {
-		leaves[i] = t.Leaf(d.Row(int(row)))
-	}
+	t.Descend(d, rows, leaves, math.MaxInt)
 	return leaves
 }
 
@@ -100,11 +104,14 @@ func AllRows(d *rml.Dataset) []int32 {
 	return rows
 }
 
-// Add adds a node's prediction to out: the mean label of its rows, or the share of
-// each class.
-func (t *Tree) Add(out []float64, at int32) {
-	for _, p := range t.prediction(at) {
-		out[p.output] += p.value
+// Add adds to some rows of sums the predictions of the nodes that they are at. A prediction
+// is the mean label of the node's training rows, or the share of each class.
+func (t *Tree) Add(sums *mat.Dense, rows, at []int32) {
+	raw := sums.RawMatrix()
+	for i, row := range rows {
+		for _, p := range t.prediction(at[i]) {
+			raw.Data[int(row)*raw.Stride+int(p.output)] += p.value
+		}
 	}
 }
 
@@ -120,7 +127,8 @@ func (t *Tree) Clone() *Tree { return &Tree{slices.Clone(t.nodes), slices.Clone(
 
 // Pruned returns a copy of a tree grown with [Options.Inner], cut off at a depth.
 func (t *Tree) Pruned(depth int) *Tree {
-	p := new(Tree)
+	size := min(len(t.nodes), 2<<min(depth, 30))
+	p := &Tree{make([]node, 0, size), make([]part, 0, t.nodes[size-1].end)}
 	var keep func(from int32, depth int)
 	keep = func(from int32, depth int) {
 		n, at := &t.nodes[from], len(p.nodes)
