@@ -43,15 +43,21 @@ func (m *Model) predict(ctx context.Context, d *rml.Dataset, depth, steps int) (
 	if err != nil {
 		return nil, err
 	}
-	all, rows, at := make([]*rml.Predictions, steps), cart.AllRows(d), make([]int32, d.Len())
+	all := make([]*rml.Predictions, steps)
 	for step := range all {
+		all[step] = &rml.Predictions{Classes: slices.Clone(m.schema.Classes), Values: mat.NewDense(d.Len(), m.schema.Outputs(), nil)}
+	}
+	var w cart.Walk
+	for rows := range slices.Chunk(cart.AllRows(d), cart.Block) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		all[step] = &rml.Predictions{Classes: slices.Clone(m.schema.Classes), Values: mat.NewDense(d.Len(), m.schema.Outputs(), nil)}
-		m.tree.Descend(d, rows, at, depth)
-		m.tree.Add(all[step].Values, rows, at)
-		depth = 1
+		w.Start(m.tree, d, rows)
+		w.Descend(depth)
+		for _, p := range all {
+			m.tree.Add(p.Values, rows, w.At())
+			w.Descend(1)
+		}
 	}
 	return all, nil
 }

@@ -2,6 +2,7 @@
 // package boost. Read it in this order:
 //
 //   - tree.go has what is grown, and the rule by which a row goes left or right;
+//   - walk.go takes new rows down a tree;
 //   - table.go replaces each value by its rank, once for any number of trees;
 //   - grow.go divides the rows, node by node;
 //   - search.go scores the splits of a node, given its rows in order;
@@ -16,8 +17,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
-
-	"github.com/rml-notebooks/robustml/rml"
 )
 
 // A Rule sends a row left if its feature is at most Threshold or, for a level of
@@ -57,52 +56,6 @@ type part struct {
 
 // Leaves returns the number of leaves.
 func (t *Tree) Leaves() int { return (len(t.nodes) + 1) / 2 }
-
-// Descend moves some rows of d down the tree, from the nodes given in at, until they have
-// taken depth steps or reached a leaf.
-//
-// A block of rows goes down together, a level at a time, so that the processor works on
-// many while it waits for each node.
-func (t *Tree) Descend(d *rml.Dataset, rows, at []int32, depth int) {
-	var (
-		xs     [256][]float64
-		places [256]uint8
-	)
-	nodes := t.nodes
-	for from := 0; from < len(rows); from += len(xs) {
-		moving, at := places[:0], at[from:]
-		for i, row := range rows[from:min(from+len(xs), len(rows))] {
-			xs[i], moving = d.Row(int(row)), append(moving, uint8(i))
-			moving = moving[:len(moving)-bit(nodes[at[i]].right == 0)]
-		}
-		for step := 0; step < depth && len(moving) > 0; step++ {
-			still := 0
-			for _, i := range moving {
-				n := &nodes[at[i]]
-				next := n.right + (at[i]+1-n.right)*int32(n.left(xs[i]))
-				at[i], moving[still] = next, i
-				still += bit(nodes[next].right != 0)
-			}
-			moving = moving[:still]
-		}
-	}
-}
-
-// Route returns the leaf that each of some rows of d ends in.
-func (t *Tree) Route(d *rml.Dataset, rows []int32) []int32 {
-	leaves := make([]int32, len(rows))
-	t.Descend(d, rows, leaves, math.MaxInt)
-	return leaves
-}
-
-// AllRows lists every row of d.
-func AllRows(d *rml.Dataset) []int32 {
-	rows := make([]int32, d.Len())
-	for i := range rows {
-		rows[i] = int32(i)
-	}
-	return rows
-}
 
 // Add adds to some rows of sums the predictions of the nodes that they are at. A prediction
 // is the mean label of the node's training rows, or the share of each class.
