@@ -4,8 +4,10 @@
 package data
 
 import (
+	"crypto/sha256"
 	_ "embed"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -34,38 +36,48 @@ var (
 
 // BreastCancer returns 30 measurements of cell nuclei for each of 569 tumours.
 // The column "label" is benign or malignant.
-func BreastCancer() dataframe.DataFrame { return parse(breastCancer) }
+func BreastCancer() dataframe.DataFrame { return parse("breast-cancer", breastCancer) }
 
 // Concrete returns the ingredients and age of 1,030 samples of concrete, some of
 // them duplicates. The target is "compressive_strength".
-func Concrete() dataframe.DataFrame { return parse(concrete) }
+func Concrete() dataframe.DataFrame { return parse("concrete", concrete) }
 
 // Credit returns 4,454 loan applications, with categories, missing values and
 // overlapping classes. The column "Status" is good or bad.
-func Credit() dataframe.DataFrame { return parse(credit) }
+func Credit() dataframe.DataFrame { return parse("credit", credit) }
 
 // Diabetes returns ten measurements for each of 442 patients. The column
 // "target" measures how far the disease had advanced a year later.
-func Diabetes() dataframe.DataFrame { return parse(diabetes) }
+func Diabetes() dataframe.DataFrame { return parse("diabetes", diabetes) }
 
 // Diamonds returns 53,940 diamonds, with categories, duplicates and some real
 // entry errors in x, y and z. The target is "price".
-func Diamonds() dataframe.DataFrame { return parse(diamonds) }
+func Diamonds() dataframe.DataFrame { return parse("diamonds", diamonds) }
 
 // Digits returns 1,797 handwritten digits of 8×8 pixels. The column "label" is
 // the digit.
-func Digits() dataframe.DataFrame { return parse(digits) }
+func Digits() dataframe.DataFrame { return parse("digits", digits) }
 
 // Penguins returns 344 penguins, with categories and missing values. The column
 // "species" has three classes.
-func Penguins() dataframe.DataFrame { return parse(penguins) }
+func Penguins() dataframe.DataFrame { return parse("penguins", penguins) }
 
 // Wine returns 13 chemical measurements for each of 178 wines. The column
 // "label" is one of three cultivars.
-func Wine() dataframe.DataFrame { return parse(wine) }
+func Wine() dataframe.DataFrame { return parse("wine", wine) }
 
-func parse(csv string) dataframe.DataFrame {
+func parse(name, csv string) dataframe.DataFrame {
+	note(name, csv)
 	return dataframe.ReadCSV(strings.NewReader(csv), dataframe.NaNValues([]string{""}))
+}
+
+// note tells render, if it is listening, that a table was loaded, so that the
+// page can say so. Package rml/internal/trail describes the file.
+func note(name, csv string) {
+	if f, err := os.OpenFile(os.Getenv("RML_TRAIL"), os.O_WRONLY|os.O_APPEND, 0); err == nil {
+		fmt.Fprintf(f, "table %s %x\n", name, sha256.Sum256([]byte(csv)))
+		_ = f.Close()
+	}
 }
 
 // A Table describes one of the tables.

@@ -7,10 +7,12 @@ import (
 	"os"
 	"reflect"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/janpfeifer/gonb/gonbui/protocol"
 
+	"github.com/rml-notebooks/robustml/rml/internal/trail"
 	"github.com/rml-notebooks/robustml/rml/nb/internal/codec"
 	"github.com/rml-notebooks/robustml/rml/nb/internal/deps"
 	"github.com/rml-notebooks/robustml/rml/nb/internal/key"
@@ -52,12 +54,14 @@ func Keep[T any](compute func() (T, error), inputs ...any) T {
 	checkStorable(codec.Storable(call.Result))
 
 	s := findSlot(call)
-	if data, ok := s.get(); ok {
-		if result, err := codec.Decode[T](data); err == nil {
+	if kept, ok := s.get(); ok {
+		notes, data, _ := bytes.Cut(kept, []byte{0})
+		if result, err := codec.Decode[T](data); err == nil && trail.Replay(notes) {
 			return result
 		}
 	}
 
+	notes := trail.Record()
 	computing.Add(1)
 	result, err := func() (T, error) {
 		defer computing.Add(-1)
@@ -70,7 +74,7 @@ func Keep[T any](compute func() (T, error), inputs ...any) T {
 
 	result, data, err := roundTrip(result)
 	checkStorable(err)
-	s.put(data)
+	s.put(slices.Concat(notes(), []byte{0}, data))
 	return result
 }
 
@@ -93,7 +97,8 @@ var thisCell = sync.OnceValues(func() (*key.Cell, error) {
 	return key.Open(os.Getenv(protocol.GONB_TMP_DIR_ENV))
 })
 
-// A slot is where one result is kept. The nil slot keeps nothing.
+// A slot is where one result is kept, after the seeds and tables that it came
+// from and a zero byte. The nil slot keeps nothing.
 type slot struct {
 	cell  *key.Cell
 	call  key.Call

@@ -58,13 +58,20 @@ func Start(ctx context.Context, argv []string, dir string, env []string) (*Kerne
 	if err != nil {
 		return nil, err
 	}
+	return StartIn(ctx, group, argv, dir, env)
+}
+
+// StartIn is [Start] with a group that the caller has made, and whose folder is
+// the kernel's TMPDIR. Closing the kernel, or failing to start it, closes the group.
+func StartIn(ctx context.Context, group *proc.Group, argv []string, dir string, env []string) (*Kernel, error) {
 	k := &Kernel{session: newSession(), group: group, messages: make(chan Message), handlers: map[string]Handler{}}
 	k.life, k.end = context.WithCancelCause(context.Background())
 
 	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, fmt.Errorf("no answer within %v", startLimit))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { k.end(context.Cause(ctx)) })()
-	if err = k.launch(argv, dir, env); err == nil {
+	err := k.launch(argv, dir, env)
+	if err == nil {
 		err = k.connect(ctx)
 	}
 	if err != nil {

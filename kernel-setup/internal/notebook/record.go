@@ -22,10 +22,7 @@ type Recorder struct {
 
 // Record clears the notebook's outputs and returns a recorder of new ones.
 func (nb *Notebook) Record() *Recorder {
-	for _, c := range nb.Cells {
-		c.Outputs, c.Count = nil, 0
-		delete(c.metadata, "execution") // The timings of an earlier run.
-	}
+	nb.Clear()
 	return &Recorder{nb: nb, displays: map[string][]*Output{}, clearing: map[*Cell]bool{}, size: map[*Cell]int{}}
 }
 

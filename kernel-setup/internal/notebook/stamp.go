@@ -21,12 +21,13 @@ const stampVersion = 1
 
 // A stamp says which code a notebook's stored outputs came from.
 type stamp struct {
-	Version int    `json:"version"`
-	Code    string `json:"code_sha256"`
+	Version int     `json:"version"`
+	Code    string  `json:"code_sha256"`
+	Origin  *Origin `json:"origin"`
 }
 
-// codeHash covers the code cells in order. Prose can change freely.
-func (nb *Notebook) codeHash() string {
+// CodeHash covers the code cells in order. Prose can change freely.
+func (nb *Notebook) CodeHash() string {
 	h := sha256.New()
 	for _, c := range nb.Cells {
 		if c.Runs() {
@@ -48,9 +49,9 @@ func (nb *Notebook) CheckLanguage() error {
 	return nil
 }
 
-// Stamp records that the outputs come from the present code and from this
-// kernel. It also gives an identifier to each cell that needs one.
-func (nb *Notebook) Stamp() error {
+// Stamp records that the outputs come from the present code, from this kernel
+// and from origin. It also gives an identifier to each cell that needs one.
+func (nb *Notebook) Stamp(origin *Origin) error {
 	if nb.metadata == nil {
 		nb.metadata = object{}
 	}
@@ -63,7 +64,7 @@ func (nb *Notebook) Stamp() error {
 	}
 	nb.nameCells()
 	return errors.Join(
-		set(stampKey, map[string]any{"version": stampVersion, "code_sha256": nb.codeHash()}),
+		set(stampKey, map[string]any{"version": stampVersion, "code_sha256": nb.CodeHash(), "origin": origin}),
 		set("kernelspec", map[string]any{"name": KernelName, "display_name": KernelTitle, "language": "go"}),
 		set("language_info", map[string]any{"name": "go", "file_extension": ".go", "mimetype": "text/x-go"}))
 }
@@ -101,7 +102,7 @@ func (nb *Notebook) CheckOutputs() error {
 		return errors.New("its outputs were stored by a newer kernel-setup")
 	case s.Code == "":
 		return errors.New("its outputs were not stored by render")
-	case s.Code != nb.codeHash():
+	case s.Code != nb.CodeHash():
 		return errors.New("its code has changed since its outputs were stored")
 	}
 	count := 0

@@ -1,0 +1,177 @@
+// Package param reads and sets a notebook's parameters: the constants of a cell
+// tagged "parameters". Setting one rewrites its literal, so the notebook that
+// runs is plain Go and repeats the run by itself.
+package param
+
+import (
+	"fmt"
+	"go/ast"
+	"go/format"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
+)
+
+// Tag marks a cell that declares parameters.
+const Tag = "parameters"
+
+// fileType is the type of a parameter that holds a path.
+const fileType = "nb.File"
+
+// A Param is a constant whose value is one literal.
+type Param struct {
+	Name    string
+	Type    string // A basic type, or nb.File.
+	Literal string // As it stands in the cell.
+
+	cell       *notebook.Cell
+	start, end int // The literal's place in the cell's text.
+}
+
+// Read returns a notebook's parameters, in order.
+func Read(nb *notebook.Notebook) ([]Param, error) {
+	var params []Param
+	for i, cell := range nb.Cells {
+		tags, err := cell.Tags()
+		if err != nil {
+			return nil, fmt.Errorf("cell %d: %w", i+1, err)
+		}
+		if cell.Type != notebook.Code || !slices.Contains(tags, Tag) {
+			continue
+		}
+		file, err := parse(cell)
+		if err != nil {
+			return nil, fmt.Errorf("cell %d is tagged %q, but is not valid Go: %w", i+1, Tag, err)
+		}
+		params = append(params, declared(cell, file)...)
+	}
+	return params, nil
+}
+
+// header makes a cell into a file without moving its lines.
+const header = "package p;"
+
+var (
+	statements = regexp.MustCompile(`(?ms)^(//gonb:)?(%%|%main).*`)
+	magic      = regexp.MustCompile(`(?m)^[%!].*`)
+)
+
+// parse reads the declarations of a cell. Each keeps its offset, after the header.
+func parse(cell *notebook.Cell) (*ast.File, error) {
+	text := magic.ReplaceAllStringFunc(statements.ReplaceAllString(cell.Text(), ""), func(line string) string {
+		return strings.Repeat(" ", len(line))
+	})
+	return parser.ParseFile(token.NewFileSet(), "", header+text, parser.SkipObjectResolution)
+}
+
+// specs returns a file's declarations of constants and variables.
+func specs(file *ast.File) []*ast.ValueSpec {
+	var all []*ast.ValueSpec
+	for _, decl := range file.Decls {
+		if decl, ok := decl.(*ast.GenDecl); ok {
+			for _, spec := range decl.Specs {
+				if spec, ok := spec.(*ast.ValueSpec); ok {
+					all = append(all, spec)
+				}
+			}
+		}
+	}
+	return all
+}
+
+func declared(cell *notebook.Cell, file *ast.File) []Param {
+	var params []Param
+	offset := func(pos token.Pos) int { return int(pos-file.FileStart) - len(header) }
+	for _, spec := range specs(file) {
+		if len(spec.Names) != len(spec.Values) {
+			continue
+		}
+		for i, value := range spec.Values {
+			explicit := spec.Type
+			if call, ok := value.(*ast.CallExpr); ok && len(call.Args) == 1 && explicit == nil { // As in nb.File("x").
+				explicit, value = call.Fun, call.Args[0]
+			}
+			kind := literalType(value)
+			if kind != "" && explicit != nil {
+				kind = types.ExprString(explicit)
+			}
+			if _, ok := kinds[kind]; ok {
+				start, end := offset(value.Pos()), offset(value.End())
+				params = append(params, Param{spec.Names[i].Name, kind, cell.Text()[start:end], cell, start, end})
+			}
+		}
+	}
+	return params
+}
+
+// literalType returns the default type of a literal, or "" for any other expression.
+func literalType(e ast.Expr) string {
+	switch e := e.(type) {
+	case *ast.BasicLit:
+		return map[token.Token]string{token.INT: "int", token.FLOAT: "float64", token.STRING: "string"}[e.Kind]
+	case *ast.UnaryExpr:
+		if e.Op == token.SUB || e.Op == token.ADD {
+			return literalType(e.X)
+		}
+	case *ast.Ident:
+		if e.Name == "true" || e.Name == "false" {
+			return "bool"
+		}
+	}
+	return ""
+}
+
+// Set gives values to those of a notebook's parameters that values names. The
+// value of a file goes through path, unless it is empty.
+func Set(nb *notebook.Notebook, values Values, path func(string) string) error {
+	params, err := Read(nb)
+	if err != nil {
+		return err
+	}
+	changed := map[*notebook.Cell]bool{}
+	for _, p := range slices.Backward(params) { // So that the earlier places stay right.
+		value, ok := values[p.Name]
+		if !ok {
+			continue
+		}
+		if cell := redeclaration(nb, p); cell > 0 {
+			return fmt.Errorf("cell %d declares %s again, which would undo --set: rename it there", cell, p.Name)
+		}
+		if p.Type == fileType && value != "" {
+			value = path(value)
+		}
+		literal, ok := kinds[p.Type].literal(value)
+		if !ok {
+			return fmt.Errorf("--set %s: %q is not %s (the default is %s)", p.Name, value, kinds[p.Type].wants, p.Literal)
+		}
+		text := p.cell.Text()
+		p.cell.Source, changed[p.cell] = text[:p.start]+literal+text[p.end:], true
+	}
+	for cell := range changed {
+		if tidy, err := format.Source([]byte(cell.Source)); err == nil { // To line up the comments again.
+			cell.Source = string(tidy)
+		}
+	}
+	return nil
+}
+
+// redeclaration returns the number of a later cell that replaces p, or 0.
+func redeclaration(nb *notebook.Notebook, p Param) int {
+	for i := slices.Index(nb.Cells, p.cell) + 1; i < len(nb.Cells); i++ {
+		file, err := parse(nb.Cells[i])
+		if err != nil || !nb.Cells[i].Runs() {
+			continue
+		}
+		for _, spec := range specs(file) {
+			if slices.ContainsFunc(spec.Names, func(id *ast.Ident) bool { return id.Name == p.Name }) {
+				return i + 1
+			}
+		}
+	}
+	return 0
+}
