@@ -104,7 +104,7 @@ func (g *Graph) untracked(imports []string) []string {
 }
 
 // command matches a line that GoNB obeys itself.
-var command = regexp.MustCompile(`(?m)^(?://gonb: ?)?(!.|%[ \t]*\S+)`)
+var command = regexp.MustCompile(`(?m)^(?://gonb:)?(!.|%[ \t]*\S+)`)
 
 // harmless are the commands that only arrange the cell's own code.
 var harmless = []string{"%%", "%main", "%args", "%exec", "%test", "%rm", "%remove", "%ls", "%list", "%reset", "%help"}

@@ -37,7 +37,7 @@ type module struct {
 	Replace                  *module
 }
 
-// Load finds packages in the module, without the network.
+// Load finds packages in the module. It fetches no module that go.mod does not pin.
 func (t *Toolchain) Load(ctx context.Context, imports []string) (*Graph, error) {
 	g := &Graph{packages: map[string]*listed{}}
 	if len(imports) == 0 {

@@ -21,6 +21,7 @@ type Inputs struct {
 	Toolchain string            `json:"toolchain"` // The Sum of the [Toolchain].
 	Imports   []string          `json:"imports"`   // Those of the cells, less the standard library.
 	Packages  string            `json:"packages"`  // The [Graph.Sum] of the imports.
+	Folders   []string          `json:"folders"`   // Those of the packages that can be edited.
 	Files     []File            `json:"files"`
 	Env       map[string]string `json:"env"`       // A hash of each variable that was read.
 	Untracked []string          `json:"untracked"` // Why there may be more, if there may.
@@ -31,7 +32,7 @@ type Inputs struct {
 func (in *Inputs) Changed(t *Toolchain, g *Graph) string {
 	switch {
 	case len(in.Untracked) > 0:
-		return "always runs: " + in.Untracked[0]
+		return "inputs unknown: " + in.Untracked[0]
 	case in.Toolchain != t.Sum:
 		return "Go, its settings or the kernel changed"
 	case in.Packages != g.Sum(in.Imports):
@@ -48,6 +49,17 @@ func (in *Inputs) Changed(t *Toolchain, g *Graph) string {
 		}
 	}
 	return ""
+}
+
+// Paths returns the files that were read and the packages that can be edited.
+func (in *Inputs) Paths() []string {
+	paths := slices.Clone(in.Folders)
+	for _, f := range in.Files {
+		if f.Opened {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
 }
 
 func envSum(name string) string {

@@ -41,7 +41,7 @@ func NewToolchain(ctx context.Context, command, root, kernel string) (*Toolchain
 func (t *Toolchain) run(ctx context.Context, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, t.command, args...)
 	cmd.Dir = t.Root
-	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOPROXY=off")
+	cmd.Env = append(cmd.Environ(), "GOWORK=off")
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()

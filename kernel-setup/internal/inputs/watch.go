@@ -143,6 +143,11 @@ func (w *Watch) Finish(ctx context.Context) (*Run, error) {
 	r.Imports = slices.DeleteFunc(imports, func(path string) bool { return g.packages[path] != nil && g.packages[path].Standard })
 	r.Packages, r.Versions = g.Sum(r.Imports), w.versions(g, r.Imports)
 	r.Untracked = append(r.Untracked, g.untracked(r.Imports)...)
+	for _, p := range g.reach(r.Imports, nil) {
+		if p.Module != nil && p.release() == "" {
+			r.Folders = append(r.Folders, p.Dir)
+		}
+	}
 	// Hash first and look at the times afterwards, so that no edit falls between.
 	if len(r.Imports) > 0 && (touched(filepath.Join(w.toolchain.Root, "go.mod"), w.started) ||
 		slices.ContainsFunc(g.reach(r.Imports, nil), func(p *listed) bool { return p.editedAfter(w.started) })) {

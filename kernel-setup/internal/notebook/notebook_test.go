@@ -48,7 +48,7 @@ func TestWritesWhatJupyterWrites(t *testing.T) {
 	want := string(data)
 	for _, input := range []string{want, "\ufeff" + strings.ReplaceAll(want, "\n", "\r\n")} {
 		nb := parsed(t, input)
-		if err := nb.Stamp(); err != nil {
+		if err := nb.Stamp(nil); err != nil {
 			t.Fatal(err)
 		}
 		if diff := cmp.Diff(want, encoded(t, nb)); diff != "" {
@@ -61,7 +61,7 @@ func TestUnknownFieldsAreKept(t *testing.T) {
 	nb := parsed(t, `{"nbformat": 4, "top": 1, "metadata": {"kernelspec": {"name": "gonb", "env": 2}},
 		"cells": [{"cell_type": "code", "source": "", "inner": 3, "metadata": {"mine": 4, "execution": {"at": "noon"}}}]}`)
 	nb.Record()
-	if err := nb.Stamp(); err != nil {
+	if err := nb.Stamp(nil); err != nil {
 		t.Fatal(err)
 	}
 	got := encoded(t, nb)

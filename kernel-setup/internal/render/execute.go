@@ -6,40 +6,70 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/inputs"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/jupyter"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
 )
 
-// execute replaces a notebook's outputs with those of a new kernel working in
-// dir. It calls running as each cell begins, and stops at the first that fails.
-func execute(ctx context.Context, nb *notebook.Notebook, dir string, opt Options, running func(cell int)) error {
-	recorder := nb.Record()
-	defer recorder.Finish()
-	if !slices.ContainsFunc(nb.Cells, (*notebook.Cell).Runs) {
-		return nil
+// run executes a job's notebook, and makes that its last result. It calls running
+// as each cell begins, and stops at the first that fails.
+func (r *renderer) run(ctx context.Context, j *job, k *kernel, running func(cell int)) error {
+	watch := r.toolchain.Watch(j.nb, k.kept)
+	if hasCode(j.nb) {
+		kernel, err := k.start(ctx, filepath.Dir(j.Path), watch)
+		if err != nil {
+			return err
+		}
+		defer kernel.Close()
+		recorder := j.nb.Record()
+		for i, cell := range j.nb.Cells {
+			if !cell.Runs() {
+				continue
+			}
+			running(i + 1)
+			if err := runCell(ctx, kernel, recorder, cell, r.Options); err != nil {
+				recorder.Finish()
+				return fmt.Errorf("cell %d (%s): %s", i+1, opening(cell), describe(j.nb, cell, err))
+			}
+			watch.Ran(i + 1)
+		}
+		recorder.Finish()
 	}
-	kernel, err := jupyter.Start(ctx, opt.Kernel, dir, []string{"RML_HEADLESS=1"})
+	run, err := watch.Finish(ctx)
 	if err != nil {
 		return err
 	}
-	defer kernel.Close()
-
-	for i, cell := range nb.Cells {
-		if !cell.Runs() {
-			continue
-		}
-		running(i + 1)
-		if err := runCell(ctx, kernel, recorder, cell, opt); err != nil {
-			recorder.Finish()
-			return fmt.Errorf("cell %d (%s): %s", i+1, opening(cell), describe(nb, cell, err))
-		}
-	}
+	j.last = &result{Inputs: run.Inputs, Origin: r.origin(j, k, run), nb: j.nb}
 	return nil
+}
+
+// start returns a new kernel that works in dir, under watch.
+func (k *kernel) start(ctx context.Context, dir string, watch *inputs.Watch) (*jupyter.Kernel, error) {
+	group, err := proc.NewGroup()
+	if err != nil {
+		return nil, err
+	}
+	env, err := watch.Prepare(group.Dir)
+	if err != nil {
+		group.Close()
+		return nil, err
+	}
+	kernel, err := jupyter.StartIn(ctx, group, k.command, dir, append(env, "RML_HEADLESS=1", "RML_CACHE="+k.kept))
+	if err != nil {
+		return nil, err
+	}
+	if err := watch.Started(); err != nil {
+		kernel.Close()
+		return nil, err
+	}
+	return kernel, nil
 }
 
 func runCell(ctx context.Context, kernel *jupyter.Kernel, recorder *notebook.Recorder, cell *notebook.Cell, opt Options) error {

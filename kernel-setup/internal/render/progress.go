@@ -22,10 +22,10 @@ type progress struct {
 	done, total int
 }
 
-// start announces a chapter. Call running as each cell begins, and done with the
-// outcome. A chapter that was interrupted ends in silence.
-func (p *progress) start(c book.Chapter) (running func(cell int), done func(error)) {
-	p.report("run", c, "")
+// start announces a chapter and why it runs. Call running as each cell begins,
+// and done with the outcome. A chapter that was interrupted ends in silence.
+func (p *progress) start(c book.Chapter, why string) (running func(cell int), done func(error)) {
+	p.report("run", c, "  ("+why+")")
 	start, stop := time.Now(), make(chan struct{})
 	var current atomic.Int64
 	current.Store(1)

@@ -1,117 +1,154 @@
-// Package render executes notebooks under the kernel and publishes them.
+// Package render brings notebooks' outputs up to date, running only those whose
+// inputs have changed, and hands them to packages site and publish.
 package render
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
 
-	"github.com/google/renameio/v2"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/inputs"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/param"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/site"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
 )
 
-// Options say how to render.
+// Options say where outputs come from.
 type Options struct {
-	Kernel    []string      // The command that starts the kernel, given a connection file.
-	Out       string        // The folder of the site.
-	Whole     bool          // The chapters are the whole book, so other pages are out of date.
+	Kit       *tools.Kit
+	Values    param.Values  // For the notebooks' parameters.
+	Force     bool          // Use nothing from earlier runs.
+	NoExecute bool          // Use the outputs stored in the notebooks.
 	InPlace   bool          // Also store the outputs in the notebooks' own files.
 	CellLimit time.Duration // How long a cell may take; 0 means no limit.
 	Jobs      int           // How many notebooks run at once; 0 means one for each core.
-	Log       io.Writer     // Where progress goes.
+	Log       io.Writer     // Where progress and warnings go.
+
+	// Input, if not nil, is told of each file and package folder that was used.
+	Input func(path string)
 }
 
-// Run executes the chapters and publishes those that succeed. One failure does
-// not stop the rest; the error describes them all. If ctx ends, the site is
-// left as it was. Ask [site.CanPublish] first, or the work may be in vain.
-func Run(ctx context.Context, chapters []book.Chapter, opt Options) error {
-	pages := make([]*site.Sheet, len(chapters))
-	failures := make([]error, len(chapters))
-	progress := &progress{log: opt.Log, total: len(chapters)}
-	var workers errgroup.Group
-	workers.SetLimit(cmp.Or(opt.Jobs, runtime.GOMAXPROCS(0)))
+// A job is one notebook on its way to a page.
+type job struct {
+	book.Chapter
+	folder   string // Where it will be published.
+	nb       *notebook.Notebook
+	original []byte // Its file, as it was read.
+	params   []param.Param
+
+	last  *result // The latest run of its code, if one is known.
+	why   string  // Why it must run; "" if it need not.
+	stale bool
+	err   error
+}
+
+func (j *job) page() site.Page {
+	return site.Page{Chapter: j.Chapter, Notebook: j.nb, Provenance: facts(j.nb.Origin()), Stale: j.stale}
+}
+
+// A renderer holds what the jobs share.
+type renderer struct {
+	Options
+	book      *book.Book
+	toolchain *inputs.Toolchain
+	cache     cache
+}
+
+// pages returns a page for each chapter, or an error that describes every
+// failure. Folder says where a chapter will be published.
+func pages(ctx context.Context, b *book.Book, chapters []book.Chapter, folder func(book.Chapter) string, opt Options) ([]site.Page, error) {
+	jobs := make([]*job, len(chapters))
 	for i, c := range chapters {
+		jobs[i] = &job{Chapter: c, folder: folder(c)}
+	}
+	r := &renderer{Options: opt, book: b}
+	if err := r.read(ctx, jobs); err != nil {
+		return nil, err
+	}
+	var err error
+	if r.toolchain, err = inputs.NewToolchain(ctx, opt.Kit.Go, opt.Kit.Root, opt.Kit.Kernel().Dir); err != nil {
+		return nil, err
+	}
+	if opt.NoExecute {
+		err = r.markStale(ctx, jobs)
+	} else {
+		err = r.update(ctx, jobs)
+	}
+	if err != nil {
+		return nil, err
+	}
+	all := make([]site.Page, len(jobs))
+	for i, j := range jobs {
+		all[i] = j.page()
+	}
+	return all, nil
+}
+
+// read loads the notebooks and sets their parameters.
+func (r *renderer) read(ctx context.Context, jobs []*job) error {
+	err := each(ctx, jobs, 0, func(j *job) (err error) {
+		if j.nb, j.original, err = notebook.ReadFile(j.Path); err != nil {
+			return err
+		}
+		if err := j.nb.CheckLanguage(); err != nil || r.NoExecute {
+			return err
+		}
+		if err := param.Set(j.nb, r.Values, absolute); err != nil {
+			return err
+		}
+		j.params, err = param.Read(j.nb)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	var declared []param.Param
+	for _, j := range jobs {
+		declared = append(declared, j.params...)
+	}
+	return r.Values.Check(declared)
+}
+
+// each does work for the jobs, limit at a time, or one for each core. One
+// failure does not stop the rest; the error describes them all.
+func each(ctx context.Context, jobs []*job, limit int, work func(*job) error) error {
+	var workers errgroup.Group
+	workers.SetLimit(cmp.Or(limit, runtime.GOMAXPROCS(0)))
+	for _, j := range jobs {
 		workers.Go(func() error {
-			if ctx.Err() != nil {
-				return ctx.Err()
+			if ctx.Err() == nil {
+				j.err = work(j)
 			}
-			running, done := progress.start(c)
-			pages[i], failures[i] = renderChapter(ctx, c, opt, running)
-			done(cmp.Or(ctx.Err(), failures[i]))
 			return ctx.Err()
 		})
 	}
 	if err := workers.Wait(); err != nil {
 		return err
 	}
-
-	var rendered []*site.Sheet
 	var reports []string
-	for i, c := range chapters {
-		if failures[i] != nil {
-			reports = append(reports, fmt.Sprintf("%s: %s", c, strings.ReplaceAll(failures[i].Error(), "\n", "\n    ")))
-		} else {
-			rendered = append(rendered, pages[i])
+	for _, j := range jobs {
+		if j.err != nil {
+			reports = append(reports, fmt.Sprintf("%s: %s", j.Chapter, strings.ReplaceAll(j.err.Error(), "\n", "\n    ")))
 		}
 	}
-	var err error
-	if len(rendered) > 0 {
-		// After a failure nothing is removed, so the last good page stays.
-		err = site.Publish(ctx, opt.Out, rendered, opt.Whole && len(reports) == 0)
-	}
-	if len(reports) > 0 {
-		err = errors.Join(fmt.Errorf("%d of %d notebooks failed\n\n%s", len(reports), len(chapters), strings.Join(reports, "\n\n")), err)
-	}
-	return err
-}
-
-func renderChapter(ctx context.Context, c book.Chapter, opt Options, running func(cell int)) (*site.Sheet, error) {
-	nb, original, err := notebook.ReadFile(c.Path)
-	if err != nil {
-		return nil, err
-	}
-	if err := nb.CheckLanguage(); err != nil {
-		return nil, err
-	}
-	if err := nb.Stamp(); err != nil {
-		return nil, err
-	}
-	if err := execute(ctx, nb, filepath.Dir(c.Path), opt, running); err != nil {
-		return nil, err
-	}
-	page, err := site.NewPage(c, nb)
-	if err == nil && opt.InPlace {
-		err = replace(c.Path, original, page.Notebook)
-	}
-	return page, err
-}
-
-// replace writes a file atomically, unless it no longer holds what was read.
-func replace(path string, original, content []byte) error {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	current, err := os.ReadFile(path)
-	switch {
-	case err != nil:
-		return err
-	case bytes.Equal(current, content):
+	if reports == nil {
 		return nil
-	case !bytes.Equal(current, original):
-		return errors.New("it was edited while it ran, so its outputs were not stored: render it again")
 	}
-	return renameio.WriteFile(path, content, 0o644, renameio.WithTempDir(filepath.Dir(path)))
+	return errors.New(count(len(reports), "notebook") + " failed, so nothing was published\n\n" + strings.Join(reports, "\n\n"))
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }

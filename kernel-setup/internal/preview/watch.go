@@ -1,0 +1,132 @@
+package preview
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
+)
+
+// pause is the least time between two looks at the files.
+const pause = 250 * time.Millisecond
+
+// A Watcher notices changes to files. It looks at them again and again, which
+// works on any file system and for files that do not exist yet.
+type Watcher struct {
+	mu    sync.Mutex
+	paths []string
+}
+
+// Add watches a file, or a folder and all below it but hidden files and sites.
+func (w *Watcher) Add(path string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !slices.Contains(w.paths, path) {
+		w.paths = append(w.paths, path)
+	}
+}
+
+// A snapshot has the size and time of each file.
+type snapshot map[string]string
+
+func (w *Watcher) look() snapshot {
+	w.mu.Lock()
+	paths := slices.Clone(w.paths)
+	w.mu.Unlock()
+	s := snapshot{}
+	for _, top := range paths {
+		s.add(top)
+		_ = fs.WalkDir(os.DirFS(top), ".", func(name string, entry fs.DirEntry, err error) error {
+			if err != nil || name == "." {
+				return nil //nolint:nilerr // What cannot be read cannot be rendered either, and the build says so.
+			}
+			path, hidden := filepath.Join(top, name), strings.HasPrefix(entry.Name(), ".")
+			if entry.IsDir() {
+				if _, err := os.Stat(filepath.Join(path, book.SiteRecord)); hidden || err == nil {
+					return fs.SkipDir
+				}
+			} else if !hidden {
+				s.add(path)
+			}
+			return nil
+		})
+	}
+	return s
+}
+
+func (s snapshot) add(path string) {
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		s[path] = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	}
+}
+
+// isSource reports whether a file is one that people write and cells do not.
+func isSource(path string) bool {
+	return slices.Contains([]string{".ipynb", ".go", ".mod", ".toml", ".bib"}, filepath.Ext(path)) || filepath.Base(path) == "index.md"
+}
+
+// sourceEdited reports whether a source of s has changed or gone in a later snapshot.
+func (s snapshot) sourceEdited(later snapshot) bool {
+	for path, state := range s {
+		if isSource(path) && later[path] != state {
+			return true
+		}
+	}
+	return false
+}
+
+// wait returns when changed is true of the files, or ctx ends. It spends at most
+// a tenth of its time looking.
+func (w *Watcher) wait(ctx context.Context, changed func(snapshot) bool) {
+	for {
+		start := time.Now()
+		if changed(w.look()) {
+			return
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(max(pause, 10*time.Since(start))):
+		}
+	}
+}
+
+// Repeat calls build now and after each change, until ctx ends. Saving a source
+// cancels a build and starts another. Other files that change during a build are
+// taken to be its own work, or a notebook that writes one would never rest.
+func (w *Watcher) Repeat(ctx context.Context, build func(context.Context)) {
+	for ctx.Err() == nil {
+		before := w.look()
+		attempt, cancel := context.WithCancel(ctx)
+		var watching sync.WaitGroup
+		watching.Go(func() {
+			w.wait(attempt, before.sourceEdited)
+			cancel()
+		})
+		build(attempt)
+		cancelled := attempt.Err() != nil
+		cancel()
+		watching.Wait()
+		if after := w.look(); !cancelled && !before.sourceEdited(after) && !after.notebookAdded(before) {
+			w.wait(ctx, func(now snapshot) bool { return !maps.Equal(now, after) })
+		}
+	}
+}
+
+// notebookAdded reports whether s has a notebook that an earlier snapshot lacks.
+func (s snapshot) notebookAdded(earlier snapshot) bool {
+	for path := range s {
+		if filepath.Ext(path) == ".ipynb" && earlier[path] == "" {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,143 @@
+package render
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/inputs"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/site"
+)
+
+// How many files an origin lists, and how many things of one kind a page names.
+const (
+	mostStored = 200
+	mostShown  = 12
+)
+
+// origin describes a run in terms that hold on any machine.
+func (r *renderer) origin(j *job, k *kernel, run *inputs.Run) *notebook.Origin {
+	o := &notebook.Origin{
+		Seeds: ranges(run.Seeds), Data: run.Tables, Untracked: run.Untracked,
+		Imports: run.Imports, Packages: run.Packages,
+	}
+	if hasCode(j.nb) {
+		o.Versions = append([]string{"Go " + strings.TrimPrefix(r.toolchain.Version, "go"), "GoNB " + k.version}, run.Versions...)
+	}
+	for _, p := range j.params {
+		o.Parameters = append(o.Parameters, p.String())
+	}
+	for _, f := range run.Files {
+		if !f.Read() {
+			continue
+		}
+		data, path := notebook.Data{Name: f.Name(), SHA256: f.State}, absolute(f.Path)
+		if filepath.IsLocal(relative(r.Kit.Root, path)) && len(r.Values) == 0 {
+			data.Path = filepath.ToSlash(relative(filepath.Dir(j.Path), path))
+		}
+		if !slices.Contains(o.Data[:min(len(o.Data), mostStored)], data) {
+			o.Data = append(o.Data, data)
+		}
+	}
+	o.Data = abridge(o.Data, mostStored)
+	return o
+}
+
+// abridge puts all data after the first n under one hash.
+func abridge(data []notebook.Data, n int) []notebook.Data {
+	if len(data) <= n+1 {
+		return data
+	}
+	rest := notebook.Data{Name: "other files", SHA256: fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, data[n:])))}
+	return append(slices.Clip(data[:n]), rest)
+}
+
+// ranges writes sorted numbers as in "0–4, 7".
+func ranges(numbers []uint64) string {
+	var parts []string
+	for i := 0; i < len(numbers); i++ {
+		if len(parts) == mostShown {
+			return fmt.Sprintf("%s and %d more", strings.Join(parts, ", "), len(numbers)-i)
+		}
+		first := i
+		for i+1 < len(numbers) && numbers[i+1] == numbers[i]+1 {
+			i++
+		}
+		part := strconv.FormatUint(numbers[first], 10)
+		if i > first {
+			part += "–" + strconv.FormatUint(numbers[i], 10)
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// facts returns what a page says of its origin, which may be nil.
+func facts(o *notebook.Origin) []site.Fact {
+	if o == nil {
+		return nil
+	}
+	var data []string
+	for _, d := range abridge(o.Data, mostShown) {
+		data = append(data, fmt.Sprintf("%s (SHA-256 %.12s)", d.Name, d.SHA256))
+	}
+	return slices.DeleteFunc([]site.Fact{
+		{Name: "Versions", Value: strings.Join(o.Versions, ", ")},
+		{Name: "Seeds", Value: o.Seeds},
+		{Name: "Data", Value: strings.Join(data, ", ")},
+		{Name: "Parameters", Value: strings.Join(o.Parameters, ", ")},
+		{Name: "Not tracked", Value: strings.Join(o.Untracked, "; ")},
+	}, func(f site.Fact) bool { return f.Value == "" })
+}
+
+// markStale finds the jobs whose stored outputs a run might not repeat, and warns of them.
+func (r *renderer) markStale(ctx context.Context, jobs []*job) error {
+	var imports []string
+	for _, j := range jobs {
+		if o := j.nb.Origin(); o != nil {
+			imports = append(imports, o.Imports...)
+		}
+	}
+	graph, err := r.toolchain.Load(ctx, imports)
+	if err != nil {
+		return err
+	}
+	for _, j := range jobs {
+		if why := staleness(j, graph); why != "" {
+			j.stale = true
+			fmt.Fprintf(r.Log, "Warning: %s may be stale: %s\n", j.Chapter, why)
+		}
+	}
+	if slices.ContainsFunc(jobs, func(j *job) bool { return j.stale }) {
+		fmt.Fprintln(r.Log, "To store new outputs, run render --in-place.")
+	}
+	return nil
+}
+
+func staleness(j *job, graph *inputs.Graph) string {
+	if !hasCode(j.nb) {
+		return ""
+	}
+	if err := j.nb.CheckOutputs(); err != nil {
+		return err.Error()
+	}
+	o := j.nb.Origin()
+	switch {
+	case o == nil:
+		return "its outputs do not say what produced them"
+	case o.Packages != graph.Sum(o.Imports):
+		return "a package that it uses has changed since its outputs were stored"
+	}
+	for _, d := range o.Data {
+		f := inputs.File{Path: absolute(filepath.Dir(j.Path) + "/" + d.Path), Opened: true, State: d.SHA256}
+		if d.Path != "" && f.Changed() {
+			return fmt.Sprintf("%q has changed since its outputs were stored", d.Name)
+		}
+	}
+	return ""
+}
