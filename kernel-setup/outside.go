@@ -33,10 +33,16 @@ func (a *app) goOutside(ctx context.Context, name string, line *commandLine) err
 	switch name {
 	case "render":
 		c := &line.Render
-		c.Out = cmp.Or(c.Out, "site")
+		if len(c.Set) == 0 {
+			c.Out = cmp.Or(c.Out, "site")
+		}
 		if a.findBuiltIn(c.Notebooks) && c.InPlace {
 			return errors.New("--in-place cannot change the built-in book: `kernel-setup init DIR --book` makes a copy of your own")
 		}
+	case "export":
+		paths := []string{line.Export.Notebook}
+		a.findBuiltIn(paths)
+		line.Export.Notebook = paths[0]
 	case "check":
 		a.findBuiltIn(line.Check.Notebooks)
 	}

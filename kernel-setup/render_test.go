@@ -24,14 +24,15 @@ func TestRenderInPlace(t *testing.T) {
 text, _ := os.ReadFile("beside.txt")
 _, file, _, _ := runtime.Caller(0)
 info, _ := debug.ReadBuildInfo()
-stripped := slices.Contains(info.Settings, debug.BuildSetting{Key: "-ldflags", Value: "-s -w"})
+stripped := slices.Contains(info.Settings, debug.BuildSetting{Key: "-ldflags", Value: "-s -w -checklinkname=0"})
 fmt.Println(twice(rml.Answer), string(text), os.Getenv("RML_HEADLESS"), rml.Tagged, filepath.IsAbs(file), stripped)`)
 	const file = "notebooks/part/one.ipynb"
 
 	p.run("check", 1, file+": its outputs were not stored by render")
+	p.run("render --in-place --no-execute", 1, "leave out one")
 	p.run("render --in-place", 0, "index.html")
 	p.contains(p.cells(file)[3].Outputs[0].Text, "84 beside 1 true true true\n")
-	p.contains(p.read("site/index.html"), `<a href="part/one.html">The answer</a>`)
+	p.contains(p.read("site/index.html"), `href="part/one.html"`, "The answer")
 	p.contains(p.read("site/part/one.html"), "84 beside", "<svg")
 	first := p.read(file)
 	p.contains(first, `"mine": "kept"`)
@@ -40,7 +41,7 @@ fmt.Println(twice(rml.Answer), string(text), os.Getenv("RML_HEADLESS"), rml.Tagg
 	}
 	p.run("check", 0, file+": ok")
 
-	if out := p.run("render "+file+" --in-place", 0); strings.Contains(out, "Set-up") {
+	if out := p.run("render "+file+" --in-place --force", 0, "(forced)"); strings.Contains(out, "Set-up") {
 		t.Errorf("set-up ran twice:\n%s", out)
 	}
 	if p.read(file) != first {
@@ -58,17 +59,8 @@ func TestCellsUseTheLibraryOffline(t *testing.T) {
 var _ rml.Progress
 var frame dataframe.DataFrame = data.Wine()
 nb.Printf("%d rows, mean %v", frame.Nrow(), stat.Mean([]float64{1, 2}, nil))`)
-	p.notebook("empty", "# Nothing to run")
-	root, err := filepath.Abs("..")
-	must(t, err)
-	render := func(name string) {
-		cmd := p.command("render", p.path("notebooks/"+name+".ipynb"), "--out", p.path("site"))
-		cmd.Dir = root
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("%v\n%s", err, out)
-		}
-	}
-	render("empty") // Set-up may use the network.
+	p.notebook("first", "!true")
+	p.renderWithLibrary("first", 0) // Set-up may use the network.
 
 	var requests atomic.Int32
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -77,7 +69,7 @@ nb.Printf("%d rows, mean %v", frame.Nrow(), stat.Mean([]float64{1, 2}, nil))`)
 	}))
 	defer proxy.Close()
 	p.env = []string{"GOPROXY=" + proxy.URL}
-	render("real")
+	p.renderWithLibrary("real", 0)
 	p.contains(p.read("site/real.html"), "178 rows, mean 1.5")
 	if n := requests.Load(); n > 0 {
 		t.Errorf("the cell made %d requests for modules", n)
@@ -91,15 +83,25 @@ cases := claim.Cases("sums", claim.Check(1+1 == 3, "two"))
 nb.Show(claim.Card{ID: "my-sum", Statement: "1 + 1 > 2", Findings: []claim.Finding{{Evidence: []claim.Evidence{cases}}}})`
 	p.notebook("first", card)
 	p.notebook("second", "# Again", card)
-	cmd := p.command("render", p.path("notebooks"), "--out", p.path("site"))
-	cmd.Dir = ".." // The real library.
-	out, err := cmd.CombinedOutput()
-	if err == nil {
-		t.Error("a repeated claim did not fail the run")
-	}
-	p.contains(string(out), "second.ipynb, cell 2: the claim my-sum is also in first.ipynb, cell 1")
-	p.contains(p.read("site/first.html"), `class="card" id="my-sum"`, "1 &#43; 1 &gt; 2")
+	p.notebook("third", "# No card")
+	p.renderWithLibrary("first", 0)
+	p.renderWithLibrary("second", 1, "the claim my-sum is also in", "render the whole book")
+	p.renderWithLibrary("third", 0)
+	p.contains(p.read("site/first.html"), `id="my-sum"`)
 	p.contains(p.read("site/claims.json"), `"id": "my-sum"`, `"verdict": "fails"`, `"page": "first.html"`)
+}
+
+// renderWithLibrary renders one of the project's notebooks into its site, from
+// the module that has the real library.
+func (p *project) renderWithLibrary(name string, code int, want ...string) {
+	p.Helper()
+	cmd := p.command("render", p.path("notebooks/"+name+".ipynb"), "--out", p.path("site"))
+	cmd.Dir = ".."
+	out, _ := cmd.CombinedOutput()
+	if got := cmd.ProcessState.ExitCode(); got != code {
+		p.Fatalf("exit code %d, want %d\n%s", got, code, out)
+	}
+	p.contains(string(out), want...)
 }
 
 func TestOutputsArriveWholeAndInOrder(t *testing.T) {
@@ -154,31 +156,25 @@ func TestFailuresAreNamedAndOthersFinish(t *testing.T) {
 	p.notebook("panic", "func at(a []int) int {\n\treturn a[3]\n}", "%%\nat(nil)", `!touch reached`)
 	p.notebook("exit", "%%\nfmt.Fprintln(os.Stderr, \"no such column\")\nos.Exit(3)")
 	p.notebook("crash", spawn+"syscall.Kill(os.Getppid(), syscall.SIGKILL)\ntime.Sleep(time.Hour)")
-	p.notebook("tex", "# Fine", `# Not $\nosuch$`)
 	p.notebook("edited", "!echo >> edited.ipynb")
 	p.notebook("fetch", "import \"example.org/absent\"\n%%\nabsent.Call()")
 	p.env = []string{"GOPROXY=off"}
 	p.notebook("good", "!echo survived")
-	p.write("notebooks/broken.ipynb", "{\n\"cells\": [")
-	p.write("notebooks/python.ipynb", `{"cells": [], "nbformat": 4, "metadata": {"kernelspec": {"language": "python"}}}`)
 	panicked, edited := p.read("notebooks/panic.ipynb"), p.read("notebooks/edited.ipynb")
 
-	p.run("render --in-place", 1, "9 of 10 notebooks failed",
+	p.run("render --in-place", 1, "6 notebooks failed, so nothing was published",
 		"an import cannot be fetched",
 		"compile.ipynb: cell 2 (`fmt.Println(1)`): does not compile\n    cell 2, line 3: undefined: missing\n        missing()",
 		"panic.ipynb: cell 2 (`at(nil)`): exit status 2\n    panic: runtime error: index out of range", "return a[3]",
 		"exit.ipynb: cell 1", "exit status 3\n    no such column",
 		"crash.ipynb: cell 1", "the kernel died (signal: killed)",
-		`tex.ipynb: cell 2: bad TeX in $\nosuch$`,
-		"edited.ipynb: it was edited while it ran",
-		"broken.ipynb: not valid JSON at line 2",
-		"python.ipynb: this is a python notebook")
-	p.contains(p.cells("site/good.ipynb")[0].Outputs[0].Text, "survived")
+		"edited.ipynb: it was edited while it ran")
+	p.contains(p.cells("notebooks/good.ipynb")[0].Outputs[0].Text, "survived")
 	if p.read("notebooks/panic.ipynb") != panicked || p.read("notebooks/edited.ipynb") != edited+"\n" {
 		t.Error("a notebook that failed or was edited has been overwritten")
 	}
-	if p.exists("notebooks/reached") || p.exists("site/panic.html") {
-		t.Error("a notebook went on after a failure")
+	if p.exists("notebooks/reached") || p.exists("site") {
+		t.Error("a notebook went on after a failure, or a site was written")
 	}
 	p.leftNothing()
 }
@@ -227,6 +223,17 @@ func TestRenderRefusesBadArguments(t *testing.T) {
 	p.run("render --jobs=-1", 1, "cannot be negative")
 	p.run("render --out go.mod", 1, "choose another folder with --out")
 	p.run("render --out notebooks", 1, "a.ipynb was not written by render")
+	p.run("render --set seed", 1, "write NAME=VALUE")
+	p.run("render --set seed=1", 1, "there are no parameters")
+	p.run("render --set seed=1 --in-place", 1, "would store your values")
+	p.run("render --no-execute --force", 1, "runs nothing")
+	p.run("render --serve --in-place", 1, "while you edit them")
+	p.run("export notebooks/a.ipynb --out go.mod", 1, "go.mod was not written by export")
+	p.notebook("tex", "# Fine", `# Not $\nosuch$`)
+	p.run("render", 1, "tex.ipynb: cell 2", `\nosuch`)
+	p.write("notebooks/broken.ipynb", "{\n\"cells\": [")
+	p.write("notebooks/python.ipynb", `{"cells": [], "nbformat": 4, "metadata": {"kernelspec": {"language": "python"}}}`)
+	p.run("render", 1, "broken.ipynb: not valid JSON at line 2", "python.ipynb: this is a python notebook")
 	if os.Geteuid() != 0 { // Root may write anywhere.
 		must(t, os.Mkdir(p.path("locked"), 0o555))
 		p.run("render --out locked/site", 1, "cannot write to locked/site")

@@ -13,10 +13,11 @@ import (
 	"strings"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/workspace"
 )
 
 // library is the module of rml.
-const library = "github.com/rml-notebooks/robustml"
+const library = workspace.Module
 
 // foundations are the modules that rml is built on, as a page names them.
 var foundations = map[string]string{

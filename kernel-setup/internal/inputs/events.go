@@ -24,7 +24,7 @@ var (
 	// bookkeeper matches the functions that talk to the kernel or look after kept
 	// results. What they read is covered by the packages' hash, or changes no result.
 	bookkeeper = regexp.MustCompile(`^(` + regexp.QuoteMeta(gonb) + `/|` + regexp.QuoteMeta(library) +
-		`/rml/(compare[./]|internal/trail\.|nb/internal/(deps|source|store)\.))`)
+		`/rml/(internal/(fingerprint|trail)|nb/internal/(deps|source|store))\.)`)
 	// keyMaker is the package in which nb.Keep tries every string as a file's name.
 	// It goes on to open those that are files, and that counts.
 	keyMaker = library + "/rml/nb/internal/key."
@@ -80,9 +80,9 @@ func (w *Watch) addFile(r *Run, f File, wasThere bool) {
 	f.State = f.look()
 	switch there := f.State != absent; {
 	case f.State == unknown:
-		r.Untracked = append(r.Untracked, fmt.Sprintf("it opens %q, which is not a readable file", f.Name()))
+		r.Untracked = append(r.Untracked, fmt.Sprintf("it opens what is not a readable file: %q", f.Name()))
 	case there != wasThere, there && f.State != folder && touched(f.Path, w.started):
-		r.Untracked = append(r.Untracked, fmt.Sprintf("%q is written while it runs", f.Name()))
+		r.Untracked = append(r.Untracked, fmt.Sprintf("a file is written while it runs: %q", f.Name()))
 	default:
 		r.Files = append(r.Files, f)
 	}

@@ -44,7 +44,7 @@ func (t *Toolchain) Load(ctx context.Context, imports []string) (*Graph, error) 
 		return g, nil
 	}
 	imports = slices.Compact(slices.Sorted(slices.Values(imports)))
-	out, err := t.run(ctx, append([]string{"list", "-e", "-deps", "-mod=readonly", "-json=" + listedFields, "--"}, imports...)...)
+	out, err := t.list(ctx, append([]string{"-e", "-deps", "-mod=readonly", "-json=" + listedFields, "--"}, imports...)...)
 	if err != nil {
 		return nil, err
 	}

@@ -27,12 +27,15 @@ type Inputs struct {
 	Untracked []string          `json:"untracked"` // Why there may be more, if there may.
 }
 
+// Unknown begins the reason for repeating a run whose inputs were not all tracked.
+const Unknown = "inputs unknown, because "
+
 // Changed says why the run must be repeated, or returns "" if it need not be.
 // The graph must hold the imports.
 func (in *Inputs) Changed(t *Toolchain, g *Graph) string {
 	switch {
 	case len(in.Untracked) > 0:
-		return "inputs unknown: " + in.Untracked[0]
+		return Unknown + in.Untracked[0]
 	case in.Toolchain != t.Sum:
 		return "Go, its settings or the kernel changed"
 	case in.Packages != g.Sum(in.Imports):

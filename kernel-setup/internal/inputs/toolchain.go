@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
 )
 
 // A Toolchain is the go command as the kernel will run it.
@@ -19,13 +21,16 @@ type Toolchain struct {
 	Sum     string // Covers the version, the settings that change programs, and the kernel.
 
 	command, goroot, flags string
+	pinned                 string // A workspace's copy of the library, or "".
 }
 
-// NewToolchain asks the go command about the module in root. Kernel is any text
-// that differs between builds of the kernel.
-func NewToolchain(ctx context.Context, command, root, kernel string) (*Toolchain, error) {
-	t := &Toolchain{Root: root, command: command}
-	out, err := t.run(ctx, "env", "-json", "GOVERSION", "GOROOT", "GOFLAGS", "GOOS", "GOARCH", "GOAMD64", "GOARM64", "GOEXPERIMENT", "GOFIPS140", "CGO_ENABLED")
+// NewToolchain asks the go command about a kit's module.
+func NewToolchain(ctx context.Context, kit *tools.Kit) (*Toolchain, error) {
+	t := &Toolchain{Root: kit.Root, command: kit.Go}
+	if kit.LibraryDir != kit.Root {
+		t.pinned = kit.LibraryDir
+	}
+	out, err := t.run(ctx, "off", "env", "-json", "GOVERSION", "GOROOT", "GOFLAGS", "GOOS", "GOARCH", "GOAMD64", "GOARM64", "GOEXPERIMENT", "GOFIPS140", "CGO_ENABLED")
 	if err != nil {
 		return nil, err
 	}
@@ -34,14 +39,31 @@ func NewToolchain(ctx context.Context, command, root, kernel string) (*Toolchain
 		return nil, fmt.Errorf("reading the output of go env: %w", err)
 	}
 	t.Version, t.goroot, t.flags = env.GOVERSION, env.GOROOT, env.GOFLAGS
-	t.Sum = sum(string(out), kernel, os.Getenv("GODEBUG")) // The runtime reads that without package os.
+	t.Sum = sum(string(out), filepath.Base(kit.Kernel().Dir), os.Getenv("GODEBUG")) // The runtime reads that unwatched.
 	return t, nil
 }
 
-func (t *Toolchain) run(ctx context.Context, args ...string) ([]byte, error) {
+// list runs go list among the same modules as the kernel has.
+func (t *Toolchain) list(ctx context.Context, args ...string) ([]byte, error) {
+	work := "off"
+	if t.pinned != "" {
+		dir, err := os.MkdirTemp("", "rml-")
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = os.RemoveAll(dir) }()
+		work = filepath.Join(dir, "go.work")
+		if _, err := t.run(ctx, work, "work", "init", t.Root, t.pinned); err != nil {
+			return nil, err
+		}
+	}
+	return t.run(ctx, work, append([]string{"list"}, args...)...)
+}
+
+func (t *Toolchain) run(ctx context.Context, work string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, t.command, args...)
 	cmd.Dir = t.Root
-	cmd.Env = append(cmd.Environ(), "GOWORK=off")
+	cmd.Env = append(cmd.Environ(), "GOWORK="+work)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()

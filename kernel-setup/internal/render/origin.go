@@ -22,9 +22,12 @@ const (
 
 // origin describes a run in terms that hold on any machine.
 func (r *renderer) origin(j *job, k *kernel, run *inputs.Run) *notebook.Origin {
-	o := &notebook.Origin{
-		Seeds: ranges(run.Seeds), Data: run.Tables, Untracked: run.Untracked,
-		Imports: run.Imports, Packages: run.Packages,
+	o := &notebook.Origin{Seeds: ranges(run.Seeds), Data: run.Tables, Imports: run.Imports, Packages: run.Packages}
+	for _, reason := range run.Untracked {
+		// A file's name follows the colon, and may be new each time.
+		if reason, _, _ = strings.Cut(reason, ": "); !slices.Contains(o.Untracked, reason) {
+			o.Untracked = append(o.Untracked, reason)
+		}
 	}
 	if hasCode(j.nb) {
 		o.Versions = append([]string{"Go " + strings.TrimPrefix(r.toolchain.Version, "go"), "GoNB " + k.version}, run.Versions...)
@@ -114,7 +117,7 @@ func (r *renderer) markStale(ctx context.Context, jobs []*job) error {
 		}
 	}
 	if slices.ContainsFunc(jobs, func(j *job) bool { return j.stale }) {
-		fmt.Fprintln(r.Log, "To store new outputs, run render --in-place.")
+		fmt.Fprintln(r.Log, "To store new outputs, render with --in-place.")
 	}
 	return nil
 }

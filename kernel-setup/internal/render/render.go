@@ -75,7 +75,7 @@ func pages(ctx context.Context, b *book.Book, chapters []book.Chapter, folder fu
 		return nil, err
 	}
 	var err error
-	if r.toolchain, err = inputs.NewToolchain(ctx, opt.Kit.Go, opt.Kit.Root, opt.Kit.Kernel().Dir); err != nil {
+	if r.toolchain, err = inputs.NewToolchain(ctx, opt.Kit); err != nil {
 		return nil, err
 	}
 	if opt.NoExecute {

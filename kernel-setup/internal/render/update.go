@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/inputs"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/param"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
@@ -63,7 +64,7 @@ func (r *renderer) update(ctx context.Context, jobs []*job) (err error) {
 			if err := r.cache.put(j.Path, j.last); err != nil {
 				progress.report("note", j.Chapter, fmt.Sprintf("  will run again, because its outputs could not be kept: %v", err))
 			}
-			if reasons := j.last.Inputs.Untracked; len(reasons) > 0 && !strings.HasSuffix(j.why, reasons[0]) {
+			if reasons := j.last.Inputs.Untracked; len(reasons) > 0 && !strings.HasPrefix(j.why, inputs.Unknown) {
 				progress.report("note", j.Chapter, "  will run again, because "+reasons[0])
 			}
 			err = r.finish(j)
