@@ -1,0 +1,59 @@
+package delimited
+
+import (
+	"encoding/csv"
+	"io"
+	"strings"
+
+	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
+	"github.com/rml-notebooks/robustml/rml/table/internal/notation"
+)
+
+// Write writes the names and the rows of g. Text that a spreadsheet would run as a
+// formula gets an apostrophe in front, which reading takes off again.
+func Write(w io.Writer, g *grid.Grid, delimiter rune) error {
+	out := csv.NewWriter(w)
+	out.Comma = delimiter
+	row := make([]string, len(g.Columns))
+	for i := -1; i < g.Len(); i++ {
+		for j, c := range g.Columns {
+			if i < 0 {
+				row[j] = guard(g.Names[j])
+			} else if d, ok := c.Decimal(i); ok {
+				row[j] = d.String()
+			} else {
+				row[j] = guard(c.Text(i))
+			}
+		}
+		if err := out.Write(row); err != nil {
+			return err
+		}
+	}
+	out.Flush()
+	return out.Error()
+}
+
+func guard(cell string) string {
+	if formula(cell) {
+		return "'" + cell
+	}
+	return cell
+}
+
+func unguard(cell []byte) []byte {
+	if len(cell) > 1 && cell[0] == '\'' && formula(string(cell[1:])) {
+		return cell[1:]
+	}
+	return cell
+}
+
+// formula reports whether a cell, past any apostrophes, starts as a formula does.
+// Signed numbers do not, nor signs alone.
+func formula(cell string) bool {
+	cell = strings.TrimLeft(cell, "' \t\r\n")
+	if cell == "" || !strings.Contains("=+-@", cell[:1]) || strings.Trim(cell, "+- ") == "" {
+		return false
+	}
+	_, number := notation.ParseNumber(cell)
+	return !number
+}

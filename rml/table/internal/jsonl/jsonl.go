@@ -1,0 +1,208 @@
+// Package jsonl reads and writes tables as JSON objects, one for each row.
+package jsonl
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
+)
+
+// maxDepth is how far objects are spread into columns. Deeper ones stay JSON.
+const maxDepth = 8
+
+var start = regexp.MustCompile("^\\s*(```\\w*\\s+)?(\\[\\s*)?\\{\\s*[\"}]")
+
+// Sniff reports whether text starts as a list of JSON objects does.
+func Sniff(head []byte) bool { return start.Match(head) }
+
+// Read returns the objects in text, which follow one another or form one array.
+// An object within an object gives columns such as "size.width".
+func Read(ctx context.Context, text []byte) (*grid.Grid, error) {
+	text = standardise(text)
+	r := reader{grid: &grid.Grid{Names: []string{}}, index: map[string]int{}}
+	in := json.NewDecoder(bytes.NewReader(text))
+	line, counted := 1, 0
+	advance := func() { // to the next value
+		next := len(text) - len(bytes.TrimLeft(text[in.InputOffset():], " \t\r\n,"))
+		passed := text[counted:max(counted, next)]
+		line += max(bytes.Count(passed, []byte("\n")), bytes.Count(passed, []byte("\r")))
+		counted += len(passed)
+	}
+	fail := func(err error) (*grid.Grid, error) {
+		if _, syntax := errors.AsType[*json.SyntaxError](err); syntax || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+			err = fmt.Errorf("the row is not valid JSON (%w); correct it, or see whether the file was cut short", err)
+		}
+		return nil, fmt.Errorf("line %d: %w", line, err)
+	}
+	array := bytes.HasPrefix(bytes.TrimSpace(text), []byte("["))
+	if array {
+		_, _ = in.Token() // the bracket just seen
+	}
+	for in.More() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		advance()
+		if err := r.object(in, "", 0); err != nil {
+			return fail(err)
+		}
+		if err := grid.CheckSize(r.grid.Len()+1, len(r.index)); err != nil {
+			return nil, err
+		}
+		r.grid.EndRow(line)
+	}
+	advance()
+	if array {
+		if _, err := in.Token(); err != nil {
+			return fail(err)
+		}
+	}
+	if len(bytes.TrimSpace(text[in.InputOffset():])) > 0 {
+		return fail(errors.New("text follows the last row; remove it"))
+	}
+	return r.grid, nil
+}
+
+var (
+	fence = regexp.MustCompile("\\A\\s*```\\w*|```\\s*\\z")
+	// nonFinite matches Python's words for numbers, and strings so as to pass over them.
+	nonFinite = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|Infinity`)
+)
+
+// standardise makes JSON of text that has a code fence around it, or NaN within it.
+func standardise(text []byte) []byte {
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("```")) {
+		text = fence.ReplaceAllFunc(text, func(m []byte) []byte { return bytes.Repeat([]byte("\n"), bytes.Count(m, []byte("\n"))) })
+	}
+	if !bytes.Contains(text, []byte("NaN")) && !bytes.Contains(text, []byte("Infinity")) {
+		return text
+	}
+	return nonFinite.ReplaceAllFunc(text, func(m []byte) []byte {
+		switch m[0] {
+		case 'N':
+			return []byte("null")
+		case 'I':
+			return []byte("1e999")
+		}
+		return m
+	})
+}
+
+type reader struct {
+	grid  *grid.Grid
+	index map[string]int // of each column
+}
+
+// object adds the members of the next object to the open row.
+func (r *reader) object(in *json.Decoder, prefix string, depth int) error {
+	if open, err := in.Token(); err != nil {
+		return err
+	} else if open != json.Delim('{') {
+		return errors.New(`the row is not an object; write each as {"column": value, …}`)
+	}
+	var value json.RawMessage
+	for in.More() {
+		key, err := in.Token()
+		if err != nil {
+			return err
+		}
+		if err := in.Decode(&value); err != nil {
+			return err
+		}
+		name, _ := key.(string)
+		if value[0] == '{' && depth < maxDepth {
+			err = r.object(json.NewDecoder(bytes.NewReader(value)), prefix+name+".", depth+1)
+		} else {
+			err = r.add(prefix+name, value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err := in.Token()
+	return err
+}
+
+func (r *reader) add(name string, value []byte) error {
+	j, known := r.index[name]
+	if !known {
+		j = len(r.index)
+		r.index[name], r.grid.Names = j, append(r.grid.Names, name)
+		if err := grid.CheckSize(r.grid.Len()+1, j+1); err != nil {
+			return err
+		}
+	}
+	column := r.grid.Column(j)
+	switch {
+	case column.Len() > r.grid.Len():
+		return fmt.Errorf("the key %.60q comes twice; keep one", name)
+	case len(value) > grid.MaxRowBytes:
+		return fmt.Errorf("the value of %.60q is longer than the limit of %d MiB; shorten it", name, grid.MaxRowBytes>>20)
+	}
+	cell := grid.Cell{Text: string(value), Kind: grid.Number}
+	switch value[0] {
+	case '"':
+		cell.Kind = grid.Text
+		if err := json.Unmarshal(value, &cell.Text); err != nil {
+			return err
+		}
+	case 'n':
+		cell = grid.Cell{Kind: grid.Null}
+	case 't', 'f':
+		cell.Kind = grid.Bool
+	case '[', '{':
+		cell.Kind = grid.JSON
+	}
+	column.Add(cell)
+	return nil
+}
+
+// Write writes each row of g as an object on a line.
+func Write(w io.Writer, g *grid.Grid) error {
+	out := bufio.NewWriter(w)
+	keys := make([]string, len(g.Names))
+	for j, name := range g.Names {
+		keys[j] = quote(name) + ":"
+	}
+	var row []byte
+	for i := range g.Len() {
+		row = append(row[:0], '{')
+		for j, c := range g.Columns {
+			row = append(append(append(row, keys[j]...), encode(c.Cell(i))...), ',')
+		}
+		row[len(row)-1] = '}'
+		if _, err := out.Write(append(row, '\n')); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}
+
+func encode(cell grid.Cell) string {
+	switch cell.Kind {
+	case grid.Null:
+		return "null"
+	case grid.Number, grid.Bool, grid.JSON:
+		var compact bytes.Buffer
+		if json.Compact(&compact, []byte(cell.Text)) == nil { // infinity is not JSON
+			return compact.String()
+		}
+	}
+	return quote(cell.Text)
+}
+
+func quote(s string) string {
+	var b strings.Builder
+	out := json.NewEncoder(&b)
+	out.SetEscapeHTML(false)
+	_ = out.Encode(s) // a string always encodes
+	return strings.TrimSuffix(b.String(), "\n")
+}
