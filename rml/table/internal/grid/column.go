@@ -1,10 +1,12 @@
 package grid
 
 import (
+	"encoding/json"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // A Kind is the type that a file gives to a cell.
@@ -32,6 +34,32 @@ const (
 type Cell struct {
 	Text string
 	Kind Kind
+}
+
+// Valid reports whether the text is spelled as its kind requires.
+func (c Cell) Valid() bool {
+	switch c.Kind {
+	case Number:
+		return c.Text != "" && (c.Text[0] == '-' || c.Text[0]-'0' <= 9) && json.Valid([]byte(c.Text))
+	case Bool:
+		return c.Text == "true" || c.Text == "false"
+	case Time:
+		_, layout := c.Time()
+		return layout != ""
+	case JSON:
+		return json.Valid([]byte(c.Text))
+	}
+	return true
+}
+
+// Time returns the time in a cell and its layout, which is "" if it holds none.
+func (c Cell) Time() (time.Time, string) {
+	for _, layout := range [...]string{DateLayout, LocalLayout, ZonedLayout} {
+		if t, err := time.Parse(layout, c.Text); err == nil {
+			return t, layout
+		}
+	}
+	return time.Time{}, ""
 }
 
 // FloatCell returns the shortest cell that reads back as v, a float of that many
@@ -82,6 +110,15 @@ func (c *Column) Text(i int) string {
 	return c.text.String()[start : start+length]
 }
 
+// Words returns, in one string, the text of all cells that are not plain numbers.
+// That includes cells of the column that c was sliced or picked from.
+func (c *Column) Words() string {
+	if c.text == nil {
+		return ""
+	}
+	return c.text.String()
+}
+
 // Kind returns the type of cell i.
 func (c *Column) Kind(i int) Kind {
 	if i < len(c.kinds) {
@@ -110,7 +147,7 @@ func (c *Column) AddBytes(b []byte) {
 	case len(b) == 0:
 		d = Decimal{form: notDecimal}
 	case n < len(b):
-		d = Decimal{uint64(c.textLen())<<lengthBits | uint64(len(b)), notDecimal}
+		d = Decimal{uint64(len(c.Words()))<<lengthBits | uint64(len(b)), notDecimal}
 		c.texts().Write(b)
 	}
 	c.AddDecimal(d)
@@ -129,13 +166,6 @@ func (c *Column) texts() *strings.Builder {
 		c.text = new(strings.Builder)
 	}
 	return c.text
-}
-
-func (c *Column) textLen() int {
-	if c.text == nil {
-		return 0
-	}
-	return c.text.Len()
 }
 
 // pad appends empty cells until there are n.
@@ -164,7 +194,7 @@ func (c *Column) take(from *Column) {
 	if from.text != nil {
 		for i, f := range from.forms {
 			if f == notDecimal {
-				c.words[first+i] += uint64(c.textLen()) << lengthBits
+				c.words[first+i] += uint64(len(c.Words())) << lengthBits
 			}
 		}
 		c.texts().WriteString(from.text.String())

@@ -11,6 +11,8 @@ type Format struct {
 	Read func(ctx context.Context, file *io.SectionReader, sheet string) (*Grid, error)
 	// Write writes a grid that has names, and whose cells all have types.
 	Write func(w io.Writer, g *Grid) error
+	// Fits, if set, refuses a table that is too large for the format.
+	Fits func(rows, columns int) error
 }
 
 // Formats holds the formats that the program has imported, by file extension. It

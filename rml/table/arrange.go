@@ -1,0 +1,296 @@
+package table
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
+	"github.com/rml-notebooks/robustml/rml/table/internal/notation"
+)
+
+var (
+	headerFix  = []Fix{{"header", "LINE", "chooses the line that names the columns"}}
+	allRowsFix = []Fix{{"all-rows", "", "keeps such rows"}}
+)
+
+// arrange finds the names and the rows of data in a grid, and fills t with them.
+func (t *Table) arrange(g *grid.Grid) (*Table, error) {
+	if g.Len() == 0 || len(g.Columns) == 0 {
+		return nil, refuse("the file is empty; export it again")
+	}
+	if t.options.Sheet != "" && g.Sheets == nil {
+		return nil, refuse("a sheet is named, but the file is not a workbook; name none")
+	}
+	if len(g.Sheets) > 1 && t.options.Sheet == "" {
+		t.note(0, []Fix{{"sheet", g.Sheets[1], "reads another sheet"}}, "the sheet %s is read, and not %s", quote(g.Sheets[0]), list(g.Sheets[1:], 6))
+	}
+	if g.Names != nil {
+		if t.options.Header > 0 || t.options.NoHeader {
+			return nil, refuse("the file names its own columns, so it has no header to choose; choose none")
+		}
+		t.lines = g.Lines
+		t.addColumns(g.Names, g.Columns)
+		return t, nil
+	}
+
+	l := study(g)
+	header, first, err := t.findHeader(l)
+	if err != nil {
+		return nil, err
+	}
+	t.headless = header < 0
+	last := g.Len()
+	if !t.options.AllRows {
+		first = t.skipUnits(l, header, first)
+		last = t.skipFooter(l, first)
+	}
+	if first >= last {
+		return nil, refuse("the file has a header but no rows; export it again")
+	}
+	asides := t.findAsides(l, header, first, last)
+	headers, err := t.readHeader(l, header, first, last, asides)
+	if err != nil {
+		return nil, err
+	}
+	var cells []*grid.Column
+	var names []string
+	for j, c := range g.Columns {
+		if c = c.Slice(first, last); strings.TrimSpace(headers[j]) != "" || firstFilled(c) >= 0 {
+			cells, names = append(cells, c), append(names, headers[j])
+		}
+	}
+	t.lines = g.Lines[first:last]
+	t.addColumns(names, cells)
+	if len(t.columns) == 1 && t.delimiter != 0 {
+		t.note(0, []Fix{{"delimiter", "CHARACTER", "says what parts the cells"}}, "the file has only one column")
+	}
+	slices.SortStableFunc(t.notices, func(a, b Notice) int { return a.Line - b.Line })
+	if asides != nil {
+		return t.Without(asides)
+	}
+	return t, nil
+}
+
+func firstFilled(c *grid.Column) int {
+	for i := range c.Len() {
+		if !c.Blank(i) {
+			return i
+		}
+	}
+	return -1
+}
+
+// findHeader returns the row of names, or -1, and the row after it.
+func (t *Table) findHeader(l *layout) (header, next int, err error) {
+	if line := t.options.Header; line > 0 {
+		if header = slices.IndexFunc(l.Lines, func(at int32) bool { return int(at) == line }); header < 0 {
+			return 0, 0, &Error{Notice{Line: line, Text: "no row starts here, so it cannot be the header; count empty lines too"}}
+		}
+		return header, header + 1, nil
+	}
+	if t.options.NoHeader && t.options.AllRows {
+		return -1, 0, nil
+	}
+	top := l.top()
+	if top > 0 {
+		t.note(int(l.Lines[0]), headerFix, "%s%s above the table is left out", quote(l.firstText(0)), more(top))
+	}
+	line := int(l.Lines[top])
+	switch {
+	case t.options.NoHeader:
+	case l.isData(top):
+		t.note(line, []Fix{{"header", strconv.Itoa(line), "takes that line for the names"}}, "the first row looks like data, so the columns are named column_1, column_2 and so on")
+	default:
+		if s := l.shape(top); s.numbers+s.known > s.filled/2 {
+			t.note(line, []Fix{{"no-header", "", "reads it as data"}}, "the first row is taken for the names of the columns, though it is much like the others")
+		}
+		return top, top + 1, nil
+	}
+	return -1, top, nil
+}
+
+// skipUnits passes a row under the header that has words where numbers belong.
+func (t *Table) skipUnits(l *layout, header, first int) int {
+	if header < 0 || first+2 >= l.Len() {
+		return first
+	}
+	s := l.shape(first)
+	if s.numbers+s.known > 0 || s.misfits == 0 || s.misfits == 1 && s.filled > 1 {
+		return first
+	}
+	t.note(int(l.Lines[first]), allRowsFix, "the row that starts %s looks like units or more names, and is left out", quote(l.firstText(first)))
+	return first + 1
+}
+
+var totalWord = regexp.MustCompile(`(?i)^((grand|sub|overall)[ -]?)?(totals?|sum|mean|average|avg|median|summe|gesamt|mittelwert|totale|totaal|somme|suma|moyenne|итого|合计|合計)( ?[:(].*)?$`)
+
+// skipFooter returns where the data ends, before any totals and notes.
+func (t *Table) skipFooter(l *layout, first int) int {
+	const longest = 30
+	last := l.Len()
+	for ; last > max(first+1, l.Len()-longest); last-- {
+		i := last - 1
+		s, text := l.shape(i), l.firstText(i)
+		short := l.Widths != nil && l.Widths[i] == 1 && l.width > 1
+		wordy := s.misfits > 0 || s.known+s.numbers == 0 && (short || strings.ContainsAny(text, ":*") || strings.Count(text, " ") > 2)
+		switch {
+		case l.isComment(i), s.filled == 1 && (l.used > 2 || short) && wordy:
+			t.note(int(l.Lines[i]), allRowsFix, "%s below the table is left out", quote(text))
+		case l.isTotal(first, i):
+			t.note(int(l.Lines[i]), allRowsFix, "the row looks like totals, and is left out")
+		default:
+			return last
+		}
+	}
+	return last
+}
+
+// isTotal reports whether the only word in a row is one such as "Total", which its
+// column has not held before.
+func (l *layout) isTotal(first, i int) bool {
+	found := false
+	for _, c := range l.Columns {
+		if classify(c, i) != wordCell {
+			continue
+		}
+		text := c.Text(i)
+		if found || !totalWord.MatchString(notation.Clean(text)) {
+			return false
+		}
+		for above := first; above < i; above++ {
+			if _, number := c.Decimal(above); !number && strings.EqualFold(c.Text(above), text) {
+				return false
+			}
+		}
+		found = true
+	}
+	return found
+}
+
+// findAsides returns the comments and repeats of the header among the rows of data,
+// counting from the first of those.
+func (t *Table) findAsides(l *layout, header, first, last int) (asides []int) {
+	if t.options.AllRows {
+		return nil
+	}
+	var names []string
+	for _, c := range l.Columns {
+		if header >= 0 {
+			names = append(names, notation.Clean(c.Text(header)))
+		}
+	}
+	repeats := func(i int) bool {
+		for j, name := range names {
+			if _, number := l.Columns[j].Decimal(i); number || notation.Clean(l.Columns[j].Text(i)) != name {
+				return false
+			}
+		}
+		return len(names) > 1
+	}
+	for i := first; i < last; i++ {
+		if repeats(i) || l.Widths != nil && l.Widths[i] != l.width && l.isComment(i) && l.shape(i).numbers == 0 {
+			asides = append(asides, i-first)
+		}
+	}
+	if asides != nil {
+		t.note(int(l.Lines[first+asides[0]]), allRowsFix, "the row%s is a comment or the header again, and is left out", more(len(asides)))
+	}
+	return asides
+}
+
+// readHeader returns a header for every column, and checks the rows' lengths by it.
+func (t *Table) readHeader(l *layout, header, first, last int, asides []int) ([]string, error) {
+	headers, width := make([]string, len(l.Columns)), l.width
+	if header >= 0 {
+		for j, c := range l.Columns {
+			headers[j] = c.Text(header)
+		}
+	}
+	if l.Widths == nil {
+		return headers, nil
+	}
+	if header >= 0 {
+		width = l.Widths[header]
+		if l.hasRowNames(width, first, last) {
+			headers, width = slices.Insert(headers, 0, "")[:len(headers)], width+1
+			t.note(int(l.Lines[header]), nil, "the header is one name short, so the first column is taken for the names of the rows")
+		}
+	}
+	named := width
+	for header >= 0 && named > 1 && headers[named-1] == "" {
+		named--
+	}
+	var short []int
+	for i := first; i < last; i++ {
+		if l.Widths[i] == width {
+			continue
+		}
+		if _, aside := slices.BinarySearch(asides, i-first); aside {
+			continue
+		}
+		if l.Widths[i] < named {
+			short = append(short, i)
+		} else if slices.ContainsFunc(l.Columns[named:], func(c *grid.Column) bool { return !c.Blank(i) }) && l.Widths[i] > width {
+			return nil, &Error{Notice{
+				Line:  int(l.Lines[i]),
+				Text:  fmt.Sprintf("the row has %d cells, but the table has %s; put quotes around a cell that holds %q", l.Widths[i], count(int(width), "column"), string(t.delimiter)),
+				Fixes: []Fix{{"delimiter", "CHARACTER", "says that something else parts the cells"}, headerFix[0]},
+			}}
+		}
+	}
+	if short != nil {
+		t.notices = append(t.notices, Notice{Line: int(l.Lines[short[0]]), Warning: true, Text: fmt.Sprintf(
+			"the row%s has %s for %d columns, so its last cells are taken to be missing; see that none was dropped before them",
+			more(len(short)), count(int(l.Widths[short[0]]), "cell"), named)})
+	}
+	return headers, nil
+}
+
+// hasRowNames reports whether every row starts with a name or number of its own that
+// the header does not count, as R writes them.
+func (l *layout) hasRowNames(named int32, first, last int) bool {
+	if l.width != named+1 || int(named) >= len(l.Columns) || firstFilled(l.Columns[named].Slice(first, last)) < 0 {
+		return false
+	}
+	seen := map[string]bool{}
+	for i := first; i < last; i++ {
+		name := l.Columns[0].Text(i)
+		if d, number := l.Columns[0].Decimal(i); seen[name] || l.Widths[i] != l.width || number && d.Mark() != 0 {
+			return false
+		}
+		seen[name] = true
+	}
+	return len(seen) > 2
+}
+
+// addColumns gives each column a name of its own, and adds it to t.
+func (t *Table) addColumns(headers []string, cells []*grid.Column) {
+	owner, repeats := map[string]int{}, map[string]int{}
+	for j, header := range slices.Backward(headers) {
+		owner[notation.Clean(header)] = j + 1
+	}
+	var renamed []string
+	for j, header := range headers {
+		name := notation.Clean(header)
+		switch {
+		case name == "":
+			name = fmt.Sprint("column_", j+1)
+		case owner[name] != j+1:
+			repeats[name]++
+			name = fmt.Sprint(name, "_", repeats[name]+1)
+		}
+		for owner[name] != 0 && owner[name] != j+1 {
+			name += "_"
+		}
+		if owner[name] = j + 1; repeats[notation.Clean(header)] > 0 {
+			renamed = append(renamed, name)
+		}
+		t.columns = append(t.columns, newColumn(name, header, cells[j]))
+	}
+	if renamed != nil {
+		t.note(0, nil, "columns that repeat an earlier name are called %s", list(renamed, 6))
+	}
+}

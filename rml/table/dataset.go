@@ -1,0 +1,343 @@
+package table
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/handover"
+)
+
+// Roles override the guesses about what the columns are for. The zero value guesses
+// everything. A name may differ from the file's in case, spaces and underscores.
+type Roles struct {
+	// Task says whether the label is a class or a quantity. By default text is a
+	// class, and so are whole numbers with few values.
+	Task rml.Task
+	// Ignore leaves columns out.
+	Ignore []string
+	// Keep keeps columns that look like identifiers, free text or constants.
+	Keep []string
+	// Categorical keeps columns as categories, spelled just as they are.
+	Categorical []string
+	// Numeric keeps columns as numbers. A cell that is not one is missing.
+	Numeric []string
+	// Group names a column whose equal values tie rows together, such as a patient.
+	Group string
+	// Weight names a column of row weights.
+	Weight string
+}
+
+// Data is a table made ready for learning. Its data sets share their features, and
+// their IDs are rows of the table.
+type Data struct {
+	Labelled   *rml.Dataset // the rows that have a label; nil if none has
+	Unlabelled *rml.Dataset // the rest; nil if there are none
+	All        *rml.Dataset // every row in order, without labels, to be predicted
+	Notices    []Notice     // about the columns; the table has those about the file
+}
+
+// A role is what the user has said of a column.
+type role string
+
+const (
+	unsaid      role = ""
+	ignored     role = "ignored"
+	kept        role = "kept"
+	categorical role = "a category"
+	numeric     role = "a number"
+	group       role = "the group"
+	weight      role = "the weight"
+)
+
+// A variable is a column as a data set will hold it.
+type variable struct {
+	rml.Feature
+	column  *column
+	value   func(row int) float64 // nil if the column is left out
+	notices []Notice
+	err     error
+}
+
+// Dataset returns the data that predicts the column label from the others.
+//
+// Numbers and dates become numbers, and other text becomes categories. Identifiers,
+// free text, constants and the rml_ columns of an earlier audit are left out.
+func (t *Table) Dataset(label string, r Roles) (*Data, error) {
+	target, err := t.find(label)
+	if err != nil {
+		return nil, err
+	}
+	roles, err := t.assign(target, r)
+	if err != nil {
+		return nil, err
+	}
+	all := t.conventions()
+	y := all.label(target, r.Task, roles[target])
+	if y.err != nil {
+		return nil, y.err
+	}
+	variables := make([]variable, len(t.columns))
+	each(len(t.columns), func(j int) {
+		if c := t.columns[j]; c != target {
+			variables[j] = all.feature(c, roles[c])
+		}
+	})
+	b := builder{conventions: all, label: y, notices: y.notices}
+	for j, v := range variables {
+		switch roles[t.columns[j]] {
+		case group:
+			b.group = t.columns[j]
+		case weight:
+			b.weight = t.columns[j]
+		}
+		if err := b.add(v); err != nil {
+			return nil, err
+		}
+	}
+	if b.features == nil {
+		return nil, noFeatures(b.notices[len(y.notices):])
+	}
+	data, err := b.build()
+	if err != nil {
+		return nil, err
+	}
+	data.Notices = condense(append(data.Notices, leaks(data.Labelled)...))
+	return data, nil
+}
+
+// assign returns the role of each column that r names.
+func (t *Table) assign(label *column, r Roles) (map[*column]role, error) {
+	optional := func(name string) []string {
+		return slices.DeleteFunc([]string{name}, func(s string) bool { return s == "" })
+	}
+	roles := map[*column]role{}
+	for _, given := range []struct {
+		role  role
+		names []string
+	}{
+		{kept, r.Keep}, {categorical, r.Categorical}, {numeric, r.Numeric},
+		{ignored, r.Ignore}, {group, optional(r.Group)}, {weight, optional(r.Weight)},
+	} {
+		for _, name := range given.names {
+			c, err := t.find(name)
+			if err != nil {
+				return nil, err
+			}
+			earlier := roles[c]
+			switch typed := given.role == categorical || given.role == numeric; {
+			case c == label && !typed && given.role != kept:
+				earlier = "the label"
+			case earlier == given.role, earlier == kept && typed, earlier == ignored:
+				earlier = unsaid
+			}
+			if earlier != unsaid {
+				return nil, &Error{Notice{Column: c.name, Text: fmt.Sprintf("it cannot be both %s and %s; choose one", earlier, given.role)}}
+			}
+			roles[c] = given.role
+		}
+	}
+	return roles, nil
+}
+
+func noFeatures(notices []Notice) error {
+	n := Notice{Text: "no column is left to predict the label from"}
+	for _, why := range notices[:min(len(notices), 3)] {
+		n.Text += fmt.Sprintf("; column %s: %s", quote(why.Column), why.Text)
+		n.Fixes = why.Fixes
+	}
+	return &Error{n}
+}
+
+// Match returns the data with the features, levels and classes of a schema, such as
+// a saved model's. Other columns are ignored, and a level that the schema lacks is
+// missing. The label and the weights are read if the table has them.
+func (t *Table) Match(s rml.Schema) (*Data, error) {
+	b := builder{conventions: t.conventions()}
+	b.label = variable{Feature: rml.Feature{Name: s.Label, Levels: s.Classes}, value: func(int) float64 { return math.NaN() }}
+	if c, err := t.find(s.Label); err == nil {
+		if b.label = b.match(c, b.label.Feature); b.label.err != nil {
+			return nil, b.label.err
+		}
+		b.notices = b.label.notices
+	}
+	if c, err := t.find(s.Weight); err == nil {
+		b.weight = c
+	}
+	for _, f := range s.Features {
+		c, err := t.find(f.Name)
+		if err == nil {
+			err = b.add(b.match(c, f))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if b.features == nil {
+		return nil, refuse("the schema has no features; use that of a fitted model")
+	}
+	return b.build()
+}
+
+// match reads a column as a given feature.
+func (all conventions) match(c *column, f rml.Feature) variable {
+	if !f.Categorical() {
+		v := all.asNumbers(c)
+		v.Name = f.Name
+		return v
+	}
+	levels, unknown := recode(c.cells, f.Levels)
+	v := variable{Feature: f, column: c, value: levels.value}
+	if unknown != nil {
+		v.notices = []Notice{{Line: all.Line(unknown[0]), Column: c.name, Warning: true, Text: fmt.Sprintf(
+			"%s%s is not one of %s, and is read as missing", quote(c.cells.Text(unknown[0])), more(len(unknown)), list(f.Levels, 6))}}
+	}
+	return v
+}
+
+// A builder gathers the variables of a data set.
+type builder struct {
+	conventions
+	label         variable
+	features      []variable
+	group, weight *column
+	notices       []Notice
+}
+
+func (b *builder) add(v variable) error {
+	if b.notices = append(b.notices, v.notices...); v.value != nil {
+		b.features = append(b.features, v)
+	}
+	return v.err
+}
+
+func (b *builder) build() (*Data, error) {
+	s := rml.Schema{Label: b.label.Name, Classes: b.label.Levels}
+	for _, v := range b.features {
+		s.Features = append(s.Features, v.Feature)
+	}
+	if b.weight != nil {
+		s.Weight = b.weight.name
+	}
+	every, err := rml.New(s, handover.Matrix{Dense: b.matrix(b.features)}, nil)
+	if err == nil && b.group != nil {
+		every, err = every.WithGroups(b.groups())
+	}
+	if err != nil {
+		return nil, err
+	}
+	data := &Data{All: every, Labelled: every}
+	y := b.matrix([]variable{b.label}).RawMatrix().Data
+	if slices.ContainsFunc(y, math.IsNaN) {
+		var with, without []int
+		for i, v := range y {
+			if math.IsNaN(v) {
+				without = append(without, i)
+			} else {
+				with = append(with, i)
+			}
+		}
+		data.Labelled, _ = every.Subset(with) // nil if there are no such rows
+		data.Unlabelled, _ = every.Subset(without)
+		y = slices.DeleteFunc(y, math.IsNaN)
+	}
+	if data.Labelled != nil {
+		if data.Labelled, err = data.Labelled.WithLabels(y); err == nil && b.weight != nil {
+			data.Labelled, err = b.weigh(data.Labelled)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	data.Notices = b.notices
+	return data, nil
+}
+
+// matrix returns the values of some variables. A number beyond what a data set can
+// hold is missing.
+func (b *builder) matrix(variables []variable) *mat.Dense {
+	const blockCells = 1 << 14 // few enough to stay in the cache while columns are laid across them
+	width := len(variables)
+	x, block := make([]float64, b.Len()*width), max(8, blockCells/width)
+	huge := make([]atomic.Bool, width)
+	each((b.Len()+block-1)/block, func(n int) {
+		first, last := n*block, min((n+1)*block, b.Len())
+		for j := range variables {
+			value := variables[j].value
+			for i := first; i < last; i++ {
+				v := value(i)
+				if math.Abs(v) > rml.MaxMagnitude {
+					v = math.NaN()
+					huge[j].Store(true)
+				}
+				x[i*width+j] = v
+			}
+		}
+	})
+	for j, v := range variables {
+		for i := 0; huge[j].Load(); i++ {
+			if math.Abs(v.value(i)) > rml.MaxMagnitude {
+				b.notices = append(b.notices, Notice{Line: b.Line(i), Column: v.column.name, Warning: true, Text: fmt.Sprintf(
+					"%s is beyond the limit of ±%g, and it and any like it are read as missing", quote(v.column.cells.Text(i)), rml.MaxMagnitude)})
+				break
+			}
+		}
+	}
+	return mat.NewDense(b.Len(), width, x)
+}
+
+// groups numbers the rows' groups. A row with no group is alone in its own.
+func (b *builder) groups() []int {
+	q, _ := b.quantity(b.group) // either reading keeps equal cells equal
+	c := categorise(q, loose)
+	groups := make([]int, b.Len())
+	for i, code := range c.codes {
+		if groups[i] = int(code); code < 0 {
+			groups[i] = len(c.levels) + i
+		}
+	}
+	if c.merged != nil {
+		b.notices = append(b.notices, Notice{Column: q.name, Text: c.merged[0] + more(len(c.merged))})
+	}
+	return groups
+}
+
+func (b *builder) weigh(d *rml.Dataset) (*rml.Dataset, error) {
+	q, err := b.quantity(b.weight)
+	if err != nil {
+		return nil, err
+	}
+	w := make([]float64, d.Len())
+	for at, i := range d.IDs() {
+		if w[at] = q.value(i); !(w[at] >= 0 && w[at] <= rml.MaxMagnitude) || q.dates {
+			return nil, &Error{Notice{Line: b.Line(i), Column: q.name, Text: quote(q.cells.Text(i)) + " is not a weight; use a number of 0 or more"}}
+		}
+	}
+	return d.WithWeights(w)
+}
+
+// condense makes one notice of many that say the same of different columns.
+func condense(notices []Notice) []Notice {
+	const most = 3
+	alike := map[string][]string{}
+	for _, n := range notices {
+		alike[n.Text] = append(alike[n.Text], n.Column)
+	}
+	var short []Notice
+	for _, n := range notices {
+		columns := alike[n.Text]
+		switch {
+		case len(columns) <= most || n.Warning:
+		case n.Column != columns[0]:
+			continue
+		default:
+			n.Text += fmt.Sprintf(" (as with %s)", list(columns[1:], 8))
+		}
+		short = append(short, n)
+	}
+	return short
+}

@@ -1,0 +1,168 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/table/internal/notation"
+)
+
+// leaks warns of features that give the label away. A model would lean on such a
+// column, and agree with a wrong label wherever the column does.
+func leaks(d *rml.Dataset) []Notice {
+	const fewest, most = 20, 2000 // rows to judge by
+	if d.Len() < fewest {
+		return nil
+	}
+	rows, draw := make([]int, min(d.Len(), most)), rand.New(rand.NewPCG(0, 0))
+	for at := range rows { // one from each stretch, so that no period in the rows can hide a class
+		first, next := at*d.Len()/len(rows), (at+1)*d.Len()/len(rows)
+		rows[at] = first + draw.IntN(next-first)
+	}
+	s := d.Schema()
+	findings := make([]string, len(s.Features))
+	each(len(s.Features), func(j int) {
+		pairs := make([]pair, 0, len(rows))
+		for _, i := range rows {
+			if x := d.Row(i)[j]; !math.IsNaN(x) {
+				pairs = append(pairs, pair{x, d.Label(i)})
+			}
+		}
+		if len(pairs) >= max(fewest, len(rows)/2) {
+			slices.SortFunc(pairs, func(a, b pair) int { return cmp.Or(cmp.Compare(a.x, b.x), cmp.Compare(a.y, b.y)) })
+			findings[j] = leak(pairs, s.Features[j], s.Classes)
+		}
+	})
+	var notices []Notice
+	for j, finding := range findings {
+		if name := s.Features[j].Name; finding != "" {
+			notices = append(notices, Notice{Column: name, Warning: true, Text: finding + ", so it may give the label away", Fixes: []Fix{{"ignore", name, "leaves it out"}}})
+		}
+	}
+	return notices
+}
+
+// A pair is a feature's value and the label in one row.
+type pair struct{ x, y float64 }
+
+// leak says how a feature gives the label away, or returns "". The pairs are sorted.
+func leak(pairs []pair, f rml.Feature, classes []string) string {
+	switch {
+	case classes == nil && !f.Categorical():
+		if math.Abs(rankCorrelation(pairs)) > 0.998 {
+			return "it puts the rows in almost the same order as the label, or the reverse"
+		}
+	case classes == nil:
+		if spreadWithinLevels(pairs) < 0.002 {
+			return "its levels all but fix the label"
+		}
+	default:
+		if share := sameNames(pairs, f.Levels, classes); share > 0.6 {
+			return fmt.Sprintf("it repeats the label in %.0f%% of rows", 100*share)
+		}
+		if wrong, blind := mistakes(pairs, len(classes)); blind >= 5 && 25*wrong <= blind {
+			return "it alone tells the classes apart"
+		}
+	}
+	return ""
+}
+
+// ties calls visit with each run of pairs that share a value of the feature.
+func ties(pairs []pair, visit func(run []pair)) {
+	for len(pairs) > 0 {
+		n := 1
+		for n < len(pairs) && pairs[n].x == pairs[0].x {
+			n++
+		}
+		visit(pairs[:n])
+		pairs = pairs[n:]
+	}
+}
+
+// mistakes counts the errors in guessing each row's class from the rows that share its
+// value, or for a lone value from the one before. It forgives one such error at the
+// start of each class. It also counts the errors of always guessing the commonest.
+func mistakes(pairs []pair, classes int) (wrong, blind int) {
+	totals, changes, before := make([]int, classes), 0, -1.0
+	ties(pairs, func(run []pair) {
+		most, commonest, streak := 0, 0.0, 0
+		for i, p := range run {
+			if totals[int(p.y)]++; i > 0 && p.y != run[i-1].y {
+				streak = 0
+			}
+			if streak++; streak > most {
+				most, commonest = streak, p.y
+			}
+		}
+		if wrong += len(run) - most; most == 1 && commonest != before {
+			changes++
+		}
+		before = commonest
+	})
+	return wrong + max(0, changes-classes), len(pairs) - slices.Max(totals)
+}
+
+// sameNames returns the share of rows in which a category is spelled as the label
+// is. Answers such as yes and no do not count, since many questions share them.
+func sameNames(pairs []pair, levels, classes []string) float64 {
+	fold := func(names []string) (keys []string) {
+		for _, name := range names {
+			keys = append(keys, notation.Fold(name))
+		}
+		return keys
+	}
+	if levels == nil {
+		return 0
+	}
+	levels, classes = fold(levels), fold(classes)
+	if hasWord(classes, "yes", "y", "true", "t", "1", "high", "positive", "present") {
+		return 0
+	}
+	same := 0
+	for _, p := range pairs {
+		if levels[int(p.x)] == classes[int(p.y)] {
+			same++
+		}
+	}
+	return float64(same) / float64(len(pairs))
+}
+
+// spreadWithinLevels returns the label's variance within levels, as a share of all.
+func spreadWithinLevels(pairs []pair) float64 {
+	var labels []float64
+	squares, freedom := 0.0, 0
+	ties(pairs, func(run []pair) {
+		for _, p := range run {
+			labels = append(labels, p.y)
+		}
+		if n := len(run) - 1; n > 0 {
+			squares, freedom = squares+float64(n)*stat.Variance(labels[len(labels)-len(run):], nil), freedom+n
+		}
+	})
+	return squares / float64(freedom) / stat.Variance(labels, nil)
+}
+
+// rankCorrelation returns Spearman's ρ. It overwrites the pairs.
+func rankCorrelation(pairs []pair) float64 {
+	for range 2 { // rank x, then swap the sides and do so again
+		below := 0
+		ties(pairs, func(run []pair) {
+			for i, p := range run {
+				run[i] = pair{p.y, float64(below) + float64(len(run))/2}
+			}
+			below += len(run)
+		})
+		slices.SortFunc(pairs, func(a, b pair) int { return cmp.Compare(a.x, b.x) })
+	}
+	x, y := make([]float64, len(pairs)), make([]float64, len(pairs))
+	for i, p := range pairs {
+		x[i], y[i] = p.x, p.y
+	}
+	return stat.Correlation(x, y, nil)
+}

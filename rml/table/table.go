@@ -1,0 +1,230 @@
+package table
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/go-gota/gota/dataframe"
+
+	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
+	"github.com/rml-notebooks/robustml/rml/table/internal/notation"
+)
+
+// A Table is the cells of a file, as they were written. Its rows count from 0 and
+// leave out the header, titles, totals and empty rows.
+//
+// A Table never changes, and is safe for concurrent use.
+type Table struct {
+	columns []*column
+	lines   []int32 // where each row stands in the file
+	notices []Notice
+	origin
+}
+
+// An origin is what a table knows of the file that it came from.
+type origin struct {
+	file      fs.FileInfo // nil if there was none
+	path      string      // absolute, in case another file has taken its place
+	options   Options
+	headless  bool // no line named the columns
+	delimiter byte // 0 if the file was not delimited text
+	marked    bool // the file was not plain UTF-8, so a spreadsheet probably saved it
+}
+
+type column struct {
+	name   string // tidy, and unlike any other
+	header string // as written
+	cells  *grid.Column
+	survey func() *survey
+}
+
+func newColumn(name, header string, cells *grid.Column) *column {
+	return &column{name, header, cells, sync.OnceValue(func() *survey { return surveyCells(cells) })}
+}
+
+// Len returns the number of rows.
+func (t *Table) Len() int { return len(t.lines) }
+
+// Names returns the names of the columns. Spaces are tidied, and a name that is
+// empty or repeated gets a number: "column_3", "age_2".
+func (t *Table) Names() []string {
+	names := make([]string, len(t.columns))
+	for j, c := range t.columns {
+		names[j] = c.name
+	}
+	return names
+}
+
+// Notices returns what was guessed and left out in reading the file.
+func (t *Table) Notices() []Notice { return slices.Clone(t.notices) }
+
+// Line returns the line of the file, or the row of the sheet, on which a row starts.
+// For Parquet and dataframes it is the row's number from 1.
+func (t *Table) Line(row int) int { return int(t.lines[row]) }
+
+// Text returns the cells of a column as they were written.
+func (t *Table) Text(column string) ([]string, error) {
+	c, err := t.find(column)
+	if err != nil {
+		return nil, err
+	}
+	texts := make([]string, t.Len())
+	for i := range texts {
+		texts[i] = c.cells.Text(i)
+	}
+	return texts, nil
+}
+
+// String describes the table in one line.
+func (t *Table) String() string {
+	return count(t.Len(), "row") + ", " + count(len(t.columns), "column")
+}
+
+// find returns the column of that name, or else the only one whose name differs
+// from it in case, spaces or underscores.
+func (t *Table) find(name string) (*column, error) {
+	loosen := func(s string) string { return strings.ReplaceAll(notation.Fold(notation.Clean(s)), "_", "") }
+	if j := slices.IndexFunc(t.columns, func(c *column) bool { return c.name == name }); j >= 0 {
+		return t.columns[j], nil
+	}
+	want := loosen(name)
+	near := slices.DeleteFunc(slices.Clone(t.columns), func(c *column) bool { return loosen(c.name) != want })
+	if len(near) == 1 {
+		return near[0], nil
+	}
+	n := Notice{Text: fmt.Sprintf("there is no column %s; the columns are %s", quote(name), list(t.Names(), 40))}
+	for _, earlier := range t.notices { // the column may be in a part of the file that was passed over
+		for _, f := range earlier.Fixes {
+			if f.Option == "header" || f.Option == "sheet" || f.Option == "delimiter" {
+				n.Fixes = append(n.Fixes, f)
+			}
+		}
+	}
+	return nil, &Error{n}
+}
+
+// With returns t with the columns of df after its own. A column of df takes the
+// place of one of the same name, so an audit's output can be audited again.
+func (t *Table) With(df dataframe.DataFrame) (*Table, error) {
+	extra, err := FromFrame(df)
+	if err != nil {
+		return nil, err
+	}
+	if extra.Len() != t.Len() {
+		return nil, refuse("the dataframe has %s and the table has %d; give one for each", count(extra.Len(), "row"), t.Len())
+	}
+	wider := *t
+	wider.columns = slices.Clone(t.columns)
+	for _, c := range extra.columns {
+		if j := slices.IndexFunc(t.columns, func(own *column) bool { return own.name == c.name }); j >= 0 {
+			wider.columns[j] = c
+		} else {
+			wider.columns = append(wider.columns, c)
+		}
+	}
+	return &wider, nil
+}
+
+// Without returns t without the given rows. The rest keep their lines.
+func (t *Table) Without(rows []int) (*Table, error) {
+	if err := t.checkRows(rows); err != nil {
+		return nil, err
+	}
+	rest := t.without(rows)
+	if rest.Len() == 0 {
+		return nil, refuse("no rows would be left; leave out fewer")
+	}
+	return rest, nil
+}
+
+func (t *Table) without(rows []int) *Table {
+	dropped := make([]bool, t.Len())
+	for _, i := range rows {
+		dropped[i] = true
+	}
+	rest := &Table{notices: t.notices, origin: t.origin}
+	var kept []int
+	for i, line := range t.lines {
+		if !dropped[i] {
+			kept, rest.lines = append(kept, i), append(rest.lines, line)
+		}
+	}
+	for _, c := range t.columns {
+		rest.columns = append(rest.columns, newColumn(c.name, c.header, c.cells.Pick(kept)))
+	}
+	return rest
+}
+
+// Replace returns t with some cells of a column changed. The map gives the new text
+// of each such row, and "" empties a cell.
+func (t *Table) Replace(column string, cells map[int]string) (*Table, error) {
+	c, err := t.find(column)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.checkRows(slices.Sorted(maps.Keys(cells))); err != nil {
+		return nil, err
+	}
+	changed, usual := &grid.Column{FloatBits: c.cells.FloatBits}, usualKind(c.cells)
+	for i := range t.Len() {
+		if text, ok := cells[i]; ok {
+			changed.Add(cellOfKind(text, usual))
+		} else {
+			changed.Add(c.cells.Cell(i))
+		}
+	}
+	next := *t
+	next.columns = slices.Clone(t.columns)
+	next.columns[slices.Index(t.columns, c)] = newColumn(c.name, c.header, changed)
+	return &next, nil
+}
+
+// usualKind returns the type of the first cell that has a value.
+func usualKind(cells *grid.Column) grid.Kind {
+	for i := range cells.Len() {
+		if !cells.Blank(i) && cells.Kind(i) != grid.Null {
+			return cells.Kind(i)
+		}
+	}
+	return grid.Untyped
+}
+
+// cellOfKind returns a cell of the given kind if the text can be one, or else text.
+func cellOfKind(text string, kind grid.Kind) grid.Cell {
+	cell := grid.Cell{Text: text, Kind: kind}
+	if kind != grid.Untyped && text == "" {
+		cell.Kind = grid.Null
+	} else if !cell.Valid() {
+		cell.Kind = grid.Text
+	}
+	return cell
+}
+
+func (t *Table) checkRows(rows []int) error {
+	for _, i := range rows {
+		if i < 0 || i >= t.Len() {
+			return refuse("there is no row %d; the rows run from 0 to %d", i, t.Len()-1)
+		}
+	}
+	return nil
+}
+
+// each calls do(0) to do(n-1), on all cores.
+func each(n int, do func(i int)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := next.Add(1); i <= int64(n); i = next.Add(1) {
+				do(int(i - 1))
+			}
+		})
+	}
+	workers.Wait()
+}
