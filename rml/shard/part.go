@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"hash/crc32"
-	"io"
 	"os"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
 	"github.com/rml-notebooks/robustml/rml/internal/fingerprint"
@@ -97,28 +95,16 @@ func (p *Part) Save(path string) error {
 
 // Load reads a part from a file, and checks that it is whole.
 func Load(path string) (*Part, error) {
-	f, err := os.Open(path)
+	if output.Foreign(path, format.Name) { // a glance refuses any other file, however large
+		return nil, fmt.Errorf("%q is not a shard; name only the files that --shard wrote", path)
+	}
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close() //nolint:errcheck // it is only read
-
-	// A glance at its start refuses any other file, however large.
-	var data bytes.Buffer
-	if _, err := data.ReadFrom(io.LimitReader(f, int64(len(format.Name)))); err != nil {
-		return nil, err
-	}
-	if !strings.HasPrefix(format.Name, data.String()) {
-		return nil, fmt.Errorf("%q is not a shard; name only the files that --shard wrote", path)
-	}
-	if _, err := data.ReadFrom(f); err != nil {
-		return nil, err
-	}
 	p := new(Part)
-	if !bytes.Contains(data.Bytes(), []byte("\n")) {
-		err = format.Damaged()
-	} else {
-		err = p.UnmarshalBinary(data.Bytes())
+	if err = format.Damaged(); bytes.Contains(data, []byte("\n")) {
+		err = p.UnmarshalBinary(data)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%q: %w", path, err)

@@ -136,6 +136,15 @@ func classify(files []file, key func(file) string) (classes [][]file) {
 // Kind returns the kind of the run.
 func (s *Set) Kind() string { return s.files[0].Kind }
 
+// Paths returns the files, in the order of their shards.
+func (s *Set) Paths() []string {
+	paths := make([]string, len(s.files))
+	for i, f := range s.files {
+		paths[i] = f.path
+	}
+	return paths
+}
+
 // Warnings says which shards came from different types of CPU or builds of the program.
 func (s *Set) Warnings() (warnings []string) {
 	warn := func(message string, key func(file) string) {

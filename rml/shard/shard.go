@@ -68,7 +68,8 @@ type Task struct {
 
 // Flags adds -shard and -out to a set of flags, parses the arguments, and returns
 // the task that they describe. Under rml submit the environment describes it. By
-// default it is the whole run, 0/1, and the file is named after the shard.
+// default it is the whole run, 0/1, and the file is named after the shard. It fails if
+// the file cannot be written, or holds anything but an earlier part.
 func Flags(flags *flag.FlagSet, arguments []string) (Task, error) {
 	t := Task{Shard{0, 1}, os.Getenv(EnvFile)}
 	if text := os.Getenv(EnvShard); text != "" {
@@ -83,6 +84,9 @@ func Flags(flags *flag.FlagSet, arguments []string) (Task, error) {
 	}
 	if t.File == "" {
 		t.File = t.Shard.FileName()
+	}
+	if output.Foreign(t.File, format.Name) {
+		return t, fmt.Errorf("shard: %q exists, and is not a shard; name another file", t.File)
 	}
 	return t, output.Check(t.File)
 }

@@ -5,9 +5,11 @@ package output
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/google/renameio/v2"
@@ -77,4 +79,21 @@ func unwritable(path string, err error) error {
 		err = cause.Err // its path is that of the draft
 	}
 	return fmt.Errorf("cannot write %q (%w); name another file, or make room", path, err)
+}
+
+// Foreign reports whether path is a file that starts with the name of none of these
+// formats. One that is cut off within such a name is not foreign, nor is an empty one.
+func Foreign(path string, formats ...string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false // whoever reads it next can say why it cannot be read
+	}
+	defer f.Close() //nolint:errcheck // it is only read
+	start, err := io.ReadAll(io.LimitReader(f, 64))
+	return err != nil || !slices.ContainsFunc(formats, func(name string) bool {
+		return strings.HasPrefix(string(start), name+" ") || strings.HasPrefix(name, string(start))
+	})
 }

@@ -1,0 +1,27 @@
+package catalogue
+
+import "github.com/rml-notebooks/robustml/rml"
+
+// UsualRows is the most rows on which to compare every method, unless there is time to
+// spare. The cost of the SVMs and of neighbours grows as the square of the rows.
+const UsualRows = 5000
+
+// Sample returns d if it has no more than this many rows, or else a random sample of about
+// that many. As with [rml.Holdout], it keeps the classes' shares, and groups stay whole.
+func Sample(d *rml.Dataset, rows int, seed uint64) (*rml.Dataset, error) {
+	live, err := d.Training()
+	if err != nil || live.Len() <= rows {
+		return live, err
+	}
+	split, err := rml.Holdout(live, float64(rows)/float64(live.Len()), seed)
+	return split.Test, err
+}
+
+// Seeds returns the number of splits that suits a table of this many rows. The scores
+// on a larger table vary less from split to split, and each costs more.
+func Seeds(rows int) int {
+	if rows > 2000 {
+		return 5
+	}
+	return 10
+}

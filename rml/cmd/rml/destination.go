@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"encoding"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+
+	"github.com/rml-notebooks/robustml/rml/internal/output"
+	"github.com/rml-notebooks/robustml/rml/shard"
+	"github.com/rml-notebooks/robustml/rml/table"
+)
+
+// destination holds the flags that say where a sweep or a comparison goes.
+type destination struct {
+	Out       string `group:"Output" short:"o" placeholder:"FILE" help:"Write the table here, in the format of the file's extension, or as CSV to standard output for -."`
+	Save      string `group:"Output" placeholder:"FILE" help:"Also keep the whole result here, for a notebook to load."`
+	Overwrite bool   `group:"Output" help:"Replace files that exist. The input is never replaced."`
+}
+
+// check finds, before the work is done, any reason why it could not be written.
+func (d *destination) check(inputs ...string) error {
+	if d.Save != "" {
+		if same(d.Save, d.Out) {
+			return fmt.Errorf("--out and --save are both %q; name two files", d.Save)
+		}
+		if err := d.checkBinary(d.Save, inputs, "biasvar.Result", "compare.Result"); err != nil {
+			return err
+		}
+	}
+	if d.Out == "" || d.Out == "-" {
+		return nil
+	}
+	t, err := table.FromFrame(dataframe.New(series.Ints([]int{0})))
+	if err := cmp.Or(err, output.Check(d.Out, inputs...)); err != nil {
+		return err
+	}
+	return t.CheckWrite(d.Out, table.WriteOptions{Overwrite: d.Overwrite})
+}
+
+// checkBinary lets a file be replaced, unasked, only by another of its own format.
+func (d *destination) checkBinary(path string, inputs []string, formats ...string) error {
+	if err := output.Check(path, inputs...); err != nil {
+		return err
+	}
+	if !d.Overwrite && output.Foreign(path, formats...) {
+		return fmt.Errorf("%q exists, and holds something else; name another file, or pass --overwrite", path)
+	}
+	return nil
+}
+
+func same(a, b string) bool {
+	a, errA := filepath.Abs(a)
+	b, errB := filepath.Abs(b)
+	return errA == nil && errB == nil && a == b
+}
+
+// write puts a frame where --out says, or else on standard output, and saves the result.
+func (d *destination) write(a *app, df dataframe.DataFrame, result encoding.BinaryMarshaler) error {
+	a.erase()
+	t, err := table.FromFrame(df)
+	if err == nil && (d.Out == "" || d.Out == "-") {
+		err = t.Encode(a.stdout, "csv")
+	} else if err == nil {
+		err = t.Write(d.Out, table.WriteOptions{Overwrite: d.Overwrite})
+	}
+	return errors.Join(err, d.save(result))
+}
+
+func (d *destination) save(result encoding.BinaryMarshaler) error {
+	if d.Save == "" {
+		return nil
+	}
+	data, err := result.MarshalBinary()
+	if err != nil {
+		return err
+	}
+	return output.Write(d.Save, data)
+}
+
+// sharded is a destination for a command that can also do just one shard.
+type sharded struct {
+	destination
+	Shard shard.Shard `group:"Output" env:"RML_SHARD" placeholder:"I/N" help:"Do only share I of N, counting from 0, and write it to --out for rml merge."`
+}
+
+func (s *sharded) whole() bool { return s.Shard.Count == 0 }
+
+func (s *sharded) check(a *app, inputs ...string) error {
+	if s.whole() {
+		return s.destination.check(inputs...)
+	}
+	if s.Save != "" {
+		return errors.New("a shard is not a whole result; give --save to rml merge")
+	}
+	if s.Out = cmp.Or(s.Out, os.Getenv(shard.EnvFile), "-"); s.Out != "-" {
+		return s.checkBinary(s.Out, inputs, "shard.Part")
+	}
+	if isTerminal(a.stdout) {
+		return fmt.Errorf("a shard is not text; name its file, as in --out %s", s.Shard.FileName())
+	}
+	return nil
+}
+
+func (s *sharded) writePart(a *app, p *shard.Part) error {
+	if s.Out != "-" {
+		if err := p.Save(s.Out); err != nil {
+			return err
+		}
+		a.say("Shard %v is in %s.", p.Shard, shellQuote(s.Out))
+		return nil
+	}
+	data, err := p.MarshalBinary()
+	if err == nil {
+		_, err = a.stdout.Write(data)
+	}
+	return err
+}

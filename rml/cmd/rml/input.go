@@ -1,0 +1,130 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/table"
+)
+
+// input holds the flags that say which table to read, and override the guesses about it.
+// The name of a column may hold a comma, so a list is given by repeating its flag.
+type input struct {
+	File  string `arg:"" help:"The table, or - for standard input."`
+	Label string `required:"" placeholder:"COLUMN" help:"The column to predict."`
+
+	Task            string   `group:"Columns" enum:",classification,regression" default:"" placeholder:"TASK" help:"Take the label as classes (classification) or as a number (regression)."`
+	Ignore          []string `group:"Columns" sep:"none" placeholder:"COLUMN" help:"Leave a column out. Repeat this and the next three for more columns."`
+	Keep            []string `group:"Columns" sep:"none" placeholder:"COLUMN" help:"Use a column that would be left out."`
+	Categorical     []string `group:"Columns" sep:"none" placeholder:"COLUMN" help:"Read a column as categories."`
+	Numeric         []string `group:"Columns" sep:"none" placeholder:"COLUMN" help:"Read a column as numbers."`
+	Weight          string   `group:"Columns" placeholder:"COLUMN" help:"Weigh the rows by this column."`
+	Group           string   `group:"Columns" placeholder:"COLUMN" help:"Keep rows that agree in this column, such as one patient's, on one side of every split."`
+	SplitDuplicates bool     `group:"Columns" help:"Take rows with equal features as unrelated. By default they stay on one side too."`
+
+	Sheet     string `group:"The file" placeholder:"NAME" help:"The sheet of a workbook."`
+	Encoding  string `group:"The file" placeholder:"NAME" help:"The text's encoding, such as utf-8, utf-16le or windows-1252."`
+	Delimiter string `group:"The file" placeholder:"CHAR" help:"What separates the cells, such as ';' or tab."`
+	Decimal   string `group:"The file" placeholder:"CHAR" help:"The decimal mark: a point or a comma."`
+	Dates     string `group:"The file" enum:",day-first,month-first" default:"" placeholder:"ORDER" help:"Read 01/02/2024 as day-first or as month-first."`
+	Header    int    `group:"The file" xor:"header" placeholder:"LINE" help:"The line that names the columns, counting from 1."`
+	NoHeader  bool   `group:"The file" xor:"header" help:"No line names the columns."`
+	AllRows   bool   `group:"The file" help:"Keep last rows that look like totals or notes."`
+}
+
+// read reads the table, and passes on what was noticed in it.
+func (in *input) read(ctx context.Context, a *app) (t *table.Table, err error) {
+	o := table.Options{Sheet: in.Sheet, Encoding: in.Encoding, Header: in.Header, NoHeader: in.NoHeader, AllRows: in.AllRows}
+	switch in.Dates {
+	case "day-first":
+		o.Dates = table.DayFirst
+	case "month-first":
+		o.Dates = table.MonthFirst
+	}
+	if o.Delimiter, err = character("--delimiter", in.Delimiter); err != nil {
+		return nil, err
+	}
+	if o.Decimal, err = character("--decimal", in.Decimal); err != nil {
+		return nil, err
+	}
+	if in.File == "-" {
+		t, err = table.Decode(ctx, a.stdin, o)
+	} else {
+		t, err = table.Read(ctx, in.File, o)
+	}
+	if err != nil {
+		return nil, err
+	}
+	a.notify(t.Notices())
+	return t, nil
+}
+
+// character reads one character, or its name. It returns 0 for "".
+func character(flag, s string) (rune, error) {
+	named := map[string]rune{"": 0, "tab": '\t', `\t`: '\t', "space": ' ', "comma": ',', "semicolon": ';', "point": '.'}
+	if r, ok := named[s]; ok {
+		return r, nil
+	}
+	if r, size := utf8.DecodeRuneInString(s); size == len(s) {
+		return r, nil
+	}
+	return 0, fmt.Errorf("%s is %q; give one character, or tab, space, comma, semicolon or point", flag, s)
+}
+
+// data gives the columns of t their roles, and passes on what was noticed in them. It
+// leaves duplicates as they are.
+func (in *input) data(a *app, t *table.Table) (*table.Data, error) {
+	d, err := t.Dataset(in.Label, table.Roles{
+		Task:   map[string]rml.Task{"classification": rml.Classification, "regression": rml.Regression}[in.Task],
+		Ignore: in.Ignore, Keep: in.Keep, Categorical: in.Categorical, Numeric: in.Numeric, Group: in.Group, Weight: in.Weight,
+	})
+	if err != nil {
+		return nil, err
+	}
+	a.notify(d.Notices)
+	return d, nil
+}
+
+// labelled returns the rows of the table that have a label, with duplicates grouped.
+func (in *input) labelled(ctx context.Context, a *app) (*rml.Dataset, error) {
+	t, err := in.read(ctx, a)
+	if err != nil {
+		return nil, err
+	}
+	data, err := in.data(a, t)
+	if err != nil {
+		return nil, err
+	}
+	if in.SplitDuplicates {
+		return data.Labelled, nil
+	}
+	d := data.Labelled.GroupDuplicates()
+	before, after := groups(data.Labelled), groups(d)
+	const advice = "if they are separate cases that merely look alike, pass --split-duplicates"
+	switch {
+	case 2*after < before:
+		a.warn("rows with equal features stay on one side of each split, which leaves only %d groups of the %d rows; %s", after, d.Len(), advice)
+	case after < before:
+		a.say("note: rows with equal features stay on one side of each split, so the %d rows form %d groups; %s", d.Len(), after, advice)
+	}
+	return d, nil
+}
+
+// groups counts the groups of d. Without any, each row is one.
+func groups(d *rml.Dataset) int {
+	if g := d.Groups(); g != nil {
+		return slices.Max(g) + 1
+	}
+	return d.Len()
+}
+
+// files returns the names under which the input must not be overwritten.
+func (in *input) files() []string {
+	if in.File == "-" {
+		return []string{"/dev/stdin"} // the shell may have opened a file there
+	}
+	return []string{in.File}
+}

@@ -1,0 +1,136 @@
+// Rml applies the library to a table in a file:
+//
+//	rml audit FILE --label COLUMN     find the rows whose labels may be wrong
+//	rml sweep FILE --label COLUMN     measure bias and variance against complexity
+//	rml compare FILE --label COLUMN   rank the methods that suit the table
+//	rml merge FILE...                 join the shards of a sweep or a comparison
+//	rml submit -- COMMAND...          run those shards on a Slurm cluster
+//
+// The manual is docs/command-line.md.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"reflect"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/rml-notebooks/robustml/rml"
+)
+
+type commandLine struct {
+	Sweep   sweepCommand   `cmd:"" help:"Measure error, bias and variance as a model grows more complex."`
+	Compare compareCommand `cmd:"" help:"Rank the methods that suit a table, best first."`
+	Merge   mergeCommand   `cmd:"" help:"Join the shards of a sweep or a comparison."`
+	Submit  submitCommand  `cmd:"" help:"Run a sweep or a comparison on a Slurm cluster."`
+	Version versionCommand `cmd:"" help:"Print the version of this build."`
+	Task    taskCommand    `cmd:"" hidden:"" help:"Run one shard of a submitted run."`
+
+	Quiet bool `short:"q" help:"Print only the result, warnings and errors."`
+}
+
+const description = `Learn from a table whose rows may be hard or mislabelled.
+
+FILE is CSV, TSV, xlsx, Parquet or JSON Lines, or - for standard input. Results go to standard output, and all else to standard error.`
+
+// An app is what every command works with.
+type app struct {
+	stdin  io.Reader
+	stdout io.Writer
+	*console
+}
+
+// Exit statuses.
+const (
+	failed      = 1
+	misused     = 2
+	interrupted = 130
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, func() {
+		stop() // a second Ctrl-C ends the process at once
+		// So does this, should it be stuck in a read from a terminal or a pipe.
+		time.Sleep(2 * time.Second)
+		fmt.Fprintln(os.Stderr, "\nrml: interrupted")
+		os.Exit(interrupted)
+	})
+	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// run carries out a command line, and returns the exit status.
+func run(ctx context.Context, arguments []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin, stdout, newConsole(stderr)}
+	line, command, err := a.parse(arguments)
+	if errors.Is(err, errHelped) {
+		return 0
+	} else if err != nil {
+		a.fail(err)
+		return misused
+	}
+	a.quiet = line.Quiet
+	command.BindTo(rml.WithProgress(ctx, a.progress), (*context.Context)(nil))
+	err = command.Run(a)
+	a.erase()
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		a.fail(errors.New("interrupted"))
+		return interrupted
+	}
+	a.fail(err)
+	return failed
+}
+
+// errHelped means that the command line asked for help, which has been printed.
+var errHelped = errors.New("help was printed, and nothing run")
+
+func (a *app) parse(arguments []string) (*commandLine, *kong.Context, error) {
+	if len(arguments) == 0 || arguments[0] == "help" {
+		arguments = append(slices.Clone(arguments[min(1, len(arguments)):]), "--help")
+	} else if arguments[0] == "--version" {
+		arguments = []string{"version"}
+	}
+	line, helped := new(commandLine), false
+	command, err := kong.Must(line,
+		kong.Name("rml"), kong.Description(description),
+		kong.Writers(a.stdout, a.stderr), kong.Exit(func(int) { helped = true }),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
+		kong.WithHyphenPrefixedParameters(true),
+		kong.KindMapper(reflect.String, kong.MapperFunc(verbatim)),
+	).Parse(arguments)
+	if helped {
+		return nil, nil, errHelped
+	}
+	if fault, ok := errors.AsType[*kong.ParseError](err); ok {
+		err = fmt.Errorf("%w\nSee %s --help.", err, helpFor(fault.Context)) //nolint:revive,staticcheck // it is shown as it is
+	}
+	return line, command, err
+}
+
+// verbatim reads a string as it was given. Kong's own way alters any that is not UTF-8, as
+// the name of a file may be.
+func verbatim(ctx *kong.DecodeContext, target reflect.Value) error {
+	token, err := ctx.Scan.PopValue("string")
+	if err == nil {
+		target.SetString(token.String())
+	}
+	return err
+}
+
+func helpFor(ctx *kong.Context) string {
+	if ctx != nil && ctx.Selected() != nil {
+		return "rml " + ctx.Selected().Name
+	}
+	return "rml"
+}

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/rml-notebooks/robustml/rml/biasvar"
+	"github.com/rml-notebooks/robustml/rml/compare"
+	"github.com/rml-notebooks/robustml/rml/shard"
+)
+
+type mergeCommand struct {
+	Files []string `arg:"" name:"file" help:"Every shard of one run, in any order, or a folder of .shard files."`
+	destination
+}
+
+func (*mergeCommand) Help() string {
+	return `Prints, as CSV, what one unsharded run gives. The shards may come from rml or from a program of your own. Any that is missing, repeated, cut off or from another run is named, and nothing is merged.
+
+Examples:
+
+  rml merge *.shard
+  rml merge shards --out curve.csv --save sweep.rml`
+}
+
+func (c *mergeCommand) Run(ctx context.Context, a *app) error {
+	parts, err := shard.Open(c.Files...)
+	if err != nil {
+		return err
+	}
+	if err := c.check(parts.Paths()...); err != nil {
+		return err
+	}
+	for _, warning := range parts.Warnings() {
+		a.warn("%s", warning)
+	}
+	switch parts.Kind() {
+	case biasvar.Kind:
+		r, err := biasvar.Merge(ctx, parts)
+		if err != nil {
+			return err
+		}
+		return c.reportSweep(a, r)
+	case compare.Kind:
+		r, err := compare.Merge(ctx, parts)
+		if err != nil {
+			return err
+		}
+		ranks, err := rank(a, r)
+		if err != nil {
+			return err
+		}
+		return c.reportRanking(a, ranks, r)
+	}
+	return fmt.Errorf("these are the shards of a %.40q, which this build cannot merge; update rml, or use the program that made them", parts.Kind())
+}

@@ -1,0 +1,180 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+
+	"github.com/rml-notebooks/robustml/rml/compare"
+)
+
+// A ranking lists the methods of a comparison, best first, in each of its contests.
+type ranking struct {
+	metric   string
+	higher   bool
+	contests [][]standing
+}
+
+// A contest is one table at one rate of one noise.
+type contest struct {
+	table, noise string
+	rate         float64
+}
+
+func contestOf(e compare.Estimate) contest { return contest{e.Table, e.Noise, e.Rate} }
+
+// A standing is how one method did in one contest.
+type standing struct {
+	compare.Estimate
+	setting string // the one that tuning chose most often
+	// behind says that it is worse than the leader, split for split, by more than chance.
+	behind bool
+}
+
+// rank ranks by the first metric, and warns of methods that lost runs.
+func rank(a *app, r *compare.Result) (ranking, error) {
+	means, err := r.Means(r.Metrics()[0])
+	if err != nil {
+		return ranking{}, err
+	}
+	runs := r.Runs()
+	if err := reportFailures(a, runs); err != nil {
+		return ranking{}, err
+	}
+	ranks := ranking{metric: means.Metric, higher: means.Higher}
+	for rest := means.Ranked().Estimates; len(rest) > 0; {
+		c := contestOf(rest[0])
+		gaps, _ := r.Differences(means.Metric, rest[0].Method) // a lone method has none
+		var standings []standing
+		for ; len(rest) > 0 && contestOf(rest[0]) == c; rest = rest[1:] {
+			behind := slices.ContainsFunc(gaps.Estimates, func(gap compare.Estimate) bool {
+				return contestOf(gap) == c && gap.Method == rest[0].Method && clearlyWorse(gap, means.Higher)
+			})
+			standings = append(standings, standing{rest[0], usualSetting(runs, rest[0]), behind})
+		}
+		ranks.contests = append(ranks.contests, standings)
+	}
+	return ranks, nil
+}
+
+// clearlyWorse goes by the interval of a paired difference. One that is the same in every
+// split has no interval, and counts as clear.
+func clearlyWorse(gap compare.Estimate, higher bool) bool {
+	worse := gap.Mean < 0 == higher && gap.Mean != 0
+	return worse && gap.Runs > 1 && !(gap.Low <= 0 && gap.High >= 0)
+}
+
+func usualSetting(runs []compare.Outcome, e compare.Estimate) string {
+	chosen := map[string]int{"": 0}
+	for _, o := range runs {
+		if (contest{o.Table, o.Noise, o.Rate}) == contestOf(e) && o.Method == e.Method && o.Scores != nil {
+			chosen[o.Setting]++
+		}
+	}
+	return slices.MaxFunc(slices.Sorted(maps.Keys(chosen)), func(a, b string) int { return cmp.Compare(chosen[a], chosen[b]) })
+}
+
+// reportFailures returns an error if no run at all has a score.
+func reportFailures(a *app, runs []compare.Outcome) error {
+	if len(runs) == 0 {
+		return errors.New("the comparison has no runs; run it again")
+	}
+	lost := slices.DeleteFunc(slices.Clone(runs), func(o compare.Outcome) bool { return o.Scores != nil })
+	if len(lost) == len(runs) {
+		return fmt.Errorf("every fit failed; the first, of %s: %s", lost[0].Method, lost[0].Error)
+	}
+	for len(lost) > 0 {
+		first, before := lost[0], len(lost)
+		lost = slices.DeleteFunc(lost, func(o compare.Outcome) bool { return o.Method == first.Method })
+		a.warn("%s has no score in %d of its runs: %s", first.Method, before-len(lost), first.Error)
+	}
+	return nil
+}
+
+func (d *destination) reportRanking(a *app, ranks ranking, r *compare.Result) error {
+	if err := d.write(a, ranks.frame(), r); err != nil {
+		return err
+	}
+	a.say("\n%v", ranks)
+	return nil
+}
+
+func (r ranking) frame() dataframe.DataFrame {
+	var places []int
+	for _, standings := range r.contests {
+		for i := range standings {
+			places = append(places, i+1)
+		}
+	}
+	all := slices.Concat(r.contests...)
+	return dataframe.New(
+		series.New(places, series.Int, "rank"),
+		field("method", series.String, all, func(s standing) string { return s.Method }),
+		field(r.metric, series.Float, all, func(s standing) float64 { return s.Mean }),
+		field("low", series.Float, all, func(s standing) float64 { return s.Low }),
+		field("high", series.Float, all, func(s standing) float64 { return s.High }),
+		field("behind", series.Bool, all, func(s standing) bool { return s.behind }),
+		field("setting", series.String, all, func(s standing) string { return s.setting }),
+		field("runs", series.Int, all, func(s standing) int { return s.Runs }),
+		field("table", series.String, all, func(s standing) string { return s.Table }),
+		field("noise", series.String, all, func(s standing) string { return s.Noise }),
+		field("rate", series.Float, all, func(s standing) float64 { return s.Rate }),
+	)
+}
+
+func field[T string | int | float64 | bool](name string, t series.Type, all []standing, of func(standing) T) series.Series {
+	values := make([]T, len(all))
+	for i, s := range all {
+		values[i] = of(s)
+	}
+	return series.New(values, t, name)
+}
+
+// String lays the ranking out for a person to read.
+func (r ranking) String() string {
+	var b strings.Builder
+	for _, standings := range r.contests {
+		leader, noise, better := standings[0], "no added noise", "Lower"
+		if leader.Rate != 0 {
+			noise = fmt.Sprintf("%s at %g", leader.Noise, leader.Rate)
+		}
+		if r.higher {
+			better = "Higher"
+		}
+		heading := fmt.Sprintf("%q with %s, over %d splits. %s is better.", leader.Table, noise, leader.Runs+leader.Lost, better)
+		fmt.Fprintf(&b, "%s\n\n%s\n\n", printable(heading), columns(r.rows(standings)))
+	}
+	b.WriteString("Methods that are not clearly behind may be as good as the leader.\n")
+	b.WriteString("Scores are against the table's own labels, wrong ones included.")
+	return b.String()
+}
+
+func (r ranking) rows(standings []standing) [][]string {
+	rows, places := [][]string{{"", "method", r.metric, "95% interval", "usual setting"}}, decimals(standings[0].Mean)
+	if math.Abs(standings[0].Mean) <= 1 {
+		places = max(places, 4)
+	}
+	for i, s := range standings {
+		row := []string{fmt.Sprint(i + 1), s.Method, fmt.Sprintf("%.*f", places, s.Mean), "", s.setting, ""}
+		if !math.IsNaN(s.Low) {
+			row[3] = fmt.Sprintf("%.*f to %.*f", places, s.Low, places, s.High)
+		}
+		switch {
+		case s.Runs == 0:
+			row[0], row[2] = "", "failed"
+		case s.behind:
+			row[5] = "clearly behind"
+		case s.Lost > 0:
+			row[5] = fmt.Sprintf("from %d splits", s.Runs)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}

@@ -1,0 +1,147 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/biasvar"
+)
+
+type sweepCommand struct {
+	input
+	Model      string  `default:"tree" help:"The model, from the list above."`
+	Vary       string  `placeholder:"NAME" help:"The setting that the ladder varies. The default is the model's first."`
+	Ladder     string  `placeholder:"STEPS" help:"Its values: 1,2,4, or 1:12, or 10:100:10 in steps of ten, or 0.01:100:log9 for nine in equal ratios."`
+	Replicates int     `default:"200" help:"The number of training sets."`
+	Fraction   float64 `default:"0.5" help:"The share of the rows in each."`
+	Loss       string  `enum:"squared,log,0-1" default:"squared" help:"The loss to decompose: squared or, for classes, log or 0-1."`
+	Seed       uint64  `placeholder:"N" help:"Chooses the training sets."`
+	Workers    uint16  `placeholder:"N" help:"The number of fits run at once. The default is one for each core."`
+	sharded
+}
+
+func (*sweepCommand) Help() string {
+	return `Fits a ladder of models to many random parts of the table, and scores each row with the models that did not see it. Prints CSV with a line for each step, simplest first: complexity (the step's value), error, bias, variance, and their standard errors.
+
+Examples:
+
+  rml sweep patients.csv --label outcome --model tree --ladder 1:12
+  rml sweep houses.xlsx --label price --model ridge --ladder 0.01:1000:log11 --out curve.csv
+  rml sweep patients.csv --label outcome --shard 0/4 --out 0-of-4.shard
+
+Models, what they can vary, and the default ladders:
+
+` + ladderList()
+}
+
+var losses = map[string]biasvar.Loss{"squared": biasvar.Squared, "log": biasvar.Log, "0-1": biasvar.ZeroOne}
+
+// A sweep is the work of a sweepCommand, ready to start.
+type sweep struct {
+	data    *rml.Dataset
+	ladder  rml.Ladder
+	options biasvar.Options
+}
+
+func (c *sweepCommand) prepare(ctx context.Context, a *app) (s sweep, err error) {
+	s.options = biasvar.Options{Loss: losses[c.Loss], Replicates: c.Replicates, Fraction: c.Fraction, Seed: c.Seed, Workers: int(c.Workers)}
+	switch {
+	case c.Replicates < 4:
+		return s, fmt.Errorf("--replicates is %d, and a variance needs each row scored twice; use at least 4", c.Replicates)
+	case !(c.Fraction > 0 && c.Fraction < 1):
+		return s, fmt.Errorf("--fraction is %g; use a number between 0 and 1", c.Fraction)
+	}
+	kind, err := findLadder(c.Model, c.Vary)
+	if err != nil {
+		return s, err
+	}
+	values, err := kind.steps(c.Ladder)
+	if err != nil {
+		return s, err
+	}
+	if s.data, err = c.labelled(ctx, a); err != nil {
+		return s, err
+	}
+	if schema := s.data.Schema(); schema.Task() == rml.Regression {
+		const advice = "and the label %q is a number; %s, or pass --task classification"
+		if kind.needsClasses {
+			return s, fmt.Errorf("--model %s needs classes, "+advice, c.Model, schema.Label, "use another model")
+		} else if s.options.Loss != biasvar.Squared {
+			return s, fmt.Errorf("--loss %s needs classes, "+advice, c.Loss, schema.Label, "use squared loss")
+		}
+	}
+	if kind.model == "knn" && c.Ladder == "" {
+		// The default ladder stops well short of the size of a training set.
+		values = slices.DeleteFunc(values, func(k float64) bool { return k > max(1, c.Fraction*floats.Sum(s.data.Weights())/2) })
+	}
+	s.ladder = kind.make(values, c.Seed)
+	return s, nil
+}
+
+func (c *sweepCommand) Run(ctx context.Context, a *app) error {
+	if err := c.check(a, c.files()...); err != nil {
+		return err
+	}
+	s, err := c.prepare(ctx, a)
+	if err != nil {
+		return err
+	}
+	if !c.whole() {
+		part, err := biasvar.SweepShard(ctx, s.data, s.ladder, s.options, c.Shard)
+		if err != nil {
+			return err
+		}
+		return c.writePart(a, part)
+	}
+	r, err := biasvar.Sweep(ctx, s.data, s.ladder, s.options)
+	if err != nil {
+		return err
+	}
+	return c.reportSweep(a, r)
+}
+
+func (d *destination) reportSweep(a *app, r *biasvar.Result) error {
+	c := r.Curve()
+	column := func(name string, values []float64) series.Series { return series.New(values, series.Float, name) }
+	df := dataframe.New(
+		column("complexity", c.Axis.Values), column("error", c.Error), column("bias", c.Bias), column("variance", c.Variance),
+		column("error_se", c.ErrorSE), column("bias_se", c.BiasSE), column("variance_se", c.VarianceSE))
+	if err := d.write(a, df, r); err != nil {
+		return err
+	}
+	a.say("\n%s", describeSweep(r, c))
+	if rare := r.RareClasses(); len(rare) > 0 {
+		a.warn("these classes have too few rows to judge: %q", rare)
+	}
+	return nil
+}
+
+func describeSweep(r *biasvar.Result, c biasvar.Curve) string {
+	balance, places := c.Balance(), decimals(c.Error...)
+	number := func(v float64) string { return fmt.Sprintf("%.*f", places, v) }
+	rows := [][]string{{c.Axis.Name, "error", "±", "bias", "variance"}}
+	for step, v := range c.Axis.Values {
+		rows = append(rows, []string{fmt.Sprintf("%.4g", v), number(c.Error[step]), number(c.ErrorSE[step]), number(c.Bias[step]), number(c.Variance[step])})
+		if step == balance.Minimum.Step {
+			rows[step+1] = append(rows[step+1], "← least error")
+		}
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, "%v; %d replicates, %v.\n\n%s\n\n", r.Data(), r.Replicates(), c.Loss, columns(rows))
+	fmt.Fprintf(&b, "Error is least at %s = %.4g.", c.Axis.Name, balance.Minimum.Value)
+	if len(c.Error) > 1 && balance.Minimum.Status != biasvar.Interior {
+		b.WriteString(" That is the end of the ladder, so a longer one may do better.")
+	}
+	if x := balance.Crossing; x.Status == biasvar.Interior {
+		fmt.Fprintf(&b, "\nBias falls to the variance at %s = %.4g.", c.Axis.Name, x.Value)
+	}
+	b.WriteString("\nAny noise in the labels counts as bias.")
+	return b.String()
+}
