@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/batch"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // Disagreement returns, for each row of d, the share of its K nearest other rows whose
@@ -22,7 +23,7 @@ func (l Learner) Disagreement(ctx context.Context, d *rml.Dataset) ([]float64, e
 	if m.schema.Task() != rml.Classification {
 		return nil, fmt.Errorf("knn: disagreement needs classes, and %q is a number; use a sweep's errors instead", m.schema.Label)
 	}
-	k, others := m.k, floats.Sum(m.w)-floats.Max(m.w)
+	k, others := m.k, m.total-floats.Max(m.w)
 	if l.K == 0 {
 		k = min(k, others)
 	}
@@ -30,30 +31,29 @@ func (l Learner) Disagreement(ctx context.Context, d *rml.Dataset) ([]float64, e
 		return nil, fmt.Errorf("knn: a row has others of total weight %g, too few for k = %d; use a smaller k or more rows", others, cmp.Or(l.K, 1))
 	}
 
-	shares, query := make([]float64, d.Len()), make([]float64, m.encoder.Width())
-	var near []neighbour
-	self := -1 // the row's place among those of positive weight
-	for i := range shares {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		m.encoder.Row(query, d.Row(i))
-		near = m.nearest(near, query, k+d.Weight(i))
-		if d.Weight(i) > 0 {
-			self++
-			near = slices.DeleteFunc(near, func(n neighbour) bool { return n.row() == self })
-		}
-		left := k
-		for _, n := range near {
-			weight := min(left, m.w[n.row()])
-			if left -= weight; m.y[n.row()] != d.Label(i) {
-				shares[i] += weight
+	shares, s := make([]float64, d.Len()), m.newSearch(d.Len())
+	kept := 0 // rows of positive weight so far, which are the model's
+	err = batch.Encoded(ctx, m.encoder, d, func(first, end int, x simd.Matrix) {
+		s.each(x, func(query int, distances []float64) {
+			i, self, left := first+query, -1, k
+			if d.Weight(i) > 0 {
+				self, kept = kept, kept+1
 			}
-		}
-		shares[i] /= k
-		if done := i + 1; done%256 == 0 || done == len(shares) {
-			rml.Report(ctx, rml.Progress{Task: "neighbours", Done: done, Total: len(shares)})
-		}
+			for _, n := range s.nearest(distances, k+d.Weight(i)) {
+				if n.row() == self {
+					continue
+				}
+				weight := min(left, m.w[n.row()])
+				if left -= weight; m.y[n.row()] != d.Label(i) {
+					shares[i] += weight
+				}
+			}
+			shares[i] /= k
+		})
+		rml.Report(ctx, rml.Progress{Task: "neighbours", Done: end, Total: len(shares)})
+	})
+	if err != nil {
+		return nil, err
 	}
 	return shares, nil
 }

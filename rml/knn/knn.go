@@ -44,12 +44,12 @@ func (l Learner) fit(ctx context.Context, d *rml.Dataset) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{schema: d.Schema(), encoder: encode.Fit(d, !l.Unscaled), y: d.Labels(), w: d.Weights(), k: float64(l.K)}
-	total := floats.Sum(m.w)
+	m.total = floats.Sum(m.w)
 	if l.K == 0 {
-		m.k = min(5, total)
+		m.k = min(5, m.total)
 	}
-	if l.K < 0 || m.k > total*(1+1e-9) {
-		return nil, fmt.Errorf("knn: cannot take k = %d neighbours from %d training rows of total weight %g; use a k from 1 to that weight", l.K, d.Len(), total)
+	if l.K < 0 || m.k > m.total*(1+1e-9) {
+		return nil, fmt.Errorf("knn: cannot take k = %d neighbours from %d training rows of total weight %g; use a k from 1 to that weight", l.K, d.Len(), m.total)
 	}
 	if m.x, err = m.encoder.Table(d); err != nil {
 		return nil, fmt.Errorf("knn: %w", err)

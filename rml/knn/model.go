@@ -3,6 +3,7 @@ package knn
 import (
 	"context"
 	"encoding/gob"
+	"errors"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -11,6 +12,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // A Model is the encoded training rows and a number of neighbours.
@@ -18,47 +20,60 @@ type Model struct {
 	schema  rml.Schema
 	encoder encode.Encoder
 	x, y, w []float64
+	total   float64 // of the weights
 	k       float64
 }
+
+var errEmpty = errors.New("knn: the model is empty; fit one first")
+
+func (m *Model) empty() bool { return m == nil || len(m.y) == 0 }
 
 // Schema returns the schema of the training data.
 func (m *Model) Schema() rml.Schema { return m.schema.Clone() }
 
 // Complexity returns n/k, the effective number of parameters.
-func (m *Model) Complexity() float64 { return floats.Sum(m.w) / m.k }
+func (m *Model) Complexity() float64 {
+	if m.empty() {
+		return 0
+	}
+	return m.total / m.k
+}
 
 // Predict gives each row its neighbours' mean target, or their classes' shares.
 func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, error) {
+	if m.empty() {
+		return nil, errEmpty
+	}
 	return batch.Only(m.predict(ctx, d, []float64{m.k}))
 }
 
 // predict predicts with each of ks, which fall from m.k.
 func (m *Model) predict(ctx context.Context, d *rml.Dataset, ks []float64) ([]*rml.Predictions, error) {
-	query, sums := make([]float64, m.encoder.Width()), make([]float64, m.schema.Outputs())
-	var near []neighbour
-	return batch.Predict(ctx, m.schema, d, len(ks), func(out [][]float64, x []float64) {
-		m.encoder.Row(query, x)
-		near = m.nearest(near, query, m.k)
-		clear(sums)
-		taken, next := 0.0, 0
-		for step, k := range slices.Backward(ks) {
-			for ; next < len(near)-1 && taken+m.w[near[next].row()] < k; next++ {
-				taken += m.vote(sums, near[next].row(), m.w[near[next].row()])
+	s, sums := m.newSearch(d.Len()), make([]float64, m.schema.Outputs())
+	task := m.schema.Task()
+	vote := func(to []float64, row int, weight float64) {
+		output, value := batch.Target(task, m.y[row])
+		to[output] += weight * value
+	}
+	return batch.Blocks(ctx, m.schema, m.encoder, d, len(ks), func(out []simd.Matrix, x simd.Matrix) {
+		s.each(x, func(query int, distances []float64) {
+			near, taken := s.nearest(distances, m.k), 0.0
+			clear(sums)
+			for step, k := range slices.Backward(ks) {
+				for ; len(near) > 1 && taken+m.w[near[0].row()] < k; near = near[1:] {
+					row := near[0].row()
+					vote(sums, row, m.w[row])
+					taken += m.w[row]
+				}
+				mean := out[step].Row(query)
+				copy(mean, sums)
+				vote(mean, near[0].row(), k-taken) // the last neighbour makes up the rest
+				for j := range mean {
+					mean[j] /= k
+				}
 			}
-			copy(out[step], sums)
-			m.vote(out[step], near[next].row(), k-taken) // the last neighbour makes up the rest
-			for j := range out[step] {
-				out[step][j] /= k
-			}
-		}
+		})
 	})
-}
-
-// vote adds a row's label to sums with a weight, which it returns.
-func (m *Model) vote(sums []float64, row int, weight float64) float64 {
-	output, value := batch.Target(m.schema.Task(), m.y[row])
-	sums[output] += weight * value
-	return weight
 }
 
 var format = codec.Format{Name: "knn.Model", Version: 1}
@@ -73,6 +88,9 @@ type stored struct {
 
 // MarshalBinary encodes the model, training rows included, in a versioned format.
 func (m *Model) MarshalBinary() ([]byte, error) {
+	if m.empty() {
+		return nil, errEmpty
+	}
 	return codec.Marshal(format, stored{m.schema, m.encoder, m.k}, m.x, m.y, m.w)
 }
 
@@ -92,6 +110,6 @@ func (m *Model) UnmarshalBinary(data []byte) error {
 	if !sound {
 		return format.Damaged()
 	}
-	*m = Model{s.Schema, s.Encoder, x, y, w, s.K}
+	*m = Model{s.Schema, s.Encoder, x, y, w, floats.Sum(w), s.K}
 	return nil
 }

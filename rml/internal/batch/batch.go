@@ -1,5 +1,5 @@
-// Package batch runs a row-by-row predictor over a data set, for every step of
-// a ladder at once.
+// Package batch runs a predictor over a data set, by rows or by blocks of rows, for
+// every step of a ladder at once.
 package batch
 
 import (
@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // Predict aligns d with s and calls predict for each row x, in order, to fill
@@ -18,10 +20,7 @@ func Predict(ctx context.Context, s rml.Schema, d *rml.Dataset, steps int, predi
 	if err != nil {
 		return nil, err
 	}
-	all := make([]*rml.Predictions, steps)
-	for step := range all {
-		all[step] = &rml.Predictions{Classes: slices.Clone(s.Classes), Values: mat.NewDense(d.Len(), s.Outputs(), nil)}
-	}
+	all := blank(s, d, steps)
 	out := make([][]float64, steps)
 	for i := range d.Len() {
 		if err := ctx.Err(); err != nil {
@@ -35,7 +34,55 @@ func Predict(ctx context.Context, s rml.Schema, d *rml.Dataset, steps int, predi
 	return all, nil
 }
 
-// Only unwraps the result of Predict for a single step.
+// BlockRows is the most rows in a block.
+const BlockRows = 64
+
+// Blocks is like [Predict] for many rows at a time, which suits matrix products. It
+// encodes them as the rows of x, and each out[step] has a row for each.
+func Blocks(ctx context.Context, s rml.Schema, e encode.Encoder, d *rml.Dataset, steps int, predict func(out []simd.Matrix, x simd.Matrix)) ([]*rml.Predictions, error) {
+	d, err := s.Align(d)
+	if err != nil {
+		return nil, err
+	}
+	all, out := blank(s, d, steps), make([]simd.Matrix, steps)
+	err = Encoded(ctx, e, d, func(first, end int, x simd.Matrix) {
+		for step, p := range all {
+			out[step] = simd.View(end-first, s.Outputs(), p.Values.RawMatrix().Data[first*s.Outputs():])
+		}
+		predict(out, x)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return all, nil
+}
+
+// Encoded calls visit for each block of d in order, with the rows from first up to
+// end encoded in x.
+func Encoded(ctx context.Context, e encode.Encoder, d *rml.Dataset, visit func(first, end int, x simd.Matrix)) error {
+	x := simd.New(min(BlockRows, d.Len()), e.Width())
+	for first := 0; first < d.Len(); first += BlockRows {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		end := min(first+BlockRows, d.Len())
+		for i := first; i < end; i++ {
+			e.Row(x.Row(i-first), d.Row(i))
+		}
+		visit(first, end, x.Rows(0, end-first))
+	}
+	return nil
+}
+
+func blank(s rml.Schema, d *rml.Dataset, steps int) []*rml.Predictions {
+	all := make([]*rml.Predictions, steps)
+	for step := range all {
+		all[step] = &rml.Predictions{Classes: slices.Clone(s.Classes), Values: mat.NewDense(d.Len(), s.Outputs(), nil)}
+	}
+	return all
+}
+
+// Only unwraps the result of Predict or Blocks for a single step.
 func Only(all []*rml.Predictions, err error) (*rml.Predictions, error) {
 	if err != nil {
 		return nil, err

@@ -31,38 +31,55 @@ type Column struct {
 // numbers get mean 0 and variance 1, and a constant column becomes 0.
 func Fit(d *rml.Dataset, standardise bool) Encoder {
 	features := d.Schema().Features
-	e := make(Encoder, len(features))
-	weights := d.Weights()
-	for j, f := range features {
-		if f.Categorical() {
+	e, weights := make(Encoder, len(features)), d.Weights()
+	for j, m := range measure(d, weights) {
+		if f := features[j]; f.Categorical() {
 			e[j] = fitCategory(d.Column(j), weights, len(f.Levels))
 		} else {
-			e[j] = fitNumber(d.Column(j), weights, standardise)
+			e[j] = fitNumber(m, standardise)
 		}
 	}
 	return e
 }
 
-// fitNumber uses West's running mean and variance, which are exactly the value
-// and zero for a constant column.
-func fitNumber(values, weights []float64, standardise bool) Column {
-	var total, mean, squares float64
-	for i, x := range values {
-		if math.IsNaN(x) {
-			continue
+// moments are weighted sums of 1, x − origin and (x − origin)², over a column's values.
+type moments struct{ origin, total, sum, squares float64 }
+
+// measure takes every column's moments in one pass. The origin is the column's value in
+// its heaviest row. So a constant column sums to exactly zero, and little cancels in
+// the variance, however far from zero the values lie.
+func measure(d *rml.Dataset, weights []float64) []moments {
+	heaviest := d.Row(floats.MaxIdx(weights))
+	all := make([]moments, len(heaviest))
+	for j, x := range heaviest {
+		for i, most := 0, 0.0; math.IsNaN(heaviest[j]) && i < len(weights); i++ {
+			if v := d.Row(i)[j]; weights[i] > most && !math.IsNaN(v) {
+				x, most = v, weights[i]
+			}
 		}
-		before, delta := total, x-mean
-		total += weights[i]
-		mean += delta * (weights[i] / total)
-		squares += delta * delta * (weights[i] / total) * before
+		all[j].origin = x
 	}
+	for i, w := range weights {
+		for j, x := range d.Row(i)[:len(all)] {
+			if m := &all[j]; !math.IsNaN(x) {
+				x -= m.origin
+				m.total, m.sum, m.squares = m.total+w, m.sum+w*x, m.squares+w*x*x
+			}
+		}
+	}
+	return all
+}
+
+func fitNumber(m moments, standardise bool) Column {
+	offset := m.sum / m.total
+	mean, scatter := m.origin+offset, m.squares-offset*m.sum
 	switch {
-	case !standardise && total > 0:
+	case !standardise && m.total > 0:
 		return Column{Mean: mean, Scale: 1}
-	case squares == 0:
+	case !(scatter > 0):
 		return Column{}
 	}
-	return Column{Mean: mean, Shift: mean, Scale: math.Sqrt(total) / math.Sqrt(squares)}
+	return Column{Mean: mean, Shift: mean, Scale: math.Sqrt(m.total) / math.Sqrt(scatter)}
 }
 
 func fitCategory(values, weights []float64, levels int) Column {
@@ -89,21 +106,29 @@ func (e Encoder) Width() int {
 
 // Row encodes x into dst, whose length is Width.
 func (e Encoder) Row(dst, x []float64) {
-	for j, c := range e {
-		v, levels := x[j], len(c.Shares)
-		switch {
-		case levels == 0 && math.IsNaN(v):
-			dst[0] = (c.Mean - c.Shift) * c.Scale
-		case levels == 0:
-			dst[0] = (v - c.Shift) * c.Scale
-		case math.IsNaN(v) || c.Shares[int(v)] == 0:
-			copy(dst, c.Shares)
-		default:
-			clear(dst[:levels])
-			dst[int(v)] = 1
+	at := 0
+	for j, v := range x[:len(e)] {
+		c := &e[j]
+		if len(c.Shares) > 0 {
+			at += c.category(dst[at:], v)
+			continue
 		}
-		dst = dst[max(1, levels):]
+		if math.IsNaN(v) {
+			v = c.Mean
+		}
+		dst[at] = (v - c.Shift) * c.Scale
+		at++
 	}
+}
+
+// category encodes a level at the start of dst, and returns how many places it took.
+func (c *Column) category(dst []float64, level float64) int {
+	if math.IsNaN(level) || c.Shares[int(level)] == 0 {
+		return copy(dst, c.Shares)
+	}
+	clear(dst[:len(c.Shares)])
+	dst[int(level)] = 1
+	return len(c.Shares)
 }
 
 // Table encodes every row of d, one after another.
