@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // MaxTerms is the most terms that a model may have. Polynomials in many features
@@ -21,6 +21,7 @@ const MaxTerms = 4096
 // A basis turns a row into terms. Term 0 is the constant 1, for the intercept.
 type basis struct {
 	encoder  encode.Encoder
+	width    int // of an encoded row
 	degree   int
 	products []product // terms 1, 2, …
 }
@@ -32,7 +33,7 @@ func newBasis(e encode.Encoder, degree int) (basis, error) {
 	if degree < 0 {
 		return basis{}, fmt.Errorf("linear: the degree is %d; use 0 or more", degree)
 	}
-	b, width := basis{encoder: e, degree: degree}, e.Width()
+	b := basis{encoder: e, width: e.Width(), degree: degree}
 	from, to := 0, 1 // the terms of the degree before
 	for range degree {
 		for term := from; term < to; term++ {
@@ -40,11 +41,11 @@ func newBasis(e encode.Encoder, degree int) (basis, error) {
 			if term > 0 {
 				first = b.products[term-1].place
 			}
-			for place := first; place < width; place++ {
+			for place := first; place < b.width; place++ {
 				b.products = append(b.products, product{term, place})
 			}
 			if b.size() > MaxTerms {
-				return basis{}, fmt.Errorf("linear: degree %d in %d columns makes more than %d terms; lower the degree or use fewer features", degree, width, MaxTerms)
+				return basis{}, fmt.Errorf("linear: degree %d in %d columns makes more than %d terms; lower the degree or use fewer features", degree, b.width, MaxTerms)
 			}
 		}
 		from, to = to, b.size()
@@ -54,12 +55,14 @@ func newBasis(e encode.Encoder, degree int) (basis, error) {
 
 func (b basis) size() int { return 1 + len(b.products) }
 
-// expand sets terms from the row x. Encoded is scratch space.
-func (b basis) expand(terms, encoded, x []float64) {
-	b.encoder.Row(encoded, x)
-	terms[0] = 1
-	for i, p := range b.products {
-		terms[i+1] = terms[p.term] * encoded[p.place]
+// expand sets terms from the row x. Those of degree 1 are the encoded row itself.
+func (b *basis) expand(terms, x []float64) {
+	if terms[0] = 1; b.degree == 0 {
+		return
+	}
+	b.encoder.Row(terms[1:], x)
+	for i := b.width; i < len(b.products); i++ {
+		terms[i+1] = terms[b.products[i].term] * terms[1+b.products[i].place]
 	}
 }
 
@@ -85,7 +88,7 @@ type design struct {
 	data    *rml.Dataset
 	schema  rml.Schema
 	basis   basis
-	x       *mat.Dense
+	x       simd.Matrix
 	centres []float64 // what was taken from each term
 	weights []float64
 	total   float64 // of the weights
@@ -103,35 +106,49 @@ func (s shape) design(ctx context.Context, d *rml.Dataset) (*design, error) {
 	if err := encode.CheckSize(d.Len(), b.size()); err != nil {
 		return nil, fmt.Errorf("linear: %w", err)
 	}
-	g := &design{data: d, schema: d.Schema(), basis: b, x: mat.NewDense(d.Len(), b.size(), nil), centres: make([]float64, b.size()), weights: d.Weights()}
-	encoded := make([]float64, b.encoder.Width())
-	for i, w := range g.weights {
-		terms := g.x.RawRowView(i)
-		b.expand(terms, encoded, d.Row(i))
-		if !(floats.Norm(terms, 1) <= rml.MaxMagnitude*MaxTerms) {
+	g := &design{data: d, schema: d.Schema(), basis: b, x: simd.New(d.Len(), b.size()), centres: make([]float64, b.size()), weights: d.Weights()}
+	g.total = floats.Sum(g.weights)
+	for i := range g.weights {
+		const most = rml.MaxMagnitude * MaxTerms
+		terms := g.x.Row(i)
+		if b.expand(terms, d.Row(i)); !(simd.Dot(terms, terms) <= most*most) {
 			return nil, fmt.Errorf("linear: the terms of degree %d overflow in row %d; lower the degree or let the features be scaled", s.degree, d.IDs()[i])
 		}
-		g.total += w
 		if s.noIntercept {
 			terms[0] = 0
-			continue
-		}
-		for j := 1; j < len(terms); j++ { // a running mean is exact for a constant term
-			g.centres[j] += (terms[j] - g.centres[j]) * (w / g.total)
 		}
 	}
-	for i := range g.weights {
-		floats.Sub(g.x.RawRowView(i), g.centres)
+	if !s.noIntercept {
+		g.centre()
 	}
 	return g, nil
 }
 
+// centre takes each term's mean from it.
+func (g *design) centre() {
+	n := len(g.weights)
+	simd.Mul(simd.View(1, len(g.centres), g.centres), simd.View(1, n, g.weights), g.x)
+	for j, first := range g.x.Row(0) {
+		same := 1
+		for same < n && g.x.At(same, j) == first {
+			same++
+		}
+		if g.centres[j] /= g.total; same == n {
+			g.centres[j] = first // a constant term must become exactly zero
+		}
+	}
+	g.centres[0] = 0
+	for i := range n {
+		simd.Axpy(-1, g.centres, g.x.Row(i))
+	}
+}
+
 // model returns the model with these coefficients of the centred terms, which have
 // a row for each output.
-func (g *design) model(coefficients *mat.Dense, l link, complexity float64) *Model {
+func (g *design) model(coefficients simd.Matrix, l link, complexity float64) *Model {
 	for k := range g.schema.Outputs() {
-		row := coefficients.RawRowView(k)
-		row[0] -= floats.Dot(row[1:], g.centres[1:])
+		row := coefficients.Row(k)
+		row[0] -= simd.Dot(row[1:], g.centres[1:])
 	}
 	return &Model{g.schema, g.basis, coefficients, l, complexity}
 }

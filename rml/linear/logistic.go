@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/optimize"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // Logistic minimises −Σ wᵢ ln p(yᵢ | xᵢ) + ½·Penalty·‖w‖² over any number of
@@ -49,7 +49,7 @@ func (l Logistic) Penalties(penalties ...float64) rml.Ladder {
 // degree 0 is a constant.
 func (l Logistic) Degrees(first, last int) rml.Ladder { return degrees(l.step(), first, last) }
 
-func solveLogistic(ctx context.Context, g *design, intercept bool, penalties []float64) (rml.Models, error) {
+func solveLogistic(ctx context.Context, g *design, intercept bool, penalties []float64) (staged, error) {
 	if g.schema.Task() != rml.Classification {
 		return nil, fmt.Errorf("linear: Logistic needs classes, and %q is a number; use linear.Ridge, or read the label with rml.As(rml.Classification)", g.schema.Label)
 	}
@@ -58,7 +58,7 @@ func solveLogistic(ctx context.Context, g *design, intercept bool, penalties []f
 	}
 	l := newLikelihood(g, intercept)
 	w := make([]float64, len(l.free)*g.basis.size())
-	models := make(rml.Models, len(penalties))
+	models := make(staged, len(penalties))
 	for step, penalty := range penalties {
 		if err := l.minimise(ctx, w, penalty); err != nil {
 			return nil, err
@@ -78,7 +78,6 @@ type likelihood struct {
 	free   []int
 	fixed  []float64 // by class
 	spread []float64 // the mean square of each term
-	scores *mat.Dense
 }
 
 func newLikelihood(g *design, intercept bool) *likelihood {
@@ -86,8 +85,8 @@ func newLikelihood(g *design, intercept bool) *likelihood {
 	seen := make([]bool, len(l.fixed))
 	for i, w := range g.weights {
 		seen[int(g.data.Label(i))] = true
-		for j, v := range g.x.RawRowView(i) {
-			l.spread[j] += v * v * w / g.total
+		for j, v := range g.x.Row(i) {
+			l.spread[j] += v * v * (w / g.total)
 		}
 	}
 	for k := range seen {
@@ -100,31 +99,37 @@ func newLikelihood(g *design, intercept bool) *likelihood {
 	if len(l.free) <= 2 {
 		l.free = l.free[1:]
 	}
-	if len(l.free) > 0 {
-		l.scores = mat.NewDense(g.data.Len(), len(l.free), nil)
-	}
 	return l
 }
 
 // evaluate returns the objective per unit of weight, and sets its gradient.
 func (l *likelihood) evaluate(gradient, w []float64, penalty float64) float64 {
-	terms := l.basis.size()
-	l.scores.Mul(l.x, mat.NewDense(len(l.free), terms, w).T())
-	loss, p := 0.0, make([]float64, len(l.fixed))
-	for i, weight := range l.weights {
-		scores, y := l.scores.RawRowView(i), int(l.data.Label(i))
-		copy(p, l.fixed)
-		for f, k := range l.free {
-			p[k] = scores[f]
+	const block = 128 // rows, which stay in the cache between the two products
+	terms, classes := l.basis.size(), len(l.fixed)
+	coefficients, _ := l.coefficients(w)
+	byTerm, slopes := coefficients.T().Clone(), simd.New(terms, classes)
+	loss, buffer, own, logSums := 0.0, simd.New(block, classes), make([]float64, block), make([]float64, block)
+	for first := 0; first < len(l.weights); first += block {
+		weights := l.weights[first:min(first+block, len(l.weights))]
+		x, scores := l.x.Rows(first, first+len(weights)), buffer.Rows(0, len(weights))
+		simd.Mul(scores, x, byTerm)
+		for i := range weights {
+			own[i] = scores.At(i, int(l.data.Label(first+i)))
 		}
-		own := p[y]
-		loss += weight * (softmax(p) - own)
-		p[y]-- // now the derivative of the row's loss in each score
-		for f, k := range l.free {
-			scores[f] = weight * p[k]
+		softmax(scores, logSums)
+		for i, weight := range weights {
+			loss += weight * (logSums[i] - own[i])
+			p := scores.Row(i)
+			p[int(l.data.Label(first+i))]-- // now the derivative of the row's loss in each score
+			if weight != 1 {
+				floats.Scale(weight, p)
+			}
 		}
+		simd.MulAdd(slopes, x.T(), scores)
 	}
-	mat.NewDense(len(l.free), terms, gradient).Mul(l.scores.T(), l.x)
+	for f, k := range l.free {
+		simd.Copy(simd.View(1, terms, gradient[f*terms:]), slopes.Cols(k, k+1).T())
+	}
 	for j, v := range w {
 		if j%terms != 0 {
 			loss += penalty * v * v / 2
@@ -180,13 +185,15 @@ func (l *likelihood) minimise(ctx context.Context, w []float64, penalty float64)
 }
 
 // coefficients returns w with a row for every class, and its penalised norm.
-func (l *likelihood) coefficients(w []float64) (all *mat.Dense, norm float64) {
+func (l *likelihood) coefficients(w []float64) (all simd.Matrix, norm float64) {
 	terms := l.basis.size()
-	all = mat.NewDense(len(l.fixed), terms, nil)
-	all.SetCol(0, l.fixed)
+	all = simd.New(len(l.fixed), terms)
+	for k, score := range l.fixed {
+		all.Row(k)[0] = score
+	}
 	for f, k := range l.free {
 		row := w[f*terms : (f+1)*terms]
-		all.SetRow(k, row)
+		copy(all.Row(k), row)
 		norm = math.Hypot(norm, floats.Norm(row[1:], 2))
 	}
 	return all, norm

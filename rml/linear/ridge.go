@@ -3,7 +3,6 @@ package linear
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // Ridge minimises Σ wᵢ‖yᵢ − f(xᵢ)‖² + Penalty·‖β‖². The zero value is ordinary
@@ -50,46 +50,47 @@ func (r Ridge) Degrees(first, last int) rml.Ladder {
 }
 
 // solveRidge solves for every penalty λ with one singular value decomposition.
-// If √W·X = U·S·Vᵀ, then β = V·diag(s/(s² + λ))·Uᵀ·√W·y. Not forming XᵀX keeps
-// polynomials of high degree accurate.
-func solveRidge(g *design, intercept bool, penalties []float64) (rml.Models, error) {
+// If √W·X = U·S·Vᵀ, then β = V·diag(s/(s² + λ))·Uᵀ·√W·y.
+func solveRidge(g *design, intercept bool, penalties []float64) (staged, error) {
 	y, means := g.targets(intercept)
 	for i, w := range g.weights {
-		g.x.Set(i, 0, 0) // the intercept is the mean target
-		floats.Scale(math.Sqrt(w), g.x.RawRowView(i))
-		floats.Scale(math.Sqrt(w), y.RawRowView(i))
+		g.x.Row(i)[0] = 0 // the intercept is the mean target
+		if w != 1 {
+			floats.Scale(math.Sqrt(w), g.x.Row(i))
+			floats.Scale(math.Sqrt(w), y.Row(i))
+		}
 	}
-	var svd mat.SVD
-	if !svd.Factorize(g.x, mat.SVDThin) {
-		return nil, errors.New("linear: the terms could not be factorised; lower the degree or let the features be scaled")
+	svd, err := newSpectrum(g.x, y, floats.Min(penalties))
+	if err != nil {
+		return nil, err
 	}
-	var u, v, projected mat.Dense
-	svd.UTo(&u)
-	svd.VTo(&v)
-	projected.Mul(y.T(), &u)
-	singular := svd.Values(nil)
 
 	l := identityLink
 	if g.schema.Task() == rml.Classification {
 		l = simplexLink
 	}
-	models := make(rml.Models, len(penalties))
+	models, outputs := make(staged, len(penalties)), len(means)
+	gains, shrunk, vt := make([]float64, len(svd.singular)), svd.projected.Clone(), svd.directions.T().Clone()
 	for step, penalty := range penalties {
-		gains, freedom := make([]float64, len(singular)), 0.0
+		freedom := 0.0
 		if intercept {
 			freedom++
 		}
-		for j, s := range singular {
-			if s > 1e-12*singular[0] { // anything less is rounding
+		for j, s := range svd.singular {
+			if s > 0 {
 				gains[j] = 1 / (s + penalty/s)
 				freedom += s * gains[j]
 			}
 		}
-		var shrunk, coefficients mat.Dense
-		shrunk.Apply(func(_, j int, p float64) float64 { return p * gains[j] }, &projected)
-		coefficients.Mul(&shrunk, v.T())
-		coefficients.SetCol(0, means)
-		models[step] = g.model(&coefficients, l, freedom)
+		for k := range outputs {
+			floats.MulTo(shrunk.Row(k), svd.projected.Row(k), gains)
+		}
+		coefficients := simd.New(outputs, g.basis.size())
+		simd.Mul(coefficients, shrunk, vt)
+		for k, mean := range means {
+			coefficients.Row(k)[0] = mean
+		}
+		models[step] = g.model(coefficients, l, freedom)
 	}
 	return models, nil
 }
@@ -97,8 +98,9 @@ func solveRidge(g *design, intercept bool, penalties []float64) (rml.Models, err
 // checkScales refuses terms so unlike in size that the smaller would be lost as rounding.
 func (g *design) checkScales() error {
 	least, most := math.Inf(1), 0.0
+	x := mat.NewDense(len(g.weights), g.basis.size(), g.x.Data())
 	for j := 1; j < g.basis.size(); j++ {
-		if size := mat.Norm(g.x.ColView(j), 2); size > 0 {
+		if size := mat.Norm(x.ColView(j), 2); size > 0 {
 			least, most = min(least, size), max(most, size)
 		}
 	}
@@ -110,17 +112,20 @@ func (g *design) checkScales() error {
 
 // targets returns a row of outputs for each label, less the means that it also
 // returns. Those are zero unless centre is set.
-func (g *design) targets(centre bool) (y *mat.Dense, means []float64) {
-	y, means = mat.NewDense(g.data.Len(), g.schema.Outputs(), nil), make([]float64, g.schema.Outputs())
+func (g *design) targets(centre bool) (y simd.Matrix, means []float64) {
+	task, outputs := g.schema.Task(), g.schema.Outputs()
+	values, means := make([]float64, len(g.weights)*outputs), make([]float64, outputs)
 	for i, w := range g.weights {
-		k, v := batch.Target(g.schema.Task(), g.data.Label(i))
-		y.Set(i, k, v)
+		k, v := batch.Target(task, g.data.Label(i))
+		values[i*outputs+k] = v
 		if centre {
 			means[k] += v * w / g.total
 		}
 	}
-	for i := range g.weights {
-		floats.Sub(y.RawRowView(i), means)
+	for k, mean := range means {
+		for at := k; at < len(values); at += outputs {
+			values[at] -= mean
+		}
 	}
-	return y, means
+	return simd.View(len(g.weights), outputs, values), means
 }

@@ -20,7 +20,7 @@ func Predict(ctx context.Context, s rml.Schema, d *rml.Dataset, steps int, predi
 	if err != nil {
 		return nil, err
 	}
-	all := blank(s, d, steps)
+	all := Blank(s, d, steps)
 	out := make([][]float64, steps)
 	for i := range d.Len() {
 		if err := ctx.Err(); err != nil {
@@ -44,10 +44,10 @@ func Blocks(ctx context.Context, s rml.Schema, e encode.Encoder, d *rml.Dataset,
 	if err != nil {
 		return nil, err
 	}
-	all, out := blank(s, d, steps), make([]simd.Matrix, steps)
+	all, out := Blank(s, d, steps), make([]simd.Matrix, steps)
 	err = Encoded(ctx, e, d, func(first, end int, x simd.Matrix) {
 		for step, p := range all {
-			out[step] = simd.View(end-first, s.Outputs(), p.Values.RawMatrix().Data[first*s.Outputs():])
+			out[step] = Rows(p, first, end)
 		}
 		predict(out, x)
 	})
@@ -74,12 +74,19 @@ func Encoded(ctx context.Context, e encode.Encoder, d *rml.Dataset, visit func(f
 	return nil
 }
 
-func blank(s rml.Schema, d *rml.Dataset, steps int) []*rml.Predictions {
+// Blank returns predictions of zero for each step.
+func Blank(s rml.Schema, d *rml.Dataset, steps int) []*rml.Predictions {
 	all := make([]*rml.Predictions, steps)
 	for step := range all {
 		all[step] = &rml.Predictions{Classes: slices.Clone(s.Classes), Values: mat.NewDense(d.Len(), s.Outputs(), nil)}
 	}
 	return all
+}
+
+// Rows returns the values of a blank's rows from first up to end, to be filled in.
+func Rows(p *rml.Predictions, first, end int) simd.Matrix {
+	raw := p.Values.RawMatrix()
+	return simd.View(end-first, raw.Cols, raw.Data[first*raw.Cols:])
 }
 
 // Only unwraps the result of Predict or Blocks for a single step.

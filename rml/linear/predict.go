@@ -1,0 +1,140 @@
+package linear
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/batch"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
+)
+
+// staged is a fitted ladder. Its models differ only in their coefficients.
+type staged []*Model
+
+func (s staged) Model(step int) rml.Model { return s[step] }
+
+// Predict expands each row once, and scores it for every step in one product.
+func (s staged) Predict(ctx context.Context, d *rml.Dataset) ([]*rml.Predictions, error) {
+	m := s[0]
+	d, err := m.schema.Align(d)
+	if err != nil {
+		return nil, err
+	}
+	outputs, size := m.coefficients.Dims()
+	coefficients, all := simd.New(size, len(s)*outputs), batch.Blank(m.schema, d, len(s))
+	for step, model := range s {
+		simd.Copy(coefficients.Cols(step*outputs, (step+1)*outputs), model.coefficients.T())
+	}
+	block := min(batch.BlockRows, d.Len())
+	terms, scores, finite := simd.New(block, size), simd.New(block, len(s)*outputs), true
+	for first := 0; first < d.Len(); first += block {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		rows := min(block, d.Len()-first)
+		for i := range rows {
+			m.basis.expand(terms.Row(i), d.Row(first+i))
+		}
+		simd.Mul(scores, terms, coefficients)
+		for step, p := range all {
+			out := batch.Rows(p, first, first+rows)
+			simd.Copy(out, scores.Rows(0, rows).Cols(step*outputs, (step+1)*outputs))
+			m.link.apply(out)
+			finite = finite && simd.Dot(out.Data(), out.Data()) <= math.MaxFloat64
+		}
+	}
+	for _, p := range all {
+		if !finite { // a polynomial can overflow far from the training rows
+			if err := p.Check(d); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return all, nil
+}
+
+// A link turns linear scores into a prediction.
+type link string
+
+const (
+	identityLink link = "identity"
+	simplexLink  link = "simplex"
+	softmaxLink  link = "softmax"
+)
+
+func (l link) apply(scores simd.Matrix) {
+	switch l {
+	case simplexLink:
+		_, classes := scores.Dims()
+		for all := scores.Data(); len(all) > 0; all = all[classes:] {
+			project(all[:classes])
+		}
+	case softmaxLink:
+		softmax(scores, nil)
+	}
+}
+
+// softmax turns each row of scores into probabilities in place. Unless logSums is nil,
+// it gets each row's ln Σ exp(score).
+func softmax(scores simd.Matrix, logSums []float64) {
+	rows, _ := scores.Dims()
+	for i := range rows {
+		if top := lower(scores.Row(i)); logSums != nil {
+			logSums[i] = top
+		}
+	}
+	simd.Exp(scores.Data(), 1, scores.Data())
+	for i := range rows {
+		row, sum := scores.Row(i), 0.0
+		for _, v := range row {
+			sum += v
+		}
+		for k := range row {
+			row[k] *= 1 / sum
+		}
+		if logSums != nil {
+			logSums[i] += math.Log(sum)
+		}
+	}
+}
+
+// lower takes the top score from each, and returns it.
+func lower(scores []float64) (top float64) {
+	top = slices.Max(scores)
+	for k := range scores {
+		scores[k] -= top
+	}
+	return top
+}
+
+// project replaces scores by the nearest probabilities. That lowers them all by
+// one amount and cuts them off at zero, so it keeps their order.
+//
+// The amount is found as by Michelot (1986): share the excess over 1 among the scores
+// that are left, drop those that this takes below zero, and repeat.
+func project(scores []float64) {
+	if len(scores) == 2 {
+		p := max(0, min(1, (scores[1]-scores[0]+1)/2))
+		scores[0], scores[1] = 1-p, p
+		return
+	}
+	lower(scores) // so that huge scores do not absorb the 1
+	shift := -1.0
+	for before := len(scores) + 1; ; {
+		sum, left := 0.0, 0
+		for _, s := range scores {
+			if s > shift {
+				sum, left = sum+s, left+1
+			}
+		}
+		if left >= before || left == 0 {
+			break
+		}
+		shift, before = (sum-1)/float64(left), left
+	}
+	for k, s := range scores {
+		scores[k] = max(0, s-shift)
+	}
+}
