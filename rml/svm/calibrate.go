@@ -40,7 +40,7 @@ func (p pair) slope(decisions, weights []float64) float64 {
 func (p pair) folds() []int {
 	folds, seen := make([]int, p.k.n), map[string]int{}
 	for i := range folds {
-		key := fmt.Sprintf("%x %x", p.y(i), p.k.row(p.k.x, i))
+		key := fmt.Sprintf("%x %x", p.y(i), p.k.points.Row(i))
 		if _, ok := seen[key]; !ok {
 			seen[key] = len(seen) % p.options.Folds
 		}

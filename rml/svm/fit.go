@@ -44,7 +44,7 @@ func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
 	cache := newCache(largest, t.options.CacheMB)
 	for a, b := range t.pairs() {
 		rows := slices.Concat(t.members[a], t.members[b])
-		p := pair{t.ladder, newGram(t.Kernel, t.points(rows), cache), len(t.members[a])}
+		p := pair{t.ladder, newGram(t.Kernel, t.points(), rows, cache), len(t.members[a])}
 		if top := floats.Max(p.k.diagonal); !(top <= maxKernel) {
 			return nil, fmt.Errorf("svm: the kernel reaches %g, over the limit of %g; lower its Gamma or Degree, or turn Unscaled off", top, maxKernel)
 		}
@@ -83,7 +83,7 @@ func (l ladder) newTrainer(d *rml.Dataset) (*trainer, error) {
 	if t.x, err = t.Encoder.Table(d); err != nil {
 		return nil, fmt.Errorf("svm: %w", err)
 	}
-	if t.Kernel, err = cmp.Or[Kernel](l.kernel, RBF{}).resolve(t.defaultGamma()); err != nil {
+	if t.Kernel, err = resolve(l.kernel, t.defaultGamma()); err != nil {
 		return nil, err
 	}
 	for i, label := range d.Labels() {

@@ -1,35 +1,71 @@
 package svm
 
+import (
+	"context"
+	"slices"
+
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
+)
+
 // A gram is the kernel matrix of some points. It works out columns as they are asked
 // for, and keeps those used most recently.
 type gram struct {
 	kernel
-	points
-	diagonal []float64
-	cache    *cache
-	x        []float64 // one point
+	n                 int
+	points, byColumns simd.Matrix // the same rows, stored both ways
+	diagonal          []float64
+	cache             *cache
 }
 
-func newGram(k kernel, p points, c *cache) *gram {
-	g := &gram{k, p, make([]float64, p.n), c, make([]float64, p.width)}
-	for i := range g.diagonal {
-		g.diagonal[i] = k.self(p.row(g.x, i))
+// newGram returns the matrix of some rows of x.
+func newGram(k kernel, x simd.Matrix, rows []int, c *cache) *gram {
+	_, width := x.Dims()
+	g := &gram{kernel: k, n: len(rows), points: simd.New(len(rows), width), diagonal: make([]float64, len(rows)), cache: c}
+	for i, row := range rows {
+		copy(g.points.Row(i), x.Row(row))
+		g.diagonal[i] = k.self(x.Row(row))
 	}
+	g.byColumns = g.points.ByColumns()
 	return g
 }
 
 // subset returns the matrix of some of the points. It shares g's cache.
-func (g *gram) subset(rows []int) *gram {
-	return newGram(g.kernel, gather(len(rows), g.width, func(i int) []float64 { return g.row(g.x, rows[i]) }), g.cache)
-}
+func (g *gram) subset(rows []int) *gram { return newGram(g.kernel, g.points, rows, g.cache) }
 
 // at returns column i, which stays valid until two more have been asked for.
 func (g *gram) at(i int) []float64 {
 	column, filled := g.cache.fetch(g, i)
 	if !filled {
-		g.column(column, g.points, g.row(g.x, i))
+		g.fill(simd.View(1, g.n, column), g.points.Rows(i, i+1), g.byColumns)
 	}
-	return column[:g.n]
+	return column
+}
+
+// apply takes K·change from the gradient. It works out the columns that it needs a
+// few at a time, which is quicker than one by one, and does not keep them.
+func (g *gram) apply(ctx context.Context, gradient, change []float64) error {
+	const together = 8
+	_, width := g.points.Dims()
+	var rows []int
+	for i, c := range change {
+		if c != 0 {
+			rows = append(rows, i)
+		}
+	}
+	points, columns := simd.New(together, width), simd.New(together, g.n)
+	for some := range slices.Chunk(rows, together) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		for at, i := range some {
+			copy(points.Row(at), g.points.Row(i))
+		}
+		g.fill(columns.Rows(0, len(some)), points.Rows(0, len(some)), g.byColumns)
+		for at, i := range some {
+			simd.Axpy(-change[i], columns.Row(at), gradient)
+		}
+	}
+	return nil
 }
 
 // A cache holds columns of one matrix at a time, in memory that is allocated once.
@@ -44,7 +80,6 @@ type slot struct{ column, older, newer int }
 
 // newCache returns a cache for matrices of up to n points.
 func newCache(n, megabytes int) *cache {
-	n += 3 // columns are padded
 	return &cache{memory: make([]float64, max(2*n, min(n*n, megabytes<<20/8)))}
 }
 
@@ -53,7 +88,7 @@ func (c *cache) fetch(g *gram, column int) (place []float64, filled bool) {
 	if c.owner != g {
 		c.owner, c.slotOf, c.slots = g, make([]int, g.n), append(c.slots[:0], slot{})
 	}
-	s, length := c.slotOf[column], g.padded()
+	s, length := c.slotOf[column], g.n
 	switch filled = s != 0; {
 	case filled:
 		c.unlink(s)

@@ -11,6 +11,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/batch"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // A Stop says why the solver stopped.
@@ -113,21 +115,17 @@ func (m *Model) Decisions(ctx context.Context, d *rml.Dataset) (*mat.Dense, erro
 	if len(m.machines) == 0 {
 		return &mat.Dense{}, nil
 	}
-	decisions, kernels := mat.NewDense(d.Len(), len(m.machines), nil), m.basis.evaluator()
-	for i := range d.Len() {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		column := kernels(d.Row(i))
-		for at := range m.machines {
-			f := m.machines[at].decide(column)
-			if math.IsNaN(f) || math.IsInf(f, 0) {
-				return nil, errOverflow
-			}
-			decisions.Set(i, at, f)
-		}
+	decisions, decide := simd.New(d.Len(), len(m.machines)), m.basis.decider(m.machines)
+	err = batch.Encoded(ctx, m.basis.Encoder, d, func(first, end int, x simd.Matrix) {
+		simd.Copy(decisions.Rows(first, end), decide(x).T())
+	})
+	if err != nil {
+		return nil, err
 	}
-	return decisions, nil
+	if slices.ContainsFunc(decisions.Data(), func(f float64) bool { return math.IsNaN(f) || math.IsInf(f, 0) }) {
+		return nil, errOverflow
+	}
+	return mat.NewDense(d.Len(), len(m.machines), decisions.Data()), nil
 }
 
 // Frame returns a line for each machine, with the fields of [Machine] as columns.

@@ -80,7 +80,7 @@ func (p pair) solveNu(ctx context.Context, q *dual, nu float64, weights []float6
 			q.beta[i], left = p.y(i)*alpha, left-alpha
 		}
 	}
-	if err := q.account(ctx, q.beta); err != nil {
+	if err := p.k.apply(ctx, q.gradient, q.beta); err != nil {
 		return solution{}, err
 	}
 	// A free row lies on the margin, so its gradient is b − yρ.

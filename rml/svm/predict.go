@@ -11,6 +11,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 var errOverflow = errors.New("svm: the kernel overflows on a row far from the training rows; check its units, or use a lower Degree")
@@ -26,21 +27,27 @@ type basis struct {
 	x       []float64 // encoded, row after row
 }
 
-func (b basis) points(rows []int) points {
-	width := b.Encoder.Width()
-	return gather(len(rows), width, func(i int) []float64 { return b.x[rows[i]*width:][:width] })
-}
+func (b basis) points() simd.Matrix { return simd.View(len(b.IDs), b.Encoder.Width(), b.x) }
 
-// evaluator returns a function from a new row to its kernel with each of b's rows. Each
-// call overwrites the last result.
-func (b basis) evaluator() func(x []float64) []float64 {
-	width := b.Encoder.Width()
-	p := gather(len(b.IDs), width, func(i int) []float64 { return b.x[i*width:][:width] })
-	encoded, column := make([]float64, width), make([]float64, p.padded())
-	return func(x []float64) []float64 {
-		b.Encoder.Row(encoded, x)
-		b.Kernel.column(column, p, encoded)
-		return column
+// decider returns a function from a block of encoded rows to their decisions, with a
+// row for each machine. Each call overwrites the last result.
+func (b basis) decider(machines []machine) func(x simd.Matrix) simd.Matrix {
+	points := b.points()
+	kernels, decisions := make([]float64, len(b.IDs)*batch.BlockRows), make([]float64, len(machines)*batch.BlockRows)
+	return func(x simd.Matrix) simd.Matrix {
+		rows, _ := x.Dims()
+		k, f := simd.View(len(b.IDs), rows, kernels), simd.View(len(machines), rows, decisions)
+		b.Kernel.fill(k, points, x)
+		for at, m := range machines {
+			sums := f.Row(at)
+			for i := range sums {
+				sums[i] = m.Intercept
+			}
+			for s, row := range m.Rows {
+				simd.Axpy(m.Beta[s], k.Row(row), sums)
+			}
+		}
+		return f
 	}
 }
 
@@ -82,12 +89,12 @@ func (s staged) Model(step int) rml.Model {
 }
 
 func (s staged) Predict(ctx context.Context, d *rml.Dataset) ([]*rml.Predictions, error) {
-	kernels, overflowed := s.evaluator(), false
-	all, err := batch.Predict(ctx, s.Schema, d, len(s.steps), func(out [][]float64, x []float64) {
-		column := kernels(x)
+	decide, overflowed := s.decider(slices.Concat(s.steps...)), false
+	all, err := batch.Blocks(ctx, s.Schema, s.Encoder, d, len(s.steps), func(out []simd.Matrix, x simd.Matrix) {
+		decisions, first := decide(x), 0
 		for step, machines := range s.steps {
-			s.couple(out[step], machines, column)
-			overflowed = overflowed || floats.HasNaN(out[step])
+			s.couple(out[step], machines, decisions.Rows(first, first+len(machines)))
+			overflowed, first = overflowed || floats.HasNaN(out[step].Data()), first+len(machines)
 		}
 	})
 	if overflowed {
@@ -98,24 +105,21 @@ func (s staged) Predict(ctx context.Context, d *rml.Dataset) ([]*rml.Predictions
 
 // couple makes each class's probability proportional to 1/(1 + the sum of the odds
 // against it). That is exact when the pairs' odds are consistent.
-func (b basis) couple(out []float64, machines []machine, column []float64) {
+func (b basis) couple(out simd.Matrix, machines []machine, decisions simd.Matrix) {
 	const certain = 300 // log odds; beyond this their sums could overflow
-	for at := range machines {
-		m := &machines[at]
-		odds := math.Exp(max(-certain, min(certain, m.Slope*m.decide(column))))
-		out[m.Negative] += odds
-		out[m.Positive] += 1 / odds
+	for at, m := range machines {
+		for i, f := range decisions.Row(at) {
+			odds, p := math.Exp(max(-certain, min(certain, m.Slope*f))), out.Row(i)
+			p[m.Negative] += odds
+			p[m.Positive] += 1 / odds
+		}
 	}
-	for _, class := range b.Classes {
-		out[class] = 1 / (1 + out[class])
+	rows, _ := out.Dims()
+	for i := range rows {
+		p := out.Row(i)
+		for _, class := range b.Classes {
+			p[class] = 1 / (1 + p[class])
+		}
+		floats.Scale(1/floats.Sum(p), p)
 	}
-	floats.Scale(1/floats.Sum(out), out)
-}
-
-func (m *machine) decide(column []float64) float64 {
-	f := m.Intercept
-	for at, row := range m.Rows {
-		f += m.Beta[at] * column[row]
-	}
-	return f
 }

@@ -182,20 +182,7 @@ func (p *dual) shrink(ctx context.Context, tolerance float64, maxSteps int) erro
 		p.set(i, small.beta[at])
 	}
 	p.steps = small.steps
-	return p.account(ctx, floats.SubTo(change, p.beta, change))
-}
-
-// account brings the gradient up to date with a change in β.
-func (p *dual) account(ctx context.Context, change []float64) error {
-	for i, c := range change {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if c != 0 {
-			floats.AddScaled(p.gradient, -c, p.k.at(i))
-		}
-	}
-	return nil
+	return p.k.apply(ctx, p.gradient, floats.SubTo(change, p.beta, change))
 }
 
 func pick[T any](s []T, at []int) []T {

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 	"github.com/rml-notebooks/robustml/rml/loss"
 )
 
@@ -80,16 +81,18 @@ func (a Adversary) Predict(ctx context.Context, model rml.Model, d *rml.Dataset)
 	if s.Task() != m.coding.Schema.Task() {
 		return nil, fmt.Errorf("train: the model does %v but the labels are for %v; read the rows with model.Schema().Read", m.coding.Schema.Task(), s.Task())
 	}
-	return m.predict(ctx, d, func(p *pass, x []float64) {
-		label := labels[0]
-		if labels = labels[1:]; m.coding.classes() {
+	for i, label := range labels {
+		if m.coding.classes() {
 			label = float64(slices.Index(m.coding.Schema.Classes, s.Classes[int(label)]))
 		}
-		if y, ok := m.coding.target(label); ok && !m.coding.constant() {
-			attack.forward(p, x, y)
-		} else {
-			p.forward(x) // no move could change this row's loss
+		if labels[i], ok = m.coding.target(label); !ok || m.coding.constant() {
+			labels[i] = math.NaN() // no move could change this row's loss
 		}
+	}
+	return m.predict(ctx, d, func(p *pass, x simd.Matrix) {
+		rows, _ := x.Dims()
+		attack.forward(p, x, labels[:rows])
+		labels = labels[rows:]
 	})
 }
 
@@ -126,7 +129,7 @@ type attack struct {
 	plain loss.Objective
 	// free is 1 at each place of an encoded row that may move, and otherwise 0.
 	free                []float64
-	shift, point, worst []float64
+	shift, point, worst simd.Matrix // with a row for each row of a pass
 }
 
 func (a Adversary) start(c coding) (*attack, error) {
@@ -145,68 +148,85 @@ func (a Adversary) start(c coding) (*attack, error) {
 		return nil, errors.New("train: an adversary moves numbers, and every feature is a category; leave it out")
 	}
 	a.Steps, a.Threshold = cmp.Or(a.Steps, 1), cmp.Or(a.Threshold, math.Ln2)
-	return &attack{a, plainLoss(c.classes()), free, slices.Clone(free), slices.Clone(free), slices.Clone(free)}, nil
+	blank := simd.New(passRows, len(free))
+	return &attack{a, plainLoss(c.classes()), free, blank, blank.Clone(), blank.Clone()}, nil
 }
 
-// forward is p.forward at the worst point found near x, for the target y.
-func (a *attack) forward(p *pass, x []float64, y float64) {
+// forward is p.forward at the worst point found near each row of x, for its target. A
+// row whose target is NaN stays where it is.
+func (a *attack) forward(p *pass, x simd.Matrix, targets []float64) {
 	if p.forward(x); a == nil {
 		return
 	}
-	if a.Skip != SkipNone {
-		if hard := a.plain.Eval(p.gradient, p.scores, y) > a.Threshold; hard == (a.Skip == SkipHard) {
-			return
+	moving, most := make([]int, 0, passRows), [passRows]float64{}
+	for i, y := range targets {
+		if !math.IsNaN(y) && !a.skips(p, i, y) {
+			moving, most[i] = append(moving, i), harm(p, i, y)
 		}
 	}
 	steps := a.Steps
 	if len(p.layers) == 1 && p.sizes[1] == 1 {
 		steps = 1 // the gradient points the same way everywhere, so one full step is exact
 	}
-	clear(a.shift)
-	copy(a.worst, x)
-	most, atWorst := harm(p, y), true
+	point, worst, atWorst := a.point.Rows(0, p.rows), a.worst.Rows(0, p.rows), true
+	clear(a.shift.Data())
+	simd.Copy(worst, x)
 	for range steps {
-		a.climb(p.inputGradient(), a.Radius*min(1, 2.5/float64(steps)))
-		p.forward(floats.AddTo(a.point, x, a.shift))
-		h := harm(p, y)
-		if atWorst = h >= most; atWorst {
-			most = h
-			copy(a.worst, a.point)
+		gradient := p.inputGradient()
+		for _, i := range moving {
+			a.climb(a.shift.Row(i), gradient.Row(i), a.Radius*min(1, 2.5/float64(steps)))
+		}
+		floats.AddTo(point.Data(), x.Data(), a.shift.Rows(0, p.rows).Data())
+		p.forward(point)
+		atWorst = true
+		for _, i := range moving {
+			if h := harm(p, i, targets[i]); h >= most[i] {
+				most[i] = h
+				copy(worst.Row(i), point.Row(i))
+			} else {
+				atWorst = false
+			}
 		}
 	}
 	if !atWorst {
-		p.forward(a.worst)
+		p.forward(worst)
 	}
 }
 
-// harm returns a quantity that rises and falls with the plain loss, and sets its
-// gradient. Unlike that of the loss, this does not vanish where the model is sure.
-func harm(p *pass, y float64) float64 {
-	if len(p.scores) == 1 {
-		r := p.scores[0] - y
-		p.gradient[0] = math.Copysign(1, r)
+// skips reports whether row i of the pass is of the kind that is left alone.
+func (a *attack) skips(p *pass, i int, y float64) bool {
+	return a.Skip != SkipNone && (p.eval(a.plain, i, y) > a.Threshold) == (a.Skip == SkipHard)
+}
+
+// harm returns a quantity that rises and falls with the plain loss of row i, and sets
+// its gradient. Unlike that of the loss, this does not vanish where the model is sure.
+func harm(p *pass, i int, y float64) float64 {
+	scores, gradient := p.scores.Row(i), p.gradient.Row(i)
+	if len(scores) == 1 {
+		r := scores[0] - y
+		gradient[0] = math.Copysign(1, r)
 		return math.Abs(r)
 	}
-	odds := loss.LogOdds(p.gradient, p.scores, int(y))
-	floats.Scale(-1, p.gradient)
+	odds := loss.LogOdds(gradient, scores, int(y))
+	floats.Scale(-1, gradient)
 	return -odds
 }
 
-// climb moves the shift a stride uphill, and then back inside the radius.
-func (a *attack) climb(gradient []float64, stride float64) {
+// climb moves a shift a stride uphill, and then back inside the radius.
+func (a *attack) climb(shift, gradient []float64, stride float64) {
 	floats.Mul(gradient, a.free)
 	if a.Norm == LInf {
 		for j, g := range gradient {
 			if g != 0 {
-				a.shift[j] = min(max(a.shift[j]+math.Copysign(stride, g), -a.Radius), a.Radius)
+				shift[j] = min(max(shift[j]+math.Copysign(stride, g), -a.Radius), a.Radius)
 			}
 		}
 		return
 	}
 	if length := math.Sqrt(floats.Dot(gradient, gradient)); length > 0 {
-		floats.AddScaled(a.shift, stride/length, gradient)
+		floats.AddScaled(shift, stride/length, gradient)
 	}
-	if length := math.Sqrt(floats.Dot(a.shift, a.shift)); length > a.Radius {
-		floats.Scale(a.Radius/length, a.shift)
+	if length := math.Sqrt(floats.Dot(shift, shift)); length > a.Radius {
+		floats.Scale(a.Radius/length, shift)
 	}
 }

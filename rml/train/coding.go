@@ -8,6 +8,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // A coding translates between a data set and a network.
@@ -135,8 +136,7 @@ func (c coding) sound() bool {
 // A table holds rows as the network and the loss see them.
 type table struct {
 	data    *rml.Dataset
-	x       []float64
-	width   int
+	x       simd.Matrix
 	targets []float64
 	shares  []float64 // each row's part of the total weight
 	total   float64
@@ -144,7 +144,7 @@ type table struct {
 
 // table encodes d, less any rows of a class that has no score.
 func (c coding) table(d *rml.Dataset) (*table, error) {
-	t := &table{width: c.Encoder.Width()}
+	t := new(table)
 	var rows []int
 	for i := range d.Len() {
 		if target, ok := c.target(d.Label(i)); ok {
@@ -158,8 +158,10 @@ func (c coding) table(d *rml.Dataset) (*table, error) {
 	for _, w := range t.data.Weights() {
 		t.shares = append(t.shares, w/t.total)
 	}
-	t.x, err = c.Encoder.Table(t.data)
-	return t, err
+	x, err := c.Encoder.Table(t.data)
+	if err != nil {
+		return nil, err
+	}
+	t.x = simd.View(len(rows), c.Encoder.Width(), x)
+	return t, nil
 }
-
-func (t *table) row(i int) []float64 { return t.x[i*t.width : (i+1)*t.width] }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 	"github.com/rml-notebooks/robustml/rml/loss"
 	"github.com/rml-notebooks/robustml/rml/synth"
 )
@@ -49,9 +50,9 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		objective(at)
 		fixture.Near(t, fmt.Sprint("parameters of case ", k), 1e-6, r.gradient.parameters, want...)
 
-		harmAt := func(x []float64) float64 { p.forward(x); return harm(p, r.rows.targets[0]) }
-		want = fd.Gradient(nil, harmAt, r.rows.row(0), central)
-		harmAt(r.rows.row(0))
-		fixture.Near(t, fmt.Sprint("inputs of case ", k), 1e-6, p.inputGradient(), want...)
+		harmAt := func(x []float64) float64 { p.forward(simd.View(1, len(x), x)); return harm(p, 0, r.rows.targets[0]) }
+		want = fd.Gradient(nil, harmAt, r.rows.x.Row(0), central)
+		harmAt(r.rows.x.Row(0))
+		fixture.Near(t, fmt.Sprint("inputs of case ", k), 1e-6, p.inputGradient().Row(0), want...)
 	}
 }

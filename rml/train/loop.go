@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 	"github.com/rml-notebooks/robustml/rml/loss"
 	"github.com/rml-notebooks/robustml/rml/weight"
 )
@@ -23,6 +24,7 @@ type run struct {
 	rows, heldOut *table // heldOut is nil without early stopping
 
 	pass     *pass
+	x        simd.Matrix // the rows of a pass
 	gradient network
 	adam     *adam
 	attack   *attack
@@ -114,21 +116,31 @@ func (r *run) epoch(ctx context.Context, done int) error {
 func (r *run) differentiate(ctx context.Context, batch []int, objective loss.Objective, attack *attack) (float64, error) {
 	clear(r.gradient.parameters)
 	p, mean := r.pass, 0.0
-	for at, i := range batch {
-		if at%256 == 0 && ctx.Err() != nil {
-			return 0, ctx.Err()
+	var targets, scales [passRows]float64
+	for rest := batch; len(rest) > 0; {
+		if err := ctx.Err(); err != nil {
+			return 0, err
 		}
-		scale := r.omega[i] * r.rows.shares[i] * float64(len(r.order)) / float64(len(batch))
-		if scale == 0 {
-			continue
+		n := 0
+		for ; n < passRows && len(rest) > 0; rest = rest[1:] {
+			i := rest[0]
+			if scale := r.omega[i] * r.rows.shares[i] * float64(len(r.order)) / float64(len(batch)); scale != 0 {
+				copy(r.x.Row(n), r.rows.x.Row(i))
+				targets[n], scales[n] = r.rows.targets[i], scale
+				n++
+			}
 		}
-		x, y := r.rows.row(i), r.rows.targets[i]
-		attack.forward(p, x, y)
-		mean += scale * objective.Eval(p.gradient, p.scores, y)
-		p.backward(r.gradient, scale)
+		attack.forward(p, r.x.Rows(0, n), targets[:n])
+		for i, scale := range scales[:n] {
+			mean += scale * p.eval(objective, i, targets[i])
+			for k, slope := range p.gradient.Row(i) {
+				p.gradient.Row(i)[k] = scale * slope
+			}
+		}
+		p.backward(r.gradient)
 	}
 	for k, l := range r.gradient.layers {
-		floats.AddScaled(l.weights, r.Penalty/r.rows.total, p.layers[k].weights)
+		simd.Axpy(r.Penalty/r.rows.total, p.layers[k].weights, l.weights)
 		if r.NoIntercept && k+1 == len(p.layers) {
 			clear(l.intercepts)
 		}
@@ -155,18 +167,29 @@ func (r *run) observe(done int) {
 	p, plain := r.pass, plainLoss(r.coding.classes())
 	losses := make([]float64, len(r.order))
 	var margins []float64
-	for i, y := range r.rows.targets {
-		p.forward(r.rows.row(i))
-		losses[i] = plain.Eval(p.gradient, p.scores, y)
+	r.score(r.rows, nil, func(row, i int) {
+		y := r.rows.targets[row]
+		losses[row] = p.eval(plain, i, y)
 		if r.history != nil {
-			margins = append(margins, margin(p.scores, y))
+			margins = append(margins, margin(p.scores.Row(i), y))
 		}
-	}
+	})
 	if r.weigher != nil {
 		r.weigher.observe(losses)
 	}
 	if h := r.history; h != nil {
 		h.Loss, h.Weight, h.Margin = append(h.Loss, losses), append(h.Weight, slices.Clone(r.omega)), append(h.Margin, margins)
+	}
+}
+
+// score takes every row of t forward, and visits it with its place i in the pass.
+func (r *run) score(t *table, attack *attack, visit func(row, i int)) {
+	for first := 0; first < len(t.targets); first += passRows {
+		end := min(first+passRows, len(t.targets))
+		attack.forward(r.pass, t.x.Rows(first, end), t.targets[first:end])
+		for row := first; row < end; row++ {
+			visit(row, row-first)
+		}
 	}
 }
 
@@ -176,11 +199,10 @@ func (r *run) stalled(done int) bool {
 	if r.heldOut == nil {
 		return false
 	}
-	p, mean := r.pass, 0.0
-	for i, y := range r.heldOut.targets {
-		r.attack.forward(p, r.heldOut.row(i), y)
-		mean += r.heldOut.shares[i] * r.Loss.Eval(p.gradient, p.scores, y)
-	}
+	mean := 0.0
+	r.score(r.heldOut, r.attack, func(row, i int) {
+		mean += r.heldOut.shares[row] * r.pass.eval(r.Loss, i, r.heldOut.targets[row])
+	})
 	if r.history != nil {
 		r.history.HeldOut = append(r.history.HeldOut, mean)
 	}

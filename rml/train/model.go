@@ -16,6 +16,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // A Stop says why a run ended.
@@ -66,16 +67,17 @@ func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, 
 	return m.predict(ctx, d, (*pass).forward)
 }
 
-// predict calls forward for each encoded row of d, in order.
-func (m *Model) predict(ctx context.Context, d *rml.Dataset, forward func(p *pass, x []float64)) (*rml.Predictions, error) {
+// predict calls forward for each block of encoded rows of d, in order.
+func (m *Model) predict(ctx context.Context, d *rml.Dataset, forward func(p *pass, x simd.Matrix)) (*rml.Predictions, error) {
 	if m.empty() {
 		return nil, errEmpty
 	}
-	p, encoded := newPass(m.net, m.coding.scores()), make([]float64, m.net.sizes[0])
-	predictions, err := batch.Only(batch.Predict(ctx, m.coding.Schema, d, 1, func(out [][]float64, x []float64) {
-		m.coding.Encoder.Row(encoded, x)
-		forward(p, encoded)
-		m.coding.decode(out[0], p.scores)
+	p := newPass(m.net, m.coding.scores())
+	predictions, err := batch.Only(batch.Blocks(ctx, m.coding.Schema, m.coding.Encoder, d, 1, func(out []simd.Matrix, x simd.Matrix) {
+		forward(p, x)
+		for i := range p.rows {
+			m.coding.decode(out[0].Row(i), p.scores.Row(i))
+		}
 	}))
 	if err != nil {
 		return nil, err

@@ -3,11 +3,11 @@ package train
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // A network is a chain of affine layers with a rectifier between each two. A linear
@@ -23,11 +23,13 @@ type layer struct {
 	intercepts []float64
 }
 
-// unit returns the weights into output j.
-func (l layer) unit(j int) []float64 {
-	inputs := len(l.weights) / len(l.intercepts)
-	return l.weights[j*inputs : (j+1)*inputs]
+// matrix returns the weights themselves.
+func (l layer) matrix() simd.Matrix {
+	return simd.View(len(l.intercepts), len(l.weights)/len(l.intercepts), l.weights)
 }
+
+// unit returns the weights into output j.
+func (l layer) unit(j int) []float64 { return l.matrix().Row(j) }
 
 // countParameters returns the size of a network, or some size past MaxParameters.
 func countParameters(sizes []int) int {
@@ -75,85 +77,4 @@ func (n network) norm() float64 {
 		norm = math.Hypot(norm, floats.Norm(l.weights, 2))
 	}
 	return norm
-}
-
-// A pass takes one row at a time through a network and back.
-type pass struct {
-	network
-	// values[k] is the input of layer k, and slopes[k] the derivative of the loss by it.
-	values, slopes [][]float64
-	// scores and gradient are what a loss reads and writes. They end with the network's
-	// outputs. Two classes share one output, so the first has a score fixed at 0.
-	scores, gradient []float64
-}
-
-func newPass(n network, scores int) *pass {
-	p := &pass{network: n, scores: make([]float64, scores), gradient: make([]float64, scores)}
-	last := len(n.layers)
-	for _, size := range n.sizes[:last] {
-		p.values, p.slopes = append(p.values, make([]float64, size)), append(p.slopes, make([]float64, size))
-	}
-	fixed := scores - n.sizes[last]
-	p.values, p.slopes = append(p.values, p.scores[fixed:]), append(p.slopes, p.gradient[fixed:])
-	return p
-}
-
-// forward sets the scores of the encoded row x.
-func (p *pass) forward(x []float64) {
-	p.values[0] = x
-	for k, l := range p.layers {
-		in, out, weights := p.values[k], p.values[k+1], l.weights
-		for j, intercept := range l.intercepts {
-			out[j] = intercept + floats.Dot(weights[:len(in)], in)
-			weights = weights[len(in):]
-		}
-		if k+1 < len(p.layers) {
-			for j, v := range out {
-				out[j] = max(v, 0)
-			}
-		}
-	}
-}
-
-// backward adds scale times the derivative by each parameter to sum. It follows
-// forward, once a loss has set the gradient.
-func (p *pass) backward(sum network, scale float64) {
-	for k, l := range slices.Backward(sum.layers) {
-		in := p.values[k]
-		for j, slope := range p.slopes[k+1] {
-			if slope != 0 {
-				floats.AddScaled(l.weights[j*len(in):(j+1)*len(in)], scale*slope, in)
-				l.intercepts[j] += scale * slope
-			}
-		}
-		if k > 0 {
-			p.descend(k)
-		}
-	}
-}
-
-// inputGradient returns the derivative by the encoded row, in the place of backward.
-func (p *pass) inputGradient() []float64 {
-	for k := range slices.Backward(p.layers) {
-		p.descend(k)
-	}
-	return p.slopes[0]
-}
-
-// descend carries the slopes from the output of layer k to its input.
-func (p *pass) descend(k int) {
-	below := p.slopes[k]
-	clear(below)
-	for j, slope := range p.slopes[k+1] {
-		if slope != 0 {
-			floats.AddScaled(below, slope, p.layers[k].unit(j))
-		}
-	}
-	if k > 0 {
-		for i, v := range p.values[k] {
-			if v == 0 {
-				below[i] = 0
-			}
-		}
-	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // start checks the options and the data, and sets up a run.
@@ -57,6 +58,6 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 	r.pass, r.gradient = newPass(newNetwork(sizes, nil), r.coding.scores()), newNetwork(sizes, nil)
 	r.pass.randomise(r.rng, r.coding.live())
 	r.adam, r.omega = newAdam(len(r.gradient.parameters)), slices.Repeat([]float64{1}, n)
-	r.order = ints.UpTo(n)
+	r.order, r.x = ints.UpTo(n), simd.New(passRows, sizes[0])
 	return r, nil
 }

@@ -22,6 +22,11 @@ func axpyAVX2(a float64, x, y []float64)
 //go:noescape
 func expAVX2(dst []float64, scale float64, x []float64)
 
+// gateAVX2 needs a length that is a multiple of four.
+//
+//go:noescape
+func gateAVX2(x, by []float64)
+
 // atMostAVX2 sets bit i of its result if x[i] ≤ bound.
 //
 //go:noescape

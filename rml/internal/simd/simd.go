@@ -40,13 +40,16 @@ func Axpy(a float64, x, y []float64) {
 	}
 }
 
-// Exp sets dst[i] = exp(scale·x[i]), to within two units in the last place. The two
-// slices may be the same.
+// Exp sets dst[i] = exp(scale·x[i]), to within two units in the last place. Below
+// exp(−700) it gives zero, since numbers much smaller are slow to compute with. The
+// two slices may be the same.
 func Exp(dst []float64, scale float64, x []float64) {
 	need(len(dst) == len(x))
 	if !useAVX2 {
 		for i, v := range x {
-			dst[i] = math.Exp(scale * v)
+			if dst[i] = 0; !(scale*v < -700) {
+				dst[i] = math.Exp(scale * v)
+			}
 		}
 		return
 	}
@@ -57,6 +60,21 @@ func Exp(dst []float64, scale float64, x []float64) {
 		copy(tail[:], x[whole:])
 		expAVX2(tail[:], scale, tail[:])
 		copy(dst[whole:], tail[:])
+	}
+}
+
+// Gate sets x[i] to zero where by[i] ≤ 0. The two slices may be the same.
+func Gate(x, by []float64) {
+	need(len(x) == len(by))
+	i := 0
+	if useAVX2 {
+		i = len(x) &^ 3
+		gateAVX2(x[:i], by[:i])
+	}
+	for ; i < len(x); i++ {
+		if by[i] <= 0 {
+			x[i] = 0
+		}
 	}
 }
 

@@ -84,13 +84,6 @@ done:
 	VBROADCASTSD taylor<>+(8*k)(SB), Y3; \
 	VFMADD213PD  Y3, Y0, Y2
 
-// TIMES2TO multiplies Y2 by 2ⁿ, which it builds by writing n into an exponent.
-#define TIMES2TO(n) \
-	VPMOVSXDQ n, Y4;       \
-	VPSLLQ    $52, Y4, Y4; \
-	VPADDQ    Y9, Y4, Y4;  \
-	VMULPD    Y4, Y2, Y2
-
 DATA taylor<>+0(SB)/8, $1.0
 DATA taylor<>+8(SB)/8, $1.0
 DATA taylor<>+16(SB)/8, $0.5
@@ -115,8 +108,8 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-56
 	MOVQ         x_base+32(FP), SI
 	MOVQ         x_len+40(FP), CX
 	VBROADCASTSD scale+24(FP), Y8
-	FILL($0x3FF0000000000000, Y9)  // 1
-	FILL($0xC087500000000000, Y10) // −746, where exp is zero
+	FILL($0x3FE0000000000000, Y9)  // ½
+	FILL($0xC085E00000000000, Y10) // −700
 	FILL($0x4086300000000000, Y11) // 710, where it is infinite
 	FILL($0x3FF71547652B82FE, Y12) // 1/ln 2
 	FILL($0x3FE62E42FEFA39EF, Y13) // ln 2
@@ -126,6 +119,7 @@ fours:
 	SUBQ         $4, CX
 	JLT          done
 	VMULPD       (SI), Y8, Y0
+	VCMPPD       $1, Y10, Y0, Y5 // x < −700
 	VMAXPD       Y0, Y10, Y0  // in this order, NaN passes through
 	VMINPD       Y0, Y11, Y0
 	VMULPD       Y12, Y0, Y1
@@ -137,16 +131,37 @@ fours:
 	HORNER(12); HORNER(11); HORNER(10); HORNER(9); HORNER(8); HORNER(7); HORNER(6)
 	HORNER(5); HORNER(4); HORNER(3); HORNER(2); HORNER(1); HORNER(0)
 
-	// n is applied in two halves, since it may not fit in an exponent.
+	// 2ⁿ may overflow where the result does not, so add n to the exponent of ½.
 	VCVTPD2DQY Y1, X1
-	VPSRAD     $1, X1, X3
-	VPSUBD     X3, X1, X1
-	TIMES2TO(X1)
-	TIMES2TO(X3)
+	VPMOVSXDQ  X1, Y1
+	VPSLLQ     $52, Y1, Y1
+	VPADDQ     Y9, Y1, Y1
+	VADDPD     Y2, Y2, Y2
+	VMULPD     Y1, Y2, Y2
+	VANDNPD    Y2, Y5, Y2
 	VMOVUPD    Y2, (DI)
 	ADDQ       $32, SI
 	ADDQ       $32, DI
 	JMP        fours
+
+done:
+	VZEROUPPER
+	RET
+
+// func gateAVX2(x, by []float64)
+TEXT ·gateAVX2(SB), NOSPLIT, $0-48
+	MOVQ   x_base+0(FP), DI
+	MOVQ   x_len+8(FP), CX
+	MOVQ   by_base+24(FP), SI
+	VXORPD Y0, Y0, Y0
+
+fours:
+	SUBQ    $4, CX
+	JLT     done
+	VCMPPD  $13, (SI)(CX*8), Y0, Y1 // 0 ≥ by
+	VANDNPD (DI)(CX*8), Y1, Y1
+	VMOVUPD Y1, (DI)(CX*8)
+	JMP     fours
 
 done:
 	VZEROUPPER
