@@ -22,14 +22,6 @@ func (n neighbour) row() int { return int(n & (1<<rowBits - 1)) }
 
 func (n neighbour) distance() float64 { return math.Float64frombits(uint64(n) >> rowBits << rowBits) }
 
-// reach returns the greatest distance that rounds to n's.
-func (n neighbour) reach() float64 {
-	if math.IsInf(n.distance(), 1) {
-		return n.distance()
-	}
-	return math.Float64frombits(math.Float64bits(n.distance()) + 1<<(rowBits-1) - 1)
-}
-
 // A search finds neighbours by measuring the distance to every training row. That is
 // quick for many queries at once, so the art is in sorting as few rows as possible.
 type search struct {
@@ -38,18 +30,17 @@ type search struct {
 	total   float64 // of the weights
 
 	distances        simd.Matrix // from some queries to each training row
+	guess            int64       // the last radius, as a level
 	rows             []int
 	unsorted, sorted []neighbour
 }
 
-const (
-	together   = 32  // queries that are measured at once
-	sampleSize = 192 // rows that a radius is guessed from
-)
+// together is how many queries are measured at once.
+const together = 32
 
 func (m *Model) newSearch(queries int) *search {
 	x := simd.View(len(m.y), m.encoder.Width(), m.x).ByColumns()
-	return &search{x: x, weights: m.w, total: m.total, distances: simd.New(min(queries, together), len(m.y))}
+	return &search{x: x, weights: m.w, total: m.total, guess: levelOf(1), distances: simd.New(min(queries, together), len(m.y))}
 }
 
 // each calls visit with the squared distances from each query to the training rows.
@@ -67,37 +58,53 @@ func (s *search) each(queries simd.Matrix, visit func(query int, distances []flo
 // nearest returns the nearest rows in order: enough for a weight of k, or else all.
 // The result lasts until the next call.
 //
-// It guesses a radius that holds a few more than k, and sorts only the rows inside.
-// A poor guess costs another try, and cannot change the answer.
+// It finds a radius that holds a few more than k, and sorts only the rows inside.
 func (s *search) nearest(distances []float64, k float64) []neighbour {
-	for share := k / s.total; ; share = 2*share + 1.0/sampleSize {
-		radius := s.radius(distances, share)
-		s.rows = simd.AppendAtMost(s.rows[:0], distances, radius)
+	n := len(distances)
+	for want := max(1, int(math.Ceil(k/s.total*float64(n)))); ; want *= 2 { // more, if those rows are light
+		s.rows = simd.AppendAtMost(s.rows[:0], distances, s.radius(distances, min(want, n)))
 		inside, weight := resize(&s.unsorted, len(s.rows)), 0.0
 		for i, row := range s.rows {
 			inside[i], weight = newNeighbour(distances[row], row), weight+s.weights[row]
 		}
-		if weight >= k || math.IsInf(radius, 1) {
+		if weight >= k || len(inside) == n {
 			sortInto(resize(&s.sorted, len(inside)), inside)
 			return s.sorted
 		}
 	}
 }
 
-// radius returns a distance that very likely holds a share of the rows, to judge by
-// an evenly spaced sample. It never parts rows that are tied.
-func (s *search) radius(distances []float64, share float64) float64 {
-	stride := (len(distances) + sampleSize - 1) / sampleSize
-	sample := resize(&s.unsorted, len(distances)/stride)
-	expected := min(share, 1) * float64(len(sample))
-	rank := int(expected + 1.5*math.Sqrt(expected) + 0.5)
-	if rank >= len(sample) {
-		return math.Inf(1)
+// A level is a rounded distance, as an integer. Doubling a distance adds an octave.
+const (
+	octave   = 1 << (52 - rowBits)
+	infinite = 0x7FF * octave
+)
+
+func levelOf(distance float64) int64 { return int64(newNeighbour(distance, 0) >> rowBits) }
+
+// reach returns the greatest distance that rounds to a level.
+func reach(level int64) float64 {
+	return math.Float64frombits(uint64(min(level<<rowBits+1<<(rowBits-1)-1, infinite<<rowBits)))
+}
+
+// radius returns a distance that holds at least want rows, and never parts rows that
+// are tied. Counting is far quicker than sorting, so it bisects until the rows are not
+// many more. It starts from its last answer, with steps that double.
+func (s *search) radius(distances []float64, want int) float64 {
+	most := want + want/4 + len(distances)/100 + 2
+	low, high := int64(-1), int64(infinite)
+	for level, step := s.guess, int64(octave/4); high-low > octave/256; step *= 2 {
+		switch count := simd.CountAtMost(distances, reach(level)); {
+		case count < want:
+			low, level = level, min(level+step, (level+high)/2)
+		case count > most:
+			high, level = level, max(level-step, (low+level)/2)
+		default:
+			low, high = level, level
+		}
 	}
-	for i := range sample {
-		sample[i] = newNeighbour(distances[i*stride], i)
-	}
-	return choose(sample, rank).reach()
+	s.guess = high
+	return reach(high)
 }
 
 func resize(s *[]neighbour, n int) []neighbour {

@@ -1,33 +1,13 @@
 package knn
 
-import "slices"
-
-// Sorting by comparison spends most of its time on branches that the processor guesses
-// wrongly. These two do their work by arithmetic instead.
-
-// choose returns what would be s[rank] if s were sorted, by Hoare's quickselect. It
-// reorders s.
-func choose(s []neighbour, rank int) neighbour {
-	for {
-		pivot, below := s[len(s)/2], 0
-		s[len(s)/2], s = s[len(s)-1], s[:len(s)-1]
-		for i, n := range s {
-			s[i], s[below] = s[below], n
-			below += int((n - pivot) >> 63) // 1 if n < pivot
-		}
-		switch {
-		case rank < below:
-			s = s[:below]
-		case rank > below:
-			s, rank = s[below:], rank-below-1
-		default:
-			return pivot
-		}
-	}
-}
+import (
+	"math"
+	"slices"
+)
 
 // sortInto sorts src into dst. It deals the neighbours into buckets by distance, which
-// leaves each so near its place that insertion soon finishes the job.
+// leaves each so near its place that insertion soon finishes the job. Sorting by
+// comparison would spend most of its time on branches that are hard to predict.
 func sortInto(dst, src []neighbour) {
 	const buckets, few, crowded = 256, 12, 32
 	if len(src) <= few {
@@ -35,10 +15,18 @@ func sortInto(dst, src []neighbour) {
 		insertionSort(dst)
 		return
 	}
-	least := slices.Min(src).distance()
-	scale := (buckets - 1) / (slices.Max(src).distance() - least)
-	// A scale that is not finite makes the buckets useless, but leaves them in range.
-	bucket := func(n neighbour) uint8 { return uint8(int((n.distance() - least) * scale)) }
+	nearest, furthest := src[0], src[0]
+	for _, n := range src {
+		nearest, furthest = min(nearest, n), max(furthest, n)
+	}
+	// Far rows outnumber near ones, so their buckets are narrower. A scale that is not
+	// finite makes the buckets useless, but leaves them in range.
+	least := nearest.distance()
+	scale := math.Sqrt(buckets-1) / (furthest.distance() - least)
+	bucket := func(n neighbour) uint8 {
+		t := (n.distance() - least) * scale
+		return uint8(int(t * t))
+	}
 
 	var places [buckets]int32
 	for _, n := range src {
@@ -55,9 +43,20 @@ func sortInto(dst, src []neighbour) {
 	}
 	if fullest > crowded {
 		slices.Sort(dst)
-	} else {
-		insertionSort(dst)
+		return
 	}
+	bubble(dst)
+	bubble(dst)
+	insertionSort(dst)
+}
+
+// bubble is one pass of bubble sort, which needs no branch.
+func bubble(s []neighbour) {
+	carried := s[0]
+	for i, n := range s[1:] {
+		s[i], carried = min(carried, n), max(carried, n)
+	}
+	s[len(s)-1] = carried
 }
 
 func insertionSort(s []neighbour) {

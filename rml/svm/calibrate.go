@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // leastSlope keeps a useless machine's probabilities on the side of its decisions.
@@ -17,12 +19,13 @@ const leastSlope = 1e-3
 // the machine's. The loss's derivative is concave, so Newton's method rises to its root.
 func (p pair) slope(decisions, weights []float64) float64 {
 	doubt := [2]float64{1 / (floats.Sum(weights[:p.negatives]) + 2), 1 / (floats.Sum(weights[p.negatives:]) + 2)}
-	slope := leastSlope
+	slope, margins, odds := leastSlope, slices.Clone(decisions), make([]float64, len(decisions))
+	floats.Scale(-1, margins[:p.negatives])
 	for range 100 {
 		var descent, curvature float64
-		for i, f := range decisions {
-			margin := p.y(i) * f
-			wrong := 1 / (1 + math.Exp(slope*margin))
+		simd.Exp(odds, slope, margins)
+		for i, margin := range margins {
+			wrong := 1 / (1 + odds[i])
 			descent += weights[i] * margin * (wrong - doubt[int(p.y(i)+1)/2])
 			curvature += weights[i] * margin * margin * wrong * (1 - wrong)
 		}
@@ -40,7 +43,7 @@ func (p pair) slope(decisions, weights []float64) float64 {
 func (p pair) folds() []int {
 	folds, seen := make([]int, p.k.n), map[string]int{}
 	for i := range folds {
-		key := fmt.Sprintf("%x %x", p.y(i), p.k.points.Row(i))
+		key := fmt.Sprintf("%x %x", p.y(i), p.k.point(i))
 		if _, ok := seen[key]; !ok {
 			seen[key] = len(seen) % p.options.Folds
 		}

@@ -11,32 +11,37 @@ import (
 // for, and keeps those used most recently.
 type gram struct {
 	kernel
-	n                 int
-	points, byColumns simd.Matrix // the same rows, stored both ways
-	diagonal          []float64
-	cache             *cache
+	n         int
+	x         simd.Matrix
+	rows      []int       // of x, which are the points
+	byColumns simd.Matrix // a copy of the points
+	diagonal  []float64
+	cache     *cache
 }
 
 // newGram returns the matrix of some rows of x.
 func newGram(k kernel, x simd.Matrix, rows []int, c *cache) *gram {
 	_, width := x.Dims()
-	g := &gram{kernel: k, n: len(rows), points: simd.New(len(rows), width), diagonal: make([]float64, len(rows)), cache: c}
+	columns, diagonal := make([]float64, width*len(rows)), make([]float64, len(rows))
 	for i, row := range rows {
-		copy(g.points.Row(i), x.Row(row))
-		g.diagonal[i] = k.self(x.Row(row))
+		for j, v := range x.Row(row) {
+			columns[j*len(rows)+i] = v
+		}
+		diagonal[i] = k.self(x.Row(row))
 	}
-	g.byColumns = g.points.ByColumns()
-	return g
+	return &gram{k, len(rows), x, rows, simd.View(width, len(rows), columns).T(), diagonal, c}
 }
 
+func (g *gram) point(i int) []float64 { return g.x.Row(g.rows[i]) }
+
 // subset returns the matrix of some of the points. It shares g's cache.
-func (g *gram) subset(rows []int) *gram { return newGram(g.kernel, g.points, rows, g.cache) }
+func (g *gram) subset(rows []int) *gram { return newGram(g.kernel, g.x, pick(g.rows, rows), g.cache) }
 
 // at returns column i, which stays valid until two more have been asked for.
 func (g *gram) at(i int) []float64 {
 	column, filled := g.cache.fetch(g, i)
 	if !filled {
-		g.fill(simd.View(1, g.n, column), g.points.Rows(i, i+1), g.byColumns)
+		g.fill(simd.View(1, g.n, column), g.x.Rows(g.rows[i], g.rows[i]+1), g.byColumns)
 	}
 	return column
 }
@@ -45,7 +50,7 @@ func (g *gram) at(i int) []float64 {
 // few at a time, which is quicker than one by one, and does not keep them.
 func (g *gram) apply(ctx context.Context, gradient, change []float64) error {
 	const together = 8
-	_, width := g.points.Dims()
+	_, width := g.x.Dims()
 	var rows []int
 	for i, c := range change {
 		if c != 0 {
@@ -58,7 +63,7 @@ func (g *gram) apply(ctx context.Context, gradient, change []float64) error {
 			return err
 		}
 		for at, i := range some {
-			copy(points.Row(at), g.points.Row(i))
+			copy(points.Row(at), g.point(i))
 		}
 		g.fill(columns.Rows(0, len(some)), points.Rows(0, len(some)), g.byColumns)
 		for at, i := range some {
@@ -68,19 +73,23 @@ func (g *gram) apply(ctx context.Context, gradient, change []float64) error {
 	return nil
 }
 
-// A cache holds columns of one matrix at a time, in memory that is allocated once.
+// A cache holds columns of one matrix at a time. Its memory comes in pages, which are
+// allocated when first needed and then serve every matrix.
 type cache struct {
-	memory []float64
-	owner  *gram
-	slotOf []int  // by column; 0 if it is absent
-	slots  []slot // a ring in order of use, through the empty slot 0
+	pages               [][]float64
+	pageSize, mostPages int
+	owner               *gram
+	slotOf              []int  // by column; 0 if it is absent
+	slots               []slot // a ring in order of use, through the empty slot 0
 }
 
 type slot struct{ column, older, newer int }
 
 // newCache returns a cache for matrices of up to n points.
 func newCache(n, megabytes int) *cache {
-	return &cache{memory: make([]float64, max(2*n, min(n*n, megabytes<<20/8)))}
+	columns := max(2, megabytes<<20/8/max(n, 1))
+	perPage := min(columns, 16)
+	return &cache{pageSize: perPage * n, mostPages: columns / perPage}
 }
 
 // fetch returns the place for a column of g, and whether the column is already there.
@@ -88,11 +97,11 @@ func (c *cache) fetch(g *gram, column int) (place []float64, filled bool) {
 	if c.owner != g {
 		c.owner, c.slotOf, c.slots = g, make([]int, g.n), append(c.slots[:0], slot{})
 	}
-	s, length := c.slotOf[column], g.n
+	s, perPage := c.slotOf[column], c.pageSize/g.n
 	switch filled = s != 0; {
 	case filled:
 		c.unlink(s)
-	case len(c.slots)*length <= len(c.memory):
+	case len(c.slots) <= perPage*c.mostPages:
 		s, c.slots = len(c.slots), append(c.slots, slot{})
 	default:
 		s = c.slots[0].newer // the oldest
@@ -102,7 +111,11 @@ func (c *cache) fetch(g *gram, column int) (place []float64, filled bool) {
 	newest := c.slots[0].older
 	c.slots[s], c.slotOf[column] = slot{column: column, older: newest}, s
 	c.slots[newest].newer, c.slots[0].older = s, s
-	return c.memory[(s-1)*length : s*length], filled
+	page := (s - 1) / perPage
+	if page == len(c.pages) {
+		c.pages = append(c.pages, make([]float64, c.pageSize))
+	}
+	return c.pages[page][(s-1)%perPage*g.n:][:g.n], filled
 }
 
 func (c *cache) unlink(s int) {

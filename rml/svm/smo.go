@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // A dual is the problem that both kinds of machine come down to:
@@ -21,9 +23,10 @@ type dual struct {
 	beta, low, high []float64
 	gradient        []float64 // t − Kβ
 	groups          []group
-	// Added to the gradient, these hide a row that cannot rise, with −Inf, or cannot
-	// fall, with +Inf. That spares the inner loops a branch that is hard to predict.
+	// These are 0, or −Inf for a row that cannot rise or cannot fall. Adding them hides
+	// such rows, and spares the inner loops a branch that is hard to predict.
 	rise, fall []float64
+	difference []float64 // of two columns
 	steps      int
 }
 
@@ -56,6 +59,7 @@ const (
 // reports whether it converged.
 func (p *dual) solve(ctx context.Context, tolerance func() float64, maxSteps int) (bool, error) {
 	p.rise, p.fall = make([]float64, len(p.beta)), make([]float64, len(p.beta))
+	p.difference = make([]float64, len(p.beta))
 	for i, b := range p.beta {
 		p.set(i, b)
 	}
@@ -92,7 +96,7 @@ func (p *dual) set(i int, beta float64) {
 		beta, p.rise[i] = p.high[i], math.Inf(-1)
 	}
 	if beta <= p.low[i] || p.low[i] < 0 && beta <= p.low[i]+near {
-		beta, p.fall[i] = p.low[i], math.Inf(1)
+		beta, p.fall[i] = p.low[i], math.Inf(-1)
 	}
 	p.beta[i] = beta
 }
@@ -102,18 +106,10 @@ func (p *dual) survey() (widest group) {
 	for at := range p.groups {
 		g := &p.groups[at]
 		gradient := p.gradient[g.from:g.to]
-		rise, fall := p.rise[g.from:][:len(gradient)], p.fall[g.from:][:len(gradient)]
-		steepest, top, bottom := 0, math.Inf(-1), math.Inf(1)
-		for i, v := range gradient {
-			if up := v + rise[i]; up > top {
-				steepest, top = i, up
-			}
-			if down := v + fall[i]; down < bottom {
-				bottom = down
-			}
-		}
-		g.steepest, g.top, g.bottom = g.from+steepest, top, bottom
-		if at == 0 || top-bottom > widest.top-widest.bottom {
+		top, steepest := simd.Top(1, gradient, p.rise[g.from:g.to])
+		depth, _ := simd.Top(-1, gradient, p.fall[g.from:g.to])
+		g.steepest, g.top, g.bottom = g.from+steepest, top, -depth
+		if at == 0 || g.top-g.bottom > widest.top-widest.bottom {
 			widest = *g
 		}
 	}
@@ -128,10 +124,7 @@ func (p *dual) step(g group) {
 	move = min(move, p.high[i]-p.beta[i], p.beta[j]-p.low[j])
 	p.set(i, p.beta[i]+move)
 	p.set(j, p.beta[j]-move)
-	kj, gradient := p.k.at(j)[:len(ki)], p.gradient[:len(ki)]
-	for r := range gradient {
-		gradient[r] -= move * (ki[r] - kj[r])
-	}
+	simd.Axpy(-move, floats.AddScaledTo(p.difference, ki, -1, p.k.at(j)), p.gradient)
 	p.steps++
 }
 
@@ -143,12 +136,11 @@ func (p *dual) partner(g group, ki []float64) (j int, move float64) {
 	fall, diagonal, column := p.fall[g.from:][:n], p.k.diagonal[g.from:][:n], ki[g.from:][:n]
 	least, best := flat*own+0x1p-500, 0.0
 	for r, v := range gradient {
-		slope, curvature := g.top-v-fall[r], own+diagonal[r]-2*column[r]
-		if curvature < least {
-			curvature = least
-		}
+		slope, curvature := g.top-v+fall[r], own+diagonal[r]-2*column[r]
 		if square := slope * math.Abs(slope); square > best*curvature {
-			j, move, best = r, slope/curvature, square/curvature
+			if curvature = max(curvature, least); square > best*curvature {
+				j, move, best = r, slope/curvature, square/curvature
+			}
 		}
 	}
 	return g.from + j, move
@@ -163,7 +155,7 @@ func (p *dual) shrink(ctx context.Context, tolerance float64, maxSteps int) erro
 	for _, g := range p.groups {
 		from := len(rows)
 		for i := g.from; i < g.to; i++ {
-			if p.gradient[i]+p.rise[i] >= g.bottom || p.gradient[i]+p.fall[i] <= g.top {
+			if p.gradient[i]+p.rise[i] >= g.bottom || p.gradient[i]-p.fall[i] <= g.top {
 				rows = append(rows, i)
 			}
 		}

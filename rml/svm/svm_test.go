@@ -99,7 +99,7 @@ func TestTheFormsAreOneFamily(t *testing.T) {
 // The conditions for an optimum are checked on decisions worked out afresh, with a
 // problem large enough to be shrunk and to overflow the cache.
 func TestOptimalWhateverTheCache(t *testing.T) {
-	d := moons(1200, 3)
+	d := moons(2000, 3)
 	for _, learner := range []func(svm.Options) rml.Learner{
 		func(o svm.Options) rml.Learner { return svm.Learner{C: 100, Options: o} },
 		func(o svm.Options) rml.Learner { return svm.Nu{Nu: 0.2, Kernel: svm.RBF{Gamma: 1}, Options: o} },

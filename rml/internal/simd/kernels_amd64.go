@@ -27,6 +27,16 @@ func expAVX2(dst []float64, scale float64, x []float64)
 //go:noescape
 func gateAVX2(x, by []float64)
 
+// topAVX2 needs a length that is a positive multiple of sixteen.
+//
+//go:noescape
+func topAVX2(a float64, x, y []float64) (top float64, at int)
+
+// countAVX2 needs a length that is a multiple of eight.
+//
+//go:noescape
+func countAVX2(x []float64, bound float64) int
+
 // atMostAVX2 sets bit i of its result if x[i] ≤ bound.
 //
 //go:noescape

@@ -6,12 +6,14 @@ var useAVX2, useAVX512 bool
 
 // Without assembly these are never called.
 
-func dotAVX2(_, _ []float64) float64                { panic(noAssembly) }
-func axpyAVX2(_ float64, _, _ []float64)            { panic(noAssembly) }
-func expAVX2(_ []float64, _ float64, _ []float64)   { panic(noAssembly) }
-func gateAVX2(_, _ []float64)                       { panic(noAssembly) }
-func atMostAVX2(*[64]float64, float64) uint64       { panic(noAssembly) }
-func stripAVX2(_ *strip, _, _, _ *float64, _ int)   { panic(noAssembly) }
-func stripAVX512(_ *strip, _, _, _ *float64, _ int) { panic(noAssembly) }
+func dotAVX2(_, _ []float64) float64                   { panic(noAssembly) }
+func axpyAVX2(_ float64, _, _ []float64)               { panic(noAssembly) }
+func expAVX2(_ []float64, _ float64, _ []float64)      { panic(noAssembly) }
+func gateAVX2(_, _ []float64)                          { panic(noAssembly) }
+func topAVX2(_ float64, _, _ []float64) (float64, int) { panic(noAssembly) }
+func countAVX2(_ []float64, _ float64) int             { panic(noAssembly) }
+func atMostAVX2(*[64]float64, float64) uint64          { panic(noAssembly) }
+func stripAVX2(_ *strip, _, _, _ *float64, _ int)      { panic(noAssembly) }
+func stripAVX512(_ *strip, _, _, _ *float64, _ int)    { panic(noAssembly) }
 
 const noAssembly = "simd: built without assembly"

@@ -66,6 +66,9 @@ func (s sum) run(c, a, b Matrix) {
 // is transposed, or if it is scattered and will be read often.
 func (s sum) block(c, a, b Matrix, buffer []float64) {
 	whole, width := c.cols&^(tileCols-1), len(buffer)/b.rows&^(2*tileCols-1)
+	if a.rows == 1 && b.across == 1 {
+		width = whole // nothing is read twice
+	}
 	for j := 0; j < whole; j += width {
 		end := min(j+width, whole)
 		panel := b.Cols(j, end)
@@ -97,11 +100,11 @@ func (s sum) edge(c, a, b Matrix, buffer []float64) {
 	Copy(c, padded.Cols(first, tileCols))
 }
 
-// A strip tells the assembly how to do four rows of c. Its steps are in bytes.
+// A strip tells the assembly how to do four rows of c, or one. Its steps are in bytes.
 type strip struct {
 	term                         term
 	fresh                        bool
-	depth                        int
+	depth, tileCols              int
 	cDown, aDown, aAcross, bDown int
 }
 
@@ -111,20 +114,38 @@ func (s sum) tiles(c, a, b Matrix) {
 		s.tilesGo(c, a, b)
 		return
 	}
-	job, wide := strip{s.term, s.fresh, b.rows, 8 * c.down, 8 * a.down, 8 * a.across, 8 * b.down}, 0
+	wide := 0
 	if useAVX512 {
 		wide = c.cols &^ (2*tileCols - 1)
+		s.strips(&c, &a, &b, 0, wide, 2*tileCols)
 	}
-	for i, rows := 0, tileRows; i < c.rows; i += rows {
-		if i+tileRows > c.rows { // with no step down, a strip is one row four times over
-			job.cDown, job.aDown, rows = 0, 0, 1
+	s.strips(&c, &a, &b, wide, c.cols, tileCols)
+}
+
+// strips does the columns from first up to end, with the kernel whose tiles have cols.
+func (s sum) strips(c, a, b *Matrix, first, end, cols int) {
+	job := strip{s.term, s.fresh, b.rows, cols, 8 * c.down, 8 * a.down, 8 * a.across, 8 * b.down}
+	run := func(i, j, end int) {
+		switch {
+		case j == end:
+		case cols == tileCols:
+			stripAVX2(&job, &c.data[i*c.down+j], &a.data[i*a.down], &b.data[j], end-j)
+		default:
+			stripAVX512(&job, &c.data[i*c.down+j], &a.data[i*a.down], &b.data[j], end-j)
 		}
-		if wide > 0 {
-			stripAVX512(&job, &c.data[i*c.down], &a.data[i*a.down], &b.data[0], wide)
-		}
-		if wide < c.cols {
-			stripAVX2(&job, &c.data[i*c.down+wide], &a.data[i*a.down], &b.data[wide], c.cols-wide)
-		}
+	}
+	i := 0
+	for ; i+tileRows <= c.rows; i += tileRows {
+		run(i, first, end)
+	}
+	// A single row goes in tiles four times as long. What is left of it goes as a strip
+	// with no step down, which is the same row four times over.
+	long := first + (end-first)&^(tileRows*cols-1)
+	for job.aDown = 0; i < c.rows; i++ {
+		job.tileCols, job.cDown = tileRows*cols, 8*cols
+		run(i, first, long)
+		job.tileCols, job.cDown = cols, 0
+		run(i, long, end)
 	}
 }
 

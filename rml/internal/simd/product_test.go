@@ -21,7 +21,7 @@ func framed(rng *rand.Rand, rows, cols int, transposed bool) (Matrix, []float64)
 }
 
 func TestProductsAndDistancesAtEveryShape(t *testing.T) {
-	shapes := [][3]int{{259, 5, 11}, {21, 515, 43}, {18, 3, 1400}, {257, 257, 9}}
+	shapes := [][3]int{{259, 5, 11}, {21, 515, 43}, {18, 3, 1400}, {257, 257, 9}, {1, 5, 64 + 48 + 11}, {6, 3, 2*64 + 7}}
 	for i := range 10 * 4 * 42 {
 		shapes = append(shapes, [3]int{i % 10, i / 10 % 4, i / 40})
 	}

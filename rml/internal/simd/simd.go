@@ -13,6 +13,7 @@ package simd
 import (
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // Dot returns Σ x[i]·y[i].
@@ -78,14 +79,52 @@ func Gate(x, by []float64) {
 	}
 }
 
+// Top returns the greatest a·x[i] + y[i], and the first i that gives it. If there is
+// none above −∞, it returns that and 0.
+func Top(a float64, x, y []float64) (top float64, at int) {
+	need(len(x) == len(y))
+	top, i := math.Inf(-1), 0
+	if useAVX2 && len(x) >= 16 {
+		i = len(x) &^ 15
+		top, at = topAVX2(a, x[:i], y[:i])
+	}
+	for ; i < len(x); i++ {
+		if v := a*x[i] + y[i]; v > top {
+			top, at = v, i
+		}
+	}
+	return top, at
+}
+
+// CountAtMost returns how many of x are no more than bound.
+func CountAtMost(x []float64, bound float64) (count int) {
+	if useAVX2 {
+		whole := len(x) &^ 7
+		count, x = countAVX2(x[:whole], bound), x[whole:]
+	}
+	for _, v := range x {
+		if v <= bound {
+			count++
+		}
+	}
+	return count
+}
+
 // AppendAtMost appends to places each i with x[i] ≤ bound, in order. It is quickest
 // when they are few.
 func AppendAtMost(places []int, x []float64, bound float64) []int {
 	i := 0
 	for ; useAVX2 && i+64 <= len(x); i += 64 {
-		for found := atMostAVX2((*[64]float64)(x[i:]), bound); found != 0; found &= found - 1 {
-			places = append(places, i+bits.TrailingZeros64(found))
+		found := atMostAVX2((*[64]float64)(x[i:]), bound)
+		// Writing eight at a time, wanted or not, saves a branch that is hard to predict.
+		at, end := len(places), len(places)+bits.OnesCount64(found)
+		for places = slices.Grow(places, 64); found != 0; at += 8 {
+			next := (*[8]int)(places[at : at+8])
+			for k := range next {
+				next[k], found = i+bits.TrailingZeros64(found), found&(found-1)
+			}
 		}
+		places = places[:end]
 	}
 	for ; i < len(x); i++ {
 		if x[i] <= bound {

@@ -66,14 +66,37 @@ func TestDotAxpyAndGateAtEveryLength(t *testing.T) {
 	})
 }
 
-func TestAppendAtMostAtEveryLength(t *testing.T) {
+func TestCountAndAppendAtMostAtEveryLength(t *testing.T) {
 	everyWay(t, func(t *testing.T, rng *rand.Rand) {
 		for n := range 200 {
 			x, bound := whole(rng, n+1), float64(n-100)
 			x[rng.IntN(n+1)], x[rng.IntN(n+1)] = bound, math.NaN()
 			want, _ := floats.Find(nil, func(v float64) bool { return v <= bound }, x[:n], -1)
+			if got := CountAtMost(x[:n], bound); got != len(want) {
+				t.Errorf("length %d: counted %d, want %d", n, got, len(want))
+			}
 			if got := AppendAtMost([]int{-1}, x[:n], bound); got[0] != -1 || !slices.Equal(got[1:], want) {
 				t.Errorf("length %d: got %v, want %v", n, got, want)
+			}
+		}
+	})
+}
+
+func TestTopAtEveryLength(t *testing.T) {
+	everyWay(t, func(t *testing.T, rng *rand.Rand) {
+		for trial := range 1000 {
+			n, hidden := trial%100, []float64{math.Inf(-1), math.NaN()}
+			x, y := whole(rng, n), make([]float64, n)
+			top, at := math.Inf(-1), 0
+			for i := range x {
+				if x[i] = math.Round(x[i] / 10); rng.IntN(9) < trial/100 { // ties, and at last all hidden
+					y[i] = hidden[rng.IntN(2)]
+				} else if -x[i] > top {
+					top, at = -x[i], i
+				}
+			}
+			if got, place := Top(-1, x, y); got != top || place != at {
+				t.Fatalf("Top(-1, %v, %v) = %g at %d, want %g at %d", x, y, got, place, top, at)
 			}
 		}
 	})
@@ -115,6 +138,7 @@ func TestShapesAreChecked(t *testing.T) {
 		"Axpy":       func() { Axpy(1, long, short) },
 		"Exp":        func() { Exp(short, 1, long) },
 		"Gate":       func() { Gate(long, short) },
+		"Top":        func() { Top(1, long, short) },
 		"View":       func() { View(3, 3, short) },
 		"Rows":       func() { New(3, 3).Rows(1, 4) },
 		"Cols":       func() { New(3, 3).Cols(-1, 2) },

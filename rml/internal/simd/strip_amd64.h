@@ -22,21 +22,36 @@
 	VFMADD231PD  D0, D0, left; \
 	VFMADD231PD  D1, D1, right
 
-// TERMS moves AX across a and BX down b, for CX steps.
-#define TERMS(loop, ROW) \
-	PCALIGN $64;              \
-loop:                         \
-	VMOVUPD (BX), B0;         \
-	VMOVUPD HALF(BX), B1;     \
+// A step adds one term to the whole tile. A single row of c is cut into four pieces,
+// which stand for the four rows.
+
+#define LOAD(piece) \
+	VMOVUPD (2*piece*HALF)(BX), B0; \
+	VMOVUPD ((2*piece+1)*HALF)(BX), B1
+
+#define STEP_FOUR(ROW) \
+	LOAD(0);                  \
 	ROW((AX), C0, C1);        \
 	ROW((AX)(R10*1), C2, C3); \
 	ROW((AX)(R10*2), C4, C5); \
-	ROW((AX)(R11*1), C6, C7); \
-	ADDQ    R12, AX;          \
-	ADDQ    R13, BX;          \
-	DECQ    CX;               \
-	JNZ     loop;             \
-	JMP     store
+	ROW((AX)(R11*1), C6, C7)
+
+#define STEP_ONE(ROW) \
+	LOAD(0); ROW((AX), C0, C1); \
+	LOAD(1); ROW((AX), C2, C3); \
+	LOAD(2); ROW((AX), C4, C5); \
+	LOAD(3); ROW((AX), C6, C7)
+
+// TERMS moves AX across a and BX down b, for CX steps.
+#define TERMS(loop, STEP) \
+	PCALIGN $64;  \
+loop:             \
+	STEP;         \
+	ADDQ R12, AX; \
+	ADDQ R13, BX; \
+	DECQ CX;      \
+	JNZ  loop;    \
+	JMP  store
 
 	MOVQ s+0(FP), R14
 	MOVQ c+8(FP), DI
@@ -68,21 +83,32 @@ terms:
 	MOVQ a+16(FP), AX
 	MOVQ SI, BX
 	MOVQ strip_depth(R14), CX
+	CMPQ strip_tileCols(R14), $(2*HALF/8)
+	JGT  one
 	CMPQ strip_term(R14), $const_minusProduct
 	JEQ  minus
 	JGT  gap
-	TERMS(plus, PLUS)
-	TERMS(minus, MINUS)
-	TERMS(gap, GAP)
+	TERMS(plus, STEP_FOUR(PLUS))
+	TERMS(minus, STEP_FOUR(MINUS))
+	TERMS(gap, STEP_FOUR(GAP))
+
+one:
+	CMPQ strip_term(R14), $const_minusProduct
+	JEQ  minusOne
+	JGT  gapOne
+	TERMS(plusOne, STEP_ONE(PLUS))
+	TERMS(minusOne, STEP_ONE(MINUS))
+	TERMS(gapOne, STEP_ONE(GAP))
 
 store:
 	VMOVUPD C0, (DI);       VMOVUPD C1, HALF(DI)
 	VMOVUPD C2, (DI)(R8*1); VMOVUPD C3, HALF(DI)(R8*1)
 	VMOVUPD C4, (DI)(R8*2); VMOVUPD C5, HALF(DI)(R8*2)
 	VMOVUPD C6, (DI)(R9*1); VMOVUPD C7, HALF(DI)(R9*1)
-	ADDQ    $(2*HALF), DI
-	ADDQ    $(2*HALF), SI
-	SUBQ    $(2*HALF/8), DX
+	MOVQ    strip_tileCols(R14), CX
+	LEAQ    (DI)(CX*8), DI
+	LEAQ    (SI)(CX*8), SI
+	SUBQ    CX, DX
 	JGT     tile
 	VZEROUPPER
 	RET

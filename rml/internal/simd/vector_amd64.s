@@ -79,10 +79,10 @@ done:
 	VMOVQ        AX, X0;    \
 	VPBROADCASTQ X0, Y
 
-// HORNER is Y2 = Y2·Y0 + 1/k!.
-#define HORNER(k) \
+// HORNER is sum = sum·x + 1/k!.
+#define HORNER(k, x, sum) \
 	VBROADCASTSD taylor<>+(8*k)(SB), Y3; \
-	VFMADD213PD  Y3, Y0, Y2
+	VFMADD213PD  Y3, x, sum
 
 DATA taylor<>+0(SB)/8, $1.0
 DATA taylor<>+8(SB)/8, $1.0
@@ -127,9 +127,17 @@ fours:
 	VFNMADD231PD Y13, Y1, Y0
 	VFNMADD231PD Y14, Y1, Y0  // r
 
-	VBROADCASTSD taylor<>+(8*13)(SB), Y2
-	HORNER(12); HORNER(11); HORNER(10); HORNER(9); HORNER(8); HORNER(7); HORNER(6)
-	HORNER(5); HORNER(4); HORNER(3); HORNER(2); HORNER(1); HORNER(0)
+	// The odd and even terms are summed apart, so that neither waits for the other.
+	VMULPD       Y0, Y0, Y4
+	VBROADCASTSD taylor<>+(8*13)(SB), Y6
+	VBROADCASTSD taylor<>+(8*12)(SB), Y2
+	HORNER(11, Y4, Y6); HORNER(10, Y4, Y2)
+	HORNER(9, Y4, Y6);  HORNER(8, Y4, Y2)
+	HORNER(7, Y4, Y6);  HORNER(6, Y4, Y2)
+	HORNER(5, Y4, Y6);  HORNER(4, Y4, Y2)
+	HORNER(3, Y4, Y6);  HORNER(2, Y4, Y2)
+	VFMADD231PD  Y6, Y0, Y2
+	HORNER(1, Y0, Y2);  HORNER(0, Y0, Y2)
 
 	// 2ⁿ may overflow where the result does not, so add n to the exponent of ½.
 	VCVTPD2DQY Y1, X1
@@ -164,6 +172,90 @@ fours:
 	JMP     fours
 
 done:
+	VZEROUPPER
+	RET
+
+// SUM sets Y5 to four of a·x + y, from an offset past place AX.
+#define SUM(offset) \
+	VMOVUPD     offset(SI)(AX*8), Y5; \
+	VFMADD213PD offset(DI)(AX*8), Y4, Y5
+
+// func topAVX2(a float64, x, y []float64) (top float64, at int)
+TEXT ·topAVX2(SB), NOSPLIT, $0-72
+	MOVQ         x_base+8(FP), SI
+	MOVQ         x_len+16(FP), CX
+	MOVQ         y_base+32(FP), DI
+	VBROADCASTSD a+0(FP), Y4
+	FILL($0xFFF0000000000000, Y0) // −∞
+	VMOVAPD      Y0, Y1
+	VMOVAPD      Y0, Y2
+	VMOVAPD      Y0, Y3
+	XORQ         AX, AX
+
+sixteens: // in this order, NaN is passed over
+	SUM(0);  VMAXPD Y0, Y5, Y0
+	SUM(32); VMAXPD Y1, Y5, Y1
+	SUM(64); VMAXPD Y2, Y5, Y2
+	SUM(96); VMAXPD Y3, Y5, Y3
+	ADDQ $16, AX
+	CMPQ AX, CX
+	JLT  sixteens
+
+	// Spread the greatest of the sixteen over Y0.
+	VMAXPD    Y1, Y0, Y0
+	VMAXPD    Y3, Y2, Y2
+	VMAXPD    Y2, Y0, Y0
+	VPERMPD   $0x4E, Y0, Y1 // swap the halves
+	VMAXPD    Y1, Y0, Y0
+	VPERMILPD $5, Y0, Y1    // swap the neighbours
+	VMAXPD    Y1, Y0, Y0
+	VMOVSD    X0, top+56(FP)
+	MOVQ      $-4, AX
+
+	MOVQ      $0, at+64(FP)
+	MOVQ      $0xFFF0000000000000, BX
+	CMPQ      BX, top+56(FP)
+	JEQ       done
+
+find: // the first sum that equals it
+	ADDQ      $4, AX
+	SUM(0)
+	VCMPPD    $0, Y0, Y5, Y5
+	VMOVMSKPD Y5, BX
+	TESTQ     BX, BX
+	JZ        find
+	BSFQ      BX, BX
+	ADDQ      BX, AX
+	MOVQ      AX, at+64(FP)
+
+done:
+	VZEROUPPER
+	RET
+
+// func countAVX2(x []float64, bound float64) int
+TEXT ·countAVX2(SB), NOSPLIT, $0-40
+	MOVQ         x_base+0(FP), SI
+	MOVQ         x_len+8(FP), CX
+	VBROADCASTSD bound+24(FP), Y0
+	VPXOR        Y3, Y3, Y3
+	LEAQ         (SI)(CX*8), DI
+	JMP          test
+
+eights: // a true comparison is the integer −1
+	VCMPPD $13, (SI), Y0, Y1 // bound ≥ x
+	VCMPPD $13, 32(SI), Y0, Y2
+	VPADDQ Y1, Y2, Y1
+	VPSUBQ Y1, Y3, Y3
+	ADDQ   $64, SI
+
+test:
+	CMPQ         SI, DI
+	JNE          eights
+	VEXTRACTI128 $1, Y3, X1
+	VPADDQ       X1, X3, X3
+	VPSRLDQ      $8, X3, X1
+	VPADDQ       X1, X3, X3
+	VMOVQ        X3, ret+32(FP)
 	VZEROUPPER
 	RET
 
