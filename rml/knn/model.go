@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/gob"
 	"errors"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -50,30 +49,32 @@ func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, 
 // predict predicts with each of ks, which fall from m.k.
 func (m *Model) predict(ctx context.Context, d *rml.Dataset, ks []float64) ([]*rml.Predictions, error) {
 	s, sums := m.newSearch(d.Len()), make([]float64, m.schema.Outputs())
-	task := m.schema.Task()
-	vote := func(to []float64, row int, weight float64) {
-		output, value := batch.Target(task, m.y[row])
-		to[output] += weight * value
-	}
 	return batch.Blocks(ctx, m.schema, m.encoder, d, len(ks), func(out []simd.Matrix, x simd.Matrix) {
 		s.each(x, func(query int, distances []float64) {
-			near, taken := s.nearest(distances, m.k), 0.0
-			clear(sums)
-			for step, k := range slices.Backward(ks) {
-				for ; len(near) > 1 && taken+m.w[near[0].row()] < k; near = near[1:] {
-					row := near[0].row()
-					vote(sums, row, m.w[row])
-					taken += m.w[row]
-				}
-				mean := out[step].Row(query)
-				copy(mean, sums)
-				vote(mean, near[0].row(), k-taken) // the last neighbour makes up the rest
-				for j := range mean {
-					mean[j] /= k
-				}
-			}
+			m.vote(out, query, ks, s.nearest(distances, m.k), sums)
 		})
 	})
+}
+
+// vote fills in one row of each step's predictions, walking outwards through the
+// neighbours once. Sums is scratch space.
+func (m *Model) vote(out []simd.Matrix, query int, ks []float64, near []neighbour, sums []float64) {
+	clear(sums)
+	task, taken := m.schema.Task(), 0.0
+	for step := len(ks) - 1; step >= 0; step-- {
+		k, row := ks[step], near[0].row()
+		for len(near) > 1 && taken+m.w[row] < k {
+			output, value := batch.Target(task, m.y[row])
+			sums[output] += m.w[row] * value
+			taken, near, row = taken+m.w[row], near[1:], near[1].row()
+		}
+		mean := out[step].Row(query)
+		for j, sum := range sums {
+			mean[j] = sum / k
+		}
+		output, value := batch.Target(task, m.y[row])
+		mean[output] = (sums[output] + (k-taken)*value) / k // the last neighbour makes up the rest
+	}
 }
 
 var format = codec.Format{Name: "knn.Model", Version: 1}

@@ -25,7 +25,7 @@ func (n neighbour) distance() float64 { return math.Float64frombits(uint64(n) >>
 // A search finds neighbours by measuring the distance to every training row. That is
 // quick for many queries at once, so the art is in sorting as few rows as possible.
 type search struct {
-	x       simd.Matrix // the training rows
+	chunks  []simd.Matrix // of the training rows
 	weights []float64
 	total   float64 // of the weights
 
@@ -35,12 +35,19 @@ type search struct {
 	unsorted, sorted []neighbour
 }
 
-// together is how many queries are measured at once.
-const together = 32
+const (
+	together  = 16  // queries that are measured at once
+	chunkRows = 112 // training rows that stay in the cache meanwhile
+)
 
 func (m *Model) newSearch(queries int) *search {
-	x := simd.View(len(m.y), m.encoder.Width(), m.x).ByColumns()
-	return &search{x: x, weights: m.w, total: m.total, guess: levelOf(1), distances: simd.New(min(queries, together), len(m.y))}
+	n := len(m.y)
+	s := &search{weights: m.w, total: m.total, guess: levelOf(1), distances: simd.New(min(queries, together), n)}
+	x := simd.View(n, m.encoder.Width(), m.x)
+	for first := 0; first < n; first += chunkRows {
+		s.chunks = append(s.chunks, x.Rows(first, min(first+chunkRows, n)).ByColumns())
+	}
+	return s
 }
 
 // each calls visit with the squared distances from each query to the training rows.
@@ -48,7 +55,11 @@ func (s *search) each(queries simd.Matrix, visit func(query int, distances []flo
 	n, _ := queries.Dims()
 	for first := 0; first < n; first += together {
 		count := min(together, n-first)
-		simd.SquaredDistances(s.distances.Rows(0, count), queries.Rows(first, first+count), s.x)
+		some, distances := queries.Rows(first, first+count), s.distances.Rows(0, count)
+		for c, chunk := range s.chunks {
+			rows, _ := chunk.Dims()
+			simd.SquaredDistances(distances.Cols(c*chunkRows, c*chunkRows+rows), some, chunk)
+		}
 		for i := range count {
 			visit(first+i, s.distances.Row(i))
 		}

@@ -9,7 +9,7 @@ import (
 // leaves each so near its place that insertion soon finishes the job. Sorting by
 // comparison would spend most of its time on branches that are hard to predict.
 func sortInto(dst, src []neighbour) {
-	const buckets, few, crowded = 256, 12, 32
+	const few, crowded = 12, 32
 	if len(src) <= few {
 		copy(dst, src)
 		insertionSort(dst)
@@ -21,19 +21,19 @@ func sortInto(dst, src []neighbour) {
 	}
 	// Far rows outnumber near ones, so their buckets are narrower. A scale that is not
 	// finite makes the buckets useless, but leaves them in range.
-	least := nearest.distance()
-	scale := math.Sqrt(buckets-1) / (furthest.distance() - least)
+	least, buckets := nearest.distance(), min(len(src), 256)
+	scale := math.Sqrt(float64(buckets-1)) / (furthest.distance() - least)
 	bucket := func(n neighbour) uint8 {
 		t := (n.distance() - least) * scale
-		return uint8(int(t * t))
+		return min(uint8(int(t*t)), uint8(buckets-1))
 	}
 
-	var places [buckets]int32
+	var places [256]int32
 	for _, n := range src {
 		places[bucket(n)]++
 	}
 	var before, fullest int32
-	for b, count := range &places {
+	for b, count := range places[:buckets] {
 		places[b], before, fullest = before, before+count, max(fullest, count)
 	}
 	for _, n := range src {
@@ -45,8 +45,9 @@ func sortInto(dst, src []neighbour) {
 		slices.Sort(dst)
 		return
 	}
-	bubble(dst)
-	bubble(dst)
+	for range 3 {
+		bubble(dst)
+	}
 	insertionSort(dst)
 }
 
