@@ -116,10 +116,10 @@ func AppendAtMost(places []int, x []float64, bound float64) []int {
 	i := 0
 	for ; useAVX2 && i+64 <= len(x); i += 64 {
 		found := atMostAVX2((*[64]float64)(x[i:]), bound)
-		// Writing eight at a time, wanted or not, saves a branch that is hard to predict.
+		// Writing four at a time, wanted or not, saves a branch that is hard to predict.
 		at, end := len(places), len(places)+bits.OnesCount64(found)
-		for places = slices.Grow(places, 64); found != 0; at += 8 {
-			next := (*[8]int)(places[at : at+8])
+		for places = slices.Grow(places, 64); found != 0; at += 4 {
+			next := (*[4]int)(places[at : at+4])
 			for k := range next {
 				next[k], found = i+bits.TrailingZeros64(found), found&(found-1)
 			}
