@@ -18,3 +18,27 @@ func Floats(s []int) []float64 {
 	}
 	return values
 }
+
+// Spread returns s itself if it has at most n elements, or else n evenly spaced ones.
+func Spread(s []int, n int) []int {
+	if len(s) <= n {
+		return s
+	}
+	some := make([]int, n)
+	for i := range some {
+		some[i] = s[i*len(s)/n]
+	}
+	return some
+}
+
+// Pick returns the elements of s at the given places, or nil if s is nil.
+func Pick[T any](s []T, at []int) []T {
+	if s == nil {
+		return nil
+	}
+	picked := make([]T, len(at))
+	for i, j := range at {
+		picked[i] = s[j]
+	}
+	return picked
+}

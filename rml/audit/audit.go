@@ -1,0 +1,199 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/audit/internal/opinion"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
+)
+
+// Limits on a table. One beyond them is refused at once.
+const (
+	// MinRows is the fewest labelled rows.
+	MinRows = 5
+	// MaxCells bounds the number of rows times the number of classes.
+	MaxCells = 1 << 25
+)
+
+// Options control an audit. The zero value works.
+type Options struct {
+	// Unlabelled has more rows of the same source, for which labels are suggested. Any
+	// labels of its own are not read.
+	Unlabelled *rml.Dataset
+	// Predictions are those of your own model, which then takes the place of the built-in
+	// families. They must be out of sample, as from cross-validation. There is one for
+	// each labelled row, and then one for each row of Unlabelled.
+	Predictions *rml.Predictions
+	// Seed fixes every random choice.
+	Seed uint64
+}
+
+// Run audits the labels of d. No row is judged by a model that saw a row of its group,
+// or a duplicate of it; see [rml.Dataset.GroupDuplicates]. Weights are refused, since
+// every row is judged once.
+func Run(ctx context.Context, d *rml.Dataset, o Options) (*Report, error) {
+	if err := check(d, o); err != nil {
+		return nil, err
+	}
+	r := &Report{data: d.GroupDuplicates()}
+	if groups := r.data.Groups(); groups != nil && slices.Max(groups) == 0 {
+		return nil, errors.New("audit: the rows are all duplicates or of one group, so none is left to judge them by; add features, or group by another column")
+	}
+	if err := r.join(o.Unlabelled); err != nil {
+		return nil, err
+	}
+	if o.Predictions != nil {
+		if err := o.Predictions.Check(r.all); err != nil {
+			return nil, fmt.Errorf("audit: the predictions given: %w", err)
+		}
+	}
+	var err error
+	if r.table, err = opinion.NewTable(r.all); err != nil {
+		return nil, err
+	}
+	if d.Schema().Task() == rml.Classification {
+		err = r.judgeClasses(ctx, o)
+	} else {
+		err = r.judgeNumbers(ctx, o)
+	}
+	if err == nil {
+		err = r.rate(ctx, o.Seed)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.findOddities()
+	r.noteGroups(d)
+	return r, nil
+}
+
+func check(d *rml.Dataset, o Options) error {
+	if _, err := d.Training(); err != nil {
+		return err
+	}
+	s, labels, rows := d.Schema(), d.Labels(), d.Len()+o.Unlabelled.Len()
+	switch {
+	case d.Len() < MinRows:
+		return fmt.Errorf("audit: %d labelled rows are too few to judge each other; give at least %d", d.Len(), MinRows)
+	case slices.ContainsFunc(d.Weights(), func(w float64) bool { return w != 1 }):
+		return errors.New("audit: the rows have weights, but an audit judges each row once; leave the weights out")
+	case slices.Min(labels) == slices.Max(labels):
+		return fmt.Errorf("audit: label %q is the same in every row, so there is nothing to check; choose another label", s.Label)
+	case rows*s.Outputs() > MaxCells:
+		return fmt.Errorf("audit: %d rows times %d classes is over the limit of %d; audit the table in parts, or merge rare classes", rows, s.Outputs(), MaxCells)
+	case o.Predictions == nil:
+		return nil
+	case !slices.Equal(o.Predictions.Classes, s.Classes):
+		return fmt.Errorf("audit: the predictions are for the classes %q and the table has %q; give a column for each class, in the table's order", o.Predictions.Classes, s.Classes)
+	}
+	return nil
+}
+
+// join makes one data set of the labelled rows and, after them and with weight zero,
+// the unlabelled ones.
+func (r *Report) join(unlabelled *rml.Dataset) (err error) {
+	d, s := r.data, r.data.Schema()
+	n := d.Len() + unlabelled.Len()
+	x, ids := mat.NewDense(n, len(s.Features), nil), d.IDs()
+	if unlabelled.Len() > 0 {
+		if unlabelled, err = s.Align(unlabelled); err != nil {
+			return err
+		}
+		ids = append(ids, unlabelled.IDs()...)
+	}
+	r.places = slices.Repeat([]int{-1}, d.SourceLen())
+	for i, id := range ids {
+		if id >= len(r.places) || r.places[id] >= 0 {
+			return fmt.Errorf("audit: row %d is given twice, or is from another source; give each row once, and take the unlabelled ones from the same table", id)
+		}
+		r.places[id] = i
+		r.Rows = append(r.Rows, Row{ID: id, Verdict: Unlabelled, Suspicion: math.NaN(), Bias: math.NaN(), Variance: math.NaN()})
+		if i < d.Len() {
+			x.SetRow(i, d.Row(i))
+		} else {
+			x.SetRow(i, unlabelled.Row(i-d.Len()))
+		}
+	}
+	padding := make([]float64, n-d.Len())
+	if r.all, err = rml.New(s, x, append(d.Labels(), padding...)); err != nil {
+		return err
+	}
+	if groups := d.Groups(); groups != nil {
+		if r.all, err = r.all.WithGroups(append(groups, ints.UpTo(n)[d.Len():]...)); err != nil {
+			return err
+		}
+	}
+	r.all, err = r.all.WithWeights(append(d.Weights(), padding...))
+	return err
+}
+
+// ask returns the opinions on every row: the user's own, or those of the families on t.
+func (r *Report) ask(ctx context.Context, t *opinion.Table, o Options) ([]*mat.Dense, error) {
+	if o.Predictions != nil {
+		r.Families = []Family{{Name: "your predictions"}}
+		return []*mat.Dense{o.Predictions.Values}, nil
+	}
+	families := opinion.Families(t)
+	for _, f := range families {
+		r.Families = append(r.Families, Family{Name: f.Name})
+	}
+	if r.all.Len() > opinion.Large {
+		r.notef("The table has over %d rows, so the families are cheaper ones: smaller forests, and kernels on nearby rows only.", opinion.Large)
+	}
+	return opinion.Ask(ctx, t, families, o.Seed)
+}
+
+// flag marks as wrong the most suspect rows, as many as make the expected F1 of the
+// flags greatest. A row whose suspicion is under 0.3 is never flagged, so a clean table
+// need have none.
+func (r *Report) flag() {
+	var suspicions []float64
+	expected := 0.0
+	for _, row := range r.Rows {
+		if row.Verdict != Unlabelled && row.Verdict != Rare {
+			suspicions, expected = append(suspicions, row.Suspicion), expected+row.Suspicion
+		}
+	}
+	r.WrongShare = expected / float64(max(1, len(suspicions)))
+	slices.Sort(suspicions)
+	slices.Reverse(suspicions)
+	var found, best float64
+	threshold := 1.0
+	for i, s := range suspicions {
+		found += s
+		if f1 := 2 * found / (float64(i+1) + expected); f1 > best {
+			best, threshold = f1, s
+		}
+	}
+	for i := range r.data.Len() {
+		if row := &r.Rows[i]; row.Verdict != Rare && row.Suspicion >= max(threshold, 0.3) {
+			row.Verdict = Wrong
+		}
+	}
+}
+
+func (r *Report) noteGroups(given *rml.Dataset) {
+	count := func(d *rml.Dataset) int {
+		if groups := d.Groups(); groups != nil {
+			return slices.Max(groups) + 1
+		}
+		return d.Len()
+	}
+	if joined := count(given) - count(r.data); joined > 0 && given.Groups() == nil {
+		r.notef("%d rows repeat the features of another, and were held out together with it.", joined)
+	}
+	if n := count(r.data); n < 50 {
+		r.notef("There are only %d independent rows or groups, so every figure is rough.", n)
+	}
+}
+
+func (r *Report) notef(format string, args ...any) {
+	r.Notices = append(r.Notices, fmt.Sprintf(format, args...))
+}

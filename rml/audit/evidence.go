@@ -1,0 +1,62 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/rml-notebooks/robustml/rml/audit/internal/odd"
+)
+
+// An Oddity is an implausible number: one far beyond the rest of its column, or an
+// extreme one that the rest of its row contradicts.
+type Oddity struct {
+	ID           int // the row
+	Column       string
+	Value, Usual float64
+}
+
+func (r *Report) findOddities() {
+	features := r.all.Schema().Features
+	for _, c := range odd.Find(r.all) {
+		r.Oddities = append(r.Oddities, Oddity{r.Rows[c.Row].ID, features[c.Feature].Name, r.all.Row(c.Row)[c.Feature], c.Usual})
+	}
+	slices.SortStableFunc(r.Oddities, func(a, b Oddity) int { return a.ID - b.ID })
+}
+
+// A Neighbour is a labelled row near another.
+type Neighbour struct {
+	ID    int
+	Label float64 // a number, or the index of a class
+	// Distance is Euclidean, with each number scaled to a spread near 1 and each category
+	// one-hot. It is 0 for a duplicate.
+	Distance float64
+}
+
+// Nearest returns the k labelled rows that are most like the row with this ID, nearest
+// first. They are evidence for a person to weigh. Each call reads the whole table.
+func (r *Report) Nearest(id, k int) ([]Neighbour, error) {
+	if id < 0 || id >= len(r.places) || r.places[id] < 0 {
+		return nil, fmt.Errorf("audit: row %d was not audited; use the ID of one of the report's rows", id)
+	}
+	if k < 1 {
+		return nil, fmt.Errorf("audit: cannot find the nearest %d rows; ask for 1 or more", k)
+	}
+	point := r.table.Point(r.places[id])
+	var nearest []Neighbour
+	for i := range r.data.Len() {
+		distance := 0.0
+		for j, v := range r.table.Point(i) {
+			distance += (v - point[j]) * (v - point[j])
+		}
+		n := Neighbour{r.Rows[i].ID, r.data.Label(i), math.Sqrt(distance)}
+		if n.ID == id || len(nearest) == k && n.Distance >= nearest[k-1].Distance {
+			continue
+		}
+		at, _ := slices.BinarySearchFunc(nearest, n, func(a, b Neighbour) int { return cmp.Or(cmp.Compare(a.Distance, b.Distance), a.ID-b.ID) })
+		nearest = slices.Insert(nearest, at, n)
+		nearest = nearest[:min(k, len(nearest))]
+	}
+	return nearest, nil
+}

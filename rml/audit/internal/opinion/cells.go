@@ -1,0 +1,68 @@
+package opinion
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
+)
+
+// A cell is a set of nearby rows, with and without labels.
+type cell struct{ labelled, others []int }
+
+// cells cuts the table into cells of at most size labelled rows, and nearly equal
+// numbers of them. Each cut is across a direction in which the rows spread widely.
+func (t *Table) cells(scales []float64, size int, rng *rand.Rand) []cell {
+	var whole cell
+	for row := range t.data.Len() {
+		if t.labelled(row) {
+			whole.labelled = append(whole.labelled, row)
+		} else {
+			whole.others = append(whole.others, row)
+		}
+	}
+	place := make([]float64, t.data.Len())
+	var cut func(c cell, pieces int) []cell
+	cut = func(c cell, pieces int) []cell {
+		if pieces == 1 {
+			return []cell{c}
+		}
+		direction := widest(gather(t.tamed, ints.Spread(c.labelled, 100), scales), rng)
+		if scales != nil {
+			floats.Mul(direction, scales)
+		}
+		for _, rows := range [][]int{c.labelled, c.others} {
+			for _, row := range rows {
+				place[row] = simd.Dot(direction, t.tamed.Row(row))
+			}
+			slices.SortFunc(rows, func(a, b int) int { return cmp.Or(cmp.Compare(place[a], place[b]), a-b) })
+		}
+		i := len(c.labelled) * (pieces / 2) / pieces
+		j, _ := slices.BinarySearchFunc(c.others, place[c.labelled[i]], func(row int, at float64) int { return cmp.Compare(place[row], at) })
+		return append(cut(cell{c.labelled[:i], c.others[:j]}, pieces/2), cut(cell{c.labelled[i:], c.others[j:]}, pieces-pieces/2)...)
+	}
+	return cut(whole, (len(whole.labelled)+size-1)/size)
+}
+
+// widest returns a direction of large variance in the rows of x, which it centres. It
+// stops the power method early, so that another start gives other cuts.
+func widest(x simd.Matrix, rng *rand.Rand) []float64 {
+	n, width := x.Dims()
+	centre(x)
+	direction := make([]float64, width)
+	for i := range n {
+		simd.Axpy(rng.NormFloat64(), x.Row(i), direction)
+	}
+	for range 2 {
+		next := make([]float64, width)
+		for i := range n {
+			simd.Axpy(simd.Dot(x.Row(i), direction), x.Row(i), next)
+		}
+		direction = next
+	}
+	return direction
+}

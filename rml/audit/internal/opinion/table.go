@@ -1,0 +1,184 @@
+package opinion
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/batch"
+	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
+)
+
+// maxLevels is how many levels of a category get a coordinate of their own.
+const maxLevels = 32
+
+// A Table holds the rows in the forms that the families need. Rows of weight zero
+// have no label: they are predicted, and never learned from. Coordinates are made
+// from the features of all rows, and from no label.
+type Table struct {
+	data *rml.Dataset
+	// In both forms, a category is one-hot and a missing number is 0, with a mark of its
+	// own. Plain numbers are standardised. A tamed one is the mean of that, cut off at
+	// ±3, and its standardised rank, so that a long tail cannot rule a distance.
+	plain, tamed simd.Matrix
+}
+
+// NewTable prepares the rows of d, whose IDs must be their positions.
+func NewTable(d *rml.Dataset) (*Table, error) {
+	type coordinate struct{ feature, level int }
+	const number, missing = -1, -2
+	var coordinates []coordinate
+	for j, f := range d.Schema().Features {
+		column := d.Column(j)
+		for _, level := range commonest(column, len(f.Levels)) {
+			coordinates = append(coordinates, coordinate{j, level})
+		}
+		if !f.Categorical() {
+			coordinates = append(coordinates, coordinate{j, number})
+			if floats.HasNaN(column) {
+				coordinates = append(coordinates, coordinate{j, missing})
+			}
+		}
+	}
+	if err := encode.CheckSize(d.Len(), len(coordinates)); err != nil {
+		return nil, fmt.Errorf("audit: %w", err)
+	}
+	t := &Table{d, simd.New(d.Len(), len(coordinates)), simd.New(d.Len(), len(coordinates))}
+	for c, at := range coordinates {
+		if at.level == number {
+			t.setNumber(c, at.feature)
+			continue
+		}
+		for i := range d.Len() {
+			if v := d.Row(i)[at.feature]; v == float64(at.level) || at.level == missing && math.IsNaN(v) {
+				t.plain.Row(i)[c], t.tamed.Row(i)[c] = 1, 1
+			}
+		}
+	}
+	return t, nil
+}
+
+// commonest returns the levels of a category that get a coordinate.
+func commonest(column []float64, levels int) []int {
+	if levels == 0 {
+		return nil
+	}
+	counts := make([]int, levels)
+	for _, v := range column {
+		if !math.IsNaN(v) {
+			counts[int(v)]++
+		}
+	}
+	order := ints.UpTo(levels)
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(counts[b], counts[a]) })
+	return order[:min(levels, maxLevels)]
+}
+
+func (t *Table) setNumber(coordinate, feature int) {
+	values, ranks := t.data.Column(feature), Ranks(t.data, feature)
+	standardise(values)
+	standardise(ranks)
+	for i, v := range values {
+		t.plain.Row(i)[coordinate], t.tamed.Row(i)[coordinate] = v, (max(-3, min(v, 3))+ranks[i])/2
+	}
+}
+
+// Ranks returns each row's place among the known values of a feature, between 0 and
+// 1. Equal values share the middle of their places, and a missing one has NaN.
+func Ranks(d *rml.Dataset, feature int) []float64 {
+	ranks := d.Column(feature)
+	order := slices.DeleteFunc(d.Order(feature), func(i int) bool { return math.IsNaN(ranks[i]) })
+	for from, to := 0, 0; from < len(order); from = to {
+		for to < len(order) && ranks[order[to]] == ranks[order[from]] {
+			to++
+		}
+		for _, i := range order[from:to] {
+			ranks[i] = float64(from+to) / float64(2*len(order))
+		}
+	}
+	return ranks
+}
+
+// standardise gives the known values mean 0 and variance 1, and makes the rest 0.
+func standardise(values []float64) {
+	var n, mean, squares float64
+	for _, v := range values {
+		if !math.IsNaN(v) {
+			n++
+			delta := v - mean
+			mean += delta / n
+			squares += delta * (v - mean)
+		}
+	}
+	for i, v := range values {
+		if values[i] = (v - mean) / math.Sqrt(squares/n); math.IsNaN(v) || squares == 0 {
+			values[i] = 0
+		}
+	}
+}
+
+// WithLabels returns the table with other labels.
+func (t *Table) WithLabels(y []float64) (*Table, error) {
+	d, err := t.data.WithLabels(y)
+	return &Table{d, t.plain, t.tamed}, err
+}
+
+// Point returns a row's coordinates, between which distances are Euclidean.
+func (t *Table) Point(row int) []float64 { return t.tamed.Row(row) }
+
+func (t *Table) width() int {
+	_, width := t.tamed.Dims()
+	return width
+}
+
+func (t *Table) labelled(row int) bool { return t.data.Weight(row) > 0 }
+
+// targets returns the ideal predictions for some rows.
+func (t *Table) targets(rows []int) simd.Matrix {
+	s := t.data.Schema()
+	y := simd.New(len(rows), s.Outputs())
+	for i, row := range rows {
+		k, v := batch.Target(s.Task(), t.data.Label(row))
+		y.Row(i)[k] = v
+	}
+	return y
+}
+
+// dataset returns the table with the given coordinates as its features.
+func (t *Table) dataset(x simd.Matrix) (*rml.Dataset, error) {
+	dense := mat.NewDense(t.data.Len(), t.width(), nil)
+	simd.Copy(view(dense), x)
+	d, err := rml.New(rml.Schema{Classes: t.data.Schema().Classes}, dense, t.data.Labels())
+	if err == nil {
+		d, err = d.WithWeights(t.data.Weights())
+	}
+	if err != nil {
+		return nil, err
+	}
+	return d.WithGroups(t.data.Groups())
+}
+
+func view(m *mat.Dense) simd.Matrix {
+	raw := m.RawMatrix()
+	return simd.View(raw.Rows, raw.Cols, raw.Data)
+}
+
+// gather returns a copy of some rows of x, with each coordinate times its scale
+// unless that is nil.
+func gather(x simd.Matrix, rows []int, scales []float64) simd.Matrix {
+	_, width := x.Dims()
+	part := simd.New(len(rows), width)
+	for i, row := range rows {
+		if copy(part.Row(i), x.Row(row)); scales != nil {
+			floats.Mul(part.Row(i), scales)
+		}
+	}
+	return part
+}

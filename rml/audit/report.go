@@ -1,0 +1,124 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/audit/internal/opinion"
+	"github.com/rml-notebooks/robustml/rml/biasvar"
+)
+
+// A Verdict says what the audit makes of a row's label.
+type Verdict int
+
+// The verdicts.
+const (
+	// Sound labels agree with their features.
+	Sound Verdict = iota
+	// Ambiguous labels are not what the features predict, but the features do not settle
+	// the matter: classes overlap there, or labels scatter. The row is merely hard.
+	Ambiguous
+	// Wrong labels are the flagged ones, which are worth checking by hand.
+	Wrong
+	// Rare labels are of a class with too few rows to judge. They are never flagged.
+	Rare
+	// Unlabelled rows have only a suggestion.
+	Unlabelled
+)
+
+// String returns the verdict's name in lower case.
+func (v Verdict) String() string {
+	if names := []string{"sound", "ambiguous", "wrong", "rare", "unlabelled"}; v >= 0 && int(v) < len(names) {
+		return names[v]
+	}
+	return fmt.Sprintf("Verdict(%d)", int(v))
+}
+
+// A Row is what the audit found for one row. Without a label, its Suspicion, Bias and
+// Variance are NaN and its Difficulty means nothing.
+type Row struct {
+	// ID is the row's place in its source, as in [rml.Dataset.IDs].
+	ID      int
+	Verdict Verdict
+	// Suspicion is the estimated chance that the label is wrong.
+	Suspicion float64
+	// Suggested is a number, or the index of a class. It is the row's own label unless
+	// that is Wrong or missing.
+	Suggested float64
+	// Bias and Variance split the squared error of trees on this row, at the depth that is
+	// best for the table. The trees learn the suggested labels, and Bias is measured from
+	// the given one.
+	Bias, Variance float64
+	// Difficulty says whether shallower trees than the table needs serve this row, or only
+	// deeper ones (Wu et al., Definition 6). A row that is not Sound is always hard.
+	Difficulty biasvar.Level
+}
+
+// A Confusion is a way in which class labels go wrong.
+type Confusion struct {
+	Truly, Labelled string
+	Rows            float64 // the expected number
+}
+
+// A Family is a kind of model that was consulted.
+type Family struct {
+	Name  string
+	Share float64 // of the weight in the blend
+}
+
+// A Report is a finished audit.
+type Report struct {
+	// Rows has the labelled rows in their order, and then the unlabelled ones.
+	Rows []Row
+	// WrongShare is the estimated share of wrong labels: the mean suspicion. It runs low
+	// where classes overlap, since a wrong label there looks like a right one.
+	WrongShare float64
+	// Confusions lists, commonest first, those expected in half a row or more.
+	Confusions []Confusion
+	// Oddities lists the implausible values of features. They play no part in suspicion.
+	Oddities []Oddity
+	Families []Family
+	// Notices are sentences on how the table was treated.
+	Notices []string
+
+	data   *rml.Dataset // the labelled rows, with duplicates grouped
+	all    *rml.Dataset // every row, in the order of Rows
+	table  *opinion.Table
+	places []int // by ID, the place in Rows, or -1
+}
+
+// With returns the rows that have a verdict, the most suspect first.
+func (r *Report) With(v Verdict) []Row {
+	rows := slices.DeleteFunc(slices.Clone(r.Rows), func(row Row) bool { return row.Verdict != v })
+	slices.SortStableFunc(rows, func(a, b Row) int { return cmp.Compare(b.Suspicion, a.Suspicion) })
+	return rows
+}
+
+// String sums up the audit in a sentence or two.
+func (r *Report) String() string {
+	counts := map[Verdict]int{}
+	for _, row := range r.Rows {
+		counts[row.Verdict]++
+	}
+	var s strings.Builder
+	fmt.Fprintf(&s, "About %.1f%% of %d labels look wrong. Flagged to recheck: %d. Ambiguous, and so merely hard: %d.",
+		100*r.WrongShare, len(r.Rows)-counts[Unlabelled], counts[Wrong], counts[Ambiguous])
+	if n := counts[Unlabelled]; n > 0 {
+		fmt.Fprintf(&s, " Without a label, and given a suggestion: %d.", n)
+	}
+	if n := len(r.Oddities); n > 0 {
+		fmt.Fprintf(&s, " Implausible values in other columns: %d.", n)
+	}
+	return s.String()
+}
+
+func (r *Report) label(place int) float64 {
+	if place >= r.data.Len() {
+		return math.NaN()
+	}
+	return r.data.Label(place)
+}
