@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/go-gota/gota/series"
 
@@ -32,6 +33,10 @@ func (d *Dataset) Groups() []int { return renumber(d.groups) }
 // GroupDuplicates returns d with rows of equal features in one group, whatever
 // their labels. Groups that share a duplicate become one. If no row is repeated,
 // it returns d itself.
+//
+// A table of a few categories repeats its rows by chance, and they are then no
+// copies but the very rows to learn from. So five or more equal rows stay apart if
+// independent columns would give at least a quarter as many.
 func (d *Dataset) GroupDuplicates() *Dataset {
 	if d.Len() == 0 {
 		return d
@@ -47,18 +52,14 @@ func (d *Dataset) GroupDuplicates() *Dataset {
 		}
 		return g
 	}
-	first := make(map[string]int, d.Len())
-	var key []byte
-	for i, g := range groups {
-		key = appendKey(key[:0], d.Row(i))
-		if other, seen := first[string(key)]; seen {
-			parent[root(g)] = root(other)
-		} else {
-			first[string(key)] = g
-		}
-	}
-	if len(first) == d.Len() {
+	copies := d.copies()
+	if len(copies) == 0 {
 		return d
+	}
+	for _, rows := range copies {
+		for _, i := range rows[1:] {
+			parent[root(groups[i])] = root(groups[rows[0]])
+		}
 	}
 	for i, g := range groups {
 		groups[i] = root(g)
@@ -68,16 +69,53 @@ func (d *Dataset) GroupDuplicates() *Dataset {
 	return &grouped
 }
 
-// appendKey appends bytes that are equal for equal rows, with −0 equal to 0 and
-// one missing value equal to another.
+// copies returns each set of equal rows that chance does not explain.
+func (d *Dataset) copies() [][]int {
+	first := make(map[string]int, d.Len())
+	repeats := make([][]int, d.Len()) // by the first of the rows
+	var key []byte
+	for i := range d.Len() {
+		key = appendKey(key[:0], d.Row(i))
+		switch f, seen := first[string(key)]; {
+		case !seen:
+			first[string(key)] = i
+		case repeats[f] == nil:
+			repeats[f] = []int{f, i}
+		default:
+			repeats[f] = append(repeats[f], i)
+		}
+	}
+	repeats = slices.DeleteFunc(repeats, func(rows []int) bool { return rows == nil })
+	if !slices.ContainsFunc(repeats, func(rows []int) bool { return len(rows) >= 5 }) {
+		return repeats
+	}
+	n := float64(d.Len())
+	expected := slices.Repeat([]float64{n}, d.Len()) // by the first of the rows
+	for j := range d.schema.Features {
+		counts := map[uint64]float64{}
+		for i := range d.Len() {
+			counts[bitsOf(d.Row(i)[j])]++
+		}
+		for _, rows := range repeats {
+			expected[rows[0]] *= counts[bitsOf(d.Row(rows[0])[j])] / n
+		}
+	}
+	return slices.DeleteFunc(repeats, func(rows []int) bool { return len(rows) >= 5 && 4*expected[rows[0]] >= float64(len(rows)) })
+}
+
 func appendKey(key []byte, row []float64) []byte {
 	for _, v := range row {
-		if math.IsNaN(v) {
-			v = math.NaN()
-		}
-		key = binary.LittleEndian.AppendUint64(key, math.Float64bits(v+0))
+		key = binary.LittleEndian.AppendUint64(key, bitsOf(v))
 	}
 	return key
+}
+
+// bitsOf is equal for equal values, with −0 equal to 0 and one NaN equal to another.
+func bitsOf(v float64) uint64 {
+	if math.IsNaN(v) {
+		v = math.NaN()
+	}
+	return math.Float64bits(v + 0)
 }
 
 // readGroups numbers the values of a column. A row with none is a group by itself.

@@ -47,6 +47,20 @@ func TestDuplicatesJoinGroups(t *testing.T) {
 	}
 }
 
+func TestRowsRepeatedByChanceStayApart(t *testing.T) {
+	few, many := mat.NewDense(200, 2, nil), mat.NewDense(200, 2, nil)
+	for i := range 200 {
+		few.SetRow(i, []float64{float64(i % 2), float64(i % 3)})
+		many.SetRow(i, []float64{float64(i % 20), float64(i % 20 * 7)}) // ten copies of each
+	}
+	if groups := must(rml.New(rml.Schema{}, few, nil)).GroupDuplicates().Groups(); groups != nil {
+		t.Errorf("the six cells of a grid were taken for copies: %v", groups)
+	}
+	if groups := must(rml.New(rml.Schema{}, many, nil)).GroupDuplicates().Groups(); len(groups) == 0 || slices.Max(groups) != 19 {
+		t.Errorf("groups %v, want 20 of them", groups)
+	}
+}
+
 func TestSplitsKeepGroupsTogetherAndStayStratified(t *testing.T) {
 	d := must(rml.FromFrame(data.BreastCancer(), "label"))
 	groups := make([]int, d.Len())

@@ -82,8 +82,11 @@ func (r *Report) ratePart(ctx context.Context, rows []int, o biasvar.Options) er
 	for at, i := range rows {
 		row := &r.Rows[i]
 		row.Bias, row.Variance = r.squaredError(i, central.Values.RawRowView(at)), variances[at]
-		if row.Difficulty = difficulty.Rows[at].Level; row.Verdict != Sound {
-			row.Difficulty = biasvar.Hard // Definition 6 would call it easy, as no depth helps it
+		// Definition 6 alone would call a wrong label easy, since no depth helps it.
+		if row.Verdict != Sound {
+			row.Difficulty = biasvar.Hard
+		} else if difficulty.Rows[at].Level == biasvar.Hard {
+			row.Difficulty = biasvar.Medium
 		}
 	}
 	return nil

@@ -53,8 +53,9 @@ type Row struct {
 	// best for the table. The trees learn the suggested labels, and Bias is measured from
 	// the given one.
 	Bias, Variance float64
-	// Difficulty says whether shallower trees than the table needs serve this row, or only
-	// deeper ones (Wu et al., Definition 6). A row that is not Sound is always hard.
+	// Difficulty is Hard if no model predicts the label, so that it is not Sound. It is
+	// Medium if the row needs deeper trees than the table as a whole does (Wu et al.,
+	// Definition 6), and otherwise Easy.
 	Difficulty biasvar.Level
 }
 

@@ -41,7 +41,8 @@ func Find(d *rml.Dataset) []Cell {
 				c.sorted = append(c.sorted, v)
 			}
 		}
-		if len(c.sorted) >= 20 && c.sorted[0] < c.sorted[len(c.sorted)-1] {
+		// If one value fills most of a column, there is no telling what is far from it.
+		if len(c.sorted) >= 20 && c.quantile(0.25) < c.quantile(0.75) {
 			columns = append(columns, c)
 		}
 	}
@@ -69,9 +70,6 @@ func (c column) fences() (low, high float64) {
 	const width = 3
 	n := len(c.sorted)
 	from, to := n/10, n-1-n/10
-	if c.sorted[from] == c.sorted[to] { // nearly constant, so there is no telling what is far
-		return math.Inf(-1), math.Inf(1)
-	}
 	for moved := true; moved; {
 		reach := width * (c.sorted[to] - c.sorted[from])
 		down, up := from > 0 && c.sorted[from]-c.sorted[from-1] <= reach, to < n-1 && c.sorted[to+1]-c.sorted[to] <= reach
@@ -105,8 +103,10 @@ func contradicted(d *rml.Dataset, columns []column) []Cell {
 	extreme := -distuv.UnitNormal.Quantile(max(tail, 3/float64(d.Len())))
 	var cells []Cell
 	for i := range d.Len() {
+		var blamed []Cell
 		for _, side := range []float64{-1, 1} {
 			var hidden []int
+			var found []Cell
 			for j, score := range scores.Row(i) {
 				if side*score > extreme {
 					hidden = append(hidden, j)
@@ -117,10 +117,15 @@ func contradicted(d *rml.Dataset, columns []column) []Cell {
 				// A column that is nearly a copy of another is precise enough to make a
 				// small slip surprising, so the slip must also be large.
 				if j := hidden[at]; side*r > max(surprise*deviations[at], 2) {
-					cells = append(cells, Cell{i, columns[j].feature, columns[j].quantile(distuv.UnitNormal.CDF(scores.At(i, j) - r))})
+					found = append(found, Cell{i, columns[j].feature, columns[j].quantile(distuv.UnitNormal.CDF(scores.At(i, j) - r))})
 				}
 			}
+			// If the two sides contradict each other, blame the one with fewer values.
+			if len(blamed) == 0 || len(found) > 0 && len(found) < len(blamed) {
+				blamed = found
+			}
 		}
+		cells = append(cells, blamed...)
 	}
 	return cells
 }
