@@ -31,6 +31,9 @@ type Options struct {
 	// families. They must be out of sample, as from cross-validation. There is one for
 	// each labelled row, and then one for each row of Unlabelled.
 	Predictions *rml.Predictions
+	// SplitDuplicates takes rows with equal features as unrelated, so that they may judge
+	// each other.
+	SplitDuplicates bool
 	// Seed fixes every random choice.
 	Seed uint64
 }
@@ -42,7 +45,10 @@ func Run(ctx context.Context, d *rml.Dataset, o Options) (*Report, error) {
 	if err := check(d, o); err != nil {
 		return nil, err
 	}
-	r := &Report{data: d.GroupDuplicates()}
+	r := &Report{data: d}
+	if !o.SplitDuplicates {
+		r.data = d.GroupDuplicates()
+	}
 	if groups := r.data.Groups(); groups != nil && slices.Max(groups) == 0 {
 		return nil, errors.New("audit: the rows are all duplicates or of one group, so none is left to judge them by; add features, or group by another column")
 	}

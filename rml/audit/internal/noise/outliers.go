@@ -11,9 +11,9 @@ import (
 )
 
 // Outliers explains the residuals of a regression as a mixture. That of a right label
-// follows Student's t, with a scale that differs from row to row. That of a wrong one
-// follows a Cauchy distribution, as wide as the gap between two labels taken at random.
-// Labels are in units of their own spread.
+// follows Student's t, with a scale that differs from row to row. For a wrong one, it is
+// the logarithm of the size that follows Student's t, which suits both errors of every
+// size and one slip made again and again. Labels are in units of their own spread.
 type Outliers struct {
 	Wrong         []float64 // each row's chance of a wrong label
 	Scale         float64   // of a right label's residual, where its width is 1
@@ -46,25 +46,45 @@ func fitOutliers(residuals, widths []float64, freedom float64) Outliers {
 	}
 	slices.Sort(sizes)
 	o := Outliers{Wrong: make([]float64, len(residuals)), Scale: max(leastScale, 1.4*sizes[len(sizes)/2])}
-	peak, rate, n := distuv.StudentsT{Sigma: 1, Nu: freedom}.Prob(0), 0.02, float64(len(residuals))
+	rate, n := 0.02, float64(len(residuals))
+	// A typical error is at least the spread of the labels, and well clear of the noise.
+	least := math.Log(max(1, 4*o.Scale))
+	centre, spread := least, 1.0 // of the logarithms of the errors
+	right, wrong := newStudent(freedom), newStudent(3)
 	for range rounds {
-		var squares float64
+		const prior = 3 // imaginary errors, like those that the search starts from
+		squares, weights, logs, logSquares := 0.0, float64(prior), prior*least, float64(prior)
 		o.LogLikelihood = 0
 		for i, r := range residuals {
-			scale := max(leastScale, o.Scale*widths[i])
-			z := r / scale
-			right := (1 - rate) * peak / scale * math.Exp(-(freedom+1)/2*math.Log1p(z*z/freedom))
-			wrong := rate / (math.Pi * math.Sqrt2 * (1 + r*r/2))
-			o.Wrong[i] = wrong / (wrong + right)
-			o.LogLikelihood += math.Log(wrong + right)
-			squares += (1 - o.Wrong[i]) * (freedom + 1) / (freedom + z*z) * r * r / (widths[i] * widths[i])
+			size, scale := max(math.Abs(r), leastScale), max(leastScale, o.Scale*widths[i])
+			log := math.Log(size)
+			ifRight, pullRight := right.at(r / scale)
+			ifWrong, pullWrong := wrong.at((log - centre) / spread)
+			// Below the noise an error is no error, and that density would rise without bound.
+			ifRight, ifWrong = (1-rate)*ifRight/scale, rate*ifWrong/(2*spread*max(size, 4*scale))
+			w := ifWrong / (ifWrong + ifRight)
+			o.Wrong[i] = w
+			o.LogLikelihood += math.Log(ifWrong + ifRight)
+			squares += (1 - w) * pullRight * r * r / (widths[i] * widths[i])
+			weights, logs, logSquares = weights+w*pullWrong, logs+w*pullWrong*log, logSquares+w*pullWrong*(log-centre)*(log-centre)
 		}
-		// The prior on the rate is that of 50 more rows, all right, since a label that the
-		// features hardly predict is as well explained by calling every one wrong.
-		wrong := floats.Sum(o.Wrong)
-		rate, o.Scale = min(0.4, (wrong+0.1)/(n+50)), max(leastScale, math.Sqrt(squares/(n-wrong+1e-9)))
+		count := floats.Sum(o.Wrong)
+		rate, o.Scale = min(0.4, (count+0.1)/(n+50)), max(leastScale, math.Sqrt(squares/(n-count+1e-9)))
+		centre, spread = max(least, logs/weights), math.Sqrt(logSquares/(count+prior))
 	}
 	return o
+}
+
+// A student is a standard t distribution.
+type student struct{ freedom, peak float64 }
+
+func newStudent(freedom float64) student {
+	return student{freedom, distuv.StudentsT{Sigma: 1, Nu: freedom}.Prob(0)}
+}
+
+// at returns the density at z, and the weight that EM gives to a value there.
+func (s student) at(z float64) (density, pull float64) {
+	return s.peak * math.Exp(-(s.freedom+1)/2*math.Log1p(z*z/s.freedom)), (s.freedom + 1) / (s.freedom + z*z)
 }
 
 // Combine returns the weighted sum of the opinions, with an intercept, that best

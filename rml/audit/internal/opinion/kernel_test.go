@@ -1,0 +1,61 @@
+package opinion
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/rml-notebooks/robustml/rml/internal/fixture"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/synth"
+)
+
+func friedman(n int) *Table {
+	return fixture.Must(NewTable(fixture.Must(synth.Friedman{N: n}.Sample(1))))
+}
+
+func TestHeldOutEqualsRefitting(t *testing.T) {
+	table, rows := friedman(30), ints.UpTo(30)
+	fit := fixture.Must(kernel{decay: 1, rough: true, penalty: 0.3}.fit(table.tamed, table.targets(rows)))
+	groups := [][]int{{3}, {0, 7, 29}}
+	got, gram := fixture.Must(fit.heldOut(groups)), fit.gram(table.tamed)
+	for _, g := range groups {
+		rest := slices.DeleteFunc(slices.Clone(rows), func(i int) bool { return slices.Contains(g, i) })
+		a := mat.NewDense(len(rest), len(rest), nil)
+		for at, i := range rest {
+			a.SetRow(at, ints.Pick(gram.Row(i), rest))
+			a.Set(at, at, a.At(at, at)+0.3)
+		}
+		var alpha mat.VecDense
+		if err := alpha.SolveVec(a, mat.NewVecDense(len(rest), ints.Pick(table.data.Labels(), rest))); err != nil {
+			t.Fatal(err)
+		}
+		for _, i := range g {
+			if want := mat.Dot(&alpha, mat.NewVecDense(len(rest), ints.Pick(gram.Row(i), rest))); math.Abs(got.At(i, 0)-want) > 1e-9 {
+				t.Errorf("row %d: %v, but a refit gives %v", i, got.At(i, 0), want)
+			}
+		}
+	}
+}
+
+func TestRelevanceFindsTheFeaturesThatMatter(t *testing.T) {
+	scales := fixture.Must(relevance(friedman(500), ints.UpTo(500)))
+	if slices.Min(scales[:5]) < 3*slices.Max(scales[5:]) {
+		t.Errorf("only the first five matter, but the scales are %.3f", scales)
+	}
+}
+
+func TestCellsHoldEveryRowOnce(t *testing.T) {
+	var rows []int
+	for _, c := range friedman(1001).cells(nil, 100, rand.New(rand.NewPCG(1, 2))) {
+		if rows = append(rows, c.labelled...); len(c.labelled) > 100 || len(c.labelled) < 85 {
+			t.Errorf("a cell has %d rows", len(c.labelled))
+		}
+	}
+	if slices.Sort(rows); !slices.Equal(rows, ints.UpTo(1001)) {
+		t.Error("a row is missing or repeated")
+	}
+}
