@@ -27,6 +27,9 @@ func (t *Table) arrange(g *grid.Grid) (*Table, error) {
 	if len(g.Sheets) > 1 && t.options.Sheet == "" {
 		t.note(0, []Fix{{"sheet", g.Sheets[1], "reads another sheet"}}, "the sheet %s is read, and not %s", quote(g.Sheets[0]), list(g.Sheets[1:], 6))
 	}
+	if g.Uncomputed > 0 {
+		t.notices = append(t.notices, Notice{Line: g.Uncomputed, Warning: true, Text: "formulas have no saved results, and are read as missing; open the workbook in a spreadsheet and save it"})
+	}
 	if g.Names != nil {
 		if t.options.Header > 0 || t.options.NoHeader {
 			return nil, refuse("the file names its own columns, so it has no header to choose; choose none")

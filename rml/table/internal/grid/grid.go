@@ -25,6 +25,8 @@ type Grid struct {
 	Widths []int32
 	// Sheets lists a workbook's sheets that hold anything, the one read first.
 	Sheets []string
+	// Uncomputed is the first line with a formula whose result was not saved.
+	Uncomputed int
 }
 
 // Len returns the number of rows.

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"strings"
 
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 )
@@ -170,13 +169,13 @@ func Write(w io.Writer, g *grid.Grid) error {
 	out := bufio.NewWriter(w)
 	keys := make([]string, len(g.Names))
 	for j, name := range g.Names {
-		keys[j] = quote(name) + ":"
+		keys[j] = grid.Cell{Text: name}.JSON() + ":"
 	}
 	var row []byte
 	for i := range g.Len() {
 		row = append(row[:0], '{')
 		for j, c := range g.Columns {
-			row = append(append(append(row, keys[j]...), encode(c.Cell(i))...), ',')
+			row = append(append(append(row, keys[j]...), c.Cell(i).JSON()...), ',')
 		}
 		row[len(row)-1] = '}'
 		if _, err := out.Write(append(row, '\n')); err != nil {
@@ -184,25 +183,4 @@ func Write(w io.Writer, g *grid.Grid) error {
 		}
 	}
 	return out.Flush()
-}
-
-func encode(cell grid.Cell) string {
-	switch cell.Kind {
-	case grid.Null:
-		return "null"
-	case grid.Number, grid.Bool, grid.JSON:
-		var compact bytes.Buffer
-		if json.Compact(&compact, []byte(cell.Text)) == nil { // infinity is not JSON
-			return compact.String()
-		}
-	}
-	return quote(cell.Text)
-}
-
-func quote(s string) string {
-	var b strings.Builder
-	out := json.NewEncoder(&b)
-	out.SetEscapeHTML(false)
-	_ = out.Encode(s) // a string always encodes
-	return strings.TrimSuffix(b.String(), "\n")
 }

@@ -1,0 +1,124 @@
+package parquet
+
+import (
+	"io"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
+)
+
+// An encoding is a Parquet type. Its function returns a cell as a value of that type,
+// and whether nothing was lost.
+type encoding struct {
+	node  parquet.Node
+	value func(grid.Cell) (parquet.Value, bool)
+}
+
+var (
+	booleans = encoding{parquet.Leaf(parquet.BooleanType), func(c grid.Cell) (parquet.Value, bool) {
+		return parquet.BooleanValue(c.Text == "true"), c.Kind == grid.Bool
+	}}
+	integers = encoding{parquet.Int(64), func(c grid.Cell) (parquet.Value, bool) {
+		n, err := strconv.ParseInt(c.Text, 10, 64)
+		return parquet.Int64Value(n), c.Kind == grid.Number && err == nil
+	}}
+	naturals = encoding{parquet.Uint(64), func(c grid.Cell) (parquet.Value, bool) {
+		n, err := strconv.ParseUint(c.Text, 10, 64)
+		return parquet.Int64Value(int64(n)), c.Kind == grid.Number && err == nil
+	}}
+	singles = encoding{parquet.Leaf(parquet.FloatType), func(c grid.Cell) (parquet.Value, bool) {
+		v, _ := strconv.ParseFloat(c.Text, 32)
+		return parquet.FloatValue(float32(v)), c == grid.FloatCell(v, 32)
+	}}
+	doubles = encoding{parquet.Leaf(parquet.DoubleType), func(c grid.Cell) (parquet.Value, bool) {
+		v, err := strconv.ParseFloat(c.Text, 64)
+		if len(c.Text) > 15 && !strings.ContainsAny(c.Text, ".eE") && big.NewFloat(v).Text('f', 0) != c.Text {
+			return parquet.Value{}, false // a whole number that would be rounded
+		}
+		return parquet.DoubleValue(v), c.Kind == grid.Number && err == nil
+	}}
+	dates = encoding{parquet.Date(), func(c grid.Cell) (parquet.Value, bool) {
+		t, layout := c.Time()
+		return parquet.Int32Value(int32(t.Unix() / secondsPerDay)), c.Kind == grid.Time && layout == grid.DateLayout
+	}}
+	texts = encoding{parquet.String(), func(c grid.Cell) (parquet.Value, bool) {
+		return parquet.ByteArrayValue([]byte(c.Text)), true
+	}}
+)
+
+func timestamps(unit parquet.TimeUnit, zoned bool) encoding {
+	step := int64(unit.Duration())
+	return encoding{parquet.TimestampAdjusted(unit, zoned), func(c grid.Cell) (parquet.Value, bool) {
+		t, layout := c.Time()
+		fits := int64(t.Nanosecond())%step == 0 && (step > 1 || t.Year() > 1678 && t.Year() < 2262)
+		ticks := t.Unix()*(1e9/step) + int64(t.Nanosecond())/step
+		return parquet.Int64Value(ticks), c.Kind == grid.Time && fits && zoned == (layout == grid.ZonedLayout)
+	}}
+}
+
+// choose returns the first encoding that suits every cell of a column.
+func choose(c *grid.Column) encoding {
+	choices := []encoding{
+		integers, naturals, doubles, booleans, dates,
+		timestamps(parquet.Microsecond, false), timestamps(parquet.Microsecond, true),
+		timestamps(parquet.Nanosecond, false), timestamps(parquet.Nanosecond, true),
+	}
+	switch c.FloatBits {
+	case 32:
+		choices = []encoding{singles, doubles}
+	case 64:
+		choices = []encoding{doubles}
+	}
+	at := slices.IndexFunc(choices, func(e encoding) bool {
+		for i := range c.Len() {
+			if c.Kind(i) == grid.Null {
+				continue
+			}
+			if _, ok := e.value(c.Cell(i)); !ok {
+				return false
+			}
+		}
+		return true
+	})
+	if at < 0 {
+		return texts
+	}
+	return choices[at]
+}
+
+// ordered is a group that keeps its fields in order. A [parquet.Group] sorts them.
+type ordered struct {
+	parquet.Group
+	fields []parquet.Field
+}
+
+func (o ordered) Fields() []parquet.Field { return o.fields }
+
+func write(w io.Writer, g *grid.Grid) error {
+	root, encodings := ordered{Group: parquet.Group{}}, make([]encoding, len(g.Columns))
+	for j, name := range g.Names {
+		encodings[j] = choose(g.Columns[j])
+		root.Group[name] = parquet.Optional(encodings[j].node)
+		root.fields = append(root.fields, parquet.Group{name: root.Group[name]}.Fields()...)
+	}
+	out := parquet.NewWriter(w, parquet.NewSchema("table", root), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1<<18))
+	rows := []parquet.Row{make(parquet.Row, len(g.Columns))}
+	for i := range g.Len() {
+		for j, c := range g.Columns {
+			rows[0][j] = parquet.NullValue().Level(0, 0, j)
+			if c.Kind(i) != grid.Null {
+				v, _ := encodings[j].value(c.Cell(i))
+				rows[0][j] = v.Level(0, 1, j)
+			}
+		}
+		if _, err := out.WriteRows(rows); err != nil {
+			return err
+		}
+	}
+	return out.Close()
+}

@@ -1,0 +1,238 @@
+package xlsx
+
+import (
+	"cmp"
+	"context"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
+)
+
+// elements calls visit at the start of each element that visit has not itself read.
+// It stops without error if visit returns io.EOF.
+func elements(ctx context.Context, in *xml.Decoder, visit func(xml.StartElement) error) error {
+	for ctx.Err() == nil {
+		token, err := in.Token()
+		if start, ok := token.(xml.StartElement); ok {
+			err = visit(start)
+		}
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func attribute(e xml.StartElement, name string) string {
+	for _, a := range e.Attr {
+		if a.Name.Local == name {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+var escape = regexp.MustCompile(`_x[0-9a-fA-F]{4}_`)
+
+// content reads to the end of a cell or a shared text. It returns the value, and
+// whether a formula gave it.
+func content(in *xml.Decoder) (value string, formula bool, err error) {
+	var text strings.Builder
+	for depth, wanted := 1, false; depth > 0; {
+		token, err := in.Token()
+		if err != nil {
+			return "", false, err
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			name := token.Name.Local
+			wanted, formula = name == "v" || name == "t", formula || name == "f"
+			if name != "rPh" { // a guide to pronunciation
+				depth++
+			} else if err := in.Skip(); err != nil {
+				return "", false, err
+			}
+		case xml.EndElement:
+			depth, wanted = depth-1, false
+		case xml.CharData:
+			if wanted {
+				text.Write(token)
+			}
+		}
+		if text.Len() > grid.MaxRowBytes {
+			return "", false, fmt.Errorf("a cell is longer than the limit of %d MiB", grid.MaxRowBytes>>20)
+		}
+	}
+	if value = text.String(); strings.Contains(value, "_x") {
+		value = escape.ReplaceAllStringFunc(value, func(code string) string {
+			r, _ := strconv.ParseUint(code[2:6], 16, 16)
+			return string(rune(r))
+		})
+	}
+	return value, formula, nil
+}
+
+func (w *workbook) readTexts(ctx context.Context, part string) error {
+	if w.parts[part] == nil {
+		return nil
+	}
+	return w.stream(part, func(in *xml.Decoder) error {
+		return elements(ctx, in, func(e xml.StartElement) error {
+			if e.Name.Local != "si" {
+				return nil
+			}
+			text, _, err := content(in)
+			w.texts = append(w.texts, text)
+			return err
+		})
+	})
+}
+
+// A sheetReader gathers the cells of a sheet.
+type sheetReader struct {
+	*workbook
+	grid        grid.Grid
+	row, column int // of the last cell, from 1
+	open        bool
+	bytes       int64
+	merges      []merge
+	tooLarge    error
+}
+
+// A merge is one column of cells that show the value of the first.
+type merge struct{ column, top, bottom int }
+
+// readSheet reads a sheet, or as many rows as make up the given number of cells.
+func (w *workbook) readSheet(ctx context.Context, s sheet, cells int) (*grid.Grid, error) {
+	r := sheetReader{workbook: w}
+	err := w.stream(s.part, func(in *xml.Decoder) error {
+		return elements(ctx, in, func(e xml.StartElement) error {
+			switch e.Name.Local {
+			case "row":
+				r.endRow()
+				at, _ := strconv.Atoi(attribute(e, "r"))
+				if r.row, r.column = max(r.row+1, min(at, excelize.TotalRows)), 0; r.grid.Len()*len(r.grid.Columns) > cells {
+					return io.EOF
+				}
+			case "c":
+				return r.cell(in, e)
+			case "mergeCell":
+				r.addMerge(attribute(e, "ref"))
+			}
+			return nil
+		})
+	})
+	if err != nil {
+		return nil, cmp.Or(r.tooLarge, damaged(err))
+	}
+	r.endRow()
+	return &r.grid, r.fillMerges()
+}
+
+func (r *sheetReader) endRow() {
+	if r.open {
+		r.grid.EndRow(r.row)
+	}
+	r.open = false
+}
+
+func (r *sheetReader) cell(in *xml.Decoder, e xml.StartElement) error {
+	column := r.column + 1
+	if name := attribute(e, "r"); name != "" {
+		var err error
+		if column, _, err = excelize.CellNameToCoordinates(name); err != nil || column <= r.column {
+			return fmt.Errorf("the cell %.20q is out of place", name)
+		}
+	}
+	r.column = column
+	stored, formula, err := content(in)
+	if err != nil {
+		return err
+	}
+	cell := grid.Cell{Text: stored, Kind: grid.Text}
+	switch kind := attribute(e, "t"); {
+	case stored == "":
+		if formula && kind != "str" && r.grid.Uncomputed == 0 {
+			r.grid.Uncomputed = r.row
+		}
+	case kind == "s":
+		i, err := strconv.Atoi(strings.TrimSpace(stored))
+		if err != nil || i < 0 || i >= len(r.texts) {
+			return errors.New("a cell's text is lost")
+		}
+		cell.Text = r.texts[i]
+	case kind == "b":
+		cell = grid.Cell{Text: strconv.FormatBool(stored == "1" || stored == "true"), Kind: grid.Bool}
+	case kind == "e":
+		cell.Kind = grid.Null
+	case kind == "d":
+		if t, layout := (grid.Cell{Text: strings.Replace(strings.TrimSuffix(stored, "Z"), "T", " ", 1)}).Time(); layout != "" {
+			cell = timeCell(t.UTC())
+		}
+	case kind == "" || kind == "n":
+		style, _ := strconv.Atoi(attribute(e, "s"))
+		cell = r.number(stored, style)
+	}
+	if strings.TrimSpace(cell.Text) == "" {
+		return nil
+	}
+	if r.tooLarge = cmp.Or(r.count(cell), grid.CheckSize(r.grid.Len()+1, max(column, len(r.grid.Columns)))); r.tooLarge == nil {
+		r.grid.Column(column - 1).Add(cell)
+		r.open = true
+	}
+	return r.tooLarge
+}
+
+// count refuses a sheet whose cells, which may all repeat one long text, hold too much.
+func (r *sheetReader) count(cell grid.Cell) error {
+	r.bytes += int64(len(cell.Text))
+	return grid.CheckBytes(r.size, r.bytes)
+}
+
+func (r *sheetReader) addMerge(span string) {
+	from, to, _ := strings.Cut(span, ":")
+	column, top, err := excelize.CellNameToCoordinates(from)
+	if _, bottom, _ := excelize.CellNameToCoordinates(to); err == nil && bottom > top && column <= len(r.grid.Columns) {
+		r.merges = append(r.merges, merge{column - 1, top, bottom})
+	}
+}
+
+// fillMerges gives the value of a merged cell to every row that it spans. It is not
+// spread across columns, which would turn a title into a header.
+func (r *sheetReader) fillMerges() error {
+	slices.SortFunc(r.merges, func(a, b merge) int { return cmp.Or(a.column-b.column, a.top-b.top) })
+	for merges := r.merges; len(merges) > 0; {
+		j := merges[0].column
+		filled := new(grid.Column)
+		var value grid.Cell
+		bottom := 0
+		for i, line := range r.grid.Lines {
+			cell := r.grid.Columns[j].Cell(i)
+			for ; len(merges) > 0 && merges[0].column == j && merges[0].top <= int(line); merges = merges[1:] {
+				value, bottom = cell, merges[0].bottom
+			}
+			if int(line) <= bottom && cell.Text == "" {
+				cell = value
+				if err := r.count(cell); err != nil {
+					return err
+				}
+			}
+			filled.Add(cell)
+		}
+		for r.grid.Columns[j] = filled; len(merges) > 0 && merges[0].column == j; {
+			merges = merges[1:]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,174 @@
+package xlsx
+
+import (
+	"archive/zip"
+	"context"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
+)
+
+// maxPartBytes bounds each part of a workbook that is held whole: all but the cells
+// and their texts.
+const maxPartBytes = 64 << 20
+
+// A workbook is what the sheets of a file share.
+//
+// The sheets are streamed through encoding/xml. Excelize tells a cell's type only from
+// a sheet that it holds whole, at hundreds of bytes a cell, empty ones too.
+type workbook struct {
+	parts    map[string]*zip.File // by lower-case name
+	size     int64                // of the file
+	sheets   []sheet
+	texts    []string
+	styles   []style
+	date1904 bool
+}
+
+type sheet struct {
+	Name  string `xml:"name,attr"`
+	State string `xml:"state,attr"` // hidden or not
+	Link  string `xml:"id,attr"`
+	part  string
+}
+
+func read(ctx context.Context, file *io.SectionReader, name string) (*grid.Grid, error) {
+	w, err := open(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	sheets, err := w.choose(ctx, name)
+	if err != nil || sheets == nil {
+		return new(grid.Grid), err
+	}
+	g, err := w.readSheet(ctx, sheets[0], grid.MaxCells)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range sheets {
+		g.Sheets = append(g.Sheets, s.Name)
+	}
+	return g, nil
+}
+
+func damaged(err error) error {
+	return fmt.Errorf("the workbook is damaged (%w); open it in a spreadsheet and save it again", err)
+}
+
+func open(ctx context.Context, file *io.SectionReader) (*workbook, error) {
+	archive, err := zip.NewReader(file, file.Size())
+	if err != nil {
+		return nil, damaged(err)
+	}
+	w, unpacked := &workbook{parts: map[string]*zip.File{}, size: file.Size()}, int64(0)
+	for _, part := range archive.File {
+		w.parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part
+		unpacked += int64(min(part.UncompressedSize64, grid.MaxBytes+1)) // zip holds each part to its word
+	}
+	if err := grid.CheckBytes(file.Size(), unpacked); err != nil {
+		return nil, err
+	}
+	if w.parts["xl/workbook.xml"] == nil {
+		return nil, errors.New("the file is a zip archive but not an .xlsx workbook; unpack it, or save it as .xlsx or CSV")
+	}
+	var book struct {
+		Properties struct {
+			Date1904 bool `xml:"date1904,attr"`
+		} `xml:"workbookPr"`
+		Sheets []sheet `xml:"sheets>sheet"`
+	}
+	var links struct {
+		List []struct {
+			ID     string `xml:"Id,attr"`
+			Type   string `xml:",attr"`
+			Target string `xml:",attr"`
+		} `xml:"Relationship"`
+	}
+	if err := errors.Join(w.decode("xl/workbook.xml", &book), w.decode("xl/_rels/workbook.xml.rels", &links)); err != nil {
+		return nil, damaged(err)
+	}
+	worksheets, parts := map[string]string{}, map[string]string{} // by link, and by type
+	for _, link := range links.List {
+		part, absolute := strings.CutPrefix(strings.ToLower(link.Target), "/")
+		if !absolute {
+			part = path.Join("xl", part)
+		}
+		if parts[path.Base(link.Type)] = part; path.Base(link.Type) == "worksheet" {
+			worksheets[link.ID] = part
+		}
+	}
+	for _, s := range book.Sheets {
+		if s.part = worksheets[s.Link]; s.part != "" { // and not a chart
+			w.sheets = append(w.sheets, s)
+		}
+	}
+	w.date1904 = book.Properties.Date1904
+	if err := errors.Join(w.readStyles(parts["styles"]), w.readTexts(ctx, parts["sharedStrings"])); err != nil {
+		return nil, damaged(err)
+	}
+	return w, nil
+}
+
+// stream calls use with a decoder of one part.
+func (w *workbook) stream(part string, use func(*xml.Decoder) error) error {
+	if w.parts[part] == nil {
+		return fmt.Errorf("it lacks %q", part)
+	}
+	r, err := w.parts[part].Open()
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(xml.NewDecoder(r)), r.Close())
+}
+
+func (w *workbook) decode(part string, into any) error {
+	if f := w.parts[part]; f != nil && f.UncompressedSize64 > maxPartBytes {
+		return fmt.Errorf("%q is over the limit of %d MiB", part, maxPartBytes>>20)
+	}
+	return w.stream(part, func(in *xml.Decoder) error { return in.Decode(into) })
+}
+
+// choose returns the sheet to read, and after it the other visible ones that hold
+// anything. Without a name it takes the first that is not slight beside another, as
+// a cover or a list of notes is.
+func (w *workbook) choose(ctx context.Context, name string) ([]sheet, error) {
+	if name != "" {
+		var names []string
+		for _, s := range w.sheets {
+			if names = append(names, s.Name); strings.EqualFold(s.Name, name) {
+				return []sheet{s}, nil
+			}
+		}
+		return nil, &grid.SheetError{Sheets: names}
+	}
+	if len(w.sheets) == 1 {
+		return w.sheets, nil
+	}
+	const enough = 2000 // cells to judge a sheet by
+	var sheets []sheet
+	var sizes []int
+	for _, s := range w.sheets {
+		if strings.HasSuffix(strings.ToLower(s.State), "hidden") {
+			continue
+		}
+		g, err := w.readSheet(ctx, s, enough)
+		if err != nil {
+			return nil, err
+		}
+		if g.Len() > 0 {
+			sheets, sizes = append(sheets, s), append(sizes, min(enough, (g.Len()-1)*(len(g.Columns)-1)))
+		}
+	}
+	if sheets == nil {
+		return nil, nil
+	}
+	largest := slices.Max(sizes)
+	first := slices.IndexFunc(sizes, func(size int) bool { return 8*size >= largest })
+	return slices.Concat(sheets[first:first+1], sheets[:first], sheets[first+1:]), nil
+}
