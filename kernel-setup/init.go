@@ -63,7 +63,7 @@ type updateCommand struct {
 }
 
 func (c *updateCommand) Run(ctx context.Context, a *app) error {
-	root, err := filepath.Abs(cmp.Or(c.Dir, a.kit.Root))
+	root, err := filepath.Abs(cmp.Or(c.Dir, a.kit.Root, "."))
 	if err != nil {
 		return err
 	}

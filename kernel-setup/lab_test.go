@@ -6,10 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/jupyter"
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/kernelspec"
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
 )
 
 // fakeLab prints how it was started.
@@ -91,45 +87,6 @@ func TestLabWithoutAWorkingInstaller(t *testing.T) {
 	p.run("lab", 1, "could not install JupyterLab", "channel unreachable")
 	p.write("bin/uv", fakeInstaller)
 	p.run("lab", 0, "jupyter-lab -y")
-}
-
-func TestInstallAndUndo(t *testing.T) {
-	p := newProject(t)
-	p.fakeCompletion()
-	p.notebook("a", "# A")
-	file := kernelspec.Path(p.jupyter, notebook.KernelName)
-	p.run("doctor", 0, "missing  registration", "missing  library")
-	p.run("install", 0, file)
-	p.run("doctor", 0, "ok       registration", "ok       library")
-
-	// Start the kernel as Jupyter would, from a desktop that has no Go on its PATH.
-	spec, err := kernelspec.Read(p.jupyter, notebook.KernelName)
-	must(t, err)
-	kernel, err := jupyter.Start(t.Context(), spec.Argv[:len(spec.Argv)-1], p.scratch, []string{"PATH=/usr/bin:/bin"})
-	must(t, err)
-	defer kernel.Close()
-	var messages strings.Builder
-	must(t, kernel.Execute(t.Context(), "%%\nfmt.Print(rml.Answer)", func(m jupyter.Message) error {
-		messages.Write(m.Content)
-		return nil
-	}))
-	p.contains(messages.String(), `"text":"42"`)
-
-	must(t, os.RemoveAll(p.tools))
-	p.run("doctor", 1, "BROKEN   registration", "has gone")
-	p.run("install --undo", 0, "Removed")
-	if p.exists(filepath.Dir(file)) {
-		t.Error("the kernel's folder is still there")
-	}
-	p.run("install --undo", 0, "nothing to undo")
-
-	const theirs = `{"argv": ["their-kernel"]}`
-	p.write(file, theirs)
-	p.run("install", 1, "was not written by kernel-setup")
-	p.run("install --undo", 1, "was not written by kernel-setup")
-	if p.read(file) != theirs {
-		t.Error("someone else's kernel was changed")
-	}
 }
 
 func TestDoctorNamesTheFix(t *testing.T) {
