@@ -32,12 +32,14 @@ func (w *Walk) Start(t *Tree, d *rml.Dataset, rows []int32) {
 // Descend takes each row down by some levels, or to its leaf if that comes first.
 func (w *Walk) Descend(levels int) {
 	for nodes := w.nodes; levels > 0 && w.still > 0; levels-- {
-		still := 0
-		for _, i := range w.moving[:w.still] {
+		moving, still := w.moving[:w.still], 0
+		for _, i := range moving {
 			n := &nodes[w.at[i]]
-			next := n.right + (w.at[i]+1-n.right)*int32(n.left(w.x[i]))
-			w.at[i], w.moving[still] = next, i
-			still += bit(nodes[next].right != 0)
+			w.at[i] = n.right + (w.at[i]+1-n.right)*int32(n.left(w.x[i]))
+		}
+		for _, i := range moving {
+			moving[still] = i
+			still += bit(nodes[w.at[i]].right != 0)
 		}
 		w.still = still
 	}
