@@ -29,14 +29,8 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 	if m.empty() {
 		return nil, errEmpty
 	}
-	var models []rml.Model
-	for _, v := range m.voters {
-		if v.model != nil {
-			models = append(models, v.model)
-		}
-	}
 	var buffer bytes.Buffer
-	if models != nil {
+	if models := m.Weak(); models != nil {
 		if err := gob.NewEncoder(&buffer).Encode(models); err != nil {
 			return nil, fmt.Errorf("boost: cannot store a weak model of type %T; give it MarshalBinary and pass it to gob.Register: %w", models[0], err)
 		}

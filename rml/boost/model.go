@@ -97,6 +97,16 @@ func (m *Model) Rounds() []Round {
 	return rounds
 }
 
+// Weak returns the weak model of each round, or nil if they are the default stumps.
+func (m *Model) Weak() (models []rml.Model) {
+	for _, v := range m.voters {
+		if v.model != nil {
+			models = append(models, v.model)
+		}
+	}
+	return models
+}
+
 // Complexity returns the sum of the votes, Σα: the ℓ₁ norm of the model's coefficients.
 func (m *Model) Complexity() float64 {
 	sum := 0.0

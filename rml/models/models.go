@@ -1,0 +1,193 @@
+// Package models saves a fitted model to a file, and loads it again.
+//
+// The file holds all that the model needs: the names of its columns and classes, its
+// encoding of the features and its parameters. The loaded model predicts exactly as the
+// saved one did. A file is data and never code.
+//
+// This package imports every learner, so a program that only loads and predicts needs no
+// other.
+package models
+
+import (
+	"bufio"
+	"encoding"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"reflect"
+	"regexp"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/boost"
+	"github.com/rml-notebooks/robustml/rml/boost/moda"
+	"github.com/rml-notebooks/robustml/rml/forest"
+	"github.com/rml-notebooks/robustml/rml/internal/output"
+	"github.com/rml-notebooks/robustml/rml/knn"
+	"github.com/rml-notebooks/robustml/rml/linear"
+	"github.com/rml-notebooks/robustml/rml/svm"
+	"github.com/rml-notebooks/robustml/rml/train"
+	"github.com/rml-notebooks/robustml/rml/tree"
+)
+
+type storable interface {
+	rml.Model
+	encoding.BinaryMarshaler
+	encoding.BinaryUnmarshaler
+}
+
+// builtIn returns an empty model of each kind, under the name that begins its file.
+func builtIn() map[string]storable {
+	return map[string]storable{
+		"boost.Model":  new(boost.Model),
+		"forest.Model": new(forest.Model),
+		"knn.Model":    new(knn.Model),
+		"linear.Model": new(linear.Model),
+		"moda.Model":   new(moda.Model),
+		"svm.Model":    new(svm.Model),
+		"train.Model":  new(train.Model),
+		"tree.Model":   new(tree.Model),
+	}
+}
+
+// Save writes a model to a file, in one step: whatever happens, the file is either as it
+// was or complete. It replaces an earlier model or an empty file, and nothing else.
+//
+// The model must be made of built-in parts. One that would need your own code in order to
+// predict is refused.
+func Save(path string, m rml.Model) error {
+	data, err := encode(m)
+	if err == nil {
+		err = replaceable(path)
+	}
+	if err != nil {
+		return fmt.Errorf("models: cannot save to %q: %w", path, err)
+	}
+	if err = output.Check(path); err == nil {
+		err = output.Write(path, data)
+	}
+	if err != nil {
+		return fmt.Errorf("models: %w", err)
+	}
+	return nil
+}
+
+// Load reads a model that [Save] wrote. To reach more than [rml.Model] offers, assert its
+// type, as in m.(*linear.Model).
+func Load(path string) (rml.Model, error) {
+	m, err := load(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("models: cannot load %q: %w; check the name and the working directory", path, fs.ErrNotExist)
+	} else if err != nil {
+		return nil, fmt.Errorf("models: cannot load %q: %w", path, err)
+	}
+	return m, nil
+}
+
+func load(path string) (rml.Model, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	r := bufio.NewReader(file)
+	kind, err := peekKind(r)
+	if err != nil {
+		return nil, err
+	}
+	if kind == "" {
+		return nil, errors.New("it is not a saved model; name a file that models.Save wrote")
+	}
+	m, known := builtIn()[kind]
+	if !known {
+		return nil, fmt.Errorf("it holds a %s, which this build does not know; update rml", kind)
+	}
+	data, err := io.ReadAll(r)
+	if err != nil {
+		return nil, err
+	}
+	return m, m.UnmarshalBinary(data)
+}
+
+// peekKind returns the kind of model that a file holds, or "" if it holds none. It looks
+// only at the start, so a large file of another sort is refused at once.
+func peekKind(r *bufio.Reader) (string, error) {
+	start, err := r.Peek(64)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return "", err
+	}
+	if header := regexp.MustCompile(`^([a-z]+\.Model) v\d+ [0-9a-f]{8}\r?\n`).FindSubmatch(start); header != nil {
+		return string(header[1]), nil
+	}
+	return "", nil
+}
+
+// replaceable returns an error if saving at path would destroy anything but a model.
+func replaceable(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case path == "":
+		return errors.New("the name is empty; name a file")
+	case err != nil || info.IsDir():
+		return nil // there is nothing to lose, and output.Check says what else is wrong
+	case !info.Mode().IsRegular():
+		return errors.New("it is not an ordinary file; name another")
+	case info.Size() == 0:
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	kind, err := peekKind(bufio.NewReader(file))
+	if err == nil && kind == "" {
+		return errors.New("the file exists and is not a saved model; name another, or remove it first")
+	}
+	return err
+}
+
+// encode returns the bytes of a model, once it has seen them decode again.
+func encode(m rml.Model) ([]byte, error) {
+	twin, err := emptyTwin(m)
+	if err != nil {
+		return nil, err
+	}
+	data, err := m.(storable).MarshalBinary()
+	if err != nil {
+		return nil, err
+	}
+	if err := twin.UnmarshalBinary(data); err != nil {
+		return nil, fmt.Errorf("the model would not load again: %w", err)
+	}
+	if fmt.Sprintf("%q", twin.Schema()) != fmt.Sprintf("%q", m.Schema()) {
+		return nil, errors.New("the name of a column, level or class is not valid UTF-8, and would change; read the table with package table, and fit again")
+	}
+	return data, nil
+}
+
+// emptyTwin returns an empty model of the same type as m, if m is fitted and wholly built in.
+func emptyTwin(m rml.Model) (storable, error) {
+	value := reflect.ValueOf(m)
+	if m == nil || value.Kind() == reflect.Pointer && value.IsNil() {
+		return nil, errors.New("the model is nil; check the error that Fit returned")
+	}
+	if vote, ok := m.(*boost.Model); ok {
+		for _, weak := range vote.Weak() {
+			if _, err := emptyTwin(weak); err != nil {
+				return nil, fmt.Errorf("among the weak models, %w", err)
+			}
+		}
+	}
+	for _, twin := range builtIn() {
+		if reflect.TypeOf(twin) != value.Type() {
+			continue
+		}
+		if value.Elem().IsZero() {
+			return nil, errors.New("the model is empty; fit one first")
+		}
+		return twin, nil
+	}
+	return nil, fmt.Errorf("a %T is not a built-in model, and code cannot be saved; save its predictions, or fit it again where it is needed", m)
+}
