@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -162,6 +163,30 @@ fmt.Println("first")`)
 	}
 }
 
+// Keep cannot find the second file in the code, so only the watch can tell it.
+func TestKeepHidesNoFileFromRender(t *testing.T) {
+	p := newProject(t)
+	p.write("notebooks/listed", "a")
+	p.write("notebooks/computed", "b")
+	p.notebook("reads", `func read(name string) string {
+	return nb.Keep(func() (string, error) {
+		text, err := os.ReadFile(strings.ToLower(name))
+		return string(text), err
+	}, name, nb.File("listed"))
+}
+
+%%
+fmt.Print(read("LISTED"), read("COMPUTED"))`)
+	p.renderWithLibrary("reads", 0)
+	p.write("notebooks/computed", "c")
+	p.renderWithLibrary("reads", 0, `"computed" changed`)
+	outputs := p.cells("site/reads.ipynb")[0].Outputs
+	if len(outputs) != 2 || outputs[0].Text != "ac" || strings.Count(outputs[1].Text, "Warning") != 1 {
+		t.Fatalf("the first of %d outputs is %q", len(outputs), outputs[0].Text)
+	}
+	p.contains(outputs[1].Text, `reads "computed"`)
+}
+
 func TestServeFollowsEdits(t *testing.T) {
 	p := newProject(t)
 	p.notebook("a", "# First words")
@@ -192,4 +217,25 @@ func TestServeFollowsEdits(t *testing.T) {
 	shows("a.html", "Other words")
 	must(t, cmd.Process.Signal(syscall.SIGINT))
 	must(t, cmd.Wait())
+}
+
+// BenchmarkUnchangedBook times the command that a user types, after a first
+// render that may take minutes.
+func BenchmarkUnchangedBook(b *testing.B) {
+	site := b.TempDir()
+	render := func() string {
+		cmd := exec.CommandContext(b.Context(), "go", "run", "./kernel-setup", "render", "--out", site)
+		cmd.Dir = ".."
+		out, err := cmd.CombinedOutput()
+		if err != nil {
+			b.Fatalf("%v\n%s", err, out)
+		}
+		return string(out)
+	}
+	render()
+	for b.Loop() {
+		if out := render(); strings.Contains(out, "\nrun ") || !strings.Contains(out, "unchanged") {
+			b.Fatalf("a notebook ran again:\n%s", out)
+		}
+	}
 }

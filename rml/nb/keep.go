@@ -61,7 +61,7 @@ func Keep[T any](compute func() (T, error), inputs ...any) T {
 		}
 	}
 
-	notes := trail.Record()
+	notes, opened := trail.Record(), trail.Openings()
 	computing.Add(1)
 	result, err := func() (T, error) {
 		defer computing.Add(-1)
@@ -74,7 +74,7 @@ func Keep[T any](compute func() (T, error), inputs ...any) T {
 
 	result, data, err := roundTrip(result)
 	checkStorable(err)
-	s.put(slices.Concat(notes(), []byte{0}, data))
+	s.put(slices.Concat(notes(), []byte{0}, data), opened)
 	return result
 }
 
@@ -136,14 +136,16 @@ func (s *slot) get() ([]byte, bool) {
 	return s.store.Get(s.key)
 }
 
-func (s *slot) put(data []byte) {
+func (s *slot) put(data []byte, opened func() []trail.Opening) {
 	if s == nil {
 		return
 	}
 	if after, err := s.cell.Key(s.call); err != nil || after != s.key {
 		fail(errors.New("nb.Keep: an input or a file changed while the function ran; a kept result cannot repeat that change, so work on a copy, and make random generators inside the function"))
 	}
-	if err := s.store.Put(s.key, data); err != nil {
+	if name := unlisted(opened()); name != "" {
+		warn(fmt.Errorf("the function reads %q; list it, or its folder, as an nb.File", name))
+	} else if err := s.store.Put(s.key, data); err != nil {
 		warn(err)
 	}
 }

@@ -23,7 +23,7 @@ const stampVersion = 1
 type stamp struct {
 	Version int     `json:"version"`
 	Code    string  `json:"code_sha256"`
-	Origin  *Origin `json:"origin"`
+	Origin  *Origin `json:"origin,omitempty"`
 }
 
 // CodeHash covers the code cells in order. Prose can change freely.
@@ -63,8 +63,9 @@ func (nb *Notebook) Stamp(origin *Origin) error {
 		return err
 	}
 	nb.nameCells()
-	return errors.Join(
-		set(stampKey, map[string]any{"version": stampVersion, "code_sha256": nb.CodeHash(), "origin": origin}),
+	var err error
+	nb.metadata[stampKey], err = json.Marshal(stamp{stampVersion, nb.CodeHash(), origin})
+	return errors.Join(err,
 		set("kernelspec", map[string]any{"name": KernelName, "display_name": KernelTitle, "language": "go"}),
 		set("language_info", map[string]any{"name": "go", "file_extension": ".go", "mimetype": "text/x-go"}))
 }

@@ -10,8 +10,6 @@ package trail
 import (
 	"bytes"
 	"fmt"
-	"io"
-	"math"
 	"os"
 	"slices"
 	"strings"
@@ -48,11 +46,11 @@ func Record() func() []byte {
 		if err != nil {
 			return nil
 		}
-		notes, err := io.ReadAll(io.NewSectionReader(f, info.Size(), math.MaxInt64-info.Size()))
+		notes, err := since(f, info.Size())
 		if err != nil {
 			return nil
 		}
-		return []byte(heading + strings.Join(slices.Compact(slices.Sorted(strings.Lines(string(notes)))), ""))
+		return []byte(heading + strings.Join(slices.Compact(slices.Sorted(strings.Lines(notes))), ""))
 	}
 }
 

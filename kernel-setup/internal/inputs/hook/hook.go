@@ -38,7 +38,7 @@ func init() {
 
 // A log is a file of events. Each is five fields that end in a zero byte: the
 // action, the function that asked, the working folder, the name, and whether a
-// file of that name was there.
+// file of that name was there. Package rml/internal/trail reads it too.
 type log struct {
 	fd   int
 	mu   sync.Mutex
@@ -64,7 +64,7 @@ func (l *log) add(action, dir, name string) {
 	event := action + "\x00" + caller() + "\x00" + dir + "\x00" + name + "\x00"
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.seen[event] {
+	if l.seen[event] && action != "open" { // nb.Keep must learn of every opening.
 		return
 	}
 	l.seen[event] = true
