@@ -12,20 +12,26 @@ const module = "github.com/rml-notebooks/robustml/"
 // layers lists the library's packages from the bottom. Each may use only those on
 // the lines above its own.
 var layers = [][]string{
-	{"rml", "data", "rml/claim"},
-	{"rml/loss", "rml/weight"},
+	{"rml", "data", "rml/claim", "rml/shard"},
+	{"rml/loss", "rml/weight", "rml/table"},
 	{
-		"rml/linear", "rml/knn", "rml/tree", "rml/svm", "rml/boost", "rml/boost/moda", "rml/train",
-		"rml/synth", "rml/biasvar", "rml/nb",
+		"rml/linear", "rml/knn", "rml/tree", "rml/forest", "rml/svm", "rml/boost", "rml/boost/moda", "rml/train",
+		"rml/synth", "rml/biasvar", "rml/nb", "rml/table/xlsx", "rml/table/parquet",
 	},
-	{"rml/compare"},
-	{"rml/viz"},
+	{"rml/compare", "rml/audit", "rml/models"},
+	{"rml/viz", "rml/catalogue"},
+	{command},
 }
 
+const command = "rml/cmd/rml"
+
 // owners gives the one package of the library that may link each heavy dependency.
+// The command also links the readers of files.
 var owners = map[string]string{
 	"gonum.org/v1/plot":          "rml/viz",
 	"github.com/janpfeifer/gonb": "rml/nb",
+	"github.com/xuri/excelize":   "rml/table/xlsx",
+	"github.com/parquet-go":      "rml/table/parquet",
 	module + "kernel-setup":      "",
 	module + "notebooks":         "",
 }
@@ -51,7 +57,7 @@ func TestImportsRunOneWay(t *testing.T) {
 				t.Errorf("%s uses %s, which is not below it", pkg, dep)
 			}
 			for heavy, owner := range owners {
-				if strings.HasPrefix(dep, heavy) && pkg != module+owner {
+				if strings.HasPrefix(dep, heavy) && pkg != module+owner && (pkg != module+command || !strings.HasPrefix(owner, "rml/table/")) {
 					t.Errorf("%s links %s", pkg, dep)
 				}
 			}

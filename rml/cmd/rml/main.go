@@ -27,6 +27,7 @@ import (
 )
 
 type commandLine struct {
+	Audit   auditCommand   `cmd:"" help:"Find the rows whose labels may be wrong, and those that are merely hard."`
 	Sweep   sweepCommand   `cmd:"" help:"Measure error, bias and variance as a model grows more complex."`
 	Compare compareCommand `cmd:"" help:"Rank the methods that suit a table, best first."`
 	Merge   mergeCommand   `cmd:"" help:"Join the shards of a sweep or a comparison."`

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/rml-notebooks/robustml/rml/audit"
+	"github.com/rml-notebooks/robustml/rml/table"
+)
+
+type auditCommand struct {
+	input
+	ownModel
+	Seed uint64 `placeholder:"N" help:"Fixes every random choice."`
+
+	Out       string `group:"Output" short:"o" placeholder:"FILE" help:"Write every row with its findings here, in the format of the file's extension, or as CSV to standard output for -."`
+	Explain   bool   `group:"Output" help:"Add three columns to it: the verdict, a suspect's nearest rows, and implausible values."`
+	Show      uint   `group:"Output" default:"10" placeholder:"N" help:"List this many rows in each part of the summary. The default is 10."`
+	Overwrite bool   `group:"Output" help:"Replace a file that exists. The input is never replaced."`
+}
+
+func (*auditCommand) Help() string {
+	return `Predicts each row with models that have not seen it, and works out which labels are likely to be wrong and which rows are merely hard. Rows with no label get a suggestion. Without --out it prints a summary, in which rows are named by their line in the file.
+
+With --out it writes the table as it was, and then the columns rml_suspicion (the chance that the label is wrong), rml_flag (recheck it), rml_suggested, rml_bias, rml_variance and rml_difficulty.
+
+Examples:
+
+  rml audit patients.csv --label outcome
+  rml audit visits.xlsx --label outcome --group patient --out checked.xlsx --explain
+  rml audit scored.csv --label animal --probabilities p_`
+}
+
+func (c *auditCommand) Run(ctx context.Context, a *app) error {
+	switch {
+	case c.Explain && c.Out == "":
+		return errors.New("--explain adds columns to the table that --out writes; name a file with --out")
+	case c.Weight != "":
+		return fmt.Errorf("an audit judges each row once, so it takes no --weight; to leave that column out, pass --ignore %s", shellQuote(c.Weight))
+	}
+	out := destination{Out: c.Out, Overwrite: c.Overwrite}
+	if err := out.check(c.files()...); err != nil {
+		return err
+	}
+	t, err := c.read(ctx, a)
+	if err != nil {
+		return err
+	}
+	d, predictions, err := c.separate(a, t, c.input)
+	if err != nil {
+		return err
+	}
+	r, err := audit.Run(ctx, d.Labelled, audit.Options{
+		Unlabelled: d.Unlabelled, Predictions: predictions, SplitDuplicates: c.SplitDuplicates, Seed: c.Seed,
+	})
+	if err != nil {
+		return err
+	}
+	for _, notice := range r.Notices {
+		a.say("note: %s", notice)
+	}
+
+	f := findings{r, t, d.Labelled}
+	if c.Out == "" {
+		summary, err := f.summary(ctx, int(min(c.Show, table.MaxRows)))
+		if a.erase(); err == nil {
+			_, err = fmt.Fprintln(a.stdout, summary)
+		}
+		return err
+	}
+	if t, err = t.With(r.Frame()); err == nil && c.Explain {
+		t, err = f.explained(ctx, t)
+	}
+	if err == nil {
+		err = out.writeTable(a, t)
+	}
+	if err == nil {
+		a.say("%v", r)
+	}
+	return err
+}
+
+// writeTable puts a table where --out says, or else on standard output.
+func (d *destination) writeTable(a *app, t *table.Table) error {
+	a.erase()
+	if d.Out == "" || d.Out == "-" {
+		return t.Encode(a.stdout, "csv")
+	}
+	return t.Write(d.Out, table.WriteOptions{Overwrite: d.Overwrite})
+}

@@ -1,0 +1,145 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+	"github.com/mattn/go-runewidth"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/audit"
+	"github.com/rml-notebooks/robustml/rml/table"
+)
+
+// findings word an audit for a person, who knows rows by their lines in the file.
+type findings struct {
+	*audit.Report
+	table *table.Table
+	data  *rml.Dataset
+}
+
+// maxExplained bounds the suspects whose nearest rows are sought, as each search reads
+// the whole table.
+const maxExplained = 1000
+
+func (f findings) summary(ctx context.Context, limit int) (string, error) {
+	parts := []string{strings.ReplaceAll(f.String(), ". ", ".\n")}
+	add := func(title string, total int, header []string, row func(i int) []string) {
+		if total == 0 || limit == 0 {
+			return
+		}
+		rows := [][]string{header}
+		for i := range min(total, limit) {
+			rows = append(rows, row(i))
+		}
+		if total > limit {
+			title += fmt.Sprintf(" (%d of %d)", limit, total)
+		}
+		parts = append(parts, title+":\n"+columns(rows))
+	}
+	line := func(id int) string { return strconv.Itoa(f.table.Line(id)) }
+	ids := f.data.IDs()
+	given := func(id int) string {
+		at, _ := slices.BinarySearch(ids, id)
+		return f.label(f.data.Label(at))
+	}
+
+	wrong := f.With(audit.Wrong)
+	nearest, err := f.nearest(ctx, wrong[:min(limit, len(wrong))])
+	if err != nil {
+		return "", err
+	}
+	add("Recheck these first", len(wrong), []string{"line", "label", "suggested", "suspicion", "nearest rows"}, func(i int) []string {
+		row := wrong[i]
+		return []string{line(row.ID), given(row.ID), f.label(row.Suggested), fmt.Sprintf("%.3f", row.Suspicion), nearest[row.ID]}
+	})
+	add("Classes that get confused", len(f.Confusions), []string{"truly", "labelled", "rows"}, func(i int) []string {
+		c := f.Confusions[i]
+		return []string{short(c.Truly), short(c.Labelled), fmt.Sprintf("%.0f", c.Rows+1e-9)}
+	})
+	hard := f.With(audit.Ambiguous)
+	add("Hard rows, whose features do not settle their labels", len(hard), []string{"line", "label", "suspicion"}, func(i int) []string {
+		return []string{line(hard[i].ID), given(hard[i].ID), fmt.Sprintf("%.3f", hard[i].Suspicion)}
+	})
+	blank := f.With(audit.Unlabelled)
+	add("Rows with no label", len(blank), []string{"line", "suggested"}, func(i int) []string {
+		return []string{line(blank[i].ID), f.label(blank[i].Suggested)}
+	})
+	add("Implausible values in other columns", len(f.Oddities), []string{"line", "column", "value", "usual"}, func(i int) []string {
+		o := f.Oddities[i]
+		return []string{line(o.ID), short(o.Column), number(o.Value), number(o.Usual)}
+	})
+
+	var names []string
+	for _, family := range f.Families {
+		names = append(names, fmt.Sprintf("%s %.0f%%", family.Name, 100*family.Share))
+	}
+	parts = append(parts, "Judged by: "+strings.Join(names, ", ")+".\nTo get every row with its findings, add --out FILE.")
+	return strings.Join(parts, "\n\n"), nil
+}
+
+// explained returns t with the columns of --explain.
+func (f findings) explained(ctx context.Context, t *table.Table) (*table.Table, error) {
+	wrong := f.With(audit.Wrong)
+	nearest, err := f.nearest(ctx, wrong[:min(maxExplained, len(wrong))])
+	if err != nil {
+		return nil, err
+	}
+	verdicts, oddities := make([]string, t.Len()), make([]string, t.Len())
+	for _, row := range f.Rows {
+		verdicts[row.ID] = row.Verdict.String()
+	}
+	for _, o := range f.Oddities {
+		if oddities[o.ID] != "" {
+			oddities[o.ID] += "; "
+		}
+		oddities[o.ID] += fmt.Sprintf("%s is %s (usually %s)", o.Column, number(o.Value), number(o.Usual))
+	}
+	return t.With(dataframe.New(
+		series.New(verdicts, series.String, "rml_verdict"),
+		series.New(nearest, series.String, "rml_nearest"),
+		series.New(oddities, series.String, "rml_implausible"),
+	))
+}
+
+// nearest returns, by row of the table, the nearest rows of each suspect in words.
+func (f findings) nearest(ctx context.Context, suspects []audit.Row) ([]string, error) {
+	words := make([]string, f.table.Len())
+	for i, row := range suspects {
+		neighbours, err := f.Nearest(row.ID, 3)
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return nil, err
+		}
+		var each []string
+		for _, n := range neighbours {
+			each = append(each, fmt.Sprintf("%d (%s)", f.table.Line(n.ID), f.label(n.Label)))
+		}
+		words[row.ID] = "lines " + strings.Join(each, ", ")
+		rml.Report(ctx, rml.Progress{Task: "finding nearest rows", Done: i + 1, Total: len(suspects)})
+	}
+	return words, nil
+}
+
+func (f findings) label(y float64) string {
+	if classes := f.data.Schema().Classes; len(classes) > 0 {
+		return short(classes[int(y)])
+	}
+	return number(y)
+}
+
+// number shows at least four digits of v, and no more decimals than that takes.
+func number(v float64) string {
+	text := strconv.FormatFloat(v, 'f', decimals(v), 64)
+	if exact := strconv.FormatFloat(v, 'g', -1, 64); len(exact) < len(text) {
+		return exact
+	}
+	return text
+}
+
+func short(text string) string { return runewidth.Truncate(text, 30, "…") }
