@@ -41,7 +41,7 @@ func (r *renderer) update(ctx context.Context, jobs []*job) (err error) {
 	}
 
 	k := &kernel{kept: r.cache.root}
-	if slices.ContainsFunc(jobs, func(j *job) bool { return j.why != "" && hasCode(j.nb) }) {
+	if slices.ContainsFunc(jobs, (*job).needsKernel) {
 		if err := k.prepare(ctx, r.Kit); err != nil {
 			return err
 		}
@@ -95,7 +95,7 @@ func (r *renderer) plan(ctx context.Context, jobs []*job) error {
 	if err != nil {
 		return err
 	}
-	return each(ctx, jobs, 0, func(j *job) error {
+	err = each(ctx, jobs, 0, func(j *job) error {
 		switch {
 		case r.Force:
 			j.why = "forced"
@@ -104,12 +104,15 @@ func (r *renderer) plan(ctx context.Context, jobs []*job) error {
 		default:
 			j.why = j.last.Inputs.Changed(r.toolchain, graph)
 		}
-		if j.why == "" {
-			return nil
-		}
-		return site.Check(r.book, j.page())
+		return nil
 	})
+	if err != nil || !slices.ContainsFunc(jobs, (*job).needsKernel) {
+		return err // Building the site will find any fault as quickly.
+	}
+	return each(ctx, jobs, 0, func(j *job) error { return site.Check(r.book, j.page()) })
 }
+
+func (j *job) needsKernel() bool { return j.why != "" && hasCode(j.nb) }
 
 func hasCode(nb *notebook.Notebook) bool { return slices.ContainsFunc(nb.Cells, (*notebook.Cell).Runs) }
 
