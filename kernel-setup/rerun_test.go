@@ -99,6 +99,14 @@ func TestOnlyWhatChangedRuns(t *testing.T) {
 	p.contains(p.read("reads.html"), "two43")
 }
 
+func TestTestCellsAreWatched(t *testing.T) {
+	p := newProject(t)
+	p.notebook("tests", "%test\nfunc TestA(t *testing.T) { os.ReadFile(\"later\") }")
+	p.run("render", 0)
+	p.write("notebooks/later", "")
+	p.run("render", 0, `"later" changed`)
+}
+
 func TestReportOnAUsersFile(t *testing.T) {
 	p := newProject(t)
 	p.write("rml/nb/nb.go", "package nb\n\ntype File string\n")

@@ -92,7 +92,8 @@ func (w *Watch) Started() error {
 		filepath.Join(dir, "render_hook.go"):         w.path("import"),
 		filepath.Join(dir, "render_hook", "hook.go"): w.path("hook"),
 	}})
-	return errors.Join(err, w.write("hook", hookSource), w.write("overlay", overlay),
+	return errors.Join(err, os.MkdirAll(filepath.Join(dir, "render_hook"), 0o700), // A %test cell runs vet there.
+		w.write("hook", hookSource), w.write("overlay", overlay),
 		w.write("import", fmt.Appendf(nil, "package main\n\nimport _ %q\n", filepath.Base(dir)+"/render_hook")))
 }
 
