@@ -30,6 +30,14 @@ func (d *Dataset) WithGroups(groups []int) (*Dataset, error) {
 // It is nil if the data has no groups.
 func (d *Dataset) Groups() []int { return renumber(d.groups) }
 
+// GroupCount returns the number of groups. Without any, each row counts as one.
+func (d *Dataset) GroupCount() int {
+	if d.Len() == 0 || d.groups == nil {
+		return d.Len()
+	}
+	return slices.Max(d.Groups()) + 1
+}
+
 // GroupDuplicates returns d with rows of equal features in one group, whatever
 // their labels. Groups that share a duplicate become one. If no row is repeated,
 // it returns d itself.

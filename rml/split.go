@@ -36,7 +36,7 @@ func Holdout(d *Dataset, share float64, seed uint64) (Split, error) {
 	if d.groups != nil {
 		parts := deal(d, order, []float64{1 - share, share})
 		if !slices.Contains(parts, 0) || !slices.Contains(parts, 1) {
-			return Split{}, fmt.Errorf("rml: a share of %g of %d groups leaves one side empty; use more groups or a share nearer 0.5", share, slices.Max(d.Groups())+1)
+			return Split{}, fmt.Errorf("rml: a share of %g of %d groups leaves one side empty; use more groups or a share nearer 0.5", share, d.GroupCount())
 		}
 		return divide(d, order, func(place int) bool { return parts[order[place]] == 1 }), nil
 	}
@@ -56,7 +56,7 @@ func Folds(d *Dataset, k int, seed uint64) ([]Split, error) {
 	}
 	foldOf := func(place int) int { return place % k }
 	if d.groups != nil {
-		if groups := slices.Max(d.Groups()) + 1; k > groups {
+		if groups := d.GroupCount(); k > groups {
 			return nil, fmt.Errorf("rml: cannot make %d folds of %d groups; use no more folds than there are groups", k, groups)
 		}
 		parts := deal(d, order, slices.Repeat([]float64{1}, k))

@@ -49,7 +49,7 @@ func Run(ctx context.Context, d *rml.Dataset, o Options) (*Report, error) {
 	if !o.SplitDuplicates {
 		r.data = d.GroupDuplicates()
 	}
-	if groups := r.data.Groups(); groups != nil && slices.Max(groups) == 0 {
+	if r.data.GroupCount() == 1 {
 		return nil, errors.New("audit: the rows are all duplicates or of one group, so none is left to judge them by; add features, or group by another column")
 	}
 	if err := r.join(o.Unlabelled); err != nil {
@@ -186,16 +186,10 @@ func (r *Report) flag() {
 }
 
 func (r *Report) noteGroups(given *rml.Dataset) {
-	count := func(d *rml.Dataset) int {
-		if groups := d.Groups(); groups != nil {
-			return slices.Max(groups) + 1
-		}
-		return d.Len()
-	}
-	if joined := count(given) - count(r.data); joined > 0 && given.Groups() == nil {
+	if joined := given.GroupCount() - r.data.GroupCount(); joined > 0 && given.Groups() == nil {
 		r.notef("%d rows repeat the features of another, and were held out together with it.", joined)
 	}
-	if n := count(r.data); n < 50 {
+	if n := r.data.GroupCount(); n < 50 {
 		r.notef("There are only %d independent rows or groups, so every figure is rough.", n)
 	}
 }

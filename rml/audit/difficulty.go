@@ -2,7 +2,6 @@ package audit
 
 import (
 	"context"
-	"slices"
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/audit/internal/opinion"
@@ -36,11 +35,7 @@ func (r *Report) rate(ctx context.Context, seed uint64) error {
 
 // parts deals whole groups at random into parts of about the given size.
 func (r *Report) parts(size int, seed uint64) [][]int {
-	n, groups := r.data.Len(), r.data.Groups()
-	units := n
-	if groups != nil {
-		units = slices.Max(groups) + 1
-	}
+	n, groups, units := r.data.Len(), r.data.Groups(), r.data.GroupCount()
 	parts, order := make([][]int, max(1, min((n+size-1)/size, units/10))), random.New(seed, "parts", 0).Perm(units)
 	for row := range n {
 		unit := row

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/audit/internal/noise"
+	"github.com/rml-notebooks/robustml/rml/audit/internal/opinion"
 	"github.com/rml-notebooks/robustml/rml/forest"
 )
 
@@ -124,15 +125,15 @@ func (r *Report) widths(ctx context.Context, residuals []float64, seed uint64) (
 }
 
 func (r *Report) outOfBag(ctx context.Context, y []float64, l forest.Learner) ([]float64, error) {
-	d, err := r.all.WithLabels(y)
+	t, err := r.table.WithLabels(y)
 	if err != nil {
 		return nil, err
 	}
-	p, err := l.OutOfBag(ctx, d)
+	opinions, err := opinion.Ask(ctx, t, []opinion.Family{opinion.Forest("random forest", l)}, l.Seed)
 	if err != nil {
 		return nil, err
 	}
-	return p.Labels(), nil
+	return mat.Col(nil, 0, opinions[0]), nil
 }
 
 // A scale maps labels to numbers of mean near 0 and spread near 1. With a knee it is

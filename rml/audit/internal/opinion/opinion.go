@@ -21,6 +21,9 @@ import (
 // Large is the number of rows past which the families are cheaper ones.
 const Large = 2500
 
+// treeRows is about the most rows that one tree learns from.
+const treeRows = 40_000
+
 // A Family predicts every row of a table out of sample. For classes, its values are
 // near to probabilities but need not be exactly so.
 type Family struct {
@@ -68,7 +71,9 @@ func Families(t *Table) []Family {
 func Forest(name string, l forest.Learner) Family {
 	return Family{name, func(ctx context.Context, t *Table, seed uint64) (*mat.Dense, error) {
 		l := l
-		l.Seed = seed
+		// A tree's cost grows faster than its rows, so past some number it sees a smaller
+		// share of them, though always of 20 groups.
+		l.Seed, l.Fraction = seed, min(0.632, max(treeRows/float64(t.data.Len()), 20/float64(t.data.GroupCount())))
 		p, err := l.OutOfBag(ctx, t.data)
 		if err != nil {
 			return nil, err
@@ -185,10 +190,7 @@ func (t *Table) folds(k int, seed uint64) ([]fold, error) {
 	if err != nil {
 		return nil, err
 	}
-	if groups := d.Groups(); groups != nil {
-		k = min(k, slices.Max(groups)+1)
-	}
-	splits, err := rml.Folds(d, min(k, d.Len()), seed)
+	splits, err := rml.Folds(d, min(k, d.GroupCount()), seed)
 	if err != nil {
 		return nil, err
 	}
