@@ -109,19 +109,27 @@ func (s shape) design(ctx context.Context, d *rml.Dataset) (*design, error) {
 	g := &design{data: d, schema: d.Schema(), basis: b, x: simd.New(d.Len(), b.size()), centres: make([]float64, b.size()), weights: d.Weights()}
 	g.total = floats.Sum(g.weights)
 	for i := range g.weights {
-		const most = rml.MaxMagnitude * MaxTerms
 		terms := g.x.Row(i)
-		if b.expand(terms, d.Row(i)); !(simd.Dot(terms, terms) <= most*most) {
-			return nil, fmt.Errorf("linear: the terms of degree %d overflow in row %d; lower the degree or let the features be scaled", s.degree, d.IDs()[i])
-		}
-		if s.noIntercept {
+		if b.expand(terms, d.Row(i)); s.noIntercept {
 			terms[0] = 0
+		}
+	}
+	if overflows(g.x.Data()) {
+		for i, id := range d.IDs() {
+			if overflows(g.x.Row(i)) {
+				return nil, fmt.Errorf("linear: the terms of degree %d overflow in row %d; lower the degree or let the features be scaled", s.degree, id)
+			}
 		}
 	}
 	if !s.noIntercept {
 		g.centre()
 	}
 	return g, nil
+}
+
+func overflows(terms []float64) bool {
+	const most = rml.MaxMagnitude * MaxTerms
+	return !(simd.Dot(terms, terms) <= most*most)
 }
 
 // centre takes each term's mean from it.

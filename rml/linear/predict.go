@@ -28,7 +28,7 @@ func (s staged) Predict(ctx context.Context, d *rml.Dataset) ([]*rml.Predictions
 		simd.Copy(coefficients.Cols(step*outputs, (step+1)*outputs), model.coefficients.T())
 	}
 	block := min(batch.BlockRows, d.Len())
-	terms, scores, finite := simd.New(block, size), simd.New(block, len(s)*outputs), true
+	terms, scores := simd.New(block, size), simd.New(block, len(s)*outputs)
 	for first := 0; first < d.Len(); first += block {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -42,11 +42,11 @@ func (s staged) Predict(ctx context.Context, d *rml.Dataset) ([]*rml.Predictions
 			out := batch.Rows(p, first, first+rows)
 			simd.Copy(out, scores.Rows(0, rows).Cols(step*outputs, (step+1)*outputs))
 			m.link.apply(out)
-			finite = finite && simd.Dot(out.Data(), out.Data()) <= math.MaxFloat64
 		}
 	}
 	for _, p := range all {
-		if !finite { // a polynomial can overflow far from the training rows
+		// A polynomial can overflow far from the training rows.
+		if v := p.Values.RawMatrix().Data; !(simd.Dot(v, v) <= math.MaxFloat64) {
 			if err := p.Check(d); err != nil {
 				return nil, err
 			}
