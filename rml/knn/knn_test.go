@@ -5,15 +5,18 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
 	"github.com/rml-notebooks/robustml/data"
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/learnertest"
 	"github.com/rml-notebooks/robustml/rml/internal/property"
 	"github.com/rml-notebooks/robustml/rml/knn"
@@ -55,6 +58,53 @@ func TestAgreesWithSortingEveryCopy(t *testing.T) {
 			t.Fatalf("got %g, want %g", got, want)
 		}
 	})
+}
+
+// Tables large enough for the vector kernels, with ties, light rows and vast distances.
+func TestAgreesWithSortingEveryRow(t *testing.T) {
+	const n, queries = 700, 70
+	rng := rand.New(rand.NewPCG(1, 2))
+	for name, draw := range map[string]func() float64{
+		"smooth":   rng.NormFloat64,
+		"tied":     func() float64 { return float64(rng.IntN(4)) },
+		"constant": func() float64 { return 1 },
+		"vast":     func() float64 { return math.Pow(1e7, float64(rng.IntN(14)-7)) * float64(rng.IntN(3)) },
+	} {
+		x, y, w := mat.NewDense(n, 3, nil), make([]float64, n), make([]float64, n)
+		x.Apply(func(int, int, float64) float64 { return draw() }, x)
+		for i := range n {
+			if y[i], w[i] = rng.Float64(), 1; x.At(i, 0) < 1 {
+				w[i] = 1.0 / 16
+			}
+		}
+		d := fixture.Must(fixture.Must(rml.New(rml.Schema{}, x, y)).WithWeights(w))
+		ladder := knn.Learner{Unscaled: true}.Ks(1, 7, 100)
+		got := fixture.Must(fixture.Must(ladder.Fit(t.Context(), d)).Predict(t.Context(), fixture.Must(d.Subset(ints.UpTo(queries)))))
+		for q := range queries {
+			distances, order := make([]float64, n), ints.UpTo(n)
+			for i := range n {
+				gap := floats.SubTo(make([]float64, 3), d.Row(q), d.Row(i))
+				fraction, exponent := math.Frexp(floats.Dot(gap, gap))
+				distances[i] = math.Ldexp(math.Round(fraction*(1<<25)), exponent) // to seven digits
+			}
+			slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(distances[a], distances[b]) })
+			for step, k := range ladder.Axis().Values {
+				want, left := 0.0, k
+				for _, i := range order {
+					want, left = want+min(left, w[i])*y[i]/k, max(0, left-w[i])
+				}
+				fixture.Near(t, fmt.Sprint(name, " row ", q, " at k = ", k), 1e-12, got[step].Values.RawRowView(q), want)
+			}
+		}
+	}
+}
+
+func TestEmptyModel(t *testing.T) {
+	d := fixture.Must(rml.FromFrame(data.Wine(), "label"))
+	for _, m := range []*knn.Model{nil, {}} {
+		fixture.Refusals{"is empty": fixture.Err(m.Predict(t.Context(), d)), "fit one": fixture.Err(m.MarshalBinary())}.Check(t)
+		fixture.Near(t, "complexity", 0, []float64{m.Complexity()}, 0)
+	}
 }
 
 func TestUnscaledKeepsUnits(t *testing.T) {

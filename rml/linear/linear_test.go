@@ -94,6 +94,14 @@ func TestBadOptions(t *testing.T) {
 	}.Check(t)
 }
 
+func TestEmptyModel(t *testing.T) {
+	d := fixture.Must(rml.FromFrame(data.Wine(), "label"))
+	for _, m := range []*linear.Model{nil, {}} {
+		fixture.Refusals{"is empty": fixture.Err(m.Predict(t.Context(), d)), "fit one": fixture.Err(m.MarshalBinary()), "empty;": m.Frame().Err}.Check(t)
+		fixture.Near(t, "complexity", 0, []float64{m.Complexity()}, 0)
+	}
+}
+
 func ExampleRidge() {
 	parabola, _ := synth.Curve{F: func(x float64) float64 { return 1 - 2*x + 3*x*x }}.Sample(1)
 	model, _ := linear.Ridge{Degree: 2, Unscaled: true}.Fit(context.Background(), parabola)

@@ -34,7 +34,12 @@ func (m *Model) Schema() rml.Schema { return m.schema.Clone() }
 
 // Complexity returns, for [Ridge], the effective degrees of freedom: the trace of
 // the hat matrix. For [Logistic] it returns ‖w‖, the norm that is penalised.
-func (m *Model) Complexity() float64 { return m.complexity }
+func (m *Model) Complexity() float64 {
+	if m.empty() {
+		return 0
+	}
+	return m.complexity
+}
 
 // Predict predicts each row of d.
 func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, error) {

@@ -3,7 +3,6 @@ package linear
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
@@ -102,7 +101,12 @@ func softmax(scores simd.Matrix, logSums []float64) {
 
 // lower takes the top score from each, and returns it.
 func lower(scores []float64) (top float64) {
-	top = slices.Max(scores)
+	top = scores[0]
+	for _, s := range scores[1:] {
+		if s > top { // several times quicker than slices.Max
+			top = s
+		}
+	}
 	for k := range scores {
 		scores[k] -= top
 	}
@@ -125,9 +129,11 @@ func project(scores []float64) {
 	for before := len(scores) + 1; ; {
 		sum, left := 0.0, 0
 		for _, s := range scores {
+			kept := 0 // as a factor, since a branch here is hard to predict
 			if s > shift {
-				sum, left = sum+s, left+1
+				kept = 1
 			}
+			sum, left = sum+float64(kept)*s, left+kept
 		}
 		if left >= before || left == 0 {
 			break

@@ -201,6 +201,8 @@ func TestBadOptions(t *testing.T) {
 	d := line([]float64{0, 1e40}, []float64{0, 1})
 	refusals := fixture.Refusals{"two steps": fixture.Err(svm.Learner{}.Costs(1, 1).Fit(t.Context(), d))}
 	for words, l := range map[string]rml.Learner{
+		"nil *svm.RBF":       svm.Learner{Kernel: (*svm.RBF)(nil)},
+		"nil *svm.Linear":    svm.Nu{Kernel: (*svm.Linear)(nil)},
 		"C is -1":            svm.Learner{C: -1},
 		"λ is NaN":           svm.Learner{Lambda: math.NaN()},
 		"set only one":       svm.Learner{C: 1, Lambda: 1},

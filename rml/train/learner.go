@@ -19,6 +19,7 @@ const FullBatch = math.MaxInt
 // Limits on the size of a run.
 const (
 	MaxParameters = 1 << 24
+	MaxUnits      = 1 << 18 // in all the hidden layers together
 	MaxEpochs     = 1 << 24
 )
 
@@ -182,7 +183,7 @@ func (l Learner) filled(classes bool) (Learner, error) {
 	}
 	switch {
 	case slices.ContainsFunc(l.Hidden, func(width int) bool { return width < 1 || width > MaxParameters }):
-		return l, fmt.Errorf("train: the hidden layers have the widths %v; give each from 1 to %d units", l.Hidden, MaxParameters)
+		return l, fmt.Errorf("train: the hidden layers have the widths %v; give each from 1 to %d units", l.Hidden, MaxUnits)
 	case l.Epochs < 0 || l.Epochs > MaxEpochs:
 		return l, fmt.Errorf("train: Epochs is %d; use from 1 to %d", l.Epochs, MaxEpochs)
 	case l.Batch < 0:

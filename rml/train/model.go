@@ -140,7 +140,7 @@ func (m *Model) UnmarshalBinary(data []byte) error {
 		return err
 	}
 	sizes := s.Coding.sizes(s.Hidden)
-	if !s.Coding.sound() || slices.Min(sizes) < 1 || slices.Max(sizes) > MaxParameters ||
+	if !s.Coding.sound() || slices.Min(sizes) < 1 || slices.Max(sizes) > MaxParameters || countUnits(s.Hidden) > MaxUnits ||
 		len(parameters) > MaxParameters || len(parameters) != countParameters(sizes) || !finite(floats.Sum(parameters)) {
 		return format.Damaged()
 	}

@@ -31,11 +31,33 @@ func (l layer) matrix() simd.Matrix {
 // unit returns the weights into output j.
 func (l layer) unit(j int) []float64 { return l.matrix().Row(j) }
 
+// apply sets each row of out to the layer's outputs for that row of in.
+func (l layer) apply(out, in simd.Matrix) {
+	rows, outputs := out.Dims()
+	if outputs == 1 { // too narrow to gain from a matrix product
+		for i := range rows {
+			out.Row(i)[0] = l.intercepts[0] + simd.Dot(l.weights, in.Row(i))
+		}
+		return
+	}
+	simd.Mul(out, in, l.matrix().T())
+	for i := range rows {
+		simd.Axpy(1, l.intercepts, out.Row(i))
+	}
+}
+
 // countParameters returns the size of a network, or some size past MaxParameters.
 func countParameters(sizes []int) int {
 	count := 0
 	for k := 1; k < len(sizes) && count <= MaxParameters; k++ {
 		count += (sizes[k-1] + 1) * sizes[k]
+	}
+	return count
+}
+
+func countUnits(hidden []int) (count int) {
+	for _, width := range hidden {
+		count += width
 	}
 	return count
 }

@@ -48,10 +48,7 @@ func (p *pass) forward(x simd.Matrix) {
 	p.rows, _ = x.Dims()
 	for k, l := range p.layers {
 		out := p.value(k + 1)
-		simd.Mul(out, p.value(k), l.matrix().T())
-		for i := range p.rows {
-			simd.Axpy(1, l.intercepts, out.Row(i))
-		}
+		l.apply(out, p.value(k))
 		if k+1 < len(p.layers) {
 			simd.Gate(out.Data(), out.Data()) // the rectifier, max(0, ·)
 		}

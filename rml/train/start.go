@@ -44,6 +44,8 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 	switch {
 	case countParameters(sizes) > MaxParameters:
 		return nil, fmt.Errorf("train: layers of %v have over %d parameters; use narrower ones", sizes, MaxParameters)
+	case countUnits(l.Hidden) > MaxUnits:
+		return nil, fmt.Errorf("train: hidden layers of %v have over %d units; use fewer or narrower ones", l.Hidden, MaxUnits)
 	case (record || l.Weighting != nil) && n*l.Epochs > encode.MaxCells:
 		return nil, fmt.Errorf("train: the losses of %d rows over %d epochs are over the limit of %d; use fewer epochs", n, l.Epochs, encode.MaxCells)
 	}

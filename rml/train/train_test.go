@@ -198,6 +198,7 @@ func TestBadOptions(t *testing.T) {
 	fixture.Refusals{
 		"widths [0]":        try(train.Learner{Hidden: []int{0}}),
 		"narrower":          try(train.Learner{Hidden: []int{1e6, 1e6}}),
+		"fewer or narrower": try(train.Learner{Hidden: []int{1 << 20}}),
 		"Epochs is -1":      try(train.Learner{Epochs: -1}),
 		"Batch is -1":       try(train.Learner{Batch: -1}),
 		"Rate is NaN":       try(train.Learner{Rate: math.NaN()}),
