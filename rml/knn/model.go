@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/gob"
 	"errors"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -61,8 +62,8 @@ func (m *Model) predict(ctx context.Context, d *rml.Dataset, ks []float64) ([]*r
 func (m *Model) vote(out []simd.Matrix, query int, ks []float64, near []neighbour, sums []float64) {
 	clear(sums)
 	task, taken := m.schema.Task(), 0.0
-	for step := len(ks) - 1; step >= 0; step-- {
-		k, row := ks[step], near[0].row()
+	for step, k := range slices.Backward(ks) {
+		row := near[0].row()
 		for len(near) > 1 && taken+m.w[row] < k {
 			output, value := batch.Target(task, m.y[row])
 			sums[output] += m.w[row] * value

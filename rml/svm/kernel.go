@@ -49,7 +49,7 @@ func resolve(k Kernel, gamma float64) (kernel, error) {
 	return k.resolve(gamma)
 }
 
-func (Linear) resolve(float64) (kernel, error) { //nolint:unparam // other kernels can fail
+func (Linear) resolve(float64) (kernel, error) {
 	return kernel{Degree: 1, Gamma: 1}, nil
 }
 
