@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -45,7 +44,7 @@ func Run(ctx context.Context, d *rml.Dataset, o Options) (*Report, error) {
 	if err := check(d, o); err != nil {
 		return nil, err
 	}
-	r := &Report{data: d}
+	r := &Report{data: d, classes: d.Schema().Classes}
 	if !o.SplitDuplicates {
 		r.data = d.GroupDuplicates()
 	}
@@ -114,18 +113,17 @@ func (r *Report) join(unlabelled *rml.Dataset) (err error) {
 		}
 		ids = append(ids, unlabelled.IDs()...)
 	}
-	r.places = slices.Repeat([]int{-1}, d.SourceLen())
 	for i, id := range ids {
-		if id >= len(r.places) || r.places[id] >= 0 {
-			return fmt.Errorf("audit: row %d is given twice, or is from another source; give each row once, and take the unlabelled ones from the same table", id)
-		}
-		r.places[id] = i
-		r.Rows = append(r.Rows, Row{ID: id, Verdict: Unlabelled, Suspicion: math.NaN(), Bias: math.NaN(), Variance: math.NaN()})
+		r.Rows = append(r.Rows, unlabelledRow(id))
 		if i < d.Len() {
+			r.Rows[i].Label = d.Label(i)
 			x.SetRow(i, d.Row(i))
 		} else {
 			x.SetRow(i, unlabelled.Row(i-d.Len()))
 		}
+	}
+	if err := r.index(d.SourceLen()); err != nil {
+		return err
 	}
 	padding := make([]float64, n-d.Len())
 	if r.all, err = rml.New(s, x, append(d.Labels(), padding...)); err != nil {

@@ -283,6 +283,22 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestStoredReportsOpenWhole(t *testing.T) {
+	all := table([]string{"a", "b"}, []float64{0, 0, 0, 1, 1, 1, 0}, 1, 2, 3, 7, 8, 9, 8.5)
+	r := must(audit.Run(t.Context(), must(all.Subset(ints.UpTo(6))), audit.Options{Unlabelled: must(all.Subset([]int{6}))}))
+	var again, old audit.Report
+	if err := again.UnmarshalBinary(must(r.MarshalBinary())); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(r, &again, cmpopts.EquateNaNs(), cmpopts.IgnoreUnexported(audit.Report{})); diff != "" {
+		t.Error(diff)
+	}
+	fixture.Stored(t, "testdata/report.v1", r, &old)
+	if nearest := must(old.Nearest(6, 1)); old.Frame().Col("rml_suggested").Elem(6).String() != "b" || old.Name(nearest[0].Label) != "b" {
+		t.Errorf("the stored report is %v, and its last row is nearest to %v", old.Frame(), nearest)
+	}
+}
+
 func TestProgressAndCancellation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

@@ -45,12 +45,15 @@ func (r *Report) Nearest(id, k int) ([]Neighbour, error) {
 	}
 	point := r.table.Point(r.places[id])
 	var nearest []Neighbour
-	for i := range r.data.Len() {
+	for i, row := range r.Rows {
+		if row.Verdict == Unlabelled {
+			continue
+		}
 		distance := 0.0
 		for j, v := range r.table.Point(i) {
 			distance += (v - point[j]) * (v - point[j])
 		}
-		n := Neighbour{r.Rows[i].ID, r.data.Label(i), math.Sqrt(distance)}
+		n := Neighbour{row.ID, row.Label, math.Sqrt(distance)}
 		if n.ID == id || len(nearest) == k && n.Distance >= nearest[k-1].Distance {
 			continue
 		}

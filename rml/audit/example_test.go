@@ -15,7 +15,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	classes, labels := d.Schema().Classes, d.Labels()
+	labels := d.Labels()
 	labels[10] = 2 // call an Adelie a Gentoo
 	if d, err = d.WithLabels(labels); err != nil {
 		log.Fatal(err)
@@ -26,7 +26,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	for _, row := range report.With(audit.Wrong) {
-		fmt.Printf("row %d is labelled %s, and looks like %s\n", row.ID, classes[int(labels[row.ID])], classes[int(row.Suggested)])
+		fmt.Printf("row %d is labelled %s, and looks like %s\n", row.ID, report.Name(row.Label), report.Name(row.Suggested))
 	}
 	// Output: row 10 is labelled Gentoo, and looks like Adelie
 }

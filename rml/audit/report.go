@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rml-notebooks/robustml/rml"
@@ -38,17 +39,17 @@ func (v Verdict) String() string {
 	return fmt.Sprintf("Verdict(%d)", int(v))
 }
 
-// A Row is what the audit found for one row. Without a label, its Suspicion, Bias and
-// Variance are NaN and its Difficulty means nothing.
+// A Row is what the audit found for one row. Without a label, its Label, Suspicion, Bias
+// and Variance are NaN and its Difficulty means nothing.
 type Row struct {
 	// ID is the row's place in its source, as in [rml.Dataset.IDs].
 	ID      int
 	Verdict Verdict
+	// Label and Suggested are numbers, or indices of classes; see [Report.Name]. The
+	// suggestion is the row's own label, unless that is Wrong or missing.
+	Label, Suggested float64
 	// Suspicion is the estimated chance that the label is wrong.
 	Suspicion float64
-	// Suggested is a number, or the index of a class. It is the row's own label unless
-	// that is Wrong or missing.
-	Suggested float64
 	// Bias and Variance split the squared error of trees on this row, at the depth that is
 	// best for the table. The trees learn the suggested labels, and Bias is measured from
 	// the given one.
@@ -57,6 +58,11 @@ type Row struct {
 	// Medium if the row needs deeper trees than the table as a whole does (Wu et al.,
 	// Definition 6), and otherwise Easy.
 	Difficulty biasvar.Level
+}
+
+func unlabelledRow(id int) Row {
+	nan := math.NaN()
+	return Row{ID: id, Verdict: Unlabelled, Label: nan, Suggested: nan, Suspicion: nan, Bias: nan, Variance: nan}
 }
 
 // A Confusion is a way in which class labels go wrong.
@@ -86,10 +92,11 @@ type Report struct {
 	// Notices are sentences on how the table was treated.
 	Notices []string
 
-	data   *rml.Dataset // the labelled rows, with duplicates grouped
-	all    *rml.Dataset // every row, in the order of Rows
-	table  *opinion.Table
-	places []int // by ID, the place in Rows, or -1
+	data    *rml.Dataset // the labelled rows, with duplicates grouped; only while it runs
+	classes []string
+	all     *rml.Dataset // every row, in the order of Rows
+	table   *opinion.Table
+	places  []int // by ID, the place in Rows, or -1
 }
 
 // With returns the rows that have a verdict, the most suspect first.
@@ -117,9 +124,28 @@ func (r *Report) String() string {
 	return s.String()
 }
 
-func (r *Report) label(place int) float64 {
-	if place >= r.data.Len() {
-		return math.NaN()
+// Name returns a label as text: the name of the class that it indexes, or the number to
+// six digits. It is empty for NaN.
+func (r *Report) Name(label float64) string {
+	switch classes := r.classes; {
+	case math.IsNaN(label):
+		return ""
+	case label >= 0 && label < float64(len(classes)):
+		return classes[int(label)]
+	case math.Abs(label) >= 1e6 && math.Abs(label) < 1e15:
+		return strconv.FormatFloat(label, 'f', 0, 64)
 	}
-	return r.data.Label(place)
+	return strconv.FormatFloat(label, 'g', 6, 64)
+}
+
+// index finds each row by its ID in a source of this length.
+func (r *Report) index(source int) error {
+	r.places = slices.Repeat([]int{-1}, source)
+	for i, row := range r.Rows {
+		if row.ID < 0 || row.ID >= source || r.places[row.ID] >= 0 {
+			return fmt.Errorf("audit: row %d is given twice, or is from another source; give each row once, and take the unlabelled ones from the same table", row.ID)
+		}
+		r.places[row.ID] = i
+	}
+	return nil
 }

@@ -61,7 +61,7 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 		a.say("note: %s", notice)
 	}
 
-	f := findings{r, t, d.Labelled}
+	f := findings{r, t}
 	if c.Out == "" {
 		summary, err := f.summary(ctx, int(min(c.Show, table.MaxRows)))
 		if a.erase(); err == nil {

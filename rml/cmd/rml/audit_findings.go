@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -21,7 +20,6 @@ import (
 type findings struct {
 	*audit.Report
 	table *table.Table
-	data  *rml.Dataset
 }
 
 // maxExplained bounds the suspects whose nearest rows are sought, as each search reads
@@ -44,11 +42,6 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 		parts = append(parts, title+":\n"+columns(rows))
 	}
 	line := func(id int) string { return strconv.Itoa(f.table.Line(id)) }
-	ids := f.data.IDs()
-	given := func(id int) string {
-		at, _ := slices.BinarySearch(ids, id)
-		return f.label(f.data.Label(at))
-	}
 
 	wrong := f.With(audit.Wrong)
 	nearest, err := f.nearest(ctx, wrong[:min(limit, len(wrong))])
@@ -57,7 +50,7 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 	}
 	add("Recheck these first", len(wrong), []string{"line", "label", "suggested", "suspicion", "nearest rows"}, func(i int) []string {
 		row := wrong[i]
-		return []string{line(row.ID), given(row.ID), f.label(row.Suggested), fmt.Sprintf("%.3f", row.Suspicion), nearest[row.ID]}
+		return []string{line(row.ID), f.label(row.Label), f.label(row.Suggested), fmt.Sprintf("%.3f", row.Suspicion), nearest[row.ID]}
 	})
 	add("Classes that get confused", len(f.Confusions), []string{"truly", "labelled", "rows"}, func(i int) []string {
 		c := f.Confusions[i]
@@ -65,7 +58,7 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 	})
 	hard := f.With(audit.Ambiguous)
 	add("Hard rows, whose features do not settle their labels", len(hard), []string{"line", "label", "suspicion"}, func(i int) []string {
-		return []string{line(hard[i].ID), given(hard[i].ID), fmt.Sprintf("%.3f", hard[i].Suspicion)}
+		return []string{line(hard[i].ID), f.label(hard[i].Label), fmt.Sprintf("%.3f", hard[i].Suspicion)}
 	})
 	blank := f.With(audit.Unlabelled)
 	add("Rows with no label", len(blank), []string{"line", "suggested"}, func(i int) []string {
@@ -73,7 +66,7 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 	})
 	add("Implausible values in other columns", len(f.Oddities), []string{"line", "column", "value", "usual"}, func(i int) []string {
 		o := f.Oddities[i]
-		return []string{line(o.ID), short(o.Column), number(o.Value), number(o.Usual)}
+		return []string{line(o.ID), short(o.Column), fmt.Sprint(o.Value), fmt.Sprint(o.Usual)}
 	})
 
 	var names []string
@@ -99,7 +92,7 @@ func (f findings) explained(ctx context.Context, t *table.Table) (*table.Table, 
 		if oddities[o.ID] != "" {
 			oddities[o.ID] += "; "
 		}
-		oddities[o.ID] += fmt.Sprintf("%s is %s (usually %s)", o.Column, number(o.Value), number(o.Usual))
+		oddities[o.ID] += fmt.Sprintf("%s is %v (usually %v)", o.Column, o.Value, o.Usual)
 	}
 	return t.With(dataframe.New(
 		series.New(verdicts, series.String, "rml_verdict"),
@@ -126,20 +119,6 @@ func (f findings) nearest(ctx context.Context, suspects []audit.Row) ([]string, 
 	return words, nil
 }
 
-func (f findings) label(y float64) string {
-	if classes := f.data.Schema().Classes; len(classes) > 0 {
-		return short(classes[int(y)])
-	}
-	return number(y)
-}
-
-// number shows at least four digits of v, and no more decimals than that takes.
-func number(v float64) string {
-	text := strconv.FormatFloat(v, 'f', decimals(v), 64)
-	if exact := strconv.FormatFloat(v, 'g', -1, 64); len(exact) < len(text) {
-		return exact
-	}
-	return text
-}
+func (f findings) label(y float64) string { return short(f.Name(y)) }
 
 func short(text string) string { return runewidth.Truncate(text, 30, "…") }

@@ -1,0 +1,69 @@
+package audit
+
+import (
+	"errors"
+	"math"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/audit/internal/opinion"
+	"github.com/rml-notebooks/robustml/rml/biasvar"
+	"github.com/rml-notebooks/robustml/rml/internal/codec"
+)
+
+var format = codec.Format{Name: "audit.Report", Version: 1}
+
+var errEmpty = errors.New("audit: the report is empty; get one from Run")
+
+type stored struct {
+	Rows       []byte // a data set
+	Source     int
+	WrongShare float64
+	Confusions []Confusion
+	Oddities   []Oddity
+	Families   []Family
+	Notices    []string
+}
+
+// rowWidth is the number of fields of a Row.
+const rowWidth = 8
+
+// MarshalBinary encodes the report, with the rows that it is about, in a versioned format.
+func (r *Report) MarshalBinary() ([]byte, error) {
+	if r.all == nil {
+		return nil, errEmpty
+	}
+	all, err := r.all.MarshalBinary()
+	if err != nil {
+		return nil, err
+	}
+	fields := make([]float64, 0, rowWidth*len(r.Rows))
+	for _, row := range r.Rows {
+		fields = append(fields, float64(row.ID), float64(row.Verdict), row.Label, row.Suggested, row.Suspicion, row.Bias, row.Variance, float64(row.Difficulty))
+	}
+	return codec.Marshal(format, stored{all, len(r.places), r.WrongShare, r.Confusions, r.Oddities, r.Families, r.Notices}, fields)
+}
+
+// UnmarshalBinary decodes what [Report.MarshalBinary] wrote.
+func (r *Report) UnmarshalBinary(data []byte) error {
+	var fields []float64
+	s, err := codec.Unmarshal[stored](format, data, &fields)
+	if err != nil {
+		return err
+	}
+	all := new(rml.Dataset)
+	if all.UnmarshalBinary(s.Rows) != nil || len(fields) != rowWidth*all.Len() || s.Source < all.Len() || s.Source > math.MaxInt32 {
+		return format.Damaged()
+	}
+	decoded := Report{WrongShare: s.WrongShare, Confusions: s.Confusions, Oddities: s.Oddities, Families: s.Families, Notices: s.Notices, all: all, classes: all.Schema().Classes}
+	for f := fields; len(f) > 0; f = f[rowWidth:] {
+		decoded.Rows = append(decoded.Rows, Row{int(f[0]), Verdict(f[1]), f[2], f[3], f[4], f[5], f[6], biasvar.Level(f[7])})
+	}
+	if decoded.index(s.Source) != nil {
+		return format.Damaged()
+	}
+	if decoded.table, err = opinion.NewTable(all); err != nil {
+		return err
+	}
+	*r = decoded
+	return nil
+}
