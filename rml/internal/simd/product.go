@@ -149,28 +149,50 @@ func (s sum) strips(c, a, b *Matrix, first, end, cols int) {
 	}
 }
 
-// tilesGo keeps four sums going, since each must wait for its last addition.
+// tilesGo takes one row of a tile at a time.
 func (s sum) tilesGo(c, a, b Matrix) {
+	var buffer [blockSide]float64
+	x := buffer[:a.cols]
 	for i := range c.rows {
-		if s.fresh {
-			clear(c.Row(i))
-		}
-		for j := 0; j < c.cols; j += 4 {
-			out := c.Row(i)[j : j+4]
-			s0, s1, s2, s3 := out[0], out[1], out[2], out[3]
-			for k := range b.rows {
-				x, y := a.data[i*a.down+k*a.across], b.data[k*b.down+j:][:4]
-				switch s.term {
-				case plusProduct:
-					s0, s1, s2, s3 = s0+x*y[0], s1+x*y[1], s2+x*y[2], s3+x*y[3]
-				case minusProduct:
-					s0, s1, s2, s3 = s0-x*y[0], s1-x*y[1], s2-x*y[2], s3-x*y[3]
-				case plusSquaredGap:
-					d0, d1, d2, d3 := x-y[0], x-y[1], x-y[2], x-y[3]
-					s0, s1, s2, s3 = s0+d0*d0, s1+d1*d1, s2+d2*d2, s3+d3*d3
-				}
+		for k := range x {
+			if x[k] = a.At(i, k); s.term == minusProduct {
+				x[k] = -x[k]
 			}
-			out[0], out[1], out[2], out[3] = s0, s1, s2, s3
 		}
+		row := c.Row(i)
+		if s.fresh {
+			clear(row)
+		}
+		for j := 0; j < len(row); j += tileCols {
+			if out := (*[tileCols]float64)(row[j:]); s.term == plusSquaredGap {
+				addGaps(out, x, b.data[j:], b.down)
+			} else {
+				addProducts(out, x, b.data[j:], b.down)
+			}
+		}
+	}
+}
+
+// addProducts keeps eight sums going, since each must wait for its last addition.
+func addProducts(out *[tileCols]float64, x, b []float64, down int) {
+	s0, s1, s2, s3, s4, s5, s6, s7 := out[0], out[1], out[2], out[3], out[4], out[5], out[6], out[7]
+	for k, v := range x {
+		y := b[k*down : k*down+tileCols]
+		s0, s1, s2, s3 = s0+v*y[0], s1+v*y[1], s2+v*y[2], s3+v*y[3]
+		s4, s5, s6, s7 = s4+v*y[4], s5+v*y[5], s6+v*y[6], s7+v*y[7]
+	}
+	*out = [...]float64{s0, s1, s2, s3, s4, s5, s6, s7}
+}
+
+// addGaps needs more registers for each sum, so it takes four at a time.
+func addGaps(out *[tileCols]float64, x, b []float64, down int) {
+	for j := 0; j < tileCols; j += 4 {
+		s0, s1, s2, s3 := out[j], out[j+1], out[j+2], out[j+3]
+		for k, v := range x {
+			y := b[k*down+j : k*down+j+4]
+			d0, d1, d2, d3 := y[0]-v, y[1]-v, y[2]-v, y[3]-v
+			s0, s1, s2, s3 = s0+d0*d0, s1+d1*d1, s2+d2*d2, s3+d3*d3
+		}
+		out[j], out[j+1], out[j+2], out[j+3] = s0, s1, s2, s3
 	}
 }

@@ -48,9 +48,7 @@ func Exp(dst []float64, scale float64, x []float64) {
 	need(len(dst) == len(x))
 	if !useAVX2 {
 		for i, v := range x {
-			if dst[i] = 0; !(scale*v < -700) {
-				dst[i] = math.Exp(scale * v)
-			}
+			dst[i] = exp(scale * v)
 		}
 		return
 	}
@@ -64,6 +62,30 @@ func Exp(dst []float64, scale float64, x []float64) {
 	}
 }
 
+// steps[i] is 2^(i/256).
+var steps = func() (table [256]float64) {
+	for i := range table {
+		table[i] = math.Exp2(float64(i) / 256)
+	}
+	return table
+}()
+
+// exp is quicker than math.Exp. With x = n·ln 2/256 + r, the result
+// is 2^(n/256)·exp r, and r is small enough for a short series.
+func exp(x float64) float64 {
+	const step, coarse = math.Ln2 / 256, 0x1.62e42fep-9 // n·coarse is exact
+	switch {
+	case x < -700:
+		return 0
+	case !(x < 700):
+		return math.Exp(x)
+	}
+	n := int64(x*(1/step)+1<<20+0.5) - 1<<20 // rounded to the nearest
+	r := x - float64(n)*coarse - float64(n)*(step-coarse)
+	power := math.Float64frombits(math.Float64bits(steps[n&255]) + uint64(n>>8)<<52)
+	return power + power*(r+r*r*(1.0/2+r*(1.0/6+r*(1.0/24))))
+}
+
 // Gate sets x[i] to zero where by[i] ≤ 0. The two slices may be the same.
 func Gate(x, by []float64) {
 	need(len(x) == len(by))
@@ -73,9 +95,11 @@ func Gate(x, by []float64) {
 		gateAVX2(x[:i], by[:i])
 	}
 	for ; i < len(x); i++ {
+		kept := math.Float64bits(x[i]) // an integer can be cleared without a branch
 		if by[i] <= 0 {
-			x[i] = 0
+			kept = 0
 		}
+		x[i] = math.Float64frombits(kept)
 	}
 }
 
