@@ -19,17 +19,17 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/random"
 )
 
-// awkward returns rows with a smooth feature, a coarse one, a sparse one and a category,
-// any of which may have gaps. They are half of a table, so some ranks have no row.
+// awkward returns rows with a smooth feature, one of two or four values, a sparse one and
+// a category, any of which may have gaps. They are half of a table, so some ranks have no row.
 func awkward(rng *rand.Rand, n, classes int) *rml.Dataset {
 	s := rml.Schema{
 		Features: []rml.Feature{{Name: "smooth"}, {Name: "coarse"}, {Name: "sparse"}, {Name: "kind", Levels: []string{"a", "b", "c"}}},
 		Classes:  []string{"p", "q", "r", "s", "t"}[:classes],
 	}
 	x, y, w := mat.NewDense(2*n, 4, nil), make([]float64, 2*n), make([]float64, 2*n)
-	gaps, uneven := rng.IntN(16), float64(rng.IntN(2))
+	gaps, coarse, uneven := rng.IntN(16), 2+2*rng.IntN(2), float64(rng.IntN(2))
 	for i := range y {
-		row := []float64{rng.NormFloat64(), float64(rng.IntN(4)), max(0, rng.NormFloat64()-1), float64(rng.IntN(3))}
+		row := []float64{rng.NormFloat64(), float64(rng.IntN(coarse)), max(0, rng.NormFloat64()-1), float64(rng.IntN(3))}
 		if y[i], w[i] = row[0]/2+row[2]+row[3]/2+rng.NormFloat64(), 1+uneven*rng.ExpFloat64(); classes > 0 {
 			y[i] = math.Mod(math.Floor(math.Abs(y[i])), float64(classes))
 		}

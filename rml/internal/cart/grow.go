@@ -3,7 +3,6 @@ package cart
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
@@ -151,8 +150,7 @@ func (g *Grower) try(feature int, rows []int32) {
 func (g *Grower) tryAtRandom(feature int) {
 	values, s, o := g.table.columns[feature].values, &g.search, &g.sorter
 	threshold := between(values[o.low], values[o.top()], g.rng.Float64())
-	above, equal := slices.BinarySearch(values[o.low:o.top()], threshold)
-	o.coarsen(o.low + uint32(above+bit(equal)) - 1)
+	o.coarsen(o.rankAt(values, threshold))
 	s.try(feature, o.order(s.targets, s.outputs()))
 	if b := &s.best; s.found() && int(b.Feature) == feature && b.Threshold != anyValue {
 		b.Threshold = threshold

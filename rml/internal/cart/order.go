@@ -1,6 +1,9 @@
 package cart
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // An ordering lists targets in order of one feature.
 type ordering struct {
@@ -62,6 +65,20 @@ func (o *sorter) load(c *column, rows []int32) bool {
 // top returns the greatest rank of a known value.
 func (o *sorter) top() uint32 { return min(o.high, o.missing-1) }
 
+// rankAt returns a rank that divides the loaded rows as a threshold within their range does.
+func (o *sorter) rankAt(values []float64, threshold float64) uint32 {
+	if len(o.ranks) > 4*fewRows {
+		above, equal := slices.BinarySearch(values[o.low:o.top()], threshold)
+		return o.low + uint32(above+bit(equal)) - 1
+	}
+	cut, top := o.low, o.top()
+	for _, r := range o.ranks { // unlike those of a binary search, these reads need not wait for each other
+		r = min(r, top)
+		cut = max(cut, r*uint32(bit(values[r] <= threshold)))
+	}
+	return cut
+}
+
 // coarsen leaves two ranks for the known values: cut for those up to it, and the next
 // for the rest.
 func (o *sorter) coarsen(cut uint32) {
@@ -88,61 +105,6 @@ func (o *sorter) order(targets []target, outputs int) ordering {
 		o.sortMany()
 	}
 	return ordering{o.keys, targets, o.missing}
-}
-
-// tally makes a histogram. Rows with the same rank and output always move together, so
-// one cell with their sum can stand for them all.
-func (o *sorter) tally(targets []target, span, outputs int) ordering {
-	cells, low := o.clearCells(span*outputs), o.low
-	targets = targets[:len(o.ranks)]
-	for i, r := range o.ranks {
-		cells[int(r-low)*outputs+targets[i].output].add(&targets[i])
-	}
-	return ordering{o.list(low, outputs, 1), cells, o.missing}
-}
-
-// A sum must wait for the last one to the same cell. So where cells are few, the rows take
-// turns at copies of each.
-const copies = 4
-
-// narrow reports whether a column has so few values that tallyNarrow suits some rows.
-func narrow(c *column, rows, outputs int) bool { return (len(c.values)+1)*outputs*copies*2 <= rows }
-
-// tallyNarrow is load and tally in one pass, over the column's whole range.
-func (o *sorter) tallyNarrow(c *column, rows []int32, targets []target, outputs int) ordering {
-	cells := o.clearCells((len(c.values) + 1) * outputs * copies)
-	ranks := c.ranks
-	targets = targets[:len(rows)]
-	for i, row := range rows {
-		t := &targets[i]
-		cells[(int(ranks[row])*outputs+t.output)*copies+i%copies].add(t)
-	}
-	return ordering{o.list(0, outputs, copies), cells, c.missing()}
-}
-
-func (t *target) add(other *target) {
-	t.value += other.value
-	t.weight += other.weight
-}
-
-func (o *sorter) clearCells(n int) []target {
-	o.cells, o.keys = resize(o.cells, n), resize(o.keys, n)
-	clear(o.cells)
-	return o.cells
-}
-
-// list returns the keys of the cells that have rows. The first cell has the given rank.
-func (o *sorter) list(rank uint32, outputs, copies int) []key {
-	cells, keys, used := o.cells, o.keys, 0
-	for at := 0; at < len(cells); rank++ {
-		for output := range outputs {
-			for range copies {
-				cells[at].output, keys[used] = output, newKey(rank, at)
-				used, at = used+bit(cells[at].weight > 0), at+1
-			}
-		}
-	}
-	return keys[:used]
 }
 
 // sortFew puts each key in its place by counting the smaller ones. That is more steps

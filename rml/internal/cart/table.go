@@ -2,6 +2,7 @@ package cart
 
 import (
 	"context"
+	"slices"
 
 	"github.com/rml-notebooks/robustml/rml"
 )
@@ -18,6 +19,7 @@ type Table struct {
 // order of the values alone, and small whole numbers are quick to count and to sort.
 type column struct {
 	categorical bool
+	binary      bool      // it has two values, and no gaps
 	values      []float64 // distinct and rising; some may have no row
 	ranks       []uint32  // by row, the index into values; one past the end if missing
 }
@@ -34,6 +36,7 @@ func NewTable(ctx context.Context, d *rml.Dataset) (*Table, error) {
 		}
 		c := column{categorical: f.Categorical()}
 		c.values, c.ranks = d.Ranks(feature)
+		c.binary = len(c.values) == 2 && !slices.Contains(c.ranks, c.missing())
 		t.columns = append(t.columns, c)
 	}
 	return t, nil

@@ -6,7 +6,7 @@
 //   - table.go replaces each value by its rank, once for any number of trees;
 //   - grow.go divides the rows, node by node;
 //   - search.go scores the splits of a node, given its rows in order;
-//   - order.go puts them in order, with a histogram or a radix sort;
+//   - order.go and tally.go put them in order, by a radix sort or a histogram;
 //   - stump.go and bins.go repeat the search of the root under changing weights.
 //
 // Every search is exact: no threshold is lost to binning.
