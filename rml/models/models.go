@@ -167,7 +167,7 @@ func encode(m rml.Model) ([]byte, error) {
 	return data, nil
 }
 
-// emptyTwin returns an empty model of the same type as m, if m is fitted and wholly built in.
+// emptyTwin returns an empty model of the same type as m, if m is wholly built in.
 func emptyTwin(m rml.Model) (storable, error) {
 	value := reflect.ValueOf(m)
 	if m == nil || value.Kind() == reflect.Pointer && value.IsNil() {
@@ -181,13 +181,9 @@ func emptyTwin(m rml.Model) (storable, error) {
 		}
 	}
 	for _, twin := range builtIn() {
-		if reflect.TypeOf(twin) != value.Type() {
-			continue
+		if reflect.TypeOf(twin) == value.Type() {
+			return twin, nil
 		}
-		if value.Elem().IsZero() {
-			return nil, errors.New("the model is empty; fit one first")
-		}
-		return twin, nil
 	}
 	return nil, fmt.Errorf("a %T is not a built-in model, and code cannot be saved; save its predictions, or fit it again where it is needed", m)
 }

@@ -227,7 +227,8 @@ func TestLoadRefuses(t *testing.T) {
 func TestEmptyModelsGiveErrors(t *testing.T) {
 	d, path := penguins("species"), filepath.Join(t.TempDir(), "model")
 	for _, m := range []rml.Measured{
-		new(boost.Model), new(forest.Model), new(svm.Model), new(train.Model), new(tree.Model),
+		new(boost.Model), new(forest.Model), new(knn.Model), new(linear.Model),
+		new(moda.Model), new(svm.Model), new(train.Model), new(tree.Model),
 	} {
 		t.Run(fmt.Sprintf("%T", m), func(t *testing.T) {
 			fixture.Refusals{

@@ -25,7 +25,12 @@ type Model struct {
 func (m *Model) PLMs() []*PLM { return slices.Clone(m.plms) }
 
 // Schema returns the schema of the training data.
-func (m *Model) Schema() rml.Schema { return m.plms[0].space.Schema.Clone() }
+func (m *Model) Schema() rml.Schema {
+	if len(m.plms) == 0 {
+		return rml.Schema{}
+	}
+	return m.plms[0].space.Schema.Clone()
+}
 
 // Complexity returns the number of terms, over all the classes.
 func (m *Model) Complexity() float64 {
