@@ -25,7 +25,9 @@ func fitted(l rml.Learner, train, test *rml.Dataset) []float64 {
 	return values(fixture.Must(l.Fit(context.Background(), train)).Predict(context.Background(), test))
 }
 
-func concrete() *rml.Dataset { return fixture.Must(rml.FromFrame(data.Concrete(), "compressive_strength")) }
+func concrete() *rml.Dataset {
+	return fixture.Must(rml.FromFrame(data.Concrete(), "compressive_strength"))
+}
 
 // named returns n rows in a line, each with a class of its own. A prediction then shows
 // which rows were learned from.

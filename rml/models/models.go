@@ -90,7 +90,7 @@ func load(path string) (rml.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	defer file.Close() //nolint:errcheck // it is only read
 	r := bufio.NewReader(file)
 	kind, err := peekKind(r)
 	if err != nil {
@@ -140,7 +140,7 @@ func replaceable(path string) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close()
+	defer file.Close() //nolint:errcheck // it is only read
 	kind, err := peekKind(bufio.NewReader(file))
 	if err == nil && kind == "" {
 		return errors.New("the file exists and is not a saved model; name another, or remove it first")

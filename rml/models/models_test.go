@@ -245,7 +245,7 @@ func TestEmptyModelsGiveErrors(t *testing.T) {
 
 func Example() {
 	dir, _ := os.MkdirTemp("", "models")
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	ctx, path := context.Background(), filepath.Join(dir, "penguins.model")
 
 	penguins, _ := rml.FromFrame(data.Penguins().Select([]string{"species", "island", "bill_length_mm"}), "species")
