@@ -5,8 +5,8 @@
 //
 // The kernel runs it before goimports, which has two faults here. It searches
 // every module, which takes a quarter of a cell's time. And between two packages
-// of one name, such as ours and another parquet, it chooses by where their
-// folders happen to lie. What this program leaves, goimports still finds.
+// of one name, such as your tree and ours, it chooses by where their folders
+// happen to lie. What this program leaves, goimports still finds.
 //
 // It is built from this one file, so it imports only the standard library.
 package main
@@ -147,9 +147,7 @@ func declares(dir, name string, symbols []string) bool {
 		if file.Name.Name != name {
 			continue
 		}
-		symbols = slices.DeleteFunc(symbols, func(s string) bool {
-			return file.Scope.Lookup(s) != nil //nolint:staticcheck // Top-level names need no type checker.
-		})
+		symbols = slices.DeleteFunc(symbols, func(s string) bool { return file.Scope.Lookup(s) != nil })
 		if len(symbols) == 0 {
 			return true
 		}
