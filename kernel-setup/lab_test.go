@@ -33,7 +33,7 @@ func (p *project) withPrograms(scripts map[string]string) {
 	for name, script := range scripts {
 		p.write("bin/"+name, script)
 	}
-	for _, name := range []string{"go", "cat", "cp", "mkdir", "rm", "grep"} {
+	for _, name := range []string{"go", "cat", "cp", "mkdir", "rm", "grep", "uname"} {
 		path, err := exec.LookPath(name)
 		must(p.T, err)
 		must(p.T, os.Symlink(path, p.path("bin/"+name)))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -92,7 +93,11 @@ func (k *Kit) buildLibrary(ctx context.Context, g *proc.Group, _ string) error {
 	}
 	listing, err := list.Output()
 	if err == nil {
-		err = run(append([]string{"build", "-mod=readonly", "-trimpath=false", "flag"}, worthBuilding(string(listing))...)...)
+		build := []string{"build", "-mod=readonly", "-trimpath=false"}
+		if runtime.GOOS == "linux" { // As in kernel.sh.
+			build = append(build, "-tags=netgo,osusergo")
+		}
+		err = run(slices.Concat(build, []string{"flag"}, worthBuilding(string(listing)))...)
 	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", errLibrary, err)

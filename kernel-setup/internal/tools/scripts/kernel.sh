@@ -39,6 +39,9 @@ fi
 # Linking without debug tables saves a third of a cell's time. Later flags win,
 # so the user's own -ldflags does. Cells need their real paths and a workspace.
 GOFLAGS="'-ldflags=-s -w' $("$RML_GO" env GOFLAGS)"
+# On Linux, GoNB's client would bring the C library into every link, by way of
+# net and os/user. That costs another sixth.
+if [ "$(uname)" = Linux ]; then GOFLAGS="-tags=netgo,osusergo $GOFLAGS"; fi
 case $GOFLAGS in *-trimpath*) GOFLAGS="$GOFLAGS -trimpath=false" ;; esac
 case $GOFLAGS in *-mod=*) GOFLAGS="$GOFLAGS -mod=readonly" ;; esac
 
