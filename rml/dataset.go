@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/rml-notebooks/robustml/rml/internal/handover"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
@@ -51,6 +52,9 @@ func New(s Schema, x mat.Matrix, y []float64) (*Dataset, error) {
 	}
 	if len(s.Features) != columns {
 		return nil, fmt.Errorf("rml: the schema names %d features but the matrix has %d columns; name each column once", len(s.Features), columns)
+	}
+	if given, ok := x.(handover.Matrix); ok {
+		return newDataset(s, tableOf(given.RawMatrix().Data, rows, columns), slices.Clone(y), nil)
 	}
 	t := newTable(rows, columns)
 	for i := range rows {
@@ -139,7 +143,7 @@ func (d *Dataset) Weights() []float64 {
 
 // IDs returns each row's place in the dataframe or matrix that it came from.
 // Rows keep their IDs through subsets and splits.
-func (d *Dataset) IDs() []int { return pick(d.table.ids, d.rows) }
+func (d *Dataset) IDs() []int { return ints.Pick(d.table.ids, d.rows) }
 
 // SourceLen returns the number of rows in the dataframe or matrix that d came from.
 func (d *Dataset) SourceLen() int { return d.table.source }
@@ -177,7 +181,7 @@ func (d *Dataset) Subset(rows []int) (*Dataset, error) {
 }
 
 func (d *Dataset) subset(rows []int) *Dataset {
-	return &Dataset{schema: d.schema, table: d.table, rows: pick(d.rows, rows), y: pick(d.y, rows), w: pick(d.w, rows), groups: pick(d.groups, rows)}
+	return &Dataset{schema: d.schema, table: d.table, rows: ints.Pick(d.rows, rows), y: ints.Pick(d.y, rows), w: ints.Pick(d.w, rows), groups: ints.Pick(d.groups, rows)}
 }
 
 // WithLabels returns d with other labels, or with none if y is nil.

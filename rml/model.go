@@ -121,6 +121,9 @@ func (p *Predictions) Check(d *Dataset) error {
 	if want := max(1, len(p.Classes)); rows != d.Len() || columns != want {
 		return fmt.Errorf("rml: the predictions are %d×%d, but the data needs %d×%d; predict on the rows that are scored", rows, columns, d.Len(), want)
 	}
+	if raw := p.Values.RawMatrix(); len(p.Classes) == 0 && raw.Stride == 1 && math.Abs(floats.Sum(raw.Data[:rows])) <= math.MaxFloat64 {
+		return nil // a finite sum has finite terms, and a sweep checks millions
+	}
 	for i := range rows {
 		row, sum, negative := p.Values.RawRowView(i), 0.0, false
 		for _, v := range row {

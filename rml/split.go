@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
 )
 
@@ -89,7 +90,7 @@ func shuffled(d *Dataset, seed uint64) (*Dataset, []int, error) {
 // a tie shortest of rows.
 func deal(d *Dataset, order []int, shares []float64) []int {
 	var members [][]int
-	for place, g := range renumber(pick(d.groups, order)) {
+	for place, g := range renumber(ints.Pick(d.groups, order)) {
 		if g == len(members) {
 			members = append(members, nil)
 		}

@@ -24,7 +24,11 @@ type ranking struct {
 }
 
 func newTable(rows, features int) *table {
-	return &table{x: make([]float64, rows*features), ids: ints.UpTo(rows), source: rows, rankings: make([]ranking, features)}
+	return tableOf(make([]float64, rows*features), rows, features)
+}
+
+func tableOf(x []float64, rows, features int) *table {
+	return &table{x: x, ids: ints.UpTo(rows), source: rows, rankings: make([]ranking, features)}
 }
 
 func (t *table) row(i int) []float64 {
@@ -39,7 +43,7 @@ func (t *table) row(i int) []float64 {
 func (d *Dataset) Ranks(feature int) (values []float64, ranks []uint32) {
 	r := &d.table.rankings[feature]
 	r.once.Do(func() { r.values, r.ranks = d.table.rank(feature) })
-	return r.values, pick(r.ranks, d.rows)
+	return r.values, ints.Pick(r.ranks, d.rows)
 }
 
 // Order returns the rows of d in increasing order of a feature, with missing
@@ -127,16 +131,4 @@ func radixSort(cells []cell) []cell {
 		cells, sorted = sorted, cells
 	}
 	return cells
-}
-
-// pick returns the given elements of s, or nil if s is nil.
-func pick[T any](s []T, at []int) []T {
-	if s == nil {
-		return nil
-	}
-	picked := make([]T, len(at))
-	for i, j := range at {
-		picked[i] = s[j]
-	}
-	return picked
 }
