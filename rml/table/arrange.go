@@ -28,7 +28,7 @@ func (t *Table) arrange(g *grid.Grid) (*Table, error) {
 		t.note(0, []Fix{{"sheet", g.Sheets[1], "reads another sheet"}}, "the sheet %s is read, and not %s", quote(g.Sheets[0]), list(g.Sheets[1:], 6))
 	}
 	if g.Uncomputed > 0 {
-		t.notices = append(t.notices, Notice{Line: g.Uncomputed, Warning: true, Text: "formulas have no saved results, and are read as missing; open the workbook in a spreadsheet and save it"})
+		t.warn(g.Uncomputed, "formulas have no saved results, and are read as missing; open the workbook in a spreadsheet and save it")
 	}
 	if g.Names != nil {
 		if t.options.Header > 0 || t.options.NoHeader {
@@ -44,7 +44,7 @@ func (t *Table) arrange(g *grid.Grid) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.headless = header < 0
+	t.placed, t.headless = true, header < 0
 	last := g.Len()
 	if !t.options.AllRows {
 		first = t.skipUnits(l, header, first)
@@ -124,7 +124,8 @@ func (t *Table) skipUnits(l *layout, header, first int) int {
 	if s.numbers+s.known > 0 || s.misfits == 0 || s.misfits == 1 && s.filled > 1 {
 		return first
 	}
-	t.note(int(l.Lines[first]), allRowsFix, "the row that starts %s looks like units or more names, and is left out", quote(l.firstText(first)))
+	fixes := []Fix{allRowsFix[0], {"header", fmt.Sprint(l.Lines[first]), "takes it for the header"}}
+	t.note(int(l.Lines[first]), fixes, "the row that starts %s looks like units or more names, and is left out", quote(l.firstText(first)))
 	return first + 1
 }
 
@@ -219,7 +220,7 @@ func (t *Table) readHeader(l *layout, header, first, last int, asides []int) ([]
 		width = l.Widths[header]
 		if l.hasRowNames(width, first, last) {
 			headers, width = slices.Insert(headers, 0, "")[:len(headers)], width+1
-			t.note(int(l.Lines[header]), nil, "the header is one name short, so the first column is taken for the names of the rows")
+			t.warn(int(l.Lines[header]), "the header is one name short, so the first column is taken for the names of the rows; if it is not, add the name that is missing")
 		}
 	}
 	named := width
@@ -245,9 +246,8 @@ func (t *Table) readHeader(l *layout, header, first, last int, asides []int) ([]
 		}
 	}
 	if short != nil {
-		t.notices = append(t.notices, Notice{Line: int(l.Lines[short[0]]), Warning: true, Text: fmt.Sprintf(
-			"the row%s has %s for %d columns, so its last cells are taken to be missing; see that none was dropped before them",
-			more(len(short)), count(int(l.Widths[short[0]]), "cell"), named)})
+		t.warn(int(l.Lines[short[0]]), "the row%s has %s for %d columns, so its last cells are taken to be missing; see that none was dropped before them",
+			more(len(short)), count(int(l.Widths[short[0]]), "cell"), named)
 	}
 	return headers, nil
 }

@@ -106,6 +106,9 @@ func (t *Table) Dataset(label string, r Roles) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
+	if data.Labelled == nil {
+		return nil, &Error{Notice{Column: target.name, Text: "no row has a label that can be learned from; choose another column"}}
+	}
 	data.Notices = condense(append(data.Notices, leaks(data.Labelled)...))
 	return data, nil
 }
@@ -165,7 +168,7 @@ func (t *Table) Match(s rml.Schema) (*Data, error) {
 		}
 		b.notices = b.label.notices
 	}
-	if c, err := t.find(s.Weight); err == nil {
+	if c, err := t.find(s.Weight); err == nil && s.Weight != "" {
 		b.weight = c
 	}
 	for _, f := range s.Features {
@@ -331,7 +334,7 @@ func condense(notices []Notice) []Notice {
 	for _, n := range notices {
 		columns := alike[n.Text]
 		switch {
-		case len(columns) <= most || n.Warning:
+		case len(columns) <= most || n.Line > 0:
 		case n.Column != columns[0]:
 			continue
 		default:

@@ -3,7 +3,6 @@ package table
 import (
 	"bufio"
 	"bytes"
-	"fmt"
 	"sync/atomic"
 	"unicode/utf8"
 
@@ -104,9 +103,4 @@ func (t *Table) noteMended(m *mender) {
 		t.marked = true
 		t.note(0, []Fix{{"encoding", "NAME", "names another encoding"}}, "the text is not UTF-8, and is read as Windows-1252")
 	}
-}
-
-// note adds a notice about the file while it is being read.
-func (t *Table) note(line int, fixes []Fix, format string, args ...any) {
-	t.notices = append(t.notices, Notice{Line: line, Text: fmt.Sprintf(format, args...), Fixes: fixes})
 }

@@ -123,7 +123,12 @@ func (all conventions) textFeature(q *quantity, guessing bool) variable {
 	case n > rml.MaxLevels:
 		return leftOut(q.column, fmt.Sprintf("it has %d different values, over the limit of %d for a category", n, rml.MaxLevels), numericFix...)
 	}
-	return asCategory(q.column, c)
+	v := asCategory(q.column, c)
+	if n > few && numericFix != nil {
+		v.notices = append(v.notices, Notice{Column: q.name, Warning: q.others > 0, Fixes: numericFix, Text: fmt.Sprintf(
+			"its %d values are read as a category, though many are numbers", n)})
+	}
+	return v
 }
 
 // constant reports whether n values are all the same, or missing.

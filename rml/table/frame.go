@@ -73,7 +73,7 @@ func (all conventions) lossless(c *column) (*quantity, bool) {
 }
 
 func (all conventions) series(c *column) series.Series {
-	if q, ok := all.lossless(c); ok && !q.long {
+	if q, ok := all.lossless(c); ok && !q.long || q.content == nothing {
 		values := make([]float64, all.Len())
 		for i := range values {
 			values[i] = q.value(i)

@@ -3,6 +3,7 @@ package table
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/rml-notebooks/robustml/rml/table/internal/notation"
 )
@@ -28,8 +29,8 @@ func (all conventions) identifier(q *quantity) (v variable, found bool) {
 	key := namesKey(q.name)
 	serial := namesSerial(words) || notation.Clean(q.header) == "" && q.column == all.columns[0] && !all.headless
 	run := known >= 10 && high-low == float64(known-1)
-	counter := run && (low == 0 || low == 1) && !hasWord(words, measures...) ||
-		run && len(words) > 0 && hasWord(words[len(words)-1:], numberWords...)
+	years := low >= 1500 && high <= 2200
+	counter := run && !namesMeasure(words) && (low == 0 || low == 1 || known >= 50 && !years || hasWord(words, numberWords...))
 	if !key && !serial && !counter {
 		return v, false
 	}
@@ -59,13 +60,14 @@ var (
 	// entities are things that are given serial numbers.
 	entities = []string{
 		"row", "record", "case", "sample", "specimen", "subject", "patient", "participant", "respondent", "customer", "user",
-		"passenger", "student", "employee", "account", "invoice", "order", "ticket", "item", "serial", "phone", "obs", "observation",
+		"passenger", "student", "employee", "account", "invoice", "order", "ticket", "item", "serial", "phone",
 	}
 	numberWords = []string{"no", "nr", "num", "number", "code", "key", "index"}
 	// measures are quantities that may well run 1, 2, 3 down a table.
 	measures = []string{
 		"x", "t", "time", "second", "seconds", "minute", "minutes", "hour", "hours", "day", "days", "week", "weeks", "month", "months",
 		"year", "years", "age", "step", "epoch", "round", "cycle", "trial", "period", "rank", "position", "dose", "depth", "size", "length", "distance",
+		"score", "value", "feature", "count", "level", "temperature", "temp", "price", "weight", "height", "amount", "percentile",
 	}
 )
 
@@ -74,6 +76,11 @@ func namesKey(name string) bool {
 	words := notation.Words(name)
 	return len(words) > 0 && hasWord([]string{words[0], words[len(words)-1]}, "id", "uid", "uuid", "guid", "identifier") ||
 		len(words) == 1 && slices.ContainsFunc(entities, func(entity string) bool { return words[0] == entity+"id" })
+}
+
+// namesMeasure reports whether a name suits a quantity: "day", "x2".
+func namesMeasure(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(measures, strings.TrimRight(word, "0123456789")) })
 }
 
 // namesSerial reports whether a name suits a serial number: "index", "sample no".

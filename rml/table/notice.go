@@ -89,6 +89,16 @@ type Error struct{ Notice }
 
 func (e *Error) Error() string { return "table: " + e.String() }
 
+// note adds a notice about the file while it is being read.
+func (t *Table) note(line int, fixes []Fix, format string, args ...any) {
+	t.notices = append(t.notices, Notice{Line: line, Text: fmt.Sprintf(format, args...), Fixes: fixes})
+}
+
+// warn is like note, for a guess that may well be wrong.
+func (t *Table) warn(line int, format string, args ...any) {
+	t.notices = append(t.notices, Notice{Line: line, Text: fmt.Sprintf(format, args...), Warning: true})
+}
+
 // refuse returns an error about no one line or column.
 func refuse(format string, args ...any) error {
 	return &Error{Notice{Text: fmt.Sprintf(format, args...)}}

@@ -82,7 +82,8 @@ func Read(ctx context.Context, path string, o Options) (*Table, error) {
 	return Decode(ctx, f, o)
 }
 
-// Decode is like [Read], for a stream such as standard input.
+// Decode is like [Read], for a stream such as standard input. If it returns an
+// error, a read of r may still be waiting.
 func Decode(ctx context.Context, r io.Reader, o Options) (*Table, error) {
 	if err := o.check(); err != nil {
 		return nil, err
@@ -96,6 +97,16 @@ func Decode(ctx context.Context, r io.Reader, o Options) (*Table, error) {
 			t.file, whole = info, io.NewSectionReader(f, at, info.Size()-at)
 			t.path, _ = filepath.Abs(f.Name())
 		}
+	}
+	if whole == nil { // it may be a terminal or a pipe, where a read can wait for ever
+		stream, feed := io.Pipe()
+		defer stream.Close() //nolint:errcheck // Closing a pipe cannot fail.
+		defer context.AfterFunc(ctx, func() { feed.CloseWithError(ctx.Err()) })()
+		go func(r io.Reader) {
+			_, err := io.Copy(feed, r)
+			feed.CloseWithError(err)
+		}(r)
+		r = stream
 	}
 	g, err := t.decode(ctx, r, whole)
 	if err == nil {

@@ -32,6 +32,7 @@ type origin struct {
 	file      fs.FileInfo // nil if there was none
 	path      string      // absolute, in case another file has taken its place
 	options   Options
+	placed    bool // the header is a line, which could be another
 	headless  bool // no line named the columns
 	delimiter byte // 0 if the file was not delimited text
 	marked    bool // the file was not plain UTF-8, so a spreadsheet probably saved it
@@ -99,6 +100,12 @@ func (t *Table) find(name string) (*column, error) {
 		return near[0], nil
 	}
 	n := Notice{Text: fmt.Sprintf("there is no column %s; the columns are %s", quote(name), list(t.Names(), 40))}
+	for i := 0; i < min(t.Len(), 10) && t.placed; i++ {
+		if slices.ContainsFunc(t.columns, func(c *column) bool { return loosen(c.cells.Text(i)) == want }) && want != "" {
+			n.Fixes = []Fix{{"header", fmt.Sprint(t.Line(i)), "takes the names from the line that holds it"}}
+			return nil, &Error{n}
+		}
+	}
 	for _, earlier := range t.notices { // the column may be in a part of the file that was passed over
 		for _, f := range earlier.Fixes {
 			if f.Option == "header" || f.Option == "sheet" || f.Option == "delimiter" {

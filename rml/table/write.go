@@ -10,6 +10,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -208,12 +209,23 @@ func (all conventions) typedCells(c *column) *grid.Column {
 			cell.Kind = grid.Null
 		case plain && d.Mark() != ',' && !d.Grouped():
 			cell.Kind = grid.Number
-		default: // keep the digits if they need no translation
-			if cell = (grid.Cell{Text: notation.Clean(cell.Text), Kind: grid.Number}); !cell.Valid() || q.comma {
-				cell = grid.FloatCell(q.value(i), 64)
-			}
+		default:
+			cell = respell(cell.Text, q.value(i))
 		}
 		typed.Add(cell)
 	}
 	return typed
+}
+
+// respell returns the cell for a number that is written in some local way. It is text
+// if it has more digits than its value v keeps.
+func respell(text string, v float64) grid.Cell {
+	tidy := grid.Cell{Text: notation.Clean(text), Kind: grid.Number}
+	if literal, _ := strconv.ParseFloat(tidy.Text, 64); tidy.Valid() && literal == v {
+		return tidy
+	}
+	if math.Abs(v) >= 1e15 && !math.IsInf(v, 0) && !strings.ContainsAny(text, "eE") {
+		return grid.Cell{Text: text, Kind: grid.Text}
+	}
+	return grid.FloatCell(v, 64)
 }

@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
@@ -53,6 +55,7 @@ func read(ctx context.Context, file *io.SectionReader, _ string) (g *grid.Grid, 
 		g.Lines = append(g.Lines, int32(i+1))
 	}
 	g.Columns = make([]*grid.Column, len(leaves))
+	declared := slices.DeleteFunc(slices.Clone(f.Metadata().Schema[1:]), func(e format.SchemaElement) bool { return !e.Type.Valid })
 	var bytes atomic.Int64
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
@@ -60,6 +63,9 @@ func read(ctx context.Context, file *io.SectionReader, _ string) (g *grid.Grid, 
 		workers.Go(func() (err error) {
 			defer survive(&err)
 			r := columnReader{leaf: leaf, rows: rows, bytes: &bytes, cell: converter(leaf.Type())}
+			if _, ok := declared[j].LogicalType.Value.(*format.Float16Type); ok { // which the library hides
+				r.cell = half
+			}
 			g.Columns[j] = &r.cells
 			return r.read(ctx)
 		})

@@ -43,8 +43,6 @@ func converter(t parquet.Type) func(parquet.Value) grid.Cell {
 		if !logical.IsSigned {
 			return unsigned
 		}
-	case *format.Float16Type:
-		return half
 	case *format.UUIDType:
 		return func(v parquet.Value) grid.Cell {
 			s := hex.EncodeToString(v.ByteArray())

@@ -82,15 +82,19 @@ func (w *workbook) number(stored string, styleIndex int) grid.Cell {
 	return grid.FloatCell(v, 64) // 0.1 is stored as 0.10000000000000001
 }
 
+const millisPerDay = 24 * 60 * 60 * 1000
+
+var dayZero = time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
+
 // date returns the cell for a count of days, to the millisecond.
 func (w *workbook) date(days float64) grid.Cell {
-	start := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
+	start := dayZero
 	if w.date1904 {
 		start = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
 	} else if days < 61 { // Excel has a 29 February in 1900
 		start = start.AddDate(0, 0, 1)
 	}
-	t := time.UnixMilli(start.UnixMilli() + int64(math.Round(days*86_400_000))).UTC()
+	t := time.UnixMilli(start.UnixMilli() + int64(math.Round(days*millisPerDay))).UTC()
 	if days < 1 {
 		return grid.Cell{Text: t.Format("15:04:05.999"), Kind: grid.Text}
 	}

@@ -1,13 +1,18 @@
 package xlsx
 
 import (
+	"archive/zip"
+	"bufio"
+	"bytes"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
-	"time"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -26,7 +31,34 @@ func fits(rows, columns int) error {
 // styles are the IDs of the styles that cells are written in.
 type styles struct{ header, text, date, moment int }
 
-func write(w io.Writer, g *grid.Grid) (err error) {
+// write has Excelize make an empty workbook, and streams the rows into its sheet.
+// Excelize's own stream would round numbers to 15 digits.
+func write(w io.Writer, g *grid.Grid) error {
+	empty, s, err := emptyWorkbook(g)
+	if err != nil {
+		return err
+	}
+	parts, err := zip.NewReader(bytes.NewReader(empty), int64(len(empty)))
+	if err != nil {
+		return err
+	}
+	out := zip.NewWriter(w)
+	for _, part := range parts.File {
+		if part.Name == "xl/worksheets/sheet1.xml" {
+			err = s.writeSheet(out, parts, part.Name, g)
+		} else {
+			err = out.Copy(part)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return out.Close()
+}
+
+// emptyWorkbook returns a workbook whose columns fit the first cells of g, and whose
+// top row stays in view.
+func emptyWorkbook(g *grid.Grid) (file []byte, s styles, err error) {
 	book := excelize.NewFile()
 	defer func() { err = errors.Join(err, book.Close()) }()
 	add := func(format string, bold bool) int {
@@ -34,42 +66,8 @@ func write(w io.Writer, g *grid.Grid) (err error) {
 		err = errors.Join(err, failure)
 		return id
 	}
-	s := styles{add("@", true), add("@", false), add("yyyy-mm-dd", false), add("yyyy-mm-dd hh:mm:ss", false)}
-	if err != nil {
-		return err
-	}
-	out, err := startSheet(book, g)
-	if err != nil {
-		return err
-	}
-	row := make([]any, len(g.Columns))
-	for i := -1; i < g.Len(); i++ {
-		for j, c := range g.Columns {
-			cell := excelize.Cell{StyleID: s.header, Value: g.Names[j]}
-			if i >= 0 {
-				cell = s.convert(c.Cell(i))
-			}
-			if text, _ := cell.Value.(string); len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
-				return fmt.Errorf("column %.60q has a cell longer than the %d characters that a sheet allows; write CSV or Parquet", g.Names[j], excelize.TotalCellChars)
-			}
-			row[j] = cell
-		}
-		if err := out.SetRow(fmt.Sprint("A", i+2), row); err != nil {
-			return err
-		}
-	}
-	if err := out.Flush(); err != nil {
-		return err
-	}
-	return book.Write(w)
-}
-
-// startSheet fits the columns to their first cells, and keeps the header in view.
-func startSheet(book *excelize.File, g *grid.Grid) (*excelize.StreamWriter, error) {
-	out, err := book.NewStreamWriter(book.GetSheetName(0))
-	if err != nil {
-		return nil, err
-	}
+	s = styles{add("@", true), add("@", false), add("yyyy-mm-dd", false), add("yyyy-mm-dd hh:mm:ss", false)}
+	sheet := book.GetSheetName(0)
 	for j, c := range g.Columns[:min(len(g.Columns), 200)] { // each width costs as much as all before it
 		width := utf8.RuneCountInString(g.Names[j])
 		for i := range min(g.Len(), 100) {
@@ -77,34 +75,87 @@ func startSheet(book *excelize.File, g *grid.Grid) (*excelize.StreamWriter, erro
 				width = max(width, utf8.RuneCountInString(c.Text(i)))
 			}
 		}
-		if err := out.SetColWidth(j+1, j+1, float64(min(max(width+2, 10), 40))); err != nil {
-			return nil, err
-		}
+		err = errors.Join(err, book.SetColWidth(sheet, letters(j), letters(j), float64(min(max(width+2, 10), 40))))
 	}
-	return out, out.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
+	var b bytes.Buffer
+	err = errors.Join(err,
+		book.SetPanes(sheet, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}),
+		book.SetSheetDimension(sheet, fmt.Sprint("A1:", letters(len(g.Columns)-1), g.Len()+1)),
+		book.Write(&b))
+	return b.Bytes(), s, err
 }
 
-// convert returns a cell in its own type if a sheet can hold it exactly, or else as text.
-func (s styles) convert(cell grid.Cell) excelize.Cell {
+// letters returns the name of column j, which fits has allowed.
+func letters(j int) string {
+	name, _ := excelize.ColumnNumberToName(j + 1)
+	return name
+}
+
+func (s styles) writeSheet(archive *zip.Writer, parts fs.FS, name string, g *grid.Grid) error {
+	empty, err := fs.ReadFile(parts, name)
+	if err != nil {
+		return err
+	}
+	const end = "</sheetData>"
+	before, after, ok := strings.Cut(string(empty), end)
+	if !ok {
+		return errors.New("the empty sheet has no place for its rows")
+	}
+	part, err := archive.Create(name)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(part) // it keeps its first error for Flush
+	fmt.Fprint(out, before)
+	for i := -1; i < g.Len(); i++ {
+		fmt.Fprintf(out, `<row r="%d">`, i+2)
+		for j, c := range g.Columns {
+			cell, style := grid.Cell{Text: g.Names[j]}, s.header
+			if i >= 0 {
+				cell, style = c.Cell(i), s.text
+			}
+			if len(cell.Text) > excelize.TotalCellChars && len(utf16.Encode([]rune(cell.Text))) > excelize.TotalCellChars {
+				return fmt.Errorf("column %.60q has a cell longer than the %d characters that a sheet allows; write CSV or Parquet", g.Names[j], excelize.TotalCellChars)
+			}
+			if cell.Text != "" {
+				fmt.Fprintf(out, `<c r="%s%d"%s</c>`, letters(j), i+2, s.markup(cell, style))
+			}
+		}
+		fmt.Fprint(out, "</row>")
+	}
+	fmt.Fprint(out, end, after)
+	return out.Flush()
+}
+
+// unsafe matches the characters that XML cannot hold, and text that looks like the
+// escape for one.
+var unsafe = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]|_x[0-9a-fA-F]{4}`)
+
+// markup returns a cell from its last attributes on: in its own type if a sheet can
+// hold that exactly, or else as text. The style keeps it text even when it is edited.
+func (s styles) markup(cell grid.Cell, textStyle int) string {
 	switch cell.Kind {
 	case grid.Number:
 		long := len(strings.TrimPrefix(cell.Text, "-")) > 15 && !strings.ContainsAny(cell.Text, ".eE")
 		if v, err := strconv.ParseFloat(cell.Text, 64); err == nil && !long && !math.IsInf(v, 0) {
-			return excelize.Cell{Value: v}
+			return "><v>" + cell.Text + "</v>"
 		}
 	case grid.Bool:
-		return excelize.Cell{Value: cell.Text == "true"}
+		if cell.Text == "true" {
+			return ` t="b"><v>1</v>`
+		}
+		return ` t="b"><v>0</v>`
 	case grid.Time:
 		t, layout := cell.Time()
-		days := float64(t.UnixMilli()-time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC).UnixMilli()) / 86_400_000
-		if layout == grid.DateLayout && days > 60 {
-			return excelize.Cell{StyleID: s.date, Value: days}
-		} else if layout == grid.LocalLayout && days > 61 && t.Nanosecond()%1e6 == 0 {
-			return excelize.Cell{StyleID: s.moment, Value: days}
+		days := float64(t.UnixMilli()-dayZero.UnixMilli()) / millisPerDay
+		if style := map[string]int{grid.DateLayout: s.date, grid.LocalLayout: s.moment}[layout]; style != 0 && days >= 61 && t.Nanosecond()%1e6 == 0 {
+			return fmt.Sprintf(` s="%d"><v>%s</v>`, style, grid.FloatCell(days, 64).Text)
 		}
 	}
-	if cell.Text == "" {
-		return excelize.Cell{}
-	}
-	return excelize.Cell{StyleID: s.text, Value: cell.Text} // the style keeps it text even when it is edited
+	var text strings.Builder
+	_ = xml.EscapeText(&text, []byte(unsafe.ReplaceAllStringFunc(cell.Text, func(m string) string { // a builder cannot fail
+		r, size := utf8.DecodeRuneInString(m)
+		return fmt.Sprintf("_x%04X_%s", r, m[size:])
+	})))
+	return fmt.Sprintf(` s="%d" t="inlineStr"><is><t xml:space="preserve">%s</t></is>`, textStyle, &text)
 }

@@ -29,9 +29,12 @@ func (p *parser) parse(b []byte) error {
 	g, commas := &p.grid, p.delimiter != ','
 	for at := 0; at < len(b); {
 		line, width, filled := p.lines+1, 0, false
+		if p.delimiter == ' ' {
+			at = skipSpaces(b, at)
+		}
 		for more := true; more; width++ {
 			if width == len(g.Columns) {
-				if err := grid.CheckSize(g.Len()+1, width+1); err != nil {
+				if err := checkSize(g.Len()+1, width+1, len(b)); err != nil {
 					return err
 				}
 				g.Column(width)
@@ -49,6 +52,12 @@ func (p *parser) parse(b []byte) error {
 				at, filled = end, filled || len(bytes.TrimSpace(cell)) > 0
 			}
 			more = at < len(b) && b[at] == p.delimiter
+			if more && p.delimiter == ' ' { // any number of them make one
+				if at = skipSpaces(b, at); !p.endsCell(b, at) {
+					continue
+				}
+				more = false
+			}
 			at++
 		}
 		if at < len(b) && b[at-1] == '\r' && b[at] == '\n' {
@@ -58,7 +67,7 @@ func (p *parser) parse(b []byte) error {
 			g.DropRow()
 			continue
 		}
-		if err := grid.CheckSize(g.Len()+1, len(g.Columns)); err != nil {
+		if err := checkSize(g.Len()+1, len(g.Columns), len(b)); err != nil {
 			return err
 		}
 		g.EndRow(line)
@@ -67,13 +76,29 @@ func (p *parser) parse(b []byte) error {
 	return nil
 }
 
+// checkSize refuses a table that is too large, or whose few bytes would fill a vast
+// grid because one row is far longer than the others.
+func checkSize(rows, columns, bytes int) error {
+	if rows*columns > 1<<22+8*bytes {
+		return fmt.Errorf("one row has %d cells and most have far fewer; see whether the file is a table", columns)
+	}
+	return grid.CheckSize(rows, columns)
+}
+
 func (p *parser) endsCell(b []byte, at int) bool {
 	return at == len(b) || b[at] == p.delimiter || b[at] == '\n' || b[at] == '\r'
 }
 
 // skipPadding passes the spaces that may stand outside a cell's quotes.
 func (p *parser) skipPadding(b []byte, at int) int {
-	for at < len(b) && b[at] == ' ' && p.delimiter != ' ' {
+	if p.delimiter == ' ' {
+		return at
+	}
+	return skipSpaces(b, at)
+}
+
+func skipSpaces(b []byte, at int) int {
+	for at < len(b) && b[at] == ' ' {
 		at++
 	}
 	return at

@@ -59,8 +59,9 @@ type stream struct {
 	rest    []byte    // the start of a row, left from the last piece
 	last    chan struct{}
 
-	grid  grid.Grid // these two belong to the worker whose turn it is
+	grid  grid.Grid // these belong to the worker whose turn it is
 	lines int
+	bytes int
 }
 
 func (s *stream) work(ctx context.Context, stop func(error)) {
@@ -102,7 +103,7 @@ func (s *stream) work(ctx context.Context, stop func(error)) {
 func (s *stream) cut(b []byte) ([]byte, error) {
 	b = append(b[:0], s.rest...)
 	for {
-		size := max(s.piece, 2*len(b))
+		size := min(max(s.piece, 2*len(b)), grid.MaxRowBytes)
 		b = slices.Grow(b, size-len(b))
 		var err error
 		for n := 0; len(b) < size && err == nil; b = b[:len(b)+n] {
@@ -128,9 +129,11 @@ func (s *stream) cut(b []byte) ([]byte, error) {
 // join adds the rows that p made of a piece of the given length.
 func (s *stream) join(p *parser, length int) error {
 	first := s.grid.Len() == 0
-	if err := s.grid.Take(&p.grid, s.lines); err != nil {
+	s.bytes += length
+	if err := checkSize(s.grid.Len()+p.grid.Len(), max(len(s.grid.Columns), len(p.grid.Columns)), s.bytes); err != nil {
 		return err
 	}
+	s.grid.Take(&p.grid, s.lines)
 	if first && s.grid.Len() > 0 && s.Size > int64(length) {
 		expected := int(1.2 * float64(s.grid.Len()) * float64(s.Size) / float64(length))
 		s.grid.Reserve(min(expected, grid.MaxRows, grid.MaxCells/len(s.grid.Columns)))

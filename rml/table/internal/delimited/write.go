@@ -55,5 +55,5 @@ func formula(cell string) bool {
 		return false
 	}
 	_, number := notation.ParseNumber(cell)
-	return !number
+	return !number && !notation.Missing(cell)
 }

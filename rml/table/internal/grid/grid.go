@@ -68,10 +68,7 @@ func (g *Grid) Reserve(rows int) {
 
 // Take moves the rows of an untyped grid to the end of g, and adds offset to their
 // lines. The emptied grid can be filled again.
-func (g *Grid) Take(from *Grid, offset int) error {
-	if err := CheckSize(g.Len()+from.Len(), max(len(g.Columns), len(from.Columns))); err != nil {
-		return err
-	}
+func (g *Grid) Take(from *Grid, offset int) {
 	for j, c := range from.Columns {
 		g.Column(j).take(c)
 	}
@@ -83,7 +80,6 @@ func (g *Grid) Take(from *Grid, offset int) error {
 	}
 	g.Widths = append(g.Widths, from.Widths...)
 	from.Lines, from.Widths = from.Lines[:0], from.Widths[:0]
-	return nil
 }
 
 // CheckSize refuses a table that is past the limits.

@@ -17,7 +17,7 @@ import (
 // maxDepth is how far objects are spread into columns. Deeper ones stay JSON.
 const maxDepth = 8
 
-var start = regexp.MustCompile("^\\s*(```\\w*\\s+)?(\\[\\s*)?\\{\\s*[\"}]")
+var start = regexp.MustCompile("^\\s*((```|#|//).*\\s+)*(\\[\\s*)?\\{\\s*[\"}]")
 
 // Sniff reports whether text starts as a list of JSON objects does.
 func Sniff(head []byte) bool { return start.Match(head) }
@@ -71,15 +71,18 @@ func Read(ctx context.Context, text []byte) (*grid.Grid, error) {
 }
 
 var (
-	fence = regexp.MustCompile("\\A\\s*```\\w*|```\\s*\\z")
+	aside = regexp.MustCompile("(?m)^[ \t]*(```|#|//).*")
 	// nonFinite matches Python's words for numbers, and strings so as to pass over them.
 	nonFinite = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|Infinity`)
 )
 
-// standardise makes JSON of text that has a code fence around it, or NaN within it.
+// standardise makes JSON of text that has comment lines, code fences or NaN in it.
 func standardise(text []byte) []byte {
-	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("```")) {
-		text = fence.ReplaceAllFunc(text, func(m []byte) []byte { return bytes.Repeat([]byte("\n"), bytes.Count(m, []byte("\n"))) })
+	for line := range bytes.Lines(text) {
+		if line = bytes.TrimSpace(line); len(line) > 0 && bytes.ContainsAny(line[:1], "`#/") {
+			text = aside.ReplaceAll(text, nil)
+			break
+		}
 	}
 	if !bytes.Contains(text, []byte("NaN")) && !bytes.Contains(text, []byte("Infinity")) {
 		return text

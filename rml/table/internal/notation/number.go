@@ -19,7 +19,8 @@ type Number struct {
 	// Unit is a currency sign, a per cent sign or a word such as kg. Per cents
 	// have been divided by 100.
 	Unit string
-	// Code is set for digits that start with a needless zero, as 00123 does.
+	// Code is set for digits that start with a needless zero, as 00123 does, and
+	// for telephone numbers such as +441632960123.
 	Code bool
 	// Long is set for a whole number of more than 15 digits.
 	Long bool
@@ -59,7 +60,7 @@ func ParseNumber(s string) (n Number, ok bool) {
 	}
 	n.Point, n.Comma = value(sign, body, '.', exponent), value(sign, body, ',', exponent)
 	if body == s && strings.Trim(body, digits) == "" {
-		n.Code, n.Long = sign == "" && len(body) > 1 && body[0] == '0', len(body) > 15
+		n.Code, n.Long = sign == "" && len(body) > 1 && body[0] == '0' || sign == "+" && len(body) > 8, len(body) > 15
 	}
 	return n, !math.IsNaN(n.Point) || !math.IsNaN(n.Comma)
 }
