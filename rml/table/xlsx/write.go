@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -139,6 +140,10 @@ func (s styles) markup(cell grid.Cell, textStyle int) string {
 		long := len(strings.TrimPrefix(cell.Text, "-")) > 15 && !strings.ContainsAny(cell.Text, ".eE")
 		if v, err := strconv.ParseFloat(cell.Text, 64); err == nil && !long && !math.IsInf(v, 0) {
 			return "><v>" + cell.Text + "</v>"
+		}
+	case grid.Null:
+		if slices.Contains([]string{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}, cell.Text) {
+			return ` t="e"><v>` + cell.Text + "</v>"
 		}
 	case grid.Bool:
 		if cell.Text == "true" {
