@@ -12,8 +12,8 @@ const module = "github.com/rml-notebooks/robustml/"
 // layers lists the library's packages from the bottom. Each may use only those on
 // the lines above its own.
 var layers = [][]string{
-	{"rml", "data", "rml/claim", "rml/shard"},
-	{"rml/loss", "rml/weight", "rml/table"},
+	{"rml", "data", "rml/claim"},
+	{"rml/loss", "rml/weight", "rml/table", "rml/shard"},
 	{
 		"rml/linear", "rml/knn", "rml/tree", "rml/forest", "rml/svm", "rml/boost", "rml/boost/moda", "rml/train",
 		"rml/synth", "rml/biasvar", "rml/nb", "rml/table/xlsx", "rml/table/parquet",
