@@ -70,7 +70,8 @@ func (r *Run) Submit(ctx context.Context) (s Submission, err error) {
 		if r.AtOnce > 0 {
 			array += fmt.Sprint("%", r.AtOnce)
 		}
-		if s.Array, err = r.sbatch(ctx, shardScript, "%a.log", r.Sbatch, array); err != nil {
+		options := append([]Word{"--open-mode=append"}, r.Sbatch...) // a log keeps why the last try failed
+		if s.Array, err = r.sbatch(ctx, shardScript, "%a.log", options, array); err != nil {
 			return s, err
 		}
 		after = append(slices.Clip(after), s.Array)

@@ -1,0 +1,68 @@
+package catalogue_test
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
+
+	"github.com/rml-notebooks/robustml/data"
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/catalogue"
+	"github.com/rml-notebooks/robustml/rml/compare"
+	"github.com/rml-notebooks/robustml/rml/internal/fixture"
+	"github.com/rml-notebooks/robustml/rml/synth"
+)
+
+func must[T any](v T, err error) T { return fixture.Must(v, err) }
+
+func TestEveryMethodRunsAndBeatsTheConstant(t *testing.T) {
+	numbers := []string{"bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g", "year"}
+	for name, d := range map[string]*rml.Dataset{
+		"classes":    must(rml.FromFrame(data.Penguins(), "species")),
+		"numbers":    must(rml.FromFrame(data.Penguins().Filter(dataframe.F{Colname: "body_mass_g", Comparator: series.Greater, Comparando: 0}), "body_mass_g")),
+		"categories": must(rml.FromFrame(data.Penguins(), "species", rml.Ignore(numbers...))),
+	} {
+		r := must(compare.Run(t.Context(), []compare.Table{{Name: name, Data: d}}, catalogue.Methods(d.Schema()), compare.Options{Seeds: 1}))
+		means := must(r.Means(r.Metrics()[0])).Ranked().Estimates
+		if slices.ContainsFunc(r.Runs(), func(o compare.Outcome) bool { return o.Failed > 0 }) {
+			t.Errorf("%s: %v", name, r)
+		}
+		if last := means[len(means)-1]; name != "categories" && last.Method != "constant" {
+			t.Errorf("%s: %s came last, with %g", name, last.Method, last.Mean)
+		}
+	}
+}
+
+func TestSampleKeepsGroupsWhole(t *testing.T) {
+	d := must(synth.Moons{N: 400}.Sample(1))
+	groups := make([]int, d.Len())
+	for i := range groups {
+		groups[i] = i / 4
+	}
+	sample, sizes := must(catalogue.Sample(must(d.WithGroups(groups)), 100, 1)), map[int]int{}
+	for _, id := range sample.IDs() {
+		sizes[groups[id]]++
+	}
+	if sample.Len() != 4*len(sizes) || sample.Len() < 90 || sample.Len() > 110 || must(catalogue.Sample(d, 400, 1)) != d {
+		t.Errorf("the sample has %d rows in %d groups", sample.Len(), len(sizes))
+	}
+}
+
+func Example() {
+	wine := must(rml.FromFrame(data.Wine(), "label"))
+	methods := must(catalogue.Named(wine.Schema(), "constant", "tree", "logistic")) // or catalogue.Methods, for all
+	result := must(compare.Run(context.Background(), []compare.Table{{Name: "wine", Data: wine}}, methods, compare.Options{
+		Noises: []compare.Noise{compare.Symmetric(0.2)},
+	}))
+	for _, e := range must(result.Means("accuracy")).Ranked().Estimates {
+		fmt.Println(e.Method)
+	}
+	// Output:
+	// logistic
+	// tree
+	// constant
+}
