@@ -63,7 +63,7 @@ func (s *sweeper) meanComplexity() []float64 {
 // fill works out the figures of one row of the result.
 func (s *sweeper) fill(r *Result, row int, j *jackknife) error {
 	p, t, noise := r.profile(row), s.truth.Mean.RawRowView(row), s.squaredNoise(row)
-	origin := 0.0 // see sweeper.add
+	origin := 0.0 // see sweeper.addNumbers
 	if len(s.classes) == 0 {
 		origin, t = t[0], []float64{0}
 	}

@@ -18,29 +18,34 @@ type moment []float64
 func (m moment) mean() []float64  { return m[:len(m)-1] }
 func (m moment) scatter() float64 { return m[len(m)-1] }
 
-// merge takes into m, which summarises n vectors, k more with this mean and
-// scatter. It is the update of Chan, Golub and LeVeque, which stays accurate far
-// from zero. A negative k, with the scatter negated, takes vectors out.
-func (m moment) merge(n float64, mean []float64, scatter, k float64) {
-	share, distance := k/(n+k), 0.0
-	for j, v := range mean {
-		delta := v - m[j]
-		m[j] += delta * share
-		distance += delta * delta
-	}
-	m[len(mean)] = max(0, m.scatter()+scatter+distance*n*share)
+// A union is the joining of a moment of n vectors with one of k more. It is made once
+// for all the rows, which saves a division for each.
+type union struct{ n, share float64 }
+
+func join(n, k float64) union { return union{n, k / (n + k)} }
+
+// merge takes other into m. It is the update of Chan, Golub and LeVeque, which stays
+// accurate far from zero.
+func (u union) merge(m, other moment) {
+	m[len(m)-1] += other.scatter()
+	u.add(m, other.mean())
 }
 
-// add takes into m, which summarises n vectors, one more. Share is 1/(n + 1). It is
-// merge without the division, which a replicate does once for all its rows.
-func (m moment) add(n, share float64, v []float64) {
+// add is merge for vectors that all equal v.
+func (u union) add(m moment, v []float64) {
 	mean, distance := m[:len(v)], 0.0
 	for j, x := range v {
 		delta := x - mean[j]
-		mean[j] += delta * share
+		mean[j] += delta * u.share
 		distance += delta * delta
 	}
-	m[len(v)] += distance * n * share
+	m[len(v)] += distance * u.n * u.share
+}
+
+// addNumber is add for a moment of single numbers.
+func (u union) addNumber(mean, scatter, x float64) (float64, float64) {
+	delta := x - mean
+	return mean + delta*u.share, scatter + delta*delta*u.n*u.share
 }
 
 // A cell holds the moments of one row at one step: that of the predictions, and then
@@ -53,11 +58,10 @@ const lossWidth = 2
 func (c cell) predictions() moment { return moment(c[:len(c)-lossWidth]) }
 func (c cell) losses() moment      { return moment(c[len(c)-lossWidth:]) }
 
-// merge takes into c, which summarises n rounds, a cell that summarises k more.
-func (c cell) merge(n float64, other cell, k float64) {
-	p, l := other.predictions(), other.losses()
-	c.predictions().merge(n, p.mean(), p.scatter(), k)
-	c.losses().merge(n, l.mean(), l.scatter(), k)
+func (c cell) merge(u union, other cell) {
+	u.merge(c.predictions(), other.predictions())
+	loss, more := c.losses(), other.losses()
+	loss[0], loss[1] = u.addNumber(loss[0], loss[1]+more[1], more[0])
 }
 
 // A tally is all that a sweep keeps of its replicates.
@@ -96,18 +100,30 @@ func (t *tally) stretches(s shard.Shard) (share []stretch) {
 }
 
 // A jackknife works out the figures of one row and step after another.
+//
+// It is the delete-a-group jackknife for unequal groups (Busing, Meijer and van der
+// Leeden, 1999).
 type jackknife struct {
 	*tally
-	sizes, scales [maxGroups]float64 // by group
-	all           cell               // every group together
-	rest          moment
+	parts []jackknifeGroup
+	all   cell // every group together
+	rest  moment
+}
+
+type jackknifeGroup struct {
+	size        float64
+	lever, root float64 // how far the group moves a pseudo-value, and its scale
+	in, out     union   // to take it in after the groups before it, and out of them all
 }
 
 func newJackknife(t *tally) *jackknife {
 	j := &jackknife{tally: t, all: make(cell, t.width()), rest: make(moment, t.outputs+1)}
+	n, before := float64(t.rounds), 0.0
 	for g := range t.groups {
-		j.sizes[g] = float64(t.size(g))
-		j.scales[g] = math.Sqrt(float64(t.groups) * (float64(t.rounds)/j.sizes[g] - 1))
+		size := float64(t.size(g))
+		lever := n/size - 1
+		j.parts = append(j.parts, jackknifeGroup{size, lever, math.Sqrt(float64(t.groups) * lever), join(before, size), join(n, -size)})
+		before += size
 	}
 	return j
 }
@@ -116,37 +132,40 @@ func newJackknife(t *tally) *jackknife {
 // For each term that has a standard error, it also fills a run of deviations, one
 // for each group, whose squares sum to the squared standard error. They are linear
 // in the statistic, so the deviations of a mean over rows are the mean deviations.
-//
-// This is the delete-a-group jackknife for unequal groups (Busing, Meijer and van
-// der Leeden, 1999). The last call of statistic is on all the predictions.
+// The last call of statistic is on all the predictions.
 func (j *jackknife) estimate(deviations []float64, row, step int, statistic func(mean []float64, variance float64) terms) terms {
 	clear(j.all)
-	n, sizes := 0.0, j.sizes[:j.groups]
-	for g, size := range sizes {
-		j.all.merge(n, j.at(g, row, step), size)
-		n += size
+	for g := range j.parts {
+		j.all.merge(j.parts[g].in, j.at(g, row, step))
 	}
-	all := j.all.predictions()
+	n, all, rest := float64(j.rounds), j.all.predictions(), j.rest
 	var without [maxGroups]terms
-	for g, size := range sizes {
-		m := j.at(g, row, step).predictions()
-		copy(j.rest, all)
-		j.rest.merge(n, m.mean(), -m.scatter(), -size)
-		without[g] = statistic(j.rest.mean(), j.rest.scatter()/(n-size))
+	for g := range j.parts {
+		part, m := &j.parts[g], j.at(g, row, step).predictions()
+		for i, v := range all { //nolint:staticcheck // for so few numbers, copy is slower
+			rest[i] = v
+		}
+		rest[j.outputs] -= m.scatter()
+		part.out.add(rest, m.mean())
+		scatter := rest.scatter()
+		if scatter < 0 { // by rounding
+			scatter = 0
+		}
+		without[g] = statistic(rest.mean(), scatter/(n-part.size))
 	}
 	whole := statistic(all.mean(), all.scatter()/n)
 
 	for term := range noiseTerm {
 		d, centre := deviations[term*j.groups:][:j.groups], 0.0
-		for g, size := range sizes {
-			d[g] = (n/size - 1) * (whole[term] - without[g][term])
-			centre += d[g] * size / n
+		for g := range d {
+			d[g] = j.parts[g].lever * (whole[term] - without[g][term])
+			centre += d[g] * j.parts[g].size / n
 		}
 		if j.rounds == 2 && term == varianceTerm {
 			centre = 0 // one prediction has no variance, so all that is known is its size
 		}
 		for g := range d {
-			d[g] = (d[g] - centre) / j.scales[g]
+			d[g] = (d[g] - centre) / j.parts[g].root
 		}
 	}
 	return whole

@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"runtime"
 	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/shard"
@@ -84,12 +84,11 @@ func layOut(src source, axis rml.Axis, o Options) (*sweeper, error) {
 // group takes in its rounds in order, so the sums never depend on the number of workers.
 // The folds of one round score different rows, and need no order.
 func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
-	progress, longest := rml.Progress{Task: "sweep of " + s.axis.Name}, 0
+	progress := rml.Progress{Task: "sweep of " + s.axis.Name}
 	for _, st := range share {
 		s.cells[st.group] = make([]float64, s.rows*s.steps*s.width())
 		s.complexity[st.group] = make([]float64, s.folds*s.steps)
 		progress.Total += (st.to - st.from) * s.folds
-		longest = max(longest, st.to-st.from)
 	}
 	rml.Report(ctx, progress)
 	var mu sync.Mutex
@@ -103,108 +102,49 @@ func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
 	team, teamCtx := errgroup.WithContext(rml.WithProgress(ctx, nil))
 	team.SetLimit(s.workers)
 	latest := slices.Repeat([]*sync.WaitGroup{{}}, s.groups) // each group's last round
-	for earlier := 0; earlier < longest && teamCtx.Err() == nil; earlier++ {
-		for _, st := range share {
-			if st.from+earlier >= st.to {
-				continue
-			}
-			round := (st.from+earlier)*s.groups + st.group
-			before, this := latest[st.group], new(sync.WaitGroup)
-			latest[st.group] = this
-			this.Add(s.folds)
-			for fold := range s.folds {
-				team.Go(func() error {
-					defer this.Done()
-					r, err := s.fit(teamCtx, round, fold)
-					before.Wait()
-					if err != nil {
-						return fmt.Errorf("biasvar: replicate %d: %w", round*s.folds+fold, err)
-					}
-					s.add(st.group, earlier, fold, r)
-					advance()
-					return nil
-				})
-			}
+	for st, earlier := range inTurn(share, s.workers) {
+		if teamCtx.Err() != nil {
+			break
+		}
+		round := (st.from+earlier)*s.groups + st.group
+		before, this := latest[st.group], new(sync.WaitGroup)
+		latest[st.group] = this
+		this.Add(s.folds)
+		for fold := range s.folds {
+			team.Go(func() error {
+				defer this.Done()
+				r, err := s.fit(teamCtx, round, fold)
+				before.Wait()
+				if err != nil {
+					return fmt.Errorf("biasvar: replicate %d: %w", round*s.folds+fold, err)
+				}
+				s.add(st.group, earlier, fold, r)
+				advance()
+				return nil
+			})
 		}
 	}
 	err := team.Wait()
 	return cmp.Or(ctx.Err(), err)
 }
 
-// A replicate is what the models of one training set say.
-type replicate struct {
-	scored      []int
-	predictions []*rml.Predictions // by step
-	complexity  []float64          // by step; NaN if the model does not say
-}
-
-func (s *sweeper) fit(ctx context.Context, round, fold int) (r replicate, err error) {
-	// The caller could not recover from a panic on a worker's goroutine.
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the learner or generator panicked; fit it once outside the sweep to see where: %v", cause)
-		}
-	}()
-	if err := ctx.Err(); err != nil {
-		return r, err
-	}
-	train, scored, err := s.draw(round, fold)
-	if err != nil {
-		return r, err
-	}
-	test, err := s.data.Subset(scored)
-	if err != nil {
-		return r, err
-	}
-	staged, err := s.ladder.Fit(ctx, train)
-	if err != nil {
-		return r, err
-	}
-	r = replicate{scored: scored, complexity: slices.Repeat([]float64{math.NaN()}, s.steps)}
-	if r.predictions, err = staged.Predict(ctx, test); err != nil {
-		return r, err
-	}
-	if len(r.predictions) != s.steps {
-		return r, fmt.Errorf("the ladder has %d steps but predicted %d; return one for each", s.steps, len(r.predictions))
-	}
-	for step, p := range r.predictions {
-		if err := p.Check(test); err != nil {
-			return r, fmt.Errorf("at %s = %g: %w", s.axis.Name, s.axis.Values[step], err)
-		}
-		if !slices.Equal(p.Classes, s.classes) {
-			return r, fmt.Errorf("the model predicts the classes %q, not %q; keep every class of the schema, in order", p.Classes, s.classes)
-		}
-		if m, ok := staged.Model(step).(rml.Measured); ok {
-			r.complexity[step] = m.Complexity()
-		}
-	}
-	return r, nil
-}
-
-// add takes a replicate into a group that holds this many earlier rounds.
-//
-// A number is tallied as its distance from the truth. Rounding is then small beside the
-// error however large the labels are, and so is its effect on the merging of shards.
-func (s *sweeper) add(group, earlier, fold int, r replicate) {
-	n, share := float64(earlier), 1/float64(earlier+1)
-	cells, width := s.cells[group], s.width()
-	scratch := make([]float64, s.outputs)
-	for i, row := range r.scored {
-		t, run := s.truth.Mean.RawRowView(row), cells[row*s.steps*width:]
-		for step, p := range r.predictions {
-			v := p.Values.RawRowView(i)
-			if s.loss != Squared {
-				s.loss.embed(scratch, v)
-				v = scratch
+// inTurn yields each round of the stretches, with the number before it in its stretch. It
+// takes turns among as many stretches as there are workers. With fewer, workers would wait
+// for each other, and with more, the tallies in use would not stay in the cache.
+func inTurn(share []stretch, workers int) iter.Seq2[stretch, int] {
+	return func(yield func(stretch, int) bool) {
+		for some := range slices.Chunk(share, workers) {
+			for earlier, more := 0, true; more; earlier++ {
+				more = false
+				for _, st := range some {
+					if st.from+earlier >= st.to {
+						continue
+					}
+					if more = true; !yield(st, earlier) {
+						return
+					}
+				}
 			}
-			loss := [1]float64{s.loss.of(v, t)}
-			if len(s.classes) == 0 {
-				scratch[0], v = v[0]-t[0], scratch
-			}
-			c := cell(run[step*width:][:width])
-			c.predictions().add(n, share, v)
-			c.losses().add(n, share, loss[:])
 		}
 	}
-	floats.Add(s.complexity[group][fold*s.steps:][:s.steps], r.complexity)
 }

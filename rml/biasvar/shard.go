@@ -123,8 +123,9 @@ func (s *sweeper) absorb(t *tally, share []stretch) error {
 			s.cells[st.group], s.complexity[st.group] = cells, complexity
 			continue
 		}
+		u := join(float64(st.from), float64(st.to-st.from))
 		for i := 0; i < len(cells); i += width {
-			cell(s.cells[st.group][i:i+width]).merge(float64(st.from), cells[i:i+width], float64(st.to-st.from))
+			cell(s.cells[st.group][i:i+width]).merge(u, cells[i:i+width])
 		}
 		floats.Add(s.complexity[st.group], complexity)
 	}

@@ -17,7 +17,7 @@ type auditCommand struct {
 	Out       string `group:"Output" short:"o" placeholder:"FILE" help:"Write every row with its findings here, in the format of the file's extension, or as CSV to standard output for -."`
 	Explain   bool   `group:"Output" help:"Add three columns to it: the verdict, a suspect's nearest rows, and implausible values."`
 	Show      uint   `group:"Output" default:"10" placeholder:"N" help:"List this many rows in each part of the summary. The default is 10."`
-	Overwrite bool   `group:"Output" help:"Replace a file that exists. The input is never replaced."`
+	Overwrite bool   `group:"Output" help:"Replace a file even if it is not as rml wrote it. The input is never replaced."`
 }
 
 func (*auditCommand) Help() string {
@@ -79,13 +79,4 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 		a.say("%v", r)
 	}
 	return err
-}
-
-// writeTable puts a table where --out says, or else on standard output.
-func (d *destination) writeTable(a *app, t *table.Table) error {
-	a.erase()
-	if d.Out == "" || d.Out == "-" {
-		return t.Encode(a.stdout, "csv")
-	}
-	return t.Write(d.Out, table.WriteOptions{Overwrite: d.Overwrite})
 }

@@ -20,7 +20,7 @@ import (
 type destination struct {
 	Out       string `group:"Output" short:"o" placeholder:"FILE" help:"Write the table here, in the format of the file's extension, or as CSV to standard output for -."`
 	Save      string `group:"Output" placeholder:"FILE" help:"Also keep the whole result here, for a notebook to load."`
-	Overwrite bool   `group:"Output" help:"Replace files that exist. The input is never replaced."`
+	Overwrite bool   `group:"Output" help:"Replace a file even if it is not as rml wrote it. The input is never replaced."`
 }
 
 // check finds, before the work is done, any reason why it could not be written.
@@ -33,14 +33,26 @@ func (d *destination) check(inputs ...string) error {
 			return err
 		}
 	}
-	if d.Out == "" || d.Out == "-" {
+	if d.toStdout() || isStream(d.Out) {
 		return nil
 	}
 	t, err := table.FromFrame(dataframe.New(series.Ints([]int{0})))
 	if err := cmp.Or(err, output.Check(d.Out, inputs...)); err != nil {
 		return err
 	}
-	return t.CheckWrite(d.Out, table.WriteOptions{Overwrite: d.Overwrite})
+	return t.CheckWrite(d.Out, d.writeOptions())
+}
+
+func (d *destination) toStdout() bool { return d.Out == "" || d.Out == "-" || d.Out == "/dev/stdout" }
+
+// isStream reports whether path is a device or a pipe, such as /dev/null.
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode()&(os.ModeCharDevice|os.ModeNamedPipe) != 0
+}
+
+func (d *destination) writeOptions() table.WriteOptions {
+	return table.WriteOptions{Overwrite: d.Overwrite || untouched(d.Out)}
 }
 
 // checkBinary lets a file be replaced, unasked, only by another of its own format.
@@ -60,16 +72,33 @@ func same(a, b string) bool {
 	return errA == nil && errB == nil && a == b
 }
 
-// write puts a frame where --out says, or else on standard output, and saves the result.
+// write writes a frame as a table, and saves the result.
 func (d *destination) write(a *app, df dataframe.DataFrame, result encoding.BinaryMarshaler) error {
-	a.erase()
 	t, err := table.FromFrame(df)
-	if err == nil && (d.Out == "" || d.Out == "-") {
-		err = t.Encode(a.stdout, "csv")
-	} else if err == nil {
-		err = t.Write(d.Out, table.WriteOptions{Overwrite: d.Overwrite})
+	if err == nil {
+		err = d.writeTable(a, t)
 	}
 	return errors.Join(err, d.save(result))
+}
+
+// writeTable puts a table where --out says, or else on standard output.
+func (d *destination) writeTable(a *app, t *table.Table) error {
+	a.erase()
+	if d.toStdout() {
+		return t.Encode(a.stdout, "csv")
+	}
+	if isStream(d.Out) {
+		stream, err := os.OpenFile(d.Out, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return errors.Join(t.Encode(stream, "csv"), stream.Close())
+	}
+	if err := t.Write(d.Out, d.writeOptions()); err != nil {
+		return err
+	}
+	remember(d.Out)
+	return nil
 }
 
 func (d *destination) save(result encoding.BinaryMarshaler) error {
@@ -98,7 +127,7 @@ func (s *sharded) check(a *app, inputs ...string) error {
 	if s.Save != "" {
 		return errors.New("a shard is not a whole result; give --save to rml merge")
 	}
-	if s.Out = cmp.Or(s.Out, os.Getenv(shard.EnvFile), "-"); s.Out != "-" {
+	if s.Out = cmp.Or(s.Out, os.Getenv(shard.EnvFile)); !s.toStdout() {
 		return s.checkBinary(s.Out, inputs, "shard.Part")
 	}
 	if isTerminal(a.stdout) {
@@ -108,7 +137,7 @@ func (s *sharded) check(a *app, inputs ...string) error {
 }
 
 func (s *sharded) writePart(a *app, p *shard.Part) error {
-	if s.Out != "-" {
+	if !s.toStdout() {
 		if err := p.Save(s.Out); err != nil {
 			return err
 		}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/table"
+	_ "github.com/rml-notebooks/robustml/rml/table/parquet" // adds the format
+	_ "github.com/rml-notebooks/robustml/rml/table/xlsx"    // adds the format
 )
 
 // input holds the flags that say which table to read, and override the guesses about it.

@@ -24,6 +24,15 @@ var (
 	diabetes = must(filepath.Abs("../../../data/diabetes.csv"))
 )
 
+func TestMain(m *testing.M) {
+	cache := must(os.MkdirTemp("", "rml"))
+	defer os.RemoveAll(cache) //nolint:errcheck // it is temporary
+	if err := os.Setenv("RML_CACHE", cache); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
+
 // An outcome is what a user sees of a command.
 type outcome struct {
 	status         int
@@ -141,6 +150,17 @@ func TestOutputsAreCheckedFirstAndNothingIsLost(t *testing.T) {
 	}
 	succeed(t, "sweep", table, "--label", "label", "--replicates", "4", "--out", notes, "--overwrite")
 	contains(t, readFile(notes), "complexity,error")
+}
+
+func TestAnOutputIsReplacedUntilItIsEdited(t *testing.T) {
+	t.Chdir(t.TempDir())
+	sweep := []string{"sweep", wine, "--label", "label", "--replicates", "4", "--out"}
+	for _, out := range []string{"a.csv", "a.xlsx", "a.parquet", writeFile(t, "empty.csv", ""), os.DevNull} {
+		succeed(t, append(sweep, out)...)
+		succeed(t, append(sweep, out, "--seed", "1")...)
+	}
+	refuse(t, "--overwrite", append(sweep, writeFile(t, "copy.csv", readFile("a.csv")))...)
+	refuse(t, "--overwrite", append(sweep, writeFile(t, "a.csv", readFile("a.csv")+"checked\n"))...)
 }
 
 func TestInterruptionWritesNothing(t *testing.T) {

@@ -21,7 +21,7 @@ type submitCommand struct {
 	Command     []string `arg:"" optional:"" passthrough:"partial" help:"The arguments of rml sweep or rml compare, or a program of your own with its arguments. Leave it out to carry on with the run in --dir."`
 	Dir         string   `default:"rml-run" placeholder:"DIR" help:"The folder for the run's shards, logs and results, which every node must see. The default is rml-run."`
 	Shards      int      `placeholder:"N" help:"The number of shards, each one task of the array."`
-	Sbatch      []string `sep:"none" placeholder:"OPTION" help:"Pass an option to sbatch, as in --sbatch=--time=30. Repeat it for more."`
+	Sbatch      []string `sep:"none" placeholder:"OPTION" help:"Pass an option to sbatch, as in --sbatch=--time=30. Repeat it for more. They are kept for later submissions, until you give others."`
 	MergeSbatch []string `sep:"none" placeholder:"OPTION" help:"Pass one more, for the merge job alone."`
 	AtOnce      int      `placeholder:"N" help:"Run no more than this many tasks together."`
 	Wait        bool     `xor:"mode" help:"Wait for the jobs, and print the merged table."`
@@ -58,7 +58,10 @@ func (c *submitCommand) Run(ctx context.Context, a *app) error {
 	}
 	s, err := run.Submit(ctx)
 	if s.Array != "" {
-		fmt.Fprintf(a.stderr, "Submitted shards %s of %d as job %s.\n", ints.Ranges(s.Missing), run.Shards, s.Array)
+		a.println(fmt.Sprintf("Submitted shards %s of %d as job %s.", ints.Ranges(s.Missing), run.Shards, s.Array))
+		if len(run.Sbatch) > 0 {
+			a.say("Options for sbatch: %s", strings.Join(slurm.Words[string](run.Sbatch), " "))
+		}
 		s.Queued, s.Missing = slices.Sorted(slices.Values(slices.Concat(s.Queued, s.Missing))), nil
 	}
 	if err != nil {
