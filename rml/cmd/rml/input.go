@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/rml-notebooks/robustml/rml"
@@ -104,7 +103,7 @@ func (in *input) labelled(ctx context.Context, a *app) (*rml.Dataset, error) {
 		return data.Labelled, nil
 	}
 	d := data.Labelled.GroupDuplicates()
-	before, after := groups(data.Labelled), groups(d)
+	before, after := data.Labelled.GroupCount(), d.GroupCount()
 	const advice = "if they are separate cases that merely look alike, pass --split-duplicates"
 	switch {
 	case 2*after < before:
@@ -113,14 +112,6 @@ func (in *input) labelled(ctx context.Context, a *app) (*rml.Dataset, error) {
 		a.say("note: rows with equal features stay on one side of each split, so the %d rows form %d groups; %s", d.Len(), after, advice)
 	}
 	return d, nil
-}
-
-// groups counts the groups of d. Without any, each row is one.
-func groups(d *rml.Dataset) int {
-	if g := d.Groups(); g != nil {
-		return slices.Max(g) + 1
-	}
-	return d.Len()
 }
 
 // files returns the names under which the input must not be overwritten.

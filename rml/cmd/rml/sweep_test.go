@@ -91,12 +91,12 @@ func FuzzSteps(f *testing.F) {
 func TestRelatedRowsDoNotLeak(t *testing.T) {
 	t.Chdir(t.TempDir())
 	rng := rand.New(rand.NewPCG(1, 2))
-	copies, visits := "x,y\n", "patient,x,y\n"
+	copies, visits := "x,z,y\n", "patient,x,z,y\n"
 	for patient := range 200 {
-		x, y := rng.Float64(), []string{"ill", "well"}[rng.IntN(2)]
+		x, z, y := rng.Float64(), rng.Float64(), []string{"ill", "well"}[rng.IntN(2)]
 		for range 6 {
-			copies += fmt.Sprintf("%v,%s\n", x, y)
-			visits += fmt.Sprintf("p%d,%v,%s\n", patient, x+1e-9*rng.Float64(), y)
+			copies += fmt.Sprintf("%v,%v,%s\n", x, z, y)
+			visits += fmt.Sprintf("p%d,%v,%v,%s\n", patient, x+1e-9*rng.Float64(), z, y)
 		}
 	}
 	for _, c := range []struct {
