@@ -8,9 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 )
 
@@ -18,71 +15,107 @@ import (
 const faults = `[
 	...[...document.images].filter(i => !i.naturalWidth).map(i => "an image is broken: " + i.alt),
 	...[...document.images].filter(i => !i.alt).map(() => "an image has no alternative text"),
-	...(document.querySelector("h1") ? [] : ["there is no title"]),
+	...(document.querySelectorAll("h1").length === 1 ? [] : ["there is not one title"]),
+	...[...Map.groupBy(document.querySelectorAll("[id]"), e => e.id)].filter(([, all]) => all.length > 1).map(([id]) => "an anchor is repeated: " + id),
 	...(document.documentElement.scrollWidth > document.documentElement.clientWidth ? ["the page scrolls sideways"] : []),
-	...[...document.querySelectorAll(".source, .card, .ledger")].filter(e => e.scrollWidth > e.clientWidth)
+	...[...document.querySelectorAll(".source, .card, .ledger, .map")].filter(e => e.scrollWidth > e.clientWidth)
 		.map(e => "this is too wide: " + e.innerText.slice(0, 60)),
 ]`
 
+// illegible lists the text whose contrast is less than 4.5 to 1, as WCAG measures it.
+const illegible = `(() => {
+	const light = colour => colour.match(/[\d.]+/g).slice(0, 3).map(v => v / 255)
+		.map(v => v <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4)
+		.reduce((sum, v, i) => sum + v * [0.2126, 0.7152, 0.0722][i], 0.05);
+	const behind = e => getComputedStyle(e).backgroundColor.startsWith("rgba") ? behind(e.parentElement) : getComputedStyle(e).backgroundColor;
+	return [...document.querySelectorAll("body *")]
+		.filter(e => [...e.childNodes].some(n => n.nodeType === Node.TEXT_NODE && n.data.trim()))
+		.filter(e => Math.abs(Math.log(light(getComputedStyle(e).color) / light(behind(e)))) < Math.log(4.5))
+		.map(e => e.outerHTML.slice(0, 80));
+})()`
+
+func (r reader) list(expression string) []string {
+	r.Helper()
+	return run(r.tab, chromedp.Evaluate[[]string](expression))
+}
+
+// inspect looks for faults in the page, at a desk and on a phone.
+func (r reader) inspect(name string) {
+	for device, width := range map[string]int64{"desk": 1440, "phone": 360} {
+		r.resize(width)
+		for _, fault := range r.list(faults) {
+			r.Errorf("%s, on a %s: %s", name, device, fault)
+		}
+		r.screenshot("site/"+name+"-"+device, chromedp.FullScreenshot(100))
+	}
+}
+
+// TestSite follows every link from the first page, as a reader could.
 func TestSite(t *testing.T) {
-	dir, err := filepath.Abs(*site)
-	must(t, err)
-	b := newTab(t)
-	must(t, chromedp.Listen(b.ctx, func(event any) {
-		switch e := event.(type) {
-		case *network.EventRequestWillBeSent:
-			if e.Request.URL != e.DocumentURL && !strings.HasPrefix(e.Request.URL, "data:") {
-				t.Errorf("%s requests %s", e.DocumentURL, e.Request.URL)
-			}
-		case *log.EventEntryAdded: // Such as a request that the page's policy blocked.
-			t.Errorf("the console says: %s", e.Entry.Text)
-		case *runtime.EventExceptionThrown:
-			t.Errorf("a script failed: %s", e.ExceptionDetails.Text)
-		}
-	}))
-
-	// Follow the links from the index, as a reader would.
-	queue := []string{filepath.Join(dir, "index.html")}
+	r := newReader(t, fileURL(t, *site)+"/")
+	queue := []string{"index.html"}
 	seen := map[string]bool{queue[0]: true}
+	anchors, wanted := map[string]bool{}, map[string]string{} // Each as FILE#ANCHOR; what is wanted, by which page.
+	cards, listed := map[string]bool{}, map[string]bool{}     // The URLs of the cards, and those that the ledger has.
 	figures := 0
-	cards, listed := map[string]bool{}, map[string]bool{} // The URLs of the cards, and those that the ledger has.
 	for ; len(queue) > 0; queue = queue[1:] {
-		name := strings.TrimSuffix(strings.TrimPrefix(queue[0], dir+"/"), ".html")
-		run(b, chromedp.Navigate((&url.URL{Scheme: "file", Path: queue[0]}).String()))
-		for device, width := range map[string]int64{"desk": 1280, "phone": 375} {
-			run(b, chromedp.EmulateViewport(width, 800))
-			for _, fault := range run(b, chromedp.Evaluate[[]string](faults)) {
-				t.Errorf("%s, on a %s: %s", name, device, fault)
-			}
-			b.screenshot("site/"+name+"-"+device, chromedp.FullScreenshot(100))
+		page := queue[0]
+		r.open((&url.URL{Path: page}).String())
+		r.inspect(strings.TrimSuffix(page, ".html"))
+		figures += len(r.list(`[...document.querySelectorAll("figure")].map(f => f.id)`))
+		for _, id := range r.list(`[...document.querySelectorAll("[id]")].map(e => e.id)`) {
+			anchors[page+"#"+id] = true
 		}
-		figures += run(b, chromedp.Evaluate[int](`document.querySelectorAll(".output img").length`))
-
-		for _, card := range run(b, chromedp.Evaluate[[]string](`[...document.querySelectorAll(".card")].map(c => location + "#" + c.id)`)) {
+		for _, card := range r.list(`[...document.querySelectorAll(".card")].map(c => location + "#" + c.id)`) {
 			cards[card] = true
 		}
-		for _, link := range run(b, chromedp.Evaluate[[]string](`[...document.querySelectorAll(".ledger a")].map(a => a.href)`)) {
+		for _, link := range r.list(`[...document.querySelectorAll(".ledger a")].map(a => a.href)`) {
 			listed[link] = true
 		}
-
-		for _, link := range run(b, chromedp.Evaluate[[]string](`[...document.links].map(a => a.href)`)) {
-			u, err := url.Parse(link)
+		links := r.list(`[...document.links].map(a => a.href).filter(link => link.startsWith("file:"))`)
+		if page == "index.html" {
+			r.keys("/")
+			r.waitFor("the search index has loaded", "window.siteIndex")
+			links = append(links, r.list(`siteIndex.map(entry => new URL(entry.url, location).href)`)...)
+		}
+		for _, link := range links {
+			rest, inside := strings.CutPrefix(link, r.top)
+			u, err := url.Parse("./" + rest)
 			must(t, err)
-			if u.Scheme != "file" || seen[u.Path] {
-				continue
+			file := filepath.Clean(u.Path)
+			if u.Fragment != "" {
+				wanted[file+"#"+u.Fragment] = page
 			}
-			seen[u.Path] = true
-			if _, err := os.Stat(u.Path); err != nil || !strings.HasPrefix(u.Path, dir+"/") {
-				t.Errorf("%s links to %s, which is not in the site", name, u.Path)
-			} else if filepath.Ext(u.Path) == ".html" {
-				queue = append(queue, u.Path)
+			if _, err := os.Stat(filepath.Join(*site, file)); err != nil || !inside {
+				t.Errorf("%s links to %s, which is not in the site", page, link)
+			} else if !seen[file] && filepath.Ext(file) == ".html" {
+				queue = append(queue, file)
 			}
+			seen[file] = true
+		}
+	}
+	for anchor, page := range wanted {
+		if !anchors[anchor] {
+			t.Errorf("%s links to %s, which is not there", page, anchor)
 		}
 	}
 	if len(cards) == 0 || !maps.Equal(cards, listed) {
 		t.Errorf("the pages have the cards\n%v\nand the ledger links to\n%v", cards, listed)
 	}
-	if !seen[filepath.Join(dir, "start-here.html")] || figures == 0 {
+	if !seen[chapter+".ipynb"] || !seen["map.html"] || figures == 0 {
 		t.Errorf("the index leads to %d figures and to these files: %v", figures, seen)
+	}
+}
+
+func TestSiteContrast(t *testing.T) {
+	r := newReader(t, fileURL(t, *site)+"/")
+	for _, page := range []string{"index.html", "claims.html", "map.html", chapter + ".html"} {
+		r.open(page)
+		for _, scheme := range []string{"light", "dark"} {
+			r.emulate("screen", scheme)
+			if faint := r.list(illegible); len(faint) > 0 {
+				t.Errorf("%s, in the %s, has %d faint texts, such as %s", page, scheme, len(faint), faint[0])
+			}
+		}
 	}
 }

@@ -1,4 +1,5 @@
-// Package book finds notebooks, names their pages and puts them in order.
+// Package book finds a module's notebooks, and reads what makes them a book: its
+// title, order, front page, bibliography and map.
 package book
 
 import (
@@ -8,17 +9,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // Folder is where a module keeps its notebooks.
 const Folder = "notebooks"
-
-// First is the name of the chapter that opens the book.
-const First = "start-here"
 
 // SiteRecord is the file that marks a folder as a rendered site. The notebooks
 // in such a folder are copies, not chapters.
@@ -42,7 +38,7 @@ func (c Chapter) String() string {
 	return c.Path
 }
 
-// Find returns, in order, the notebooks at the given files and folders, or all
+// Find returns, in order of name, the notebooks at the given files and folders, or all
 // those of the module in root if none is given.
 func Find(root string, paths []string) ([]Chapter, error) {
 	home := filepath.Join(root, Folder)
@@ -58,7 +54,7 @@ func Find(root string, paths []string) ([]Chapter, error) {
 		chapters = append(chapters, found...)
 	}
 	slices.SortFunc(chapters, func(a, b Chapter) int {
-		return cmp.Or(Compare(a.Name, b.Name), cmp.Compare(a.Path, b.Path))
+		return cmp.Or(byName(a.Name, b.Name), cmp.Compare(a.Path, b.Path))
 	})
 	return slices.Compact(chapters), nil
 }
@@ -80,8 +76,17 @@ func search(home, path string) ([]Chapter, error) {
 		}
 		return []Chapter{newChapter(home, filepath.Dir(abs), abs)}, nil
 	}
+	chapters, err := walk(home, abs)
+	if err == nil && len(chapters) == 0 {
+		err = fmt.Errorf("there are no notebooks in %s", path)
+	}
+	return chapters, err
+}
+
+// walk returns the notebooks in and below a folder.
+func walk(home, abs string) ([]Chapter, error) {
 	var chapters []Chapter
-	err = fs.WalkDir(os.DirFS(abs), ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(abs), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == "." {
 			return err
 		}
@@ -95,18 +100,12 @@ func search(home, path string) ([]Chapter, error) {
 		}
 		return nil
 	})
-	if err == nil && len(chapters) == 0 {
-		err = fmt.Errorf("there are no notebooks in %s", path)
-	}
 	return chapters, err
 }
 
 // suggestion offers the book's notebook with the same name as a path that leads nowhere.
 func suggestion(home, path string) string {
-	if _, err := os.Stat(home); err != nil {
-		return ""
-	}
-	chapters, _ := search(home, home) // A book that cannot be read has nothing to offer.
+	chapters, _ := walk(home, home) // A book that cannot be read has nothing to offer.
 	name := strings.TrimSuffix(filepath.Base(path), extension) + extension
 	if i := slices.IndexFunc(chapters, func(c Chapter) bool { return filepath.Base(c.Path) == name }); i >= 0 {
 		return fmt.Sprintf(": did you mean %s?", chapters[i])
@@ -128,34 +127,5 @@ func within(dir, file string) (rel string, ok bool) {
 	return rel, err == nil && filepath.IsLocal(rel)
 }
 
-// folderTitles has the parts of the book whose names do not read as titles.
-var folderTitles = map[string]string{"bias-variance": "The bias-variance trade-off"}
-
-// numbering matches the digits that put a folder in its place.
-var numbering = regexp.MustCompile(`^[0-9]{1,2}[-_]`)
-
-// FolderTitle returns the heading of a folder of chapters, such as "Label noise"
-// for 02-label-noise. The top folder, ".", has none.
-func FolderTitle(folder string) string {
-	if folder == "." {
-		return ""
-	}
-	parts := strings.Split(folder, "/")
-	for i, name := range parts {
-		words := strings.NewReplacer("-", " ", "_", " ").Replace(numbering.ReplaceAllString(name, ""))
-		_, first := utf8.DecodeRuneInString(words)
-		parts[i] = cmp.Or(folderTitles[name], strings.ToUpper(words[:first])+words[first:], name)
-	}
-	return strings.Join(parts, " / ")
-}
-
-// Compare orders the names of chapters: [First], then folders and files by name.
-func Compare(a, b string) int {
-	key := func(name string) []string {
-		if name == First {
-			return nil
-		}
-		return strings.Split(name, "/")
-	}
-	return slices.Compare(key(a), key(b))
-}
+// byName orders chapters so that those of a folder stay together.
+func byName(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) }

@@ -25,7 +25,7 @@ func TestFind(t *testing.T) {
 		}
 	}
 	for _, c := range []struct{ paths, want []string }{
-		{nil, []string{"start-here", "bias/1", "bias/2", "bias-more", "your-data"}},
+		{nil, []string{"bias/1", "bias/2", "bias-more", "start-here", "your-data"}},
 		{[]string{"notebooks/bias/2.ipynb", "notebooks/bias"}, []string{"bias/1", "bias/2"}},
 		{[]string{"mine"}, []string{"deep/x"}},
 		{[]string{"mine/deep/x.ipynb"}, []string{"x"}},
@@ -44,19 +44,5 @@ func TestFind(t *testing.T) {
 	}
 	if _, err := Find(root, []string{"notebooks/paper"}); err == nil {
 		t.Error("a folder with no notebooks was accepted")
-	}
-}
-
-func TestFolderTitle(t *testing.T) {
-	for folder, want := range map[string]string{
-		".":                   "",
-		"bias-variance":       "The bias-variance trade-off",
-		"02-label-noise":      "Label noise",
-		"études/more_on_SVMs": "Études / More on SVMs",
-		"2024-runs/01-":       "2024 runs / 01-",
-	} {
-		if got := FolderTitle(folder); got != want {
-			t.Errorf("FolderTitle(%q) = %q, want %q", folder, got, want)
-		}
 	}
 }

@@ -1,8 +1,14 @@
 package site
 
 import (
+	"errors"
 	"fmt"
+	"maps"
+	"path/filepath"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
@@ -22,7 +28,7 @@ type Fact struct{ Name, Value string }
 // Check finds the faults that a page has by itself, such as bad TeX. The
 // notebook need not have run. An error names the cell, but not the notebook.
 func Check(_ *book.Book, p Page) error {
-	_, err := NewPage(p.Chapter, p.Notebook)
+	_, err := layOut(p, false)
 	return err
 }
 
@@ -31,23 +37,132 @@ func Check(_ *book.Book, p Page) error {
 // reference that leads nowhere is an error; otherwise it becomes plain text.
 // An error names the notebook and the cell.
 func Build(b *book.Book, pages []Page) (map[string][]byte, error) {
-	var sheets []*Sheet
-	for _, p := range pages {
-		s, err := NewPage(p.Chapter, p.Notebook)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", p.Chapter, err)
-		}
-		sheets = append(sheets, s)
+	s, err := assemble(b, pages, false)
+	if err != nil {
+		return nil, err
 	}
-	slices.SortFunc(sheets, func(x, y *Sheet) int { return b.Compare(x.Name, y.Name) })
-	if first, second, found := repeated(sheets); found {
-		return nil, fmt.Errorf("%s: the claim %s is also in %s: give each card its own ID", second.place(), second.Report.ID, first.place())
-	}
-	return filesOf(sheets)
+	return s.write()
 }
 
 // Single returns a page as one HTML file that needs no other.
 func Single(b *book.Book, p Page) ([]byte, error) {
-	files, err := Build(b, []Page{p})
-	return files[p.Chapter.Name+".html"], err
+	s, err := assemble(b, []Page{p}, true)
+	if err != nil {
+		return nil, err
+	}
+	return s.draw(s.Chapters[0])
+}
+
+// A site is the sheets of one build, and what they know of each other.
+type site struct {
+	Book     *book.Book
+	Single   bool // The one chapter is to be a file by itself.
+	Chapters []*sheet
+	Parts    []part
+	Ledger   ledger
+	Map      []paper
+
+	whole   bool              // Every chapter of the book is here.
+	current bool              // All the outputs are those of the code.
+	sheets  []*sheet          // The chapters, and then the rest.
+	byFile  map[string]*sheet // By name in the site.
+	byPath  map[string]*sheet // By the path of what it was made from.
+	figures map[string]*figure
+	faults  []error
+}
+
+func assemble(b *book.Book, pages []Page, single bool) (*site, error) {
+	pages = slices.SortedFunc(slices.Values(pages), func(x, y Page) int { return b.Compare(x.Chapter.Name, y.Chapter.Name) })
+	s := &site{
+		Book: b, Single: single, Chapters: make([]*sheet, len(pages)),
+		current: !slices.ContainsFunc(pages, func(p Page) bool { return p.Stale }),
+		byFile:  map[string]*sheet{}, byPath: map[string]*sheet{}, figures: map[string]*figure{},
+	}
+	var chapters []book.Chapter
+	present := 0
+	for _, p := range pages {
+		if chapters = append(chapters, p.Chapter); slices.Contains(b.Chapters, p.Chapter) {
+			present++
+		}
+	}
+	s.whole = !single && present > 0 && present == len(b.Chapters)
+	if !single {
+		if err := CheckNames(b, chapters); err != nil {
+			return nil, err
+		}
+	}
+	err := each(len(pages), func(i int) (err error) {
+		if s.Chapters[i], err = layOut(pages[i], single); err != nil {
+			return fmt.Errorf("%s: %w", pages[i].Chapter, err)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, c := range s.Chapters {
+		s.add(c, pages[i].Chapter.Path)
+	}
+	s.number()
+	s.gatherClaims()
+	if !single {
+		// One page of a longer book is a report, which the book's own prose would not fit.
+		s.addFront(s.whole || present > 1)
+		if s.whole || present > 1 {
+			s.addMap()
+		}
+	}
+	if s.whole {
+		s.faults = append(s.faults, b.CheckSettings())
+	}
+	for i := 0; i < len(s.sheets); i++ { // A link may add a sheet.
+		s.resolve(s.sheets[i])
+	}
+	return s, errors.Join(s.faults...)
+}
+
+func (s *site) add(sh *sheet, path string) {
+	if other := s.byFile[sh.File]; other != nil {
+		s.faults = append(s.faults, fmt.Errorf("%s and %s would share the page %s: rename one", other.origin, sh.origin, sh.File))
+	}
+	s.sheets = append(s.sheets, sh)
+	s.byFile[sh.File], s.byPath[path] = sh, sh
+}
+
+// own returns the path of one of the book's own files.
+func (s *site) own(name string) string { return filepath.Join(s.Book.Root, book.Folder, name) }
+
+// write returns all the files of the site.
+func (s *site) write() (map[string][]byte, error) {
+	pages := make([][]byte, len(s.sheets))
+	err := each(len(pages), func(i int) (err error) {
+		pages[i], err = s.draw(s.sheets[i])
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{styleFile: []byte(style), scriptFile: []byte(script), searchFile: []byte(searchScript)}
+	for i, sh := range s.sheets {
+		files[sh.File] = pages[i]
+		maps.Copy(files, sh.files)
+	}
+	var failures [2]error
+	files[ledgerData], failures[0] = s.Ledger.data()
+	files[indexFile], failures[1] = s.index()
+	return files, errors.Join(failures[:]...)
+}
+
+// each does n jobs on all the cores, and returns their errors in order.
+func each(n int, job func(i int) error) error {
+	failures := make([]error, n)
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range n {
+		workers.Go(func() error {
+			failures[i] = job(i)
+			return nil
+		})
+	}
+	return errors.Join(workers.Wait(), errors.Join(failures...))
 }

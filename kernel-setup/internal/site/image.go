@@ -1,72 +1,122 @@
 package site
 
 import (
+	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
-	"html"
+	"html/template"
 	"image"
 	_ "image/gif" // The sizes of figures are read from their headers.
 	_ "image/jpeg"
 	_ "image/png"
-	"mime"
+	"math"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
 )
 
-const svg = "image/svg+xml"
+const (
+	svg = "image/svg+xml"
+	png = "image/png"
+)
 
-// imageTypes are the images that a page shows, best first.
-var imageTypes = []string{svg, "image/png", "image/jpeg", "image/gif"}
-
-// dataURL returns one of a bundle's images as a URL.
-func dataURL(b notebook.Bundle, mediaType string) string {
-	data := b.Text(mediaType)
-	if mediaType == svg {
-		data = base64.StdEncoding.EncodeToString([]byte(data))
-	}
-	return "data:" + mediaType + ";base64," + strings.Join(strings.Fields(data), "")
+// mediaTypes has the images that a page can show, by the ends of their names.
+var mediaTypes = map[string]string{
+	".svg": svg, ".png": png, ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".gif": "image/gif", ".webp": "image/webp", ".avif": "image/avif",
 }
 
-// figure shows an image at the width it asks for, with the output's plain text
-// as its alternative.
-func figure(out *notebook.Output, mediaType string) (string, error) {
-	size := ""
-	if mediaType != svg {
-		pixels, _, err := image.DecodeConfig(base64.NewDecoder(base64.StdEncoding, strings.NewReader(out.Data.Text(mediaType))))
-		if err != nil || pixels.Width == 0 {
-			return "", fmt.Errorf("the %s image is damaged", mediaType)
+// A picture is an image that is ready to show.
+type picture struct {
+	URL           template.URL
+	Alt           string
+	Width, Height int // In CSS pixels; 0 if unknown.
+}
+
+// IsFile reports whether the picture can be opened by itself.
+func (p picture) IsFile() bool { return !strings.HasPrefix(string(p.URL), "data:") }
+
+// imageType returns the best kind of image in a bundle, or "".
+func imageType(b notebook.Bundle) string {
+	for _, mediaType := range []string{svg, png, "image/jpeg", "image/gif"} {
+		if _, ok := b[mediaType]; ok {
+			return mediaType
 		}
-		width := cmp.Or(out.Width(mediaType), float64(pixels.Width))
-		size = fmt.Sprintf(` width="%.0f" height="%.0f"`, width, width*float64(pixels.Height)/float64(pixels.Width))
 	}
-	alt := cmp.Or(out.Data.Text("text/plain"), "Figure")
-	return fmt.Sprintf(`<img alt="%s"%s src="%s">`, html.EscapeString(alt), size, html.EscapeString(dataURL(out.Data, mediaType))), nil
+	return ""
 }
 
-// embed returns the data URL of a cell's attachment, or of an image file
-// relative to the notebook.
-func (w *writer) embed(source *url.URL) (string, error) {
+func imageData(b notebook.Bundle, mediaType string) ([]byte, error) {
+	if mediaType == svg {
+		return []byte(b.Text(svg)), nil
+	}
+	data, err := base64.StdEncoding.DecodeString(b.Text(mediaType))
+	if err != nil {
+		return nil, fmt.Errorf("the %s image is damaged", mediaType)
+	}
+	return data, nil
+}
+
+// picture adds an image to the sheet. A width of 0 means that of its pixels.
+func (sh *sheet) picture(mediaType string, data []byte, alt string, width float64) (picture, error) {
+	p := picture{URL: sh.image(mediaType, data), Alt: cmp.Or(alt, "Figure")}
+	if mediaType != svg {
+		pixels, _, err := image.DecodeConfig(bytes.NewReader(data))
+		if err != nil || pixels.Width == 0 {
+			return p, fmt.Errorf("the %s image is damaged", mediaType)
+		}
+		width = cmp.Or(width, float64(pixels.Width))
+		p.Width, p.Height = int(math.Round(width)), int(math.Round(width*float64(pixels.Height)/float64(pixels.Width)))
+	}
+	return p, nil
+}
+
+// image adds an image under a name that its content gives it. An SVG is never a
+// file, since one that is opened by itself can run scripts.
+func (sh *sheet) image(mediaType string, data []byte) template.URL {
+	if mediaType == svg {
+		return dataURL(mediaType, data)
+	}
+	sum := sha256.Sum256(data)
+	return sh.carry(fmt.Sprintf("%s/%x.%s", imageFolder, sum[:8], path.Base(mediaType)), mediaType, data)
+}
+
+// carry adds a file that the sheet needs, and returns its address.
+func (sh *sheet) carry(file, mediaType string, data []byte) template.URL {
+	if sh.inline {
+		return dataURL(mediaType, data)
+	}
+	sh.files[file] = data
+	return template.URL(address(sh.File, file, ""))
+}
+
+func dataURL(mediaType string, data []byte) template.URL {
+	return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(data))
+}
+
+// embed adds a cell's attachment, or an image file relative to the sheet.
+func (sh *sheet) embed(source *url.URL, attachments map[string]notebook.Bundle) (template.URL, error) {
 	if source.Scheme == "attachment" {
 		name, _ := url.PathUnescape(source.Opaque)
-		for _, mediaType := range imageTypes {
-			if bundle := w.cell.Attachments[name]; bundle.Text(mediaType) != "" {
-				return dataURL(bundle, mediaType), nil
-			}
+		mediaType := imageType(attachments[name])
+		if mediaType == "" {
+			return "", fmt.Errorf("the cell has no attached image %q", name)
 		}
-		return "", fmt.Errorf("the cell has no attached image %q", name)
+		data, err := imageData(attachments[name], mediaType)
+		return sh.image(mediaType, data), err
 	}
-	mediaType := mime.TypeByExtension(filepath.Ext(source.Path))
-	if !strings.HasPrefix(mediaType, "image/") {
+	mediaType, ok := mediaTypes[strings.ToLower(path.Ext(source.Path))]
+	if !ok {
 		return "", fmt.Errorf("%q is not the name of an image file", source.Path)
 	}
-	data, err := os.ReadFile(filepath.Join(w.dir, source.Path))
+	data, err := os.ReadFile(filepath.Join(sh.dir, source.Path))
 	if err != nil {
 		return "", fmt.Errorf("missing image: %w", err)
 	}
-	return "data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(data), nil
+	return sh.image(mediaType, data), nil
 }

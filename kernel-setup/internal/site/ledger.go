@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"html/template"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,108 +11,79 @@ import (
 	"github.com/rml-notebooks/robustml/rml/claim"
 )
 
-// The ledger of claims, for people and for programs.
-const (
-	ledgerPage = "claims.html"
-	ledgerData = "claims.json"
-)
+// A card is the report on a claim, and the place that shows it.
+type card struct {
+	claim.Report
+	Sheet *sheet
+	place string
+}
+
+type cards []*card
 
 // A ledger gathers the cards of a site.
 type ledger struct {
-	Entries  []entry
-	Sections []ledgerSection
+	Cards cards
+	byID  map[string]*card
 }
 
-// A ledgerSection has the claims of one folder.
-type ledgerSection struct {
-	Title   string
-	Entries []entry
-}
-
-// An entry is a card and the page that it is on.
-type entry struct {
-	card
-	page *Sheet
-}
-
-// URL returns the address of the card, as seen from the ledger.
-func (e entry) URL() string { return e.page.URL() + "#" + e.Report.ID }
-
-// place names the notebook and the cell.
-func (e entry) place() string { return fmt.Sprintf("%s.ipynb, cell %d", e.page.Name, e.Cell) }
-
-func entriesOf(pages []*Sheet) []entry {
-	var entries []entry
-	for _, p := range pages {
-		for _, c := range p.cards {
-			entries = append(entries, entry{c, p})
+// gatherClaims fills the ledger, and adds its page if it has anything to list.
+func (s *site) gatherClaims() {
+	s.Ledger.byID = map[string]*card{}
+	for i := range s.Parts {
+		p := &s.Parts[i]
+		for _, sh := range p.Chapters {
+			for _, c := range sh.cards {
+				if other := s.Ledger.byID[c.ID]; other != nil {
+					s.faults = append(s.faults, sh.fault(c.place, fmt.Errorf(
+						"the claim %s is also in %s, %s: give each card its own ID or, if the claim has moved, render the whole book",
+						c.ID, other.Sheet.origin, other.place)))
+				}
+				s.Ledger.byID[c.ID], p.Cards = c, append(p.Cards, c)
+			}
 		}
+		sortByTitle(p.Cards)
+		s.Ledger.Cards = append(s.Ledger.Cards, p.Cards...)
 	}
-	return entries
+	if len(s.Ledger.Cards) > 0 && !s.Single {
+		s.add(newSheet("ledger", ledgerPage, "Claims", "the ledger of claims", ""), ledgerPage)
+	}
 }
 
-// repeated finds two cards with one ID.
-func repeated(pages []*Sheet) (first, second entry, found bool) {
-	seen := map[string]entry{}
-	for _, e := range entriesOf(pages) {
-		if first, ok := seen[e.Report.ID]; ok {
-			return first, e, true
-		}
-		seen[e.Report.ID] = e
-	}
-	return entry{}, entry{}, false
-}
-
-func newLedger(pages []*Sheet) ledger {
-	var l ledger
-	for _, s := range sectionsOf(pages) {
-		if entries := entriesOf(s.Pages); len(entries) > 0 {
-			sortByTitle(entries)
-			l.Entries = append(l.Entries, entries...)
-			l.Sections = append(l.Sections, ledgerSection{s.Title, entries})
-		}
-	}
-	return l
-}
-
-var number = regexp.MustCompile(`[0-9]+`)
+var digits = regexp.MustCompile(`[0-9]+`)
 
 // sortByTitle gathers each kind of claim, such as "Proposition", where the book
 // first shows that kind, and orders it by number.
-func sortByTitle(entries []entry) {
-	kind := func(e entry) string { return number.Split(e.Report.Title, 2)[0] }
-	padded := func(e entry) string {
-		return number.ReplaceAllStringFunc(e.Report.Title, func(n string) string { return fmt.Sprintf("%020s", n) })
+func sortByTitle(entries cards) {
+	kind := func(e *card) string { return digits.Split(e.Title, 2)[0] }
+	padded := func(e *card) string {
+		return digits.ReplaceAllStringFunc(e.Title, func(n string) string { return fmt.Sprintf("%020s", n) })
 	}
 	rank := map[string]int{}
 	for i, e := range slices.Backward(entries) {
 		rank[kind(e)] = i
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int {
+	slices.SortStableFunc(entries, func(a, b *card) int {
 		return cmp.Or(cmp.Compare(rank[kind(a)], rank[kind(b)]), strings.Compare(padded(a), padded(b)))
 	})
 }
 
-// Count returns how many claims have the verdict.
-func (l ledger) Count(v claim.Verdict) int {
-	n := 0
-	for _, e := range l.Entries {
-		if e.Report.Verdict == v {
-			n++
-		}
-	}
-	return n
+// A count says how many claims have a verdict.
+type count struct {
+	Verdict claim.Verdict
+	N       int
 }
 
-func (l ledger) pageFile() ([]byte, error) {
-	body, err := draw("ledger", l)
-	if err != nil {
-		return nil, err
+// Tally counts the claims with each verdict.
+func (cs cards) Tally() []count {
+	counts := []count{{Verdict: claim.Holds}, {Verdict: claim.Conditional}, {Verdict: claim.Fails}}
+	for _, c := range cs {
+		counts[slices.IndexFunc(counts, func(n count) bool { return n.Verdict == c.Verdict })].N++
 	}
-	return frame{Title: "Claims", Home: Index, Nav: []link{{"Contents", Index}}, Body: template.HTML(body)}.file()
+	return counts
 }
 
-func (l ledger) dataFile() ([]byte, error) {
+// data returns the ledger for programs.
+func (l ledger) data() ([]byte, error) {
 	type line struct {
 		ID        string          `json:"id"`
 		Title     string          `json:"title"`
@@ -124,9 +94,8 @@ func (l ledger) dataFile() ([]byte, error) {
 		Findings  []claim.Summary `json:"findings"`
 	}
 	lines := []line{}
-	for _, e := range l.Entries {
-		r := e.Report
-		lines = append(lines, line{r.ID, r.Title, r.Statement, r.Verdict, r.Evidence(), e.page.Name + ".html", r.Findings})
+	for _, c := range l.Cards {
+		lines = append(lines, line{c.ID, c.Title, c.Statement, c.Verdict, c.Evidence(), c.Sheet.File, c.Findings})
 	}
 	data, err := json.MarshalIndent(lines, "", " ")
 	return append(data, '\n'), err

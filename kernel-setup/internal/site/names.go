@@ -2,6 +2,8 @@ package site
 
 import (
 	"fmt"
+	"net/url"
+	"path"
 	"strings"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
@@ -10,12 +12,26 @@ import (
 // Index is the file name of a site's first page.
 const Index = "index.html"
 
-// reserved has the pages that no notebook may take.
-var reserved = map[string]string{Index: "index", ledgerPage: "ledger of claims"}
+// The site's other files and folders.
+const (
+	ledgerPage   = "claims.html"
+	ledgerData   = "claims.json"
+	mapPage      = "map.html"
+	styleFile    = "assets/site.css"
+	scriptFile   = "assets/site.js"
+	searchFile   = "assets/search.js"
+	indexFile    = "assets/search-index.js"
+	imageFolder  = "assets/images"
+	sourceFolder = "source" // The files that pages link to.
+)
 
 // CheckNames says, before any work is done, whether each chapter can have a
 // page of its own.
-func CheckNames(_ *book.Book, chapters []book.Chapter) error {
+func CheckNames(b *book.Book, chapters []book.Chapter) error {
+	reserved := map[string]string{Index: "index", ledgerPage: "ledger of claims"}
+	if len(b.Papers) > 0 {
+		reserved[mapPage] = "map"
+	}
 	owners := map[string]book.Chapter{}
 	for _, c := range chapters {
 		name := strings.ToLower(c.Name) // Some file systems ignore case.
@@ -28,4 +44,17 @@ func CheckNames(_ *book.Book, chapters []book.Chapter) error {
 		owners[name] = c
 	}
 	return nil
+}
+
+// address returns the URL of a place in one file of the site, as seen from another.
+func address(from, file, anchor string) string {
+	u := url.URL{Fragment: anchor}
+	switch {
+	case from == file && anchor != "":
+	case path.Dir(from) == path.Dir(file):
+		u.Path = path.Base(file)
+	default:
+		u.Path = strings.Repeat("../", strings.Count(from, "/")) + file
+	}
+	return strings.ReplaceAll(u.String(), ":", "%3A") // A template would take what precedes a colon for a scheme.
 }

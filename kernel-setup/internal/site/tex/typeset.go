@@ -1,33 +1,43 @@
-package site
+package tex
 
 import (
 	"fmt"
 	"html"
 	"regexp"
+	"strconv"
 	"strings"
 
 	mathjax "github.com/d2lang/mathjax-go"
+	"golang.org/x/text/unicode/norm"
 )
 
 // texError matches the message in the picture that MathJax draws for bad TeX.
 var texError = regexp.MustCompile(`data-mjx-error="([^"]*)"`)
 
-// typeset returns the formula as an inline SVG picture.
-func (f formula) typeset() (string, error) {
+// Typeset returns the formula as an SVG picture.
+func (f Formula) Typeset() (string, error) {
 	options := mathjax.DefaultOptions()
-	options.Display = f.display
-	picture, err := mathjax.RenderWithOptions(mend(f.tex), options)
+	options.Display = f.Display
+	picture, err := mathjax.RenderWithOptions(mend(f.TeX), options)
 	if err != nil {
-		return "", fmt.Errorf("bad TeX in %s: %w", f.source, err)
+		return "", fmt.Errorf("bad TeX in %s: %w", f.Source, err)
 	}
 	if m := texError.FindStringSubmatch(picture); m != nil {
-		return "", fmt.Errorf(`bad TeX in %s: %s (for a plain dollar sign, write \\$)`, f.source, html.UnescapeString(m[1]))
+		return "", fmt.Errorf(`bad TeX in %s: %s (for a plain dollar sign, write \\$)`, f.Source, html.UnescapeString(m[1]))
 	}
-	class := "math"
-	if f.display {
-		class = "math display"
+	return picture, nil
+}
+
+// Characters returns the letters and signs that a typeset formula shows.
+func Characters(picture string) string {
+	var text strings.Builder
+	for _, rest := range strings.Split(picture, ` data-c="`)[1:] {
+		code, _, _ := strings.Cut(rest, `"`)
+		if r, err := strconv.ParseInt(code, 16, 32); err == nil && (r < 0x2061 || r > 0x2064) { // Those are invisible.
+			text.WriteRune(rune(r))
+		}
 	}
-	return fmt.Sprintf(`<span class="%s" role="math" aria-label="%s">%s</span>`, class, html.EscapeString(f.tex), picture), nil
+	return norm.NFKC.String(text.String())
 }
 
 var (

@@ -1,0 +1,123 @@
+package site
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"html/template"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/site/prose"
+)
+
+//go:embed theme
+var theme embed.FS
+
+var (
+	templates    = template.Must(template.ParseFS(theme, "theme/*.html"))
+	style        = themeText("base.css", "frame.css", "cells.css", "claims.css", "lists.css", "print.css")
+	script       = themeText("site.js")
+	searchScript = themeText("search.js")
+)
+
+// themeText joins some of the theme's files.
+func themeText(names ...string) string {
+	var text strings.Builder
+	for _, name := range names {
+		data, err := theme.ReadFile("theme/" + name)
+		if err != nil {
+			panic(err) // The file was not built in.
+		}
+		text.Write(data)
+	}
+	return text.String()
+}
+
+// A view is what a template sees: one sheet, and the site around it.
+type view struct {
+	*sheet
+	Site *site
+}
+
+func (s *site) draw(sh *sheet) ([]byte, error) {
+	var out bytes.Buffer
+	err := templates.ExecuteTemplate(&out, sh.template, view{sh, s})
+	return out.Bytes(), err
+}
+
+// To returns the address of one of the site's files.
+func (v view) To(file string) string { return address(v.File, file, "") }
+
+// ToCard returns the address of a claim's card.
+func (v view) ToCard(c *card) string { return address(v.File, c.Sheet.File, c.ID) }
+
+// Sheet returns one of the site's sheets, or nil if the site lacks it.
+func (v view) Sheet(file string) *sheet { return v.Site.byFile[file] }
+
+// NotebookName returns the name under which the download is saved.
+func (v view) NotebookName() string { return strings.TrimSuffix(path.Base(v.File), ".html") + ".ipynb" }
+
+// Style returns the style sheet, for a single file.
+func (view) Style() template.CSS { return template.CSS(style) }
+
+// Script returns the script's element, for a single file.
+func (view) Script() template.HTML { return template.HTML("<script>" + script + "</script>") }
+
+// Policy makes the browser refuse any script but the site's, and any request to another host.
+func (v view) Policy() string {
+	if v.Site.Single {
+		sum := sha256.Sum256([]byte(script))
+		return "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	}
+	return "default-src 'none'; img-src 'self' file: data:; style-src 'self' file: 'unsafe-inline'; script-src 'self' file:"
+}
+
+// A stop is one line of a page's own contents.
+type stop struct {
+	URL   string
+	Label template.HTML
+	Minor bool
+}
+
+// Outline returns the page's own contents.
+func (v view) Outline() (stops []stop, err error) {
+	add := func(anchor, words string, minor bool) {
+		stops = append(stops, stop{address(v.File, v.File, anchor), template.HTML(template.HTMLEscapeString(words)), minor})
+	}
+	for _, h := range v.Sections {
+		if stops, err = appendHeading(stops, v.File, h); err != nil {
+			return nil, err
+		}
+	}
+	switch v.File {
+	case Index:
+		if len(stops) > 0 {
+			add("Contents", "Contents", false)
+		}
+	case ledgerPage:
+		for _, p := range v.Site.Parts {
+			if p.Title != "" && len(p.Cards) > 0 {
+				add(p.Anchor(), p.Title, false)
+			}
+		}
+	case mapPage:
+		for _, p := range v.Site.Map {
+			add(p.Anchor, p.Title, false)
+			for _, g := range p.Groups {
+				add(g.Anchor, g.Title, true)
+			}
+		}
+	}
+	return stops, nil
+}
+
+func appendHeading(stops []stop, file string, h *prose.Heading) ([]stop, error) {
+	label, err := h.Label()
+	return append(stops, stop{address(file, file, h.Anchor), label, h.Level > 2}), err
+}
+
+// Anchor returns that of the part's heading in the ledger.
+func (p part) Anchor() string { return "part-" + strconv.Itoa(p.Chapters[0].Number) }

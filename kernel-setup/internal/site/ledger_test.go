@@ -1,0 +1,122 @@
+package site
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rml-notebooks/robustml/rml/claim"
+)
+
+// report has one finding, and an ID made from its title.
+func report(title string, v claim.Verdict) claim.Report {
+	return claim.Report{
+		Version: 1, ID: strings.ToLower(strings.ReplaceAll(title, " ", "-")), Title: title, Statement: "It is so.", Verdict: v,
+		Findings: []claim.Summary{{Verdict: v, Evidence: []claim.Tally{{Source: "cases", Agree: 3}}}},
+	}
+}
+
+func showing(r claim.Report) object {
+	return display(object{claim.MediaType: encoded(r), "text/markdown": "unused"})
+}
+
+// claiming is a notebook with a cell for each claim, all of which hold.
+func claiming(titles ...string) string {
+	var cells []object
+	for _, title := range titles {
+		cells = append(cells, code("a", showing(report(title, claim.Holds))))
+	}
+	return cellsOf(cells...)
+}
+
+func TestCardAndLedgerShowTheReport(t *testing.T) {
+	const raw, safe = `<i>$x$ *y*</main>`, `&lt;i&gt;$x$ *y*&lt;/main&gt;`
+	r := claim.Report{
+		Version: 1, ID: "mine", Title: "title" + raw, Statement: "statement" + raw, Verdict: claim.Conditional,
+		Findings: []claim.Summary{
+			{Reading: "first" + raw, Verdict: claim.Conditional, Condition: "small" + raw, Control: "control" + raw, Evidence: []claim.Tally{
+				{Source: "source" + raw, Agree: 11, Contradict: 12, Undecided: 13, AgreeWithin: 4, Example: "example" + raw},
+				{Source: "more", Agree: 5, AgreeWithin: 5},
+			}},
+			{Reading: "second", Verdict: claim.Fails},
+		},
+		Repairs: []claim.Summary{{Reading: "mended", Verdict: claim.Holds}},
+	}
+	s := module{"my part/a #1.ipynb": cellsOf(text("# A\n## mine"),
+		code("a", showing(r), showing(report("B", claim.Fails)), showing(report("C", claim.Fails))))}.build(t)
+
+	const file = "my part/a #1.html"
+	s.holds(file, `href="../claims.html"`, `<h2 id="mine-2">`, `class="card" id="mine"`, ">title"+safe, ">conditional<", "statement"+safe,
+		">conditional<", "first"+safe, "Holds if small"+safe, "source"+safe, ">11<", ">12<", ">13<", "example"+safe, "more",
+		"agree&nbsp;9,", "control"+safe, ">fails<", "second", `class="repairs"`, ">holds<", "mended", `id="b"`)
+	s.holds(ledgerPage, `<b>0</b> <span class="badge holds">`, `<b>1</b> <span class="badge conditional">`, `<b>2</b> <span class="badge fails">`,
+		">My part</h2>", `href="my%20part/a%20%231.html#mine">title`+safe, "statement"+safe, ">conditional<",
+		">conditional<", "first"+safe, "small"+safe, ">fails<", "second", "repair", `#b"`)
+	s.holds(Index, `href="claims.html"`, "3 claims")
+	if both := string(s.files[file]) + string(s.files[ledgerPage]); strings.Contains(both, "<i>") || strings.Contains(both, "unused") {
+		t.Error("a card's text became markup, or its Markdown was shown too")
+	}
+
+	var lines []object
+	must(t, json.Unmarshal(s.files[ledgerData], &lines))
+	for key, want := range map[string]string{
+		"id": "mine", "statement": r.Statement, "verdict": "conditional", "evidence": r.Evidence(), "page": file,
+	} {
+		if got := lines[0][key]; got != want {
+			t.Errorf("%s is %v, want %s", key, got, want)
+		}
+	}
+}
+
+func TestLedgerOrder(t *testing.T) {
+	s := module{
+		"two/a.ipynb": claiming("Theorem 1"),
+		"one/b.ipynb": claiming("Corollary 1", "Proposition 2b", "Proposition 2", "Assumption 1"),
+		"one/a.ipynb": claiming("Assumption 2", "Proposition 10", "Aside", "Proposition 9"),
+	}.build(t)
+	var lines []struct{ ID, Page string }
+	must(t, json.Unmarshal(s.files[ledgerData], &lines))
+	var got []string
+	for _, l := range lines {
+		got = append(got, l.Page+"#"+l.ID)
+	}
+	want := []string{
+		"one/b.html#assumption-1", "one/a.html#assumption-2",
+		"one/b.html#proposition-2", "one/b.html#proposition-2b", "one/a.html#proposition-9", "one/a.html#proposition-10",
+		"one/a.html#aside", "one/b.html#corollary-1", "two/a.html#theorem-1",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("the ledger lists %q, want %q", got, want)
+	}
+	s.holds(ledgerPage, ">One</h2>", "Assumption 1", "Proposition 9", "Proposition 10", ">Two</h2>", "Theorem 1")
+}
+
+func TestRepeatedClaimIsRefused(t *testing.T) {
+	module{"b.ipynb": claiming("X"), "c.ipynb": claiming("New", "X")}.fails(t, "c.ipynb: cell 2: the claim x is also in notebooks/b.ipynb, cell 1")
+}
+
+func TestBadCardNamesItsCell(t *testing.T) {
+	good := encoded(report("X", claim.Holds))
+	changed := func(from, to string) string { return strings.Replace(good, from, to, 1) }
+	for _, c := range []struct {
+		content any
+		want    string
+	}{
+		{good, "cell 1 and cell 2 both show the claim x"},
+		{changed(`"version":1`, `"version":2`), "cell 2: claim: the card has version 2"},
+		{good[:40], "damaged"},
+		{"", "damaged"},
+		{object{"version": 1}, "damaged"},
+		{changed(`"id":"x"`, `"id":"x y"`), "damaged"},
+		{changed(`"findings"`, `"lost"`), "damaged"},
+		{changed(`[{"verdict":"holds"`, `[{"verdict":"maybe"`), "damaged"},
+	} {
+		cell := func(content any) object { return code("a", display(object{claim.MediaType: content})) }
+		b, pages := module{"a.ipynb": cellsOf(cell(good), cell(c.content))}.load(t)
+		if got := fmt.Sprint(Check(b, pages[0])); !strings.Contains(got, "cell 2") || !strings.Contains(got, c.want) {
+			t.Errorf("%v: got %s, want %s", c.content, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,62 @@
+package site
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
+)
+
+// tagged reports whether one of the tags has the meaning, which is spelt like
+// "remove-input". Other tools write hide for remove, code for input, and _ for -.
+func tagged(tags []string, meaning string) bool {
+	spell := strings.NewReplacer("_", "-", "hide", "remove", "code", "input", "outputs", "output")
+	return slices.ContainsFunc(tags, func(tag string) bool { return spell.Replace(strings.ToLower(tag)) == meaning })
+}
+
+// A shown cell is what its tags leave of a notebook's cell.
+type shown struct {
+	*notebook.Cell
+	number int // In the author's notebook, from 1.
+	folded bool
+}
+
+// applyTags returns copies of the cells without what their tags remove. All of
+// a page is made from these, so nothing that was removed can reach it.
+func applyTags(nb *notebook.Notebook) ([]shown, error) {
+	var cells []shown
+	orphaned := false // The last cell's figures have gone, so their captions go too.
+	for i, original := range nb.Cells {
+		tags, err := original.Tags()
+		if err != nil {
+			return nil, fmt.Errorf("cell %d: %w", i+1, err)
+		}
+		c := *original
+		if captions, rest := cutCaptions(c.Text()); orphaned && c.Type == notebook.Markdown && len(captions) > 0 {
+			c.Source = rest
+		}
+		input, output := tagged(tags, "remove-input"), tagged(tags, "remove-output")
+		whole := tagged(tags, "remove-cell") || input && (output || c.Type != notebook.Code)
+		orphaned = c.Type == notebook.Code && (whole || output)
+		if input {
+			c.Source = ""
+		}
+		if output {
+			c.Outputs = nil
+		}
+		if !whole {
+			cells = append(cells, shown{&c, i + 1, tagged(tags, "fold-input")})
+		}
+	}
+	return cells, nil
+}
+
+// download returns the file of a notebook that has only the given cells.
+func download(nb notebook.Notebook, cells []shown) ([]byte, error) {
+	nb.Cells = nil
+	for _, c := range cells {
+		nb.Cells = append(nb.Cells, c.Cell)
+	}
+	return nb.Bytes()
+}
