@@ -15,6 +15,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/forest"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/random"
 	"github.com/rml-notebooks/robustml/rml/linear"
 )
 
@@ -88,7 +89,7 @@ func Ask(ctx context.Context, t *Table, families []Family, seed uint64) ([]*mat.
 	m := meter{ctx: ctx, percent: make([]int, len(families))}
 	err := each(ctx, len(families), func(ctx context.Context, i int) (err error) {
 		ctx = rml.WithProgress(ctx, func(p rml.Progress) { m.set(i, 99*p.Done/max(1, p.Total)) })
-		if opinions[i], err = families[i].predict(ctx, t, seed*64+uint64(i)); err != nil {
+		if opinions[i], err = families[i].predict(ctx, t, random.New(seed, "family", i).Uint64()); err != nil {
 			return fmt.Errorf("audit: %s: %w", families[i].Name, err)
 		}
 		m.set(i, 100)
