@@ -32,7 +32,7 @@ func Methods(s rml.Schema) []compare.Method {
 	return methods
 }
 
-// Named returns the methods of [Methods] that have these names, in any case.
+// Named returns the methods of [Methods] that have these names, in any case, each once.
 func Named(s rml.Schema, names ...string) ([]compare.Method, error) {
 	all := Methods(s)
 	var chosen []compare.Method
@@ -45,7 +45,9 @@ func Named(s rml.Schema, names ...string) ([]compare.Method, error) {
 			}
 			return nil, fmt.Errorf("catalogue: no method called %q suits this %v; use any of %s", name, s.Task(), strings.Join(known, ", "))
 		}
-		chosen = append(chosen, all[i])
+		if !slices.ContainsFunc(chosen, func(m compare.Method) bool { return m.Name == all[i].Name }) {
+			chosen = append(chosen, all[i])
+		}
 	}
 	return chosen, nil
 }

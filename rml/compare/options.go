@@ -14,6 +14,9 @@ import (
 // MaxFits is the most fits of one comparison.
 const MaxFits = 10_000_000
 
+// noNoise names the noise of a comparison on the tables as they are.
+const noNoise = "none"
+
 // Options control a comparison. The zero value compares on the tables as they are.
 type Options struct {
 	// Noises are tried one at a time, at each of their rates.
@@ -56,7 +59,7 @@ func newPlan(tables []Table, methods []Method, o Options) (plan, error) {
 	p.Seeds, p.Workers = cmp.Or(o.Seeds, 10), cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
 	p.Test, p.Validation = cmp.Or(o.Test, 0.25), cmp.Or(o.Validation, 0.25)
 	if len(o.Noises) == 0 {
-		p.Noises = []Noise{{"none", []float64{0}, func(d *rml.Dataset, _ float64, _ uint64) (*rml.Dataset, error) { return d, nil }}}
+		p.Noises = []Noise{{noNoise, []float64{0}, func(d *rml.Dataset, _ float64, _ uint64) (*rml.Dataset, error) { return d, nil }}}
 	}
 	if err := p.checkTables(); err != nil {
 		return p, err

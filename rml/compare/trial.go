@@ -45,7 +45,9 @@ type parts struct {
 // stratification knows the true labels.
 func (p plan) split(t trial) (_ parts, err error) {
 	defer func() {
-		if err != nil {
+		if err != nil && t.noise.Name == noNoise {
+			err = fmt.Errorf("compare: table %q: %w", t.table.Name, err)
+		} else if err != nil {
 			err = fmt.Errorf("compare: table %q, %s at %g: %w", t.table.Name, t.noise.Name, t.rate, err)
 		}
 	}()

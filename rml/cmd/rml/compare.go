@@ -123,6 +123,9 @@ func (c *compareCommand) options(s rml.Schema) (compare.Options, error) {
 	if !ok {
 		return o, unsuited("--metric", c.Metric)
 	}
+	if c.Metric == "auc" && len(s.Classes) > 2 {
+		return o, fmt.Errorf("--metric auc needs two classes, and %q has %d; use balanced-accuracy or log-loss", s.Label, len(s.Classes))
+	}
 	if c.Metric == "" && c.NoiseKind == "imbalance" {
 		metric = compare.BalancedAccuracy // plain accuracy would reward ignoring the thinned classes
 	}

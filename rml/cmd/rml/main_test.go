@@ -194,12 +194,12 @@ func TestProgress(t *testing.T) {
 }
 
 func TestFlagsOverrideGuesses(t *testing.T) {
-	text := "day;a, b;size;grade\n"
+	text := bytes.NewBufferString("day;a, b;size;grade\n")
 	for i := range 40 {
-		text += fmt.Sprintf("0%d/0%d/2024;%d;%d,%03d;%d\n", 1+i%9, 1+i%7, i%5, 1+i%3, 101+i*7, i%3)
+		fmt.Fprintf(text, "0%d/0%d/2024;%d;%d,%03d;%d\n", 1+i%9, 1+i%7, i%5, 1+i%3, 101+i*7, i%3)
 	}
 	sweep := func(flags ...string) outcome {
-		return rmlRun(t, text, append([]string{"sweep", "-", "--label", "grade", "--replicates", "4"}, flags...)...)
+		return rmlRun(t, text.String(), append([]string{"sweep", "-", "--label", "grade", "--replicates", "4"}, flags...)...)
 	}
 	contains(t, sweep("--decimal", ",").stderr, "--dates day-first")
 	settled := []string{"--decimal", ",", "--dates", "day-first", "--delimiter", ";", "--encoding", "utf-8", "--header", "1", "--all-rows"}

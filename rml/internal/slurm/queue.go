@@ -100,7 +100,7 @@ func (r *Run) Wait(ctx context.Context, report func(ended int)) (Status, error) 
 func Available() error {
 	for _, name := range []string{"sbatch", "squeue", "scancel"} {
 		if _, err := exec.LookPath(name); err != nil {
-			return errors.New("Slurm's " + name + " is not on PATH; run this on a login node of the cluster, or use --shard and rml merge by hand") //nolint:staticcheck // a name
+			return errors.New("Slurm's " + name + " is not on PATH; run this on a login node of the cluster, or use --shard and rml merge by hand")
 		}
 	}
 	return nil
