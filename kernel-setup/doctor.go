@@ -86,6 +86,13 @@ func examineBook(root string) finding {
 	if err != nil {
 		return finding{broken, err.Error() + ": run this command in a checkout or a workspace"}
 	}
+	b, err := book.Load(root)
+	if err == nil {
+		err = b.CheckSettings()
+	}
+	if err != nil {
+		return finding{broken, err.Error()}
+	}
 	return finding{fine, fmt.Sprintf("%d in %s", len(chapters), filepath.Join(root, book.Folder))}
 }
 

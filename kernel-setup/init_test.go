@@ -43,6 +43,8 @@ func TestInit(t *testing.T) {
 	p.run("doctor", 1, "BROKEN   pinned copy")
 	p.run("render", 1, "the library has gone")
 	p.run("update", 0, "Pinned the library")
+	p.write("notebooks/book.toml", "title = ")
+	p.run("doctor", 1, "BROKEN   notebooks", "book.toml")
 }
 
 func TestOutsideAnyModule(t *testing.T) {

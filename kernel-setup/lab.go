@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"syscall"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
@@ -24,12 +25,8 @@ func (c *labCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	first := ""
-	if chapters, err := book.Find(a.kit.Root, nil); err == nil { // An empty book can be opened too.
-		first = chapters[0].Name + ".ipynb"
-	}
 	cmd, err := lab.Command(lab.Options{
-		Program: program, Kernel: kernel, Root: a.kit.Root, First: first, Cache: a.kit.Cache,
+		Program: program, Kernel: kernel, Root: a.kit.Root, First: firstNotebook(a.kit.Root), Cache: a.kit.Cache,
 		Port: int(c.Port), NoBrowser: c.NoBrowser,
 	})
 	if err != nil {
@@ -41,4 +38,18 @@ func (c *labCommand) Run(ctx context.Context, a *app) error {
 	fmt.Fprintf(a.stderr, "Starting %s. Press Ctrl-C to stop it.\n", program)
 	// JupyterLab takes this process's place, and so gets its signals directly.
 	return fmt.Errorf("starting %s: %w", program, syscall.Exec(cmd.Path, cmd.Args, cmd.Environ()))
+}
+
+// firstNotebook returns the file that opens the book, or "". A book that is empty
+// or has a slip in its settings must open too, since that is how it gets mended.
+func firstNotebook(root string) string {
+	chapters, err := book.Find(root, nil)
+	if err != nil {
+		return ""
+	}
+	first := chapters[0]
+	if b, err := book.Load(root); err == nil {
+		first = slices.MinFunc(chapters, func(x, y book.Chapter) int { return b.Compare(x.Name, y.Name) })
+	}
+	return first.Name + ".ipynb"
 }

@@ -46,6 +46,9 @@ func TestLabPrefersTheUsersJupyterLab(t *testing.T) {
 	p.withPrograms(map[string]string{"jupyter-lab": fakeLab, "conda": fakeInstaller})
 	p.run("lab --no-browser --port 8123", 0, p.path("bin/jupyter-lab"), "--ServerApp.ip=127.0.0.1", "--ServerApp.port=8123",
 		"--no-browser", "root_dir="+p.path("notebooks"), "/lab/tree/start-here.ipynb", "config in "+p.tools, "{connection_file}")
+	p.notebook("zz top", "# First")
+	p.write("notebooks/book.toml", "version = 1\norder = [\"zz top\"]\n")
+	p.run("lab", 0, "/lab/tree/zz%20top.ipynb")
 	if p.exists("bin/log") || p.exists(p.jupyter) {
 		t.Error("lab installed JupyterLab, or wrote to the user's Jupyter folder")
 	}
