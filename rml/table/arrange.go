@@ -115,13 +115,15 @@ func (t *Table) findHeader(l *layout) (header, next int, err error) {
 	return -1, top, nil
 }
 
-// skipUnits passes a row under the header that has words where numbers belong.
+// skipUnits passes a row under the header that has words where numbers belong, or only
+// dashes.
 func (t *Table) skipUnits(l *layout, header, first int) int {
 	if header < 0 || first+2 >= l.Len() {
 		return first
 	}
 	s := l.shape(first)
-	if s.numbers+s.known > 0 || s.misfits == 0 || s.misfits == 1 && s.filled > 1 {
+	ruled := !slices.ContainsFunc(l.Columns, func(c *grid.Column) bool { return strings.Trim(c.Text(first), "-=– ") != "" })
+	if !ruled && (s.numbers+s.known > 0 || s.misfits == 0 || s.misfits == 1 && s.filled > 1) {
 		return first
 	}
 	fixes := []Fix{allRowsFix[0], {"header", fmt.Sprint(l.Lines[first]), "takes it for the header"}}
@@ -129,7 +131,11 @@ func (t *Table) skipUnits(l *layout, header, first int) int {
 	return first + 1
 }
 
-var totalWord = regexp.MustCompile(`(?i)^((grand|sub|overall)[ -]?)?(totals?|sum|mean|average|avg|median|summe|gesamt|mittelwert|totale|totaal|somme|suma|moyenne|итого|合计|合計)( ?[:(].*)?$`)
+var (
+	totalWord = regexp.MustCompile(`(?i)^((grand|sub|overall)[ -]?)?(totals?|sum|mean|average|avg|median|summe|gesamt|mittelwert|totale|totaal|somme|suma|moyenne|итого|合计|合計)( ?[:(].*)?$`)
+	// statisticWord could be a name or a class, so it counts only under a totalWord.
+	statisticWord = regexp.MustCompile(`(?i)^(n|count|min|minimum|max|maximum|range|s\.?d\.?|std|st\.? ?dev\.?|standard deviation|variance|se|sem|cv):?$`)
+)
 
 // skipFooter returns where the data ends, before any totals and notes.
 func (t *Table) skipFooter(l *layout, first int) int {
@@ -139,11 +145,11 @@ func (t *Table) skipFooter(l *layout, first int) int {
 		i := last - 1
 		s, text := l.shape(i), l.firstText(i)
 		short := l.Widths != nil && l.Widths[i] == 1 && l.width > 1
-		wordy := s.misfits > 0 || s.known+s.numbers == 0 && (short || strings.ContainsAny(text, ":*") || strings.Count(text, " ") > 2)
+		wordy := s.misfits > 0 || s.known+s.numbers == 0 && (short || strings.ContainsAny(text, ":*=") || strings.Count(text, " ") > 2)
 		switch {
 		case l.isComment(i), s.filled == 1 && (l.used > 2 || short) && wordy:
 			t.note(int(l.Lines[i]), allRowsFix, "%s below the table is left out", quote(text))
-		case l.isTotal(first, i):
+		case l.isSummary(first, i):
 			t.note(int(l.Lines[i]), allRowsFix, "the row looks like totals, and is left out")
 		default:
 			return last
@@ -152,16 +158,24 @@ func (t *Table) skipFooter(l *layout, first int) int {
 	return last
 }
 
-// isTotal reports whether the only word in a row is one such as "Total", which its
-// column has not held before.
-func (l *layout) isTotal(first, i int) bool {
+// isSummary reports whether a row holds totals, or statistics that follow them.
+func (l *layout) isSummary(first, i int) bool {
+	for last := i; i > max(first, last-10) && l.isCalled(statisticWord, first, i); {
+		i--
+	}
+	return l.isCalled(totalWord, first, i)
+}
+
+// isCalled reports whether the only word in a row is of the given kind, and new to
+// its column.
+func (l *layout) isCalled(kind *regexp.Regexp, first, i int) bool {
 	found := false
 	for _, c := range l.Columns {
 		if classify(c, i) != wordCell {
 			continue
 		}
 		text := c.Text(i)
-		if found || !totalWord.MatchString(notation.Clean(text)) {
+		if found || !kind.MatchString(notation.Clean(text)) {
 			return false
 		}
 		for above := first; above < i; above++ {

@@ -104,6 +104,7 @@ func TestGuessesAboutAColumn(t *testing.T) {
 		{"outcome", cycle("9", "9", "4", "9", "4"), number, "give the label away"},
 		{"mass", func(i int) string { return fmt.Sprint(scattered(i), cycle(" g", " kg")(i)) }, out, "mixes numbers"},
 		{"score", func(i int) string { return fmt.Sprintf("%d.%d1", "aabab"[i%5], i) }, number, "give the label away"},
+		{"died", cycle("", "", "2024-01-31", "", "2024-02-13"), number, "give the label away"},
 		{"first_y", cycle("a", "a", "b", "a", "b", "b", "a", "b", "a", "b"), 2, "repeats the label in 90%"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -205,6 +206,8 @@ func TestAmbiguityIsRefusedAndSettled(t *testing.T) {
 			t.Errorf("%q gives %v, want %v", c.text, got, c.want)
 		}
 	}
+	wantNotices(t, must(parse("x\ty\n7\ta\n1.234\tb\n").Dataset("y", table.Roles{})).Notices, `is read as 1.234; table.Options{Decimal: ','}`)
+	wantNotices(t, must(parse("x,y\n7,a\n\"1,234\",b\n").Dataset("y", table.Roles{})).Notices, `is read as 1234; table.Options{Decimal: ','}`)
 	// Another column settles it, and JSON leaves no doubt.
 	for text, want := range map[string]float64{"x;z\n1.234;0,5\n": 1234, "x;z\n1.234;0.5\n": 1.234, `{"x": 1.234, "z": "0,5"}`: 1.234, "x,z\n85%,a\n": 0.85} {
 		if got := must(parse(text).Numbers("x")).At(0, 0); got != want {

@@ -32,6 +32,8 @@ func leaks(d *rml.Dataset) []Notice {
 		for _, i := range rows {
 			if x := d.Row(i)[j]; !math.IsNaN(x) {
 				pairs = append(pairs, pair{x, d.Label(i)})
+			} else if s.Classes != nil { // a date of death gives away who lived
+				pairs = append(pairs, pair{missing, d.Label(i)})
 			}
 		}
 		if len(pairs) >= max(fewest, len(rows)/2) {
@@ -50,6 +52,9 @@ func leaks(d *rml.Dataset) []Notice {
 
 // A pair is a feature's value and the label in one row.
 type pair struct{ x, y float64 }
+
+// missing stands for a missing value, and sorts before any other.
+const missing = -2 * rml.MaxMagnitude
 
 // leak says how a feature gives the label away, or returns "". The pairs are sorted.
 func leak(pairs []pair, f rml.Feature, classes []string) string {
@@ -126,7 +131,7 @@ func sameNames(pairs []pair, levels, classes []string) float64 {
 	}
 	same := 0
 	for _, p := range pairs {
-		if levels[int(p.x)] == classes[int(p.y)] {
+		if p.x != missing && levels[int(p.x)] == classes[int(p.y)] {
 			same++
 		}
 	}

@@ -148,7 +148,8 @@ func (all conventions) settleMark(q *quantity) error {
 	if q.marks.first == 0 {
 		q.comma, ok = all.marks.settled()
 	}
-	if all.marks.second+q.marks.second == 0 && !ok { // nothing shows the mark, but the delimiter hints at it
+	unshown := all.marks.second+q.marks.second == 0 && !ok
+	if unshown { // the delimiter still hints at it
 		ok = all.delimiter == ',' || all.delimiter != ';' && !hasComma
 	}
 	if !ok {
@@ -156,12 +157,9 @@ func (all conventions) settleMark(q *quantity) error {
 		n.Fixes = []Fix{{"decimal", ".", "says that decimals follow a point"}, {"decimal", ",", "says that they follow a comma"}}
 		return &Error{n}
 	}
-	if other := "."; hasComma != q.comma {
-		if hasComma {
-			other = ","
-		}
+	if thousands := hasComma != q.comma; thousands || unshown && all.delimiter != ',' {
 		n.Text = fmt.Sprintf("%s is read as %v", quote(example), q.value(q.marks.openRow))
-		n.Fixes = []Fix{{"decimal", other, "reads the mark as a decimal one"}}
+		n.Fixes = []Fix{{"decimal", map[bool]string{true: ".", false: ","}[q.comma], "reads it the other way"}}
 		q.guess = &n
 	}
 	return nil

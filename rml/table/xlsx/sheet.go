@@ -25,7 +25,7 @@ func elements(ctx context.Context, in *xml.Decoder, visit func(xml.StartElement)
 		if start, ok := token.(xml.StartElement); ok {
 			err = visit(start)
 		}
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err

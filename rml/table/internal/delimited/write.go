@@ -51,7 +51,7 @@ func unguard(cell []byte) []byte {
 // Signed numbers do not, nor signs alone.
 func formula(cell string) bool {
 	cell = strings.TrimLeft(cell, "' \t\r\n")
-	if cell == "" || !strings.Contains("=+-@", cell[:1]) || strings.Trim(cell, "+- ") == "" {
+	if cell == "" || !strings.ContainsAny(cell[:1], "=+-@") || strings.Trim(cell, "+- ") == "" {
 		return false
 	}
 	_, number := notation.ParseNumber(cell)

@@ -27,24 +27,35 @@ func ParseDate(s string) (Date, bool) {
 	if len(s) < 4 || len(s) > 45 || !strings.ContainsAny(s, digits) || !strings.ContainsAny(s, "-/.: ") {
 		return Date{}, false
 	}
+	if len(s) >= len(time.DateOnly) && s[4] == '-' && s[0] != '0' { // the usual spellings, quickly
+		for _, layout := range [...]string{time.DateOnly, time.DateTime, time.RFC3339} {
+			if (len(s) == len(time.DateOnly)) != (layout == time.DateOnly) {
+				continue
+			}
+			if t, err := time.Parse(layout, s); err == nil {
+				v := (seconds(t) + float64(t.Nanosecond())/1e9) / secondsPerDay
+				return Date{v, v}, true
+			}
+		}
+	}
 	s = strings.ToLower(s)
-	fraction := 0.0
+	elapsed := 0.0
 	if strings.Contains(s, ":") {
 		m := clockPattern.FindStringSubmatch(s)
 		if m == nil {
 			return Date{}, false
 		}
-		s, fraction = s[:len(s)-len(m[0])], clock(m[1:])
+		s, elapsed = s[:len(s)-len(m[0])], clock(m[1:])
 	}
 	var d Date
 	if s != "" {
 		d = calendar(s)
 	}
-	d.DayFirst, d.MonthFirst = d.DayFirst+fraction, d.MonthFirst+fraction
+	d.DayFirst, d.MonthFirst = (d.DayFirst+elapsed)/secondsPerDay, (d.MonthFirst+elapsed)/secondsPerDay
 	return d, !math.IsNaN(d.DayFirst) || !math.IsNaN(d.MonthFirst)
 }
 
-// clock returns the days past midnight UTC of the parts of clockPattern, or NaN.
+// clock returns the seconds past midnight UTC of the parts of clockPattern, or NaN.
 func clock(parts []string) float64 {
 	hour, minute := whole(parts[0]), whole(parts[1])
 	second, _ := strconv.ParseFloat(strings.Replace(parts[2], ",", ".", 1), 64)
@@ -62,11 +73,12 @@ func clock(parts []string) float64 {
 		zone = -zone
 	}
 	zone += 60 * whole(parts[4])
-	return (float64(60*(60*hour+minute-zone)) + second) / secondsPerDay
+	return float64(60*(60*hour+minute-zone)) + second
 }
 
 const secondsPerDay = 24 * 60 * 60
 
+// calendar returns the readings of a date alone, in seconds.
 func calendar(s string) Date {
 	both := func(v float64) Date { return Date{v, v} }
 	m := datePattern.FindStringSubmatch(s)
@@ -77,29 +89,29 @@ func calendar(s string) Date {
 	named := func(part string) bool { return part[0] > '9' }
 	switch {
 	case c == "" && named(a) && len(b) == 4:
-		return both(days(b, a, "1"))
+		return both(midnight(b, a, "1"))
 	case c == "" && len(a) == 4 && len(b) == 2 && mark == "-":
-		return both(days(a, b, "1"))
+		return both(midnight(a, b, "1"))
 	case c == "":
 	case named(a):
-		return both(days(c, a, b))
+		return both(midnight(c, a, b))
 	case len(a) == 4:
-		return both(days(a, b, c))
+		return both(midnight(a, b, c))
 	case named(b):
-		return both(days(c, b, a))
+		return both(midnight(c, b, a))
 	case mark == "." && (len(c) == 4 || len(a)+len(b) == 4): // and not a version, such as 1.2.10
-		if v := days(c, b, a); !math.IsNaN(v) {
+		if v := midnight(c, b, a); !math.IsNaN(v) {
 			return both(v) // nobody puts the month first with points, unless it shows
 		}
-		return Date{math.NaN(), days(c, a, b)}
+		return Date{math.NaN(), midnight(c, a, b)}
 	case mark == "/" || mark == "-":
-		return Date{days(c, b, a), days(c, a, b)}
+		return Date{midnight(c, b, a), midnight(c, a, b)}
 	}
 	return both(math.NaN())
 }
 
-// days returns the number of a date, or NaN if the calendar lacks it.
-func days(year, month, day string) float64 {
+// midnight returns the seconds up to a date, or NaN if the calendar lacks it.
+func midnight(year, month, day string) float64 {
 	y, m, d := whole(year), time.Month(whole(month)), whole(day)
 	for named := time.January; m == 0 && named <= time.December; named++ {
 		if len(month) >= 3 && strings.HasPrefix(strings.ToLower(named.String()), month) {
@@ -113,8 +125,13 @@ func days(year, month, day string) float64 {
 	if y < 1000 || t.Month() != m || t.Day() != d {
 		return math.NaN()
 	}
-	const unixEpoch = 25569
-	return float64(t.Unix()/secondsPerDay + unixEpoch)
+	return seconds(t)
+}
+
+// seconds counts whole seconds since 30 December 1899.
+func seconds(t time.Time) float64 {
+	const unixEpoch = 25569 * secondsPerDay
+	return float64(t.Unix() + unixEpoch)
 }
 
 // whole returns the value of some digits, or 0 for other text.

@@ -61,7 +61,7 @@ func FuzzText(f *testing.F) {
 				t.Errorf("%q is %v, want %v", clean, n.Point, want)
 			}
 		}
-		d, isDate := ParseDate(clean)
+		d, isDate := ParseDate(strings.ToLower(clean)) // past the quick path
 		for _, layout := range []string{time.DateOnly, time.RFC3339} {
 			if want, err := time.Parse(layout, clean); err == nil && want.Year() >= 1000 && len(clean) <= 45 {
 				if !isDate || math.Abs((d.DayFirst-25569)*86400-float64(want.Unix())) > 1.001 {
