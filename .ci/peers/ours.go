@@ -1,0 +1,214 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/audit"
+	"github.com/rml-notebooks/robustml/rml/biasvar"
+	"github.com/rml-notebooks/robustml/rml/boost"
+	"github.com/rml-notebooks/robustml/rml/forest"
+	"github.com/rml-notebooks/robustml/rml/knn"
+	"github.com/rml-notebooks/robustml/rml/linear"
+	"github.com/rml-notebooks/robustml/rml/svm"
+	"github.com/rml-notebooks/robustml/rml/table"
+	"github.com/rml-notebooks/robustml/rml/train"
+	"github.com/rml-notebooks/robustml/rml/tree"
+)
+
+const warmUpRows = 300
+
+// A work is timed on the first rows of a job's table. The answer is not.
+type (
+	work   func(ctx context.Context, rows int) (answer, error)
+	answer func() ([]float64, error)
+)
+
+// newWork returns our side of a job. The settings match those in peers.py.
+func newWork(j job) (work, error) {
+	if j.Work == "read" {
+		return read(j), nil
+	}
+	m, err := readMatrix(j)
+	if err != nil {
+		return nil, err
+	}
+	whole := make([]int, len(j.Steps))
+	for i, v := range j.Steps {
+		whole[i] = int(v)
+	}
+	kernel, options := svm.RBF{Gamma: 1 / float64(j.Columns)}, svm.Options{Unscaled: true, CacheMB: 200}
+	switch j.Work {
+	case "tree-sweep":
+		return m.sweep(tree.Depths(whole[0], whole[len(whole)-1])), nil
+	case "knn-sweep":
+		return m.sweep(knn.Learner{Unscaled: true}.Ks(whole...)), nil
+	case "ridge-sweep":
+		return m.sweep(linear.Ridge{Unscaled: true}.Penalties(j.Steps...)), nil
+	case "tree":
+		return m.fit(tree.Learner{}), nil
+	case "forest":
+		return m.fit(forest.Learner{Trees: 100}), nil
+	case "stumps":
+		return m.fit(boost.AdaBoost{MaxRounds: 200}), nil
+	case "svm":
+		return m.fit(svm.Learner{C: 1, Kernel: kernel, Options: options}), nil
+	case "nu-svm":
+		return m.fit(svm.Nu{Nu: 0.5, Kernel: kernel, Options: options}), nil
+	case "network":
+		return m.fit(train.Learner{Hidden: []int{64}, Batch: 200, Rate: 0.001, Epochs: 50, Unscaled: true}), nil
+	case "audit":
+		return m.audit, nil
+	}
+	return nil, fmt.Errorf("no work is called %q", j.Work)
+}
+
+// sweep answers with the error at each step, on the half of the rows that the peer scores.
+func (m matrix) sweep(ladder rml.Ladder) work {
+	return func(ctx context.Context, rows int) (answer, error) {
+		d, err := m.dataset(0, rows)
+		if err != nil {
+			return nil, err
+		}
+		r, err := biasvar.Sweep(ctx, d, ladder, biasvar.Options{Replicates: m.Rounds, Seed: 1})
+		if err != nil {
+			return nil, err
+		}
+		r.Curve() // The peer, too, ends with means over the rows.
+		return func() ([]float64, error) {
+			curve, err := r.CurveOf(d.IDs()[rows/2:]...)
+			return curve.Error, err
+		}, nil
+	}
+}
+
+// fit answers with the class of each test row.
+func (m matrix) fit(l rml.Learner) work {
+	return func(ctx context.Context, rows int) (answer, error) {
+		d, err := m.dataset(0, rows)
+		if err != nil {
+			return nil, err
+		}
+		model, err := l.Fit(ctx, d)
+		return func() ([]float64, error) {
+			test, err := m.dataset(rows, m.values.RawMatrix().Rows)
+			if err != nil {
+				return nil, err
+			}
+			p, err := model.Predict(ctx, test)
+			if err != nil {
+				return nil, err
+			}
+			return p.Labels(), nil
+		}, err
+	}
+}
+
+// audit answers with the suspicion of each row.
+func (m matrix) audit(ctx context.Context, rows int) (answer, error) {
+	d, err := m.dataset(0, rows)
+	if err != nil {
+		return nil, err
+	}
+	report, err := audit.Run(ctx, d, audit.Options{Seed: 1})
+	return func() ([]float64, error) {
+		suspicion, _ := suspects(report)
+		return suspicion, nil
+	}, err
+}
+
+// read answers with checksums of the numbers.
+func read(j job) work {
+	return func(ctx context.Context, rows int) (answer, error) {
+		path := j.File
+		if rows != j.Rows {
+			path += ".head"
+		}
+		t, err := table.Read(ctx, path, table.Options{})
+		if err != nil {
+			return nil, err
+		}
+		x, err := t.Numbers(t.Names()...)
+		return func() ([]float64, error) { return checksums(x), nil }, err
+	}
+}
+
+// checksums gives each column a 64-bit sum, in two halves that JSON can carry. Its
+// multipliers are odd, so a change to any bit of one number changes it.
+func checksums(x *mat.Dense) (halves []float64) {
+	rows, columns := x.Dims()
+	for j := range columns {
+		var sum uint64
+		for i := range rows {
+			sum += math.Float64bits(x.At(i, j)) * uint64(2*i+1)
+		}
+		halves = append(halves, float64(sum>>32), float64(uint32(sum)))
+	}
+	return halves
+}
+
+type oursCommand struct{}
+
+// Run does the job on standard input, and prints its result.
+func (oursCommand) Run(ctx context.Context) error {
+	var j job
+	if err := json.NewDecoder(os.Stdin).Decode(&j); err != nil {
+		return err
+	}
+	r, err := measure(ctx, j)
+	if err != nil {
+		return err
+	}
+	return json.NewEncoder(os.Stdout).Encode(r)
+}
+
+// measure is the twin of measure in peers.py.
+func measure(ctx context.Context, j job) (result, error) {
+	run, err := newWork(j)
+	if err == nil && j.Repeats > 1 {
+		_, err = run(ctx, warmUpRows)
+	}
+	if err != nil {
+		return result{}, err
+	}
+	r := result{Wall: math.Inf(1), CPU: math.Inf(1)}
+	for i, spent := 0, 0.0; i == 0 || i < j.Repeats && spent < j.Seconds; i++ {
+		runtime.GC()
+		start, startCPU := time.Now(), cpuSeconds()
+		answer, err := run(ctx, j.Rows)
+		wall := time.Since(start).Seconds()
+		r.Wall, r.CPU, spent = min(r.Wall, wall), min(r.CPU, cpuSeconds()-startCPU), spent+wall
+		if err == nil && i == 0 {
+			r.Peak = peak()
+			r.Answer, err = answer()
+		}
+		if err != nil {
+			return result{}, err
+		}
+	}
+	return r, nil
+}
+
+func cpuSeconds() float64 {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // It fails only on bad arguments.
+	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
+}
+
+// peak returns the most MiB that this process has held, or 0 off Linux. Getrusage's
+// figure would not do, as it starts from the parent's.
+func peak() float64 {
+	kib, _ := strconv.ParseFloat(strings.TrimSuffix(procField("/proc/self/status", "VmHWM"), " kB"), 64)
+	return kib / 1024
+}

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"context"
+	"fmt"
+)
+
+type quickCommand struct{}
+
+const quickRows = 1000
+
+// Run checks each peer's answer against ours, on a few diamonds. Nothing is timed, so
+// the peers share a process.
+func (quickCommand) Run(ctx context.Context, b *bench) error {
+	var (
+		checked []row
+		jobs    []job
+		answers [][]float64
+		truths  [][]float64
+	)
+	for _, r := range rows {
+		if r.peer == "" {
+			continue
+		}
+		j, truth, err := r.job(b.path(r.name), true, quickRows)
+		if err != nil {
+			return err
+		}
+		ours, err := b.ours(ctx, j)
+		if err != nil {
+			return err
+		}
+		j.Work, j.Rounds = r.peer, r.timed[0]
+		checked, jobs, answers, truths = append(checked, r), append(jobs, j), append(answers, ours.Answer), append(truths, truth)
+	}
+	peers, err := b.peer(ctx, jobs...)
+	if err != nil {
+		return err
+	}
+	fmt.Println("| Work | Peer | Answers |\n|---|---|---|")
+	worse := 0
+	for i, r := range checked {
+		l := line{row: r}
+		if l.evidence, l.good = r.check(answers[i], peers[i].Answer, truths[i]); !l.good {
+			worse++
+		}
+		fmt.Printf("| %s | %s | %s |\n", r.title, r.rival, l.answers())
+	}
+	return failure(worse)
+}
