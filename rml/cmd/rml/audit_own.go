@@ -23,11 +23,12 @@ type ownModel struct {
 // labelled and then its unlabelled rows.
 func (m ownModel) separate(a *app, t *table.Table, in input) (*table.Data, *rml.Predictions, error) {
 	var names []string
-	if m.Prediction != "" {
+	switch {
+	case m.Prediction != "":
 		names = []string{m.Prediction}
-	} else if m.Probabilities != "" {
+	case m.Probabilities != "":
 		names = slices.DeleteFunc(t.Names(), func(name string) bool { return name == in.Label || !strings.HasPrefix(name, m.Probabilities) })
-	} else {
+	default:
 		d, err := in.data(a, t)
 		return d, nil, err
 	}
