@@ -161,6 +161,8 @@ func (d Decimal) Float() float64 {
 	exponent, _ := d.exponent()
 	var v float64
 	switch k := d.places() - exponent; {
+	case d.digits < 1e14 && k >= 0 && k <= 18: // both are exact, so one division rounds once
+		v = float64(int64(d.digits)) / float64(int64(tens[k]))
 	case k == 0 || d.digits == 0:
 		v = float64(d.digits)
 	case k > 0 && k <= maxPlaces:
