@@ -93,7 +93,7 @@ func (b tab) menu(title, command string) {
 func (b tab) click(element string) {
 	b.Helper()
 	b.waitFor(element+" is shown", element+".offsetWidth")
-	at := run(b, chromedp.Evaluate[[2]float64](`(r => [r.x + r.width/2, r.y + r.height/2])(`+element+`.getBoundingClientRect())`))
+	at := run(b, chromedp.Evaluate[[2]float64](`(r => [r.x + r.width/2, r.y + r.height/2])(`+element+`.getClientRects()[0])`))
 	run(b, chromedp.MouseEvent(chromedp.MouseMoved, at[0], at[1]))
 	run(b, chromedp.MouseClickXY(at[0], at[1]))
 }

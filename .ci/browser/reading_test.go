@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
@@ -50,12 +51,13 @@ func TestSiteSearch(t *testing.T) {
 			r.waitFor("the search says "+text, fmt.Sprintf("%s.textContent === %q", first("#site-search [role=status]"), text))
 		}
 		r.open(chapter + ".html")
-		r.keys("/<img src=x onerror=(")
+		const shortcut = "/" + kb.Backspace // The driver types the slash as well.
+		r.keys(shortcut + "<img src=x onerror=(")
 		status("No results")
 		r.keys(kb.Escape)
 		r.seesNo("#site-search")
 
-		r.keys("/PROPOSITION 1") // It takes the place of the last query, and is not Proposition 10.
+		r.keys(shortcut + "PROPOSITION 1") // And not Proposition 10.
 		r.sees("#site-results p mark")
 		r.keys(kb.ArrowDown)
 		r.sees("#site-results > :nth-child(2)[aria-selected=true]")
@@ -125,7 +127,7 @@ func (r reader) tryCode() {
 	r.press(".code .copy")
 	r.waitFor("the button says that it has copied", first(".copy")+`.textContent === "Copied"`)
 	copied := run(r.tab, chromedp.Evaluate[string]("navigator.clipboard.readText()", chromedp.EvalAwaitPromise))
-	if want := "import (\n\t\""; len(copied) < len(want) || copied[:len(want)] != want {
+	if !strings.HasPrefix(copied, "import (\n\t\"") {
 		r.Errorf("the clipboard holds %q", copied)
 	}
 

@@ -107,15 +107,15 @@ func assemble(b *book.Book, pages []Page, single bool) (*site, error) {
 	s.gatherClaims()
 	if !single {
 		// One page of a longer book is a report, which the book's own prose would not fit.
-		s.addFront(s.whole || present > 1)
-		if s.whole || present > 1 {
+		report := !s.whole && present <= 1
+		if s.addFront(!report); !report {
 			s.addMap()
 		}
 	}
 	if s.whole {
 		s.faults = append(s.faults, b.CheckSettings())
 	}
-	for i := 0; i < len(s.sheets); i++ { // A link may add a sheet.
+	for i := 0; i < len(s.sheets); i++ { //nolint:intrange // A link may add a sheet.
 		s.resolve(s.sheets[i])
 	}
 	return s, errors.Join(s.faults...)

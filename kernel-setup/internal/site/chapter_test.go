@@ -37,6 +37,13 @@ func TestFaultsNameTheCell(t *testing.T) {
 	}
 }
 
+func TestMacrosLastForOnePage(t *testing.T) {
+	m := module{"a.ipynb": cellsOf(text(`$\def\R{\mathbb R}$`), text(`$\R$`))}
+	m.build(t).holds("a.html", `aria-label="\mathbb R"`)
+	m["b.ipynb"] = cellsOf(text(`$\R$`))
+	m.fails(t, "b.ipynb: cell 1: bad TeX")
+}
+
 func TestCodeOutputsAndImages(t *testing.T) {
 	s := module{"my plot.png": "file", "a.ipynb": cellsOf(
 		code("%%\nif a < 1 {}",

@@ -54,6 +54,11 @@ func (v view) To(file string) string { return address(v.File, file, "") }
 // ToCard returns the address of a claim's card.
 func (v view) ToCard(c *card) string { return address(v.File, c.Sheet.File, c.ID) }
 
+// ToSection returns the address of a heading in a sheet.
+func (v view) ToSection(sh *sheet, h *prose.Heading) string {
+	return address(v.File, sh.File, h.Anchor)
+}
+
 // Sheet returns one of the site's sheets, or nil if the site lacks it.
 func (v view) Sheet(file string) *sheet { return v.Site.byFile[file] }
 
@@ -83,14 +88,17 @@ type stop struct {
 }
 
 // Outline returns the page's own contents.
-func (v view) Outline() (stops []stop, err error) {
+func (v view) Outline() ([]stop, error) {
+	var stops []stop
 	add := func(anchor, words string, minor bool) {
 		stops = append(stops, stop{address(v.File, v.File, anchor), template.HTML(template.HTMLEscapeString(words)), minor})
 	}
 	for _, h := range v.Sections {
-		if stops, err = appendHeading(stops, v.File, h); err != nil {
+		label, err := h.Label()
+		if err != nil {
 			return nil, err
 		}
+		stops = append(stops, stop{v.ToSection(v.sheet, h), label, h.Level > 2})
 	}
 	switch v.File {
 	case Index:
@@ -112,11 +120,6 @@ func (v view) Outline() (stops []stop, err error) {
 		}
 	}
 	return stops, nil
-}
-
-func appendHeading(stops []stop, file string, h *prose.Heading) ([]stop, error) {
-	label, err := h.Label()
-	return append(stops, stop{address(file, file, h.Anchor), label, h.Level > 2}), err
 }
 
 // Anchor returns that of the part's heading in the ledger.

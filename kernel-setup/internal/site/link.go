@@ -144,7 +144,7 @@ func (s *site) source(name, found string) (*sheet, error) {
 		if err != nil {
 			return nil, err
 		}
-		sh.Cells, sh.Part = []*cell{{Prose: text}}, name
+		sh.Cells = []*cell{{Prose: text}}
 	}
 	s.add(sh, file)
 	return sh, nil

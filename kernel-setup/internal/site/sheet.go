@@ -9,6 +9,7 @@ import (
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/book/bibtex"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/site/prose"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/site/tex"
 )
 
 // A sheet is one HTML page in the making.
@@ -35,6 +36,7 @@ type sheet struct {
 	dir      string // The folder from which its links start.
 	inline   bool   // It carries its images and its download within it.
 	anchors  map[string]bool
+	macros   tex.Macros
 	texts    []placed
 	figures  []*figure
 	cards    []*card
@@ -51,7 +53,7 @@ type placed struct {
 
 func newSheet(template, file, name, origin, dir string) *sheet {
 	return &sheet{
-		File: file, template: template, name: name, origin: origin, dir: dir, files: map[string][]byte{},
+		File: file, template: template, name: name, origin: origin, dir: dir, files: map[string][]byte{}, macros: tex.NewMacros(),
 		// These anchors are the frame's.
 		anchors: map[string]bool{"site-main": true, "site-contents": true, "site-search": true, "site-results": true},
 	}
@@ -117,7 +119,7 @@ func slug(anchor string) string {
 
 // read parses a text for the sheet, and takes in its headings and images.
 func (sh *sheet) read(source string, d prose.Dialect, place string, attachments map[string]notebook.Bundle) (*prose.Text, error) {
-	t, err := prose.Parse(source, d)
+	t, err := prose.Parse(source, d, sh.macros)
 	if err != nil {
 		return nil, err
 	}

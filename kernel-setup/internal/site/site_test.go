@@ -120,8 +120,8 @@ func TestReportAndSingleFile(t *testing.T) {
 }
 
 func TestOneNotebookAndNothingElse(t *testing.T) {
-	s := module{"../go.mod": "module my-study", "map.ipynb": cellsOf(text("## Results\n\nThanks to @someone."), code("a", plot("")))}.build(t)
-	s.holds(Index, "<h1>My study</h1>", `href="map.html">Results`)
+	s := module{"../go.mod": "module my-study", "map.ipynb": cellsOf(text("## Results\n\nThanks to @someone.\n\n## More"), code("a", plot("")))}.build(t)
+	s.holds(Index, "<h1>My study</h1>", `href="map.html">Results`, `href="map.html#More">More`)
 	s.holds("map.html", `<h1 id="Results">Results`, "@someone", ">Figure 1<")
 	s.lacks("robustml", "Claims", "Chapter", "References", "Previous")
 }

@@ -71,11 +71,12 @@ type parser struct {
 	*Text
 	dialect Dialect
 	lifted  lifted
+	macros  tex.Macros
 }
 
-// Parse reads a text. It fails on bad TeX.
-func Parse(source string, d Dialect) (*Text, error) {
-	p := parser{Text: &Text{root: element(atom.Div, "")}, dialect: d}
+// Parse reads a text, and adds what its formulas define to the macros. It fails on bad TeX.
+func Parse(source string, d Dialect, macros tex.Macros) (*Text, error) {
+	p := parser{Text: &Text{root: element(atom.Div, "")}, dialect: d, macros: macros}
 	if d != HTML {
 		source, p.lifted = lift(source, d == Authored)
 		converter := curling
@@ -192,18 +193,25 @@ func (p parser) show(piece piece, linked bool) (*html.Node, error) {
 		}
 		return r.node, nil
 	}
-	picture, err := piece.formula.Typeset()
+	f, err := p.macros.Expand(piece.formula)
+	if err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(f.TeX) == "" { // It only defines macros.
+		return text(""), nil
+	}
+	picture, err := f.Typeset()
 	if err != nil && p.dialect == Foreign {
 		return text(piece.source), nil
 	} else if err != nil {
 		return nil, err
 	}
 	class := "math"
-	if piece.formula.Display {
+	if f.Display {
 		class = "math display"
 	}
-	n := element(atom.Span, class, raw(picture, tex.Characters(picture)))
+	n := element(atom.Span, class, raw(strings.Replace(picture, ` role="img"`, ` aria-hidden="true"`, 1), tex.Characters(picture)))
 	setAttribute(n, "role", "math")
-	setAttribute(n, "aria-label", piece.formula.TeX)
+	setAttribute(n, "aria-label", f.TeX)
 	return n, nil
 }

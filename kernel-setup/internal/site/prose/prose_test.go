@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/site/tex"
 )
 
 var (
@@ -15,7 +17,7 @@ var (
 
 func parse(t *testing.T, source string, d Dialect) *Text {
 	t.Helper()
-	text, err := Parse(source, d)
+	text, err := Parse(source, d, tex.NewMacros())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -110,11 +112,11 @@ func TestLead(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, source := range []string{"# [a $b$](c) @d", "<h1><h2>[@a; @b]</h2></h1>", "<table><td>$x$", "[![a](//b/c)](d)", "lifted&#48;x"} {
+	for _, source := range []string{"# [a $b$](c) @d", "<h1><h2>[@a; @b]</h2></h1>", "<table><td>$x$", "[![a](//b/c)](d)", "lifted&#48;x", `$\def\a#1{#1\a}\a x$`} {
 		f.Add(source)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		text, err := Parse(source, Authored)
+		text, err := Parse(source, Authored, tex.NewMacros())
 		if err != nil {
 			return
 		}

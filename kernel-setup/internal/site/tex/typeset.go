@@ -11,14 +11,20 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// texError matches the message in the picture that MathJax draws for bad TeX.
-var texError = regexp.MustCompile(`data-mjx-error="([^"]*)"`)
+var (
+	// texError matches the message in the picture that MathJax draws for bad TeX.
+	texError  = regexp.MustCompile(`data-mjx-error="([^"]*)"`)
+	reference = regexp.MustCompile(`\\(eq)?ref\b`)
+)
 
 // Typeset returns the formula as an SVG picture.
 func (f Formula) Typeset() (string, error) {
+	if reference.MatchString(f.TeX) { // MathJax would draw question marks.
+		return "", fmt.Errorf(`bad TeX in %s: equations have no labels to refer to: give one a \tag, and write its number`, f.Source)
+	}
 	options := mathjax.DefaultOptions()
 	options.Display = f.Display
-	picture, err := mathjax.RenderWithOptions(mend(f.TeX), options)
+	picture, err := mathjax.RenderWithOptions(mend(enclose(f.TeX)), options)
 	if err != nil {
 		return "", fmt.Errorf("bad TeX in %s: %w", f.Source, err)
 	}
@@ -91,6 +97,24 @@ func mend(tex string) string {
 		}
 		out.WriteString(stack)
 	}
+}
+
+var boundary = regexp.MustCompile(`\\(begin|end)\{[a-zA-Z]+\*?\}`)
+
+// enclose puts braces round a matrix or the like that lies within another
+// environment, which would otherwise take its rows and columns for its own.
+func enclose(tex string) string {
+	depth := 0
+	return boundary.ReplaceAllStringFunc(tex, func(b string) string {
+		if strings.HasPrefix(b, `\begin`) {
+			if depth++; depth > 1 {
+				return "{" + b
+			}
+		} else if depth--; depth > 0 {
+			return b + "}"
+		}
+		return b
+	})
 }
 
 // argumentLength returns the length of the token or group in braces that starts tex.

@@ -1,6 +1,11 @@
 package tex
 
-import "testing"
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"testing"
+)
 
 func TestMend(t *testing.T) {
 	for tex, want := range map[string]string{
@@ -16,6 +21,35 @@ func TestMend(t *testing.T) {
 		}
 		if _, err := (Formula{TeX: tex, Display: true}).Typeset(); err != nil {
 			t.Error(err)
+		}
+	}
+}
+
+func TestMacrosAndNesting(t *testing.T) {
+	macros := NewMacros()
+	for _, c := range []struct{ tex, want string }{
+		{`\newcommand{\R}{\mathbb R}\newcommand\pair[2]{\langle#1,#2\rangle} \R`, `\mathbb R`},
+		{`\pair x{\R}y \Rightarrow\#1`, `\langle x,\mathbb R\rangle y \Rightarrow\#1`},
+		{`\def\w#1{\text{a#1b}}\w{-}`, `\text{a-b}`},
+		{`\DeclareMathOperator*{\argmin}{arg\,min}\argmin_x \bm x\pmod 2`, `\operatorname*{arg\,min}_x\boldsymbol{x}\quad(\mathrm{mod}\ 2)`},
+		{`\begin{align}a&=\begin{cases}1&b\\0&c\end{cases}\\d&=e\end{align}`, ""},
+		{`\begin{equation}\begin{split}a&=b\\&=c\end{split}\end{equation}`, ""},
+	} {
+		f, err := macros.Expand(Formula{TeX: c.tex, Display: true})
+		if err == nil {
+			_, err = f.Typeset()
+		}
+		if err != nil || f.TeX != cmp.Or(c.want, c.tex) {
+			t.Errorf("%s has become %s, %v", c.tex, f.TeX, err)
+		}
+	}
+	for tex, want := range map[string]string{`\def\a{\a}\a`: "never end", `\def\a#1{\a{#1#1}}\a x`: "too long", `\eqref{a}`: "no labels"} {
+		f, err := macros.Expand(Formula{TeX: tex})
+		if err == nil {
+			_, err = f.Typeset()
+		}
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v, want %s", tex, err, want)
 		}
 	}
 }

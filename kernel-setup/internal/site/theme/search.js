@@ -48,14 +48,14 @@
     let own = 0;
     let borrowed = 0;
     for (const term of terms) {
-      const points = (title.match(term) ? 8 : 0) + Math.log2(1 + (text.match(term)?.length ?? 0));
+      const points = (title.match(term) ? 8 : 0) + Math.min(3, Math.log2(1 + (text.match(term)?.length ?? 0)));
       if (page.match(term)) borrowed++;
       else if (!points) return 0;
       own += points;
     }
     if (!own) return 0;
     const exact = title.match(phrase)?.[0].length ?? 0;
-    const bonus = (exact ? 6 + (10 * exact) / title.length : 0) + (text.match(phrase) ? 3 : 0);
+    const bonus = (exact ? 6 + (10 * exact) / title.length : 0) + (terms.length > 1 && text.match(phrase) ? 10 : 0);
     return (own + borrowed + bonus) * (entry.code ? 0.4 : 1);
   }
 
@@ -93,7 +93,7 @@
     list.replaceChildren();
     if (entries && sources.length) {
       const terms = sources.map(s => new RegExp(s, "g"));
-      const phrase = new RegExp(sources.join(" "));
+      const phrase = new RegExp(sources.join("[a-z]* "));
       const any = new RegExp(sources.join("|"), "g");
       found = entries.map(entry => ({ entry, points: score(entry, terms, phrase) })).filter(r => r.points).sort((a, b) => b.points - a.points);
       list.append(...found.slice(0, most).map((r, i) => result(r.entry, i, phrase, any)));
