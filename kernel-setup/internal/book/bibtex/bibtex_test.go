@@ -23,7 +23,7 @@ Loose text, with an@address.
   archivePrefix = {arXiv}, eprint = {2101.00001})
 @book{firm, author = {{Smith and Sons}}, publisher = unknown, url = {javascript:run()}}
 @book{others, editor = {Some One and others}, url = {https://example.org/~a}}
-@misc{bare, title = {A Title}}`
+@misc{bare,` + "\u00a0" + `title = {A Title}}`
 
 func TestEntries(t *testing.T) {
 	entries, err := Parse(sample)

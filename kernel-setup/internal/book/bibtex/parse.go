@@ -19,8 +19,8 @@ const maxValue = 1 << 20
 
 var (
 	opening = regexp.MustCompile(`^@\s*([a-zA-Z]+)\s*([{(])`)
-	word    = regexp.MustCompile(`^[^\s"#%(),={}]+`)
-	blank   = regexp.MustCompile(`^(\s|%.*)*`)
+	word    = regexp.MustCompile(`^[^\s\pZ"#%(),={}]+`)
+	blank   = regexp.MustCompile(`^([\s\pZ]|%.*)*`)
 )
 
 type parser struct {
