@@ -12,6 +12,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml/internal/handover"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 )
 
 var (
@@ -92,8 +93,8 @@ func checkValue(v float64, names []string) error {
 	switch {
 	case math.IsNaN(v):
 		return errors.New("the value is missing; fill it in or drop the row")
-	case math.Abs(v) > MaxMagnitude:
-		return fmt.Errorf("%g is beyond the limit of ±%g; correct it, rescale the column or drop the row", v, MaxMagnitude)
+	case math.Abs(v) > limit.Magnitude:
+		return fmt.Errorf("%g is beyond the limit of ±%g; correct it, rescale the column or drop the row", v, limit.Magnitude)
 	case len(names) > 0 && (v != math.Trunc(v) || v < 0 || v >= float64(len(names))):
 		return fmt.Errorf("%g is not the index of one of %d names; use a whole number from 0 to %d", v, len(names), len(names)-1)
 	}
@@ -199,7 +200,7 @@ func (d *Dataset) WithWeights(w []float64) (*Dataset, error) {
 	if err := d.checkColumn("weight", w, checkWeight); err != nil {
 		return nil, err
 	}
-	if w != nil && floats.Max(w) < 1/MaxMagnitude {
+	if w != nil && floats.Max(w) < 1/limit.Magnitude {
 		return nil, errAllWeights
 	}
 	weighted := *d
@@ -238,7 +239,7 @@ func (d *Dataset) Training() (*Dataset, error) {
 		return nil, errNoRows
 	case d.y == nil:
 		return nil, errNoLabels
-	case d.w != nil && floats.Max(d.w) < 1/MaxMagnitude:
+	case d.w != nil && floats.Max(d.w) < 1/limit.Magnitude:
 		return nil, errAllWeights
 	case !slices.Contains(d.w, 0):
 		return d, nil

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 )
 
 var nan = math.NaN()
@@ -100,7 +101,7 @@ func TestBadInput(t *testing.T) {
 		return fixture.Err(rml.FromFrame(csv(lines), "y", options...))
 	}
 	var typo, ids, commas strings.Builder
-	for i := range rml.MaxLevels + 1 {
+	for i := range limit.Levels + 1 {
 		fmt.Fprintf(&typo, "|%d,%d", i, i%2)
 		fmt.Fprintf(&commas, `|"1,%03d",%d`, i%30, i%2)
 		fmt.Fprintf(&ids, "|row%d,%d", i, i%2)

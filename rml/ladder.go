@@ -46,14 +46,14 @@ type Staged interface {
 	Predict(ctx context.Context, d *Dataset) ([]*Predictions, error)
 }
 
-// Models is the plainest [Staged]: each model predicts by itself.
-type Models []Model
+// Stages is the plainest [Staged]: each model predicts by itself.
+type Stages []Model
 
 // Model returns the model at a step.
-func (m Models) Model(step int) Model { return m[step] }
+func (m Stages) Model(step int) Model { return m[step] }
 
 // Predict returns the predictions of each model.
-func (m Models) Predict(ctx context.Context, d *Dataset) ([]*Predictions, error) {
+func (m Stages) Predict(ctx context.Context, d *Dataset) ([]*Predictions, error) {
 	all := make([]*Predictions, len(m))
 	for step, model := range m {
 		var err error
@@ -85,7 +85,7 @@ func (l listLadder) Fit(ctx context.Context, d *Dataset) (Staged, error) {
 	if err := l.axis.Check(); err != nil {
 		return nil, err
 	}
-	models := make(Models, len(l.learners))
+	models := make(Stages, len(l.learners))
 	for step, learner := range l.learners {
 		err := ctx.Err()
 		if err == nil {

@@ -17,8 +17,8 @@ func WithProgress(ctx context.Context, report func(Progress)) context.Context {
 	return context.WithValue(ctx, progressKey{}, report)
 }
 
-// Report passes p to the function given to [WithProgress], if there is one.
-func Report(ctx context.Context, p Progress) {
+// ReportProgress passes p to the function given to [WithProgress], if there is one.
+func ReportProgress(ctx context.Context, p Progress) {
 	if report, _ := ctx.Value(progressKey{}).(func(Progress)); report != nil {
 		report(p)
 	}

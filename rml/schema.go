@@ -7,15 +7,7 @@ import (
 	"slices"
 
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
-)
-
-// Limits on a data set. Input beyond them is refused.
-const (
-	// MaxLevels is the most classes of a label or levels of a category.
-	MaxLevels = 1000
-	// MaxMagnitude bounds numbers and weights, so that sums of their squared
-	// products cannot overflow.
-	MaxMagnitude = 1e50
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 )
 
 // A Task is the kind of thing that is predicted.
@@ -137,8 +129,8 @@ func (s Schema) check() error {
 	}
 	for _, f := range s.Features {
 		names = append(names, f.Name)
-		if len(f.Levels) > MaxLevels {
-			return fmt.Errorf("rml: column %q has %d different values, over the limit of %d for a category; if it is an identifier or free text, leave it out with rml.Ignore", f.Name, len(f.Levels), MaxLevels)
+		if len(f.Levels) > limit.Levels {
+			return fmt.Errorf("rml: column %q has %d different values, over the limit of %d for a category; if it is an identifier or free text, leave it out with rml.Ignore", f.Name, len(f.Levels), limit.Levels)
 		}
 		if level, ok := repeated(f.Levels); ok {
 			return fmt.Errorf("rml: feature %q lists the level %q twice; list each once", f.Name, level)
@@ -153,8 +145,8 @@ func (s Schema) check() error {
 	switch n := len(s.Classes); {
 	case n == 1:
 		return fmt.Errorf("rml: label %q has the one class %q, so there is nothing to learn; add rows of another class or choose another label", s.Label, s.Classes[0])
-	case n > MaxLevels:
-		return fmt.Errorf("rml: label %q has %d classes, over the limit of %d; choose another label, or rml.As(rml.Regression) if it is a number", s.Label, n, MaxLevels)
+	case n > limit.Levels:
+		return fmt.Errorf("rml: label %q has %d classes, over the limit of %d; choose another label, or rml.As(rml.Regression) if it is a number", s.Label, n, limit.Levels)
 	}
 	return nil
 }

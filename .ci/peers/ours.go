@@ -61,7 +61,7 @@ func newWork(j job) (work, error) {
 	case "forest":
 		return m.fit(forest.Learner{Trees: 100}), nil
 	case "stumps":
-		return m.fit(boost.AdaBoost{MaxRounds: 200}), nil
+		return m.fit(boost.AdaBoost{Rounds: 200}), nil
 	case "svm":
 		return m.fit(svm.Learner{C: 1, Kernel: kernel, Options: options}), nil
 	case "nu-svm":

@@ -25,7 +25,7 @@ type input func(path string, shipped bool, rows int) (j job, truth []float64, er
 
 // numbers is the price of a diamond, or Friedman's problem.
 func numbers(path string, shipped bool, rows int) (job, []float64, error) {
-	d, err := draw(shipped, rows, "price", synth.Friedman{Noise: 1, N: rows})
+	d, err := draw(shipped, rows, "price", synth.Friedman{Noise: 1, Rows: rows})
 	if err != nil {
 		return job{}, nil, err
 	}
@@ -36,7 +36,7 @@ func numbers(path string, shipped bool, rows int) (job, []float64, error) {
 // twoClasses is whether a diamond's cut is ideal, or two overlapping clouds. The truth is
 // the classes of further rows.
 func twoClasses(path string, shipped bool, rows int) (job, []float64, error) {
-	d, err := draw(shipped, rows+testRows, "cut", synth.Gaussians{Features: 20, N: rows + testRows})
+	d, err := draw(shipped, rows+testRows, "cut", synth.Gaussians{Features: 20, Rows: rows + testRows})
 	if err == nil && shipped {
 		s := d.Schema()
 		ideal := float64(slices.Index(s.Classes, "Ideal"))
@@ -54,7 +54,7 @@ func twoClasses(path string, shipped bool, rows int) (job, []float64, error) {
 // mislabelled is the five cuts of diamonds, or three clouds, with a tenth of the labels
 // changed. The truth is 1 for those rows.
 func mislabelled(path string, shipped bool, rows int) (job, []float64, error) {
-	d, err := draw(shipped, rows, "cut", synth.Gaussians{Classes: 3, Features: 20, N: rows})
+	d, err := draw(shipped, rows, "cut", synth.Gaussians{Classes: 3, Features: 20, Rows: rows})
 	if err != nil {
 		return job{}, nil, err
 	}

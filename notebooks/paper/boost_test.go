@@ -12,7 +12,7 @@ import (
 )
 
 func TestAnswersErrorIsTwiceTheMistakes(t *testing.T) {
-	d, ladder := nb.Must(synth.Moons{N: 200}.Sample(0)), boost.Rounds(1, 2, 30)
+	d, ladder := nb.Must(synth.Moons{Rows: 200}.Sample(0)), boost.AtRounds(1, 2, 30)
 	squared := nb.Must(biasvar.Sweep(t.Context(), d, paper.Answers(ladder), biasvar.Options{})).Curve()
 	mistakes := nb.Must(biasvar.Sweep(t.Context(), d, ladder, biasvar.Options{Loss: biasvar.ZeroOne})).Curve()
 	for step, e := range mistakes.Error {

@@ -14,7 +14,7 @@ import (
 
 // A line through x² + x at x = −2…2 has these terms, in exact fractions.
 func TestSmootherIsExact(t *testing.T) {
-	g := synth.Curve{F: func(x float64) float64 { return (5*x - 2.5) * (5*x - 1.5) }, N: 5, Noise: 2}
+	g := synth.Curve{F: func(x float64) float64 { return (5*x - 2.5) * (5*x - 1.5) }, Rows: 5, Noise: 2}
 	rows := paper.Smoother(t.Context(), g, linear.Ridge{}.Degrees(1, 1)).Rows()
 	for column, want := range map[string][]float64{"bias": {4, 1, 4, 1, 4}, "variance": {2.4, 1.2, 0.8, 1.2, 2.4}} {
 		if got := rows.Col(column).Float(); !floats.EqualApprox(got, want, 1e-12) {

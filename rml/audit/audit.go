@@ -15,10 +15,10 @@ import (
 
 // Limits on a table. One beyond them is refused at once.
 const (
-	// MinRows is the fewest labelled rows.
-	MinRows = 5
-	// MaxCells bounds the number of rows times the number of classes.
-	MaxCells = 1 << 25
+	// minRows is the fewest labelled rows.
+	minRows = 5
+	// maxCells bounds the number of rows times the number of classes.
+	maxCells = 1 << 25
 )
 
 // Options control an audit. The zero value works.
@@ -85,14 +85,14 @@ func check(d *rml.Dataset, o Options) error {
 	}
 	s, labels, rows := d.Schema(), d.Labels(), d.Len()+o.Unlabelled.Len()
 	switch {
-	case d.Len() < MinRows:
-		return fmt.Errorf("audit: %d labelled rows are too few to judge each other; give at least %d", d.Len(), MinRows)
+	case d.Len() < minRows:
+		return fmt.Errorf("audit: %d labelled rows are too few to judge each other; give at least %d", d.Len(), minRows)
 	case slices.ContainsFunc(d.Weights(), func(w float64) bool { return w != 1 }):
 		return errors.New("audit: the rows have weights, but an audit judges each row once; leave the weights out")
 	case slices.Min(labels) == slices.Max(labels):
 		return fmt.Errorf("audit: label %q is the same in every row, so there is nothing to check; choose another label", s.Label)
-	case rows*s.Outputs() > MaxCells:
-		return fmt.Errorf("audit: %d rows times %d classes is over the limit of %d; audit the table in parts, or merge rare classes", rows, s.Outputs(), MaxCells)
+	case rows*s.Outputs() > maxCells:
+		return fmt.Errorf("audit: %d rows times %d classes is over the limit of %d; audit the table in parts, or merge rare classes", rows, s.Outputs(), maxCells)
 	case o.Predictions == nil:
 		return nil
 	case !slices.Equal(o.Predictions.Classes, s.Classes):

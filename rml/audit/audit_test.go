@@ -57,7 +57,7 @@ func TestCleanTablesHaveFewFlags(t *testing.T) {
 func TestSuspicionIsNearTheTrueChance(t *testing.T) {
 	const rate = 0.15
 	for _, n := range []int{800, 3000} { // both sets of families
-		g := synth.Gaussians{Classes: 3, Features: 5, Radius: 2, N: n}
+		g := synth.Gaussians{Classes: 3, Features: 5, Radius: 2, Rows: n}
 		clean := must(g.Sample(1))
 		noisy, flipped := corrupt(clean, synth.Symmetric{Rate: rate}, 1)
 		r, truth := must(audit.Run(t.Context(), noisy, audit.Options{})), must(g.Truth(clean)).Mean
@@ -81,7 +81,7 @@ func TestSuspicionIsNearTheTrueChance(t *testing.T) {
 }
 
 func TestOverlapIsAmbiguousAndNotWrong(t *testing.T) {
-	d := must(synth.Gaussians{Radius: 1, N: 1000}.Sample(2)) // the best rule errs on 16% of rows
+	d := must(synth.Gaussians{Radius: 1, Rows: 1000}.Sample(2)) // the best rule errs on 16% of rows
 	r := must(audit.Run(t.Context(), d, audit.Options{}))
 	ambiguous := r.With(audit.Ambiguous)
 	if len(r.With(audit.Wrong)) > 30 || len(ambiguous) < 150 || ambiguous[0].Difficulty != biasvar.Hard {
@@ -150,7 +150,7 @@ func TestRelatedRowsDoNotLeak(t *testing.T) {
 func TestUnlabelledRowsGetSuggestions(t *testing.T) {
 	for _, all := range []*rml.Dataset{
 		must(rml.FromFrame(data.Wine(), "label")),
-		must(synth.Friedman{N: 3000, Noise: 0.5}.Sample(1)),
+		must(synth.Friedman{Rows: 3000, Noise: 0.5}.Sample(1)),
 	} {
 		split := must(rml.Holdout(all, 0.1, 0))
 		r := must(audit.Run(t.Context(), split.Train, audit.Options{Unlabelled: must(split.Test.WithLabels(nil))}))
@@ -169,16 +169,16 @@ func TestUnlabelledRowsGetSuggestions(t *testing.T) {
 }
 
 func TestOwnPredictionsTakeThePlaceOfTheFamilies(t *testing.T) {
-	g := synth.Gaussians{Classes: 3, Radius: 3, N: 400}
+	g := synth.Gaussians{Classes: 3, Radius: 3, Rows: 400}
 	clean := must(g.Sample(1))
 	noisy, flipped := corrupt(clean, synth.Symmetric{Rate: 0.1}, 1)
-	useless := must(rml.New(rml.Schema{Classes: clean.Schema().Classes}, must(synth.Friedman{N: 400}.Sample(1)).Matrix(), noisy.Labels()))
+	useless := must(rml.New(rml.Schema{Classes: clean.Schema().Classes}, must(synth.Friedman{Rows: 400}.Sample(1)).Matrix(), noisy.Labels()))
 	own := &rml.Predictions{Classes: clean.Schema().Classes, Values: must(g.Truth(clean)).Mean}
 	if r := must(audit.Run(t.Context(), useless, audit.Options{Predictions: own})); precision(r, flipped) < 0.95 || len(r.Families) != 1 {
 		t.Errorf("precision %.2f from %v", precision(r, flipped), r.Families)
 	}
 
-	f := synth.Friedman{N: 400, Noise: 1}
+	f := synth.Friedman{Rows: 400, Noise: 1}
 	numbers, moved, err := synth.Outliers{Rate: 0.05, Size: 2}.Corrupt(must(f.Sample(1)), 1)
 	own = &rml.Predictions{Values: must(f.Truth(must(numbers, err))).Mean}
 	if r := must(audit.Run(t.Context(), numbers, audit.Options{Predictions: own})); precision(r, moved) < 0.95 {
@@ -212,7 +212,7 @@ func TestSlippedDecimalPointsAreFound(t *testing.T) {
 
 func TestOneSeedGivesOneResultOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	d := must(synth.Moons{N: 2600}.Sample(1))
+	d := must(synth.Moons{Rows: 2600}.Sample(1))
 	run := func(cores int, seed uint64) []audit.Row {
 		runtime.GOMAXPROCS(cores)
 		return must(audit.Run(t.Context(), d, audit.Options{Seed: seed})).Rows

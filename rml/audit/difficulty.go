@@ -24,7 +24,7 @@ func (r *Report) rate(ctx context.Context, seed uint64) error {
 	}
 	for i, rows := range parts {
 		part := rml.WithProgress(ctx, func(p rml.Progress) {
-			rml.Report(ctx, rml.Progress{Task: "bias and variance", Done: i*p.Total + p.Done, Total: len(parts) * p.Total})
+			rml.ReportProgress(ctx, rml.Progress{Task: "bias and variance", Done: i*p.Total + p.Done, Total: len(parts) * p.Total})
 		})
 		if err := r.ratePart(part, rows, biasvar.Options{Replicates: replicates, Seed: seed}); err != nil {
 			return err

@@ -13,6 +13,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/audit/internal/noise"
 	"github.com/rml-notebooks/robustml/rml/audit/internal/opinion"
 	"github.com/rml-notebooks/robustml/rml/forest"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 )
 
 // A glance is a quick first look at the labels of a regression, on one scale.
@@ -164,7 +165,7 @@ func scalesFor(labels []float64) []scale {
 			values[at] = s.of(max(low, min(y, high)))
 		}
 		scales[i].centre, scales[i].spread = stat.MeanStdDev(values, nil)
-		scales[i].spread = max(scales[i].spread, 1/rml.MaxMagnitude)
+		scales[i].spread = max(scales[i].spread, 1/limit.Magnitude)
 	}
 	return scales
 }

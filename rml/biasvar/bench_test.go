@@ -42,7 +42,7 @@ func BenchmarkSweep(b *testing.B) {
 func BenchmarkTwoCores(b *testing.B) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	names := []string{"digits", "friedman"}
-	for i, d := range []*rml.Dataset{digits(), must(synth.Friedman{N: 3000, Noise: 1}.Sample(1))} {
+	for i, d := range []*rml.Dataset{digits(), must(synth.Friedman{Rows: 3000, Noise: 1}.Sample(1))} {
 		for _, ladder := range usualLadders() {
 			b.Run(names[i]+"/"+ladder.Axis().Name, func(b *testing.B) {
 				best := map[int]time.Duration{1: time.Hour, 2: time.Hour}
@@ -85,7 +85,7 @@ func BenchmarkMemory(b *testing.B) {
 
 // BenchmarkDifficulty times every per-row figure for 50,000 rows at 20 steps.
 func BenchmarkDifficulty(b *testing.B) {
-	d := must(synth.Friedman{N: 50000, Noise: 1}.Sample(1))
+	d := must(synth.Friedman{Rows: 50000, Noise: 1}.Sample(1))
 	r := must(biasvar.Sweep(b.Context(), d, tree.Depths(1, 20), biasvar.Options{Replicates: 20}))
 	for b.Loop() {
 		if df := must(r.Difficulty(biasvar.DifficultyOptions{})).Frame(); df.Nrow() != d.Len() {

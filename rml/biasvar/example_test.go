@@ -22,7 +22,7 @@ func ExampleSweep() {
 
 // A generator knows its noise, so that is a term of its own.
 func ExampleSimulate() {
-	wave := synth.Curve{N: 50, Noise: 0.5}
+	wave := synth.Curve{Rows: 50, Noise: 0.5}
 	at, _ := wave.Sample(0)
 	sweep, _ := biasvar.Simulate(context.Background(), wave, at, linear.Ridge{}.Degrees(1, 4), biasvar.Options{})
 	curve := sweep.Curve()

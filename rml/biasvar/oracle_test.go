@@ -255,7 +255,7 @@ func TestScoringAndTrainingWeightsPullOppositeWays(t *testing.T) {
 // window of F as their mean.
 func TestRandomReplicatesApproachTheClosedForm(t *testing.T) {
 	const n, sigma, replicates = 180, 0.5, 400
-	g := synth.Curve{N: n, Noise: sigma}
+	g := synth.Curve{Rows: n, Noise: sigma}
 	at := must(g.Sample(0))
 	f := must(g.Truth(at)).Mean.RawMatrix().Data
 	c := must(biasvar.Simulate(t.Context(), g, at, knn.Ks(1, 9, 21, 59), biasvar.Options{Replicates: replicates})).Curve()

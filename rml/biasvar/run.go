@@ -90,13 +90,13 @@ func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
 		s.complexity[st.group] = make([]float64, s.folds*s.steps)
 		progress.Total += (st.to - st.from) * s.folds
 	}
-	rml.Report(ctx, progress)
+	rml.ReportProgress(ctx, progress)
 	var mu sync.Mutex
 	advance := func() {
 		mu.Lock()
 		defer mu.Unlock()
 		progress.Done++
-		rml.Report(ctx, progress)
+		rml.ReportProgress(ctx, progress)
 	}
 
 	team, teamCtx := errgroup.WithContext(rml.WithProgress(ctx, nil))

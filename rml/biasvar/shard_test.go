@@ -55,7 +55,7 @@ func checkSame(t *testing.T, got, want *biasvar.Result) {
 }
 
 func TestMergedShardsAreTheWholeSweep(t *testing.T) {
-	far := must(synth.Friedman{N: 40, Noise: 1}.Sample(1))
+	far := must(synth.Friedman{Rows: 40, Noise: 1}.Sample(1))
 	y := far.Labels()
 	floats.AddConst(1e9, y)
 	far = must(far.WithLabels(y))
@@ -111,7 +111,7 @@ func TestShardsOfOtherSweepsAreRefused(t *testing.T) {
 
 // The files stand for what users have stored, and must never change.
 func TestStoredShardsStillMerge(t *testing.T) {
-	d, ladder, o := must(synth.Friedman{N: 6}.Sample(1)), tree.Depths(0, 0), biasvar.Options{Replicates: 6}
+	d, ladder, o := must(synth.Friedman{Rows: 6}.Sample(1)), tree.Depths(0, 0), biasvar.Options{Replicates: 6}
 	var paths []string
 	for i := range 2 {
 		which := shard.Shard{Index: i, Count: 2}
@@ -150,7 +150,7 @@ func TestGroupsStayOnOneSide(t *testing.T) {
 }
 
 func TestGroupedDuplicatesDoNotFlatterAMemoriser(t *testing.T) {
-	coins := must(synth.Noisy{Clean: synth.Moons{N: 200}, Noise: synth.Symmetric{Rate: 0.5}}.Sample(1))
+	coins := must(synth.Noisy{Clean: synth.Moons{Rows: 200}, Noise: synth.Symmetric{Rate: 0.5}}.Sample(1))
 	copies := must(coins.Subset(slices.Repeat(ints.UpTo(200), 5)))
 	o := biasvar.Options{Replicates: 10, Loss: biasvar.ZeroOne}
 	leaky := must(biasvar.Sweep(t.Context(), copies, knn.Ks(1), o))

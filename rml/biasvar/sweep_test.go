@@ -120,7 +120,7 @@ func TestResultDependsOnSeedAndNotOnWorkers(t *testing.T) {
 // A standard error should match the spread of its estimate over seeds. The number
 // of rounds is no multiple of the number of groups.
 func TestStandardErrorsMatchTheSpreadOverSeeds(t *testing.T) {
-	d := must(synth.Moons{N: 60}.Sample(1))
+	d := must(synth.Moons{Rows: 60}.Sample(1))
 	for _, loss := range losses {
 		var values, errs [6][]float64
 		for seed := range uint64(80) {
@@ -240,7 +240,7 @@ func TestBadInput(t *testing.T) {
 		"Workers is -1":                   sweep(d, trees, biasvar.Options{Workers: -1}),
 		"unknown loss":                    sweep(d, trees, biasvar.Options{Loss: 9}),
 		"log loss needs classes":          sweep(numbers, trees, biasvar.Options{Loss: biasvar.Log}),
-		"over the limit":                  sweep(must(synth.Curve{N: 20000}.Sample(1)), tree.Depths(1, 1000), none),
+		"over the limit":                  sweep(must(synth.Curve{Rows: 20000}.Sample(1)), tree.Depths(1, 1000), none),
 		"predicted [NaN]":                 sweep(numbers, predicting(math.NaN()), none),
 		"overflows":                       sweep(numbers, predicting(1e200), none),
 		"to see where: oops":              sweep(d, panicking, none),

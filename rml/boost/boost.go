@@ -11,6 +11,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/steps"
 )
 
 // Bounds on the options.
@@ -35,9 +36,9 @@ type AdaBoost struct {
 	// is used. The default is a stump: the same fit as tree.Learner{MaxDepth: 1}, but
 	// much quicker.
 	Weak rml.Learner
-	// MaxRounds is the number of rounds, unless the run stops early; see [Stop]. The
+	// Rounds is the number of rounds, unless the run stops early; see [Stop]. The
 	// default is 100.
-	MaxRounds int
+	Rounds int
 	// Cap, if set, is the most that ω may be, and is above 1. The excess is shared
 	// among the other rows, in proportion to their weights.
 	Cap float64
@@ -55,10 +56,10 @@ type AdaBoost struct {
 }
 
 func (l AdaBoost) withDefaults() (AdaBoost, error) {
-	l.MaxRounds, l.Power = cmp.Or(l.MaxRounds, 100), cmp.Or(l.Power, 1)
+	l.Rounds, l.Power = cmp.Or(l.Rounds, 100), cmp.Or(l.Power, 1)
 	switch {
-	case l.MaxRounds < 0 || l.MaxRounds > maxRounds:
-		return l, fmt.Errorf("boost: cannot run %d rounds; use 1 to %d", l.MaxRounds, maxRounds)
+	case l.Rounds < 0 || l.Rounds > maxRounds:
+		return l, fmt.Errorf("boost: cannot run %d rounds; use 1 to %d", l.Rounds, maxRounds)
 	case l.Cap != 0 && !(l.Cap > 1):
 		return l, fmt.Errorf("boost: Cap is %g, and the mean weight is 1; use more than 1, or 0 for no cap", l.Cap)
 	case !(l.Softness >= 0 && l.Softness <= maxSoftness):
@@ -86,12 +87,12 @@ func (l AdaBoost) fit(ctx context.Context, d *rml.Dataset) (*Model, error) {
 	return r.finish(ctx, func(Round, []int) {})
 }
 
-// Rounds returns the ladder over the given numbers of stumps.
-func Rounds(rounds ...int) rml.Ladder { return AdaBoost{}.Rounds(rounds...) }
+// AtRounds returns the ladder over the given numbers of stumps.
+func AtRounds(rounds ...int) rml.Ladder { return AdaBoost{}.AtRounds(rounds...) }
 
-// Rounds returns the ladder that is l with each of rounds in place of MaxRounds. One
+// AtRounds returns the ladder that is l with each of rounds in place of Rounds. One
 // run serves every step. If it stops early, the later steps are all its last model.
-func (l AdaBoost) Rounds(rounds ...int) rml.Ladder {
+func (l AdaBoost) AtRounds(rounds ...int) rml.Ladder {
 	return ladder{l, slices.Sorted(slices.Values(rounds))}
 }
 
@@ -105,13 +106,10 @@ func (l ladder) Axis() rml.Axis {
 }
 
 func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
-	if err := l.Axis().Check(); err != nil {
+	if err := steps.CheckCounts("boost", l.Axis()); err != nil {
 		return nil, err
 	}
-	if l.rounds[0] < 1 {
-		return nil, fmt.Errorf("boost: the ladder has a step at %d rounds; use 1 or more", l.rounds[0])
-	}
-	l.learner.MaxRounds = slices.Max(l.rounds)
+	l.learner.Rounds = slices.Max(l.rounds)
 	m, err := l.learner.fit(ctx, d)
 	if err != nil {
 		return nil, err

@@ -33,7 +33,7 @@ func line(y ...float64) *rml.Dataset {
 	return fixture.Must(rml.New(rml.Schema{Classes: []string{"a", "b"}}, mat.NewVecDense(len(x), x), y))
 }
 
-func moons() *rml.Dataset { return fixture.Must(synth.Moons{N: 100}.Sample(1)) }
+func moons() *rml.Dataset { return fixture.Must(synth.Moons{Rows: 100}.Sample(1)) }
 
 // A script is a weak learner for the rows of line. It gives out its signs in turn.
 type script [][]int
@@ -46,20 +46,20 @@ func (s *script) Fit(_ context.Context, d *rml.Dataset) (rml.Model, error) {
 
 func TestConformance(t *testing.T) {
 	for name, l := range map[string]boost.AdaBoost{
-		"stumps":     {MaxRounds: 30},
-		"trees":      {MaxRounds: 10, Weak: tree.Learner{MaxDepth: 2, MinLeaf: 4.5}},
-		"capped":     {MaxRounds: 30, Cap: 5},
-		"printed":    {MaxRounds: 30, Softness: 0.01},
-		"cumulative": {MaxRounds: 30, Softness: 0.05, Cumulative: true, Power: 2},
+		"stumps":     {Rounds: 30},
+		"trees":      {Rounds: 10, Weak: tree.Learner{MaxDepth: 2, MinLeaf: 4.5}},
+		"capped":     {Rounds: 30, Cap: 5},
+		"printed":    {Rounds: 30, Softness: 0.01},
+		"cumulative": {Rounds: 30, Softness: 0.05, Cumulative: true, Power: 2},
 	} {
-		at := func(rounds float64) rml.Learner { l := l; l.MaxRounds = int(rounds); return l }
-		t.Run(name, learnertest.Suite{Learner: l, ClassesOnly: true, Ladders: []learnertest.Ladder{{Ladder: l.Rounds(1, 20, 5), At: at}}}.Run)
+		at := func(rounds float64) rml.Learner { l := l; l.Rounds = int(rounds); return l }
+		t.Run(name, learnertest.Suite{Learner: l, ClassesOnly: true, Ladders: []learnertest.Ladder{{Ladder: l.AtRounds(1, 20, 5), At: at}}}.Run)
 	}
 }
 
 func TestStoredModels(t *testing.T) {
-	learnertest.Stored(t, "testdata/stumps.v1", boost.AdaBoost{MaxRounds: 10}, new(boost.Model))
-	learnertest.Stored(t, "testdata/trees.v1", boost.AdaBoost{MaxRounds: 2, Weak: tree.Learner{MaxDepth: 2}}, new(boost.Model))
+	learnertest.Stored(t, "testdata/stumps.v1", boost.AdaBoost{Rounds: 10}, new(boost.Model))
+	learnertest.Stored(t, "testdata/trees.v1", boost.AdaBoost{Rounds: 2, Weak: tree.Learner{MaxDepth: 2}}, new(boost.Model))
 }
 
 func TestWeightsAgainstExactValues(t *testing.T) {
@@ -79,8 +79,8 @@ func TestWeightsAgainstExactValues(t *testing.T) {
 		{Softness: exact.C / 5, Cumulative: true}:            exact.Cumulative1,
 		{Softness: exact.C / 25, Cumulative: true, Power: 2}: exact.Cumulative2,
 	} {
-		l.MaxRounds, l.Weak = 4, &script{rounds[0].Predictions, rounds[1].Predictions, rounds[2].Predictions, {1, 1, -1, -1, 1}}
-		h := fixture.Must(l.History(t.Context(), line(1, 1, 0, 0, 1)))
+		l.Rounds, l.Weak = 4, &script{rounds[0].Predictions, rounds[1].Predictions, rounds[2].Predictions, {1, 1, -1, -1, 1}}
+		h := fixture.Must(l.Record(t.Context(), line(1, 1, 0, 0, 1)))
 		for at, want := range rounds {
 			got := h.Model.Rounds()[at]
 			fixture.Near(t, "error and vote", 1e-12, []float64{got.Error, got.Alpha}, want.Error, want.Alpha)
@@ -106,14 +106,14 @@ func TestNeutralSettings(t *testing.T) {
 		fixture.Near(t, "probabilities", 1e-9, predict(fit(l, d), d).Values.RawMatrix().Data, want...)
 	}
 	weak := tree.Learner{MaxDepth: 3, MinLeaf: 10}
-	fixture.Near(t, "one round", 0, predict(fit(boost.AdaBoost{Weak: weak, MaxRounds: 1}, d), d).Labels(), predict(fixture.Must(weak.Fit(t.Context(), d)), d).Labels()...)
+	fixture.Near(t, "one round", 0, predict(fit(boost.AdaBoost{Weak: weak, Rounds: 1}, d), d).Labels(), predict(fixture.Must(weak.Fit(t.Context(), d)), d).Labels()...)
 }
 
 func TestCap(t *testing.T) {
 	// Uncapped, the one mistake would weigh 2.5 and the other rows 0.625.
-	h := fixture.Must(boost.AdaBoost{Cap: 2, MaxRounds: 2, Weak: &script{{1, 1, -1, -1, -1}, {1, 1, -1, -1, 1}}}.History(t.Context(), line(1, 1, 0, 0, 1)))
+	h := fixture.Must(boost.AdaBoost{Cap: 2, Rounds: 2, Weak: &script{{1, 1, -1, -1, -1}, {1, 1, -1, -1, 1}}}.Record(t.Context(), line(1, 1, 0, 0, 1)))
 	fixture.Near(t, "weights", 1e-12, h.Weights[1], 0.75, 0.75, 0.75, 0.75, 2)
-	for _, weights := range fixture.Must(boost.AdaBoost{Cap: 1.5}.History(t.Context(), moons())).Weights[1:] {
+	for _, weights := range fixture.Must(boost.AdaBoost{Cap: 1.5}.Record(t.Context(), moons())).Weights[1:] {
 		fixture.Near(t, "largest and mean weight", 1e-12, []float64{floats.Max(weights), stat.Mean(weights, nil)}, 1.5, 1)
 	}
 }
@@ -122,7 +122,7 @@ func TestCap(t *testing.T) {
 // weight is a row's part of it.
 func TestMarginsGiveTheExponentialLoss(t *testing.T) {
 	d := moons()
-	h := fixture.Must(boost.AdaBoost{MaxRounds: 30}.History(t.Context(), d))
+	h := fixture.Must(boost.AdaBoost{Rounds: 30}.Record(t.Context(), d))
 	votes, product, losses := 0.0, 1.0, make([]float64, d.Len())
 	for at, round := range h.Model.Rounds()[:29] {
 		votes, product = votes+round.Alpha, product*2*math.Sqrt(round.Error*(1-round.Error))
@@ -145,8 +145,8 @@ func TestLongRunsStayFiniteAndSayWhyTheyStopped(t *testing.T) {
 		rounds  int
 		labels  []float64
 	}{
-		{boost.AdaBoost{MaxRounds: 5000}, tangled, boost.RoundLimit, 5000, tangled.Labels()},
-		{boost.AdaBoost{MaxRounds: 5000}, line(0, 0, 1, 1), boost.Perfect, 1, []float64{0, 0, 1, 1}},
+		{boost.AdaBoost{Rounds: 5000}, tangled, boost.RoundLimit, 5000, tangled.Labels()},
+		{boost.AdaBoost{Rounds: 5000}, line(0, 0, 1, 1), boost.Perfect, 1, []float64{0, 0, 1, 1}},
 		{boost.AdaBoost{Weak: &script{{-1, -1, -1, 1}, {-1, -1, 1, 1}}}, line(0, 0, 1, 1), boost.Perfect, 2, []float64{0, 0, 1, 1}},
 		{boost.AdaBoost{}, twins, boost.Chance, 0, []float64{0, 0}},
 		{boost.AdaBoost{Softness: 1e6, Power: 4}, tangled, boost.Collapsed, 2, nil},
@@ -163,14 +163,14 @@ func TestBadOptions(t *testing.T) {
 	d := moons()
 	private := fit(boost.AdaBoost{Weak: &script{{-1, 1}}}, line(0, 1))
 	fixture.Refusals{
-		"cannot run -1 rounds": fixture.Err(boost.AdaBoost{MaxRounds: -1}.Fit(t.Context(), d)),
+		"cannot run -1 rounds": fixture.Err(boost.AdaBoost{Rounds: -1}.Fit(t.Context(), d)),
 		"Cap is 0.5":           fixture.Err(boost.AdaBoost{Cap: 0.5}.Fit(t.Context(), d)),
 		"Softness is NaN":      fixture.Err(boost.AdaBoost{Softness: math.NaN()}.Fit(t.Context(), d)),
 		"Power is 9":           fixture.Err(boost.AdaBoost{Power: 9}.Fit(t.Context(), d)),
 		"round 1: tree:":       fixture.Err(boost.AdaBoost{Weak: tree.Learner{MaxDepth: -1}}.Fit(t.Context(), d)),
-		"at 0 rounds":          fixture.Err(boost.Rounds(0, 1).Fit(t.Context(), d)),
-		"no steps":             fixture.Err(boost.Rounds().Fit(t.Context(), d)),
-		"over the limit":       fixture.Err(boost.AdaBoost{MaxRounds: 1e6}.History(t.Context(), d)),
+		"at 0 rounds":          fixture.Err(boost.AtRounds(0, 1).Fit(t.Context(), d)),
+		"no steps":             fixture.Err(boost.AtRounds().Fit(t.Context(), d)),
+		"over the limit":       fixture.Err(boost.AdaBoost{Rounds: 1e6}.Record(t.Context(), d)),
 		"is empty; fit":        fixture.Err(new(boost.Model).Predict(t.Context(), d)),
 		"the model is empty":   fixture.Err(new(boost.Model).MarshalBinary()),
 		"gob.Register":         fixture.Err(private.MarshalBinary()),

@@ -13,10 +13,10 @@ import (
 	"github.com/rml-notebooks/robustml/rml/synth"
 )
 
-func ExampleRounds() {
+func ExampleAtRounds() {
 	ctx := context.Background()
 	cancer, _ := rml.FromFrame(data.BreastCancer(), "label")
-	ladder := boost.Rounds(1, 10, 100)
+	ladder := boost.AtRounds(1, 10, 100)
 	models, _ := ladder.Fit(ctx, cancer)
 	for step, rounds := range ladder.Axis().Values {
 		accuracy, _ := rml.Score(ctx, models.Model(step), cancer, rml.Accuracy)
@@ -28,9 +28,9 @@ func ExampleRounds() {
 	// round 100 fits 100%
 }
 
-func ExampleAdaBoost_History() {
+func ExampleAdaBoost_Record() {
 	cancer, _ := rml.FromFrame(data.BreastCancer(), "label")
-	history, _ := boost.AdaBoost{MaxRounds: 20, Cap: 5}.History(context.Background(), cancer)
+	history, _ := boost.AdaBoost{Rounds: 20, Cap: 5}.Record(context.Background(), cancer)
 	fmt.Printf("%s; the heaviest row counts as %g\n", history.Model.Stop(), slices.Max(history.Weights[19]))
 	// Output:
 	// round limit; the heaviest row counts as 5
@@ -39,8 +39,8 @@ func ExampleAdaBoost_History() {
 func Benchmark200Stumps14000x16(b *testing.B) {
 	for b.Loop() {
 		b.StopTimer()
-		d := fixture.Must(synth.Gaussians{N: 14000, Features: 16, Radius: 1}.Sample(1)) // afresh, so that sorting is timed
+		d := fixture.Must(synth.Gaussians{Rows: 14000, Features: 16, Radius: 1}.Sample(1)) // afresh, so that sorting is timed
 		b.StartTimer()
-		b.ReportMetric(float64(len(fit(boost.AdaBoost{MaxRounds: 200}, d).Rounds())), "rounds")
+		b.ReportMetric(float64(len(fit(boost.AdaBoost{Rounds: 200}, d).Rounds())), "rounds")
 	}
 }

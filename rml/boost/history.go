@@ -18,6 +18,7 @@ const maxCells = 1 << 26
 
 // A History is a run with each row's weight and margin in each round.
 type History struct {
+	// Model is the one that Fit gives.
 	Model *Model
 	// IDs identifies the rows, which are those of positive weight.
 	IDs []int
@@ -28,15 +29,15 @@ type History struct {
 	Margins [][]float64
 }
 
-// History is Fit, keeping a record of every round.
-func (l AdaBoost) History(ctx context.Context, d *rml.Dataset) (*History, error) {
+// Record is Fit that also keeps what happened to each row in each round.
+func (l AdaBoost) Record(ctx context.Context, d *rml.Dataset) (*History, error) {
 	r, err := l.start(ctx, d)
 	if err != nil {
 		return nil, err
 	}
 	n := r.data.Len()
-	if n*r.MaxRounds > maxCells {
-		return nil, fmt.Errorf("boost: a history of %d rows over %d rounds is over the limit of %d entries; use fewer of either", n, r.MaxRounds, maxCells)
+	if n*r.Rounds > maxCells {
+		return nil, fmt.Errorf("boost: a history of %d rows over %d rounds is over the limit of %d entries; use fewer of either", n, r.Rounds, maxCells)
 	}
 	h, votes := &History{IDs: r.data.IDs()}, newBallot(n, len(r.model.shares))
 	h.Model, err = r.finish(ctx, func(round Round, said []int) {

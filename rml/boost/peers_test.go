@@ -34,7 +34,7 @@ func TestAgreesWithScikitLearn(t *testing.T) {
 					weights[i] = 0.5 + float64(i%4)
 				}
 			}
-			l := boost.AdaBoost{MaxRounds: len(c.Alphas)}
+			l := boost.AdaBoost{Rounds: len(c.Alphas)}
 			if c.Depth > 1 {
 				l.Weak = tree.Learner{MaxDepth: c.Depth}
 			}

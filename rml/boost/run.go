@@ -55,9 +55,9 @@ func (l AdaBoost) start(ctx context.Context, d *rml.Dataset) (*run, error) {
 // observe, before the weights change.
 func (r *run) finish(ctx context.Context, observe func(Round, []int)) (*Model, error) {
 	m, said := r.model, make([]int, len(r.labels))
-	progress, quiet := rml.Progress{Task: "boosting", Total: r.MaxRounds}, rml.WithProgress(ctx, nil)
+	progress, quiet := rml.Progress{Task: "boosting", Total: r.Rounds}, rml.WithProgress(ctx, nil)
 	for m.stop == "" {
-		rml.Report(ctx, progress)
+		rml.ReportProgress(ctx, progress)
 		v, err := r.fitWeak(quiet, said)
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return nil, fmt.Errorf("boost: round %d: %w", progress.Done+1, err)
@@ -67,7 +67,7 @@ func (r *run) finish(ctx context.Context, observe func(Round, []int)) (*Model, e
 		}
 		m.voters = append(m.voters, v)
 		observe(v.Round, said)
-		if progress.Done++; m.stop == "" && progress.Done == r.MaxRounds {
+		if progress.Done++; m.stop == "" && progress.Done == r.Rounds {
 			m.stop = RoundLimit
 		}
 		if m.stop == "" {
@@ -75,7 +75,7 @@ func (r *run) finish(ctx context.Context, observe func(Round, []int)) (*Model, e
 		}
 	}
 	progress.Done = progress.Total
-	rml.Report(ctx, progress)
+	rml.ReportProgress(ctx, progress)
 	return m, nil
 }
 

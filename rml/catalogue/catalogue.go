@@ -91,13 +91,13 @@ func boosters() []compare.Method {
 	}
 	return []compare.Method{
 		compare.Tuned("adaboost", "rounds", []int{5, 15, 50}, func(rounds int) rml.Learner {
-			return boost.AdaBoost{Weak: weak, MaxRounds: rounds}
+			return boost.AdaBoost{Weak: weak, Rounds: rounds}
 		}),
 		compare.Tuned("capped-adaboost", "cap", []float64{1.5, 3, 10}, func(most float64) rml.Learner {
-			return boost.AdaBoost{Weak: weak, MaxRounds: 30, Cap: most}
+			return boost.AdaBoost{Weak: weak, Rounds: 30, Cap: most}
 		}),
 		compare.Tuned("soft-adaboost", "softness", []float64{1, 0.2, 0.04}, func(c float64) rml.Learner {
-			return boost.AdaBoost{Weak: weak, MaxRounds: 30, Softness: c, Cumulative: true}
+			return boost.AdaBoost{Weak: weak, Rounds: 30, Softness: c, Cumulative: true}
 		}),
 		byRounds("linear", moda.Learner{Oracle: moda.Linear{}}, 5, 15, 50),
 		byRounds("tree", moda.Learner{Oracle: moda.Tree{}, MinLeaf: 5}, 4, 10, 25),

@@ -26,7 +26,7 @@ func TestEveryMethodRunsAndBeatsTheConstant(t *testing.T) {
 		"numbers":    must(rml.FromFrame(data.Penguins().Filter(dataframe.F{Colname: "body_mass_g", Comparator: series.Greater, Comparando: 0}), "body_mass_g")),
 		"categories": must(rml.FromFrame(data.Penguins(), "species", rml.Ignore(numbers...))),
 	} {
-		r := must(compare.Run(t.Context(), []compare.Table{{Name: name, Data: d}}, catalogue.Methods(d.Schema()), compare.Options{Seeds: 1}))
+		r := must(compare.Run(t.Context(), []compare.Table{{Name: name, Data: d}}, catalogue.Methods(d.Schema()), compare.Options{Splits: 1}))
 		means := must(r.Means(r.Metrics()[0])).Ranked().Estimates
 		if slices.ContainsFunc(r.Runs(), func(o compare.Outcome) bool { return o.Failed > 0 }) {
 			t.Errorf("%s: %v", name, r)
@@ -38,7 +38,7 @@ func TestEveryMethodRunsAndBeatsTheConstant(t *testing.T) {
 }
 
 func TestSampleKeepsGroupsWhole(t *testing.T) {
-	d := must(synth.Moons{N: 400}.Sample(1))
+	d := must(synth.Moons{Rows: 400}.Sample(1))
 	groups := make([]int, d.Len())
 	for i := range groups {
 		groups[i] = i / 4

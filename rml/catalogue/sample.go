@@ -2,10 +2,6 @@ package catalogue
 
 import "github.com/rml-notebooks/robustml/rml"
 
-// UsualRows is the most rows on which to compare every method, unless there is time to
-// spare. The cost of the SVMs and of neighbours grows as the square of the rows.
-const UsualRows = 5000
-
 // Sample returns d if it has no more than this many rows, or else a random sample of about
 // that many. As with [rml.Holdout], it keeps the classes' shares, and groups stay whole.
 func Sample(d *rml.Dataset, rows int, seed uint64) (*rml.Dataset, error) {
@@ -17,9 +13,9 @@ func Sample(d *rml.Dataset, rows int, seed uint64) (*rml.Dataset, error) {
 	return split.Test, err
 }
 
-// Seeds returns the number of splits that suits a table of this many rows. The scores
+// Splits returns the number of splits that suits a table of this many rows. The scores
 // on a larger table vary less from split to split, and each costs more.
-func Seeds(rows int) int {
+func Splits(rows int) int {
 	if rows > 2000 {
 		return 5
 	}

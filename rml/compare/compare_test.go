@@ -24,7 +24,7 @@ import (
 func must[T any](v T, err error) T { return fixture.Must(v, err) }
 
 func moons(seed uint64) []compare.Table {
-	return []compare.Table{{"moons", must(synth.Moons{N: 120}.Sample(seed))}}
+	return []compare.Table{{"moons", must(synth.Moons{Rows: 120}.Sample(seed))}}
 }
 
 // parity has 400 rows whose class is 1 if their ID is a multiple of 4.
@@ -96,7 +96,7 @@ func TestMethodsGetTheSameRowsAndNoTestRow(t *testing.T) {
 		}), nil
 	})
 	methods := []compare.Method{compare.Fixed("a", spy), compare.Fixed("b", spy)}
-	must(compare.Run(t.Context(), parity(), methods, compare.Options{Seeds: 3, Noises: []compare.Noise{compare.Symmetric(0.1, 0.3)}}))
+	must(compare.Run(t.Context(), parity(), methods, compare.Options{Splits: 3, Noises: []compare.Noise{compare.Symmetric(0.1, 0.3)}}))
 	for _, n := range seen {
 		if n != 2 || len(seen) != 6 {
 			t.Fatalf("%d training sets, one of them used %d times; want 6, each twice", len(seen), n)
@@ -121,7 +121,7 @@ func TestNoises(t *testing.T) {
 		t.Errorf("certain asymmetric noise leaves %v", got)
 	}
 	line := []compare.Table{{"line", must(synth.Curve{F: func(x float64) float64 { return x }}.Sample(0))}}
-	o := compare.Options{Seeds: 2, Noises: []compare.Noise{compare.Outliers(0, 0.3)}}
+	o := compare.Options{Splits: 2, Noises: []compare.Noise{compare.Outliers(0, 0.3)}}
 	for _, run := range must(compare.Run(t.Context(), line, []compare.Method{compare.Fixed("1-NN", knn.Learner{K: 1})}, o)).Runs() {
 		if hurt := run.Scores[0] > 0.1; hurt != (run.Rate > 0) {
 			t.Errorf("the absolute error at rate %g is %g", run.Rate, run.Scores[0])
@@ -131,7 +131,7 @@ func TestNoises(t *testing.T) {
 
 func TestBudget(t *testing.T) {
 	methods := []compare.Method{neighbours(1, 2, 3, 4, 5, 6, 7, 8, 9), logistic}
-	r := must(compare.Run(t.Context(), moons(0), methods, compare.Options{Budget: 2, Seeds: 20}))
+	r := must(compare.Run(t.Context(), moons(0), methods, compare.Options{Budget: 2, Splits: 20}))
 	chosen := map[string]bool{}
 	for _, run := range r.Runs() {
 		chosen[run.Setting] = true
@@ -142,14 +142,14 @@ func TestBudget(t *testing.T) {
 }
 
 func TestWorkersAndCompanyChangeNothing(t *testing.T) {
-	o := compare.Options{Noises: []compare.Noise{compare.InstanceDependent(0.1, 0.3)}, Seeds: 4, Budget: 2, Workers: 1}
+	o := compare.Options{Noises: []compare.Noise{compare.InstanceDependent(0.1, 0.3)}, Splits: 4, Budget: 2, Workers: 1}
 	methods := []compare.Method{logistic, neighbours(1, 5, 15)}
 	whole := must(compare.Run(t.Context(), moons(0), methods, o)).Runs()
 	o.Workers = 7
 	if diff := cmp.Diff(whole, must(compare.Run(t.Context(), moons(0), methods, o)).Runs()); diff != "" {
 		t.Error(diff)
 	}
-	o.Noises, o.Seed, o.Seeds = []compare.Noise{compare.InstanceDependent(0.3)}, 3, 1
+	o.Noises, o.Seed, o.Splits = []compare.Noise{compare.InstanceDependent(0.3)}, 3, 1
 	if diff := cmp.Diff(whole[len(whole)-1:], must(compare.Run(t.Context(), moons(0), methods[1:], o)).Runs()); diff != "" {
 		t.Error(diff)
 	}
@@ -202,8 +202,8 @@ func TestRefusals(t *testing.T) {
 		"set Budget":            run(moons(0), with(), neighbours(1, 2), compare.Method{"b", neighbours(1, 2, 3).Grid}),
 		"no validation rows":    run(moons(0), compare.Options{Validation: -1}, neighbours(1, 2)),
 		"between 0 and 1":       run(moons(0), compare.Options{Test: 25}, logistic),
-		"none may be negative":  run(moons(0), compare.Options{Seeds: -1}, logistic),
-		"over the limit":        run(moons(0), compare.Options{Seeds: math.MaxInt}, logistic),
+		"none may be negative":  run(moons(0), compare.Options{Splits: -1}, logistic),
+		"over the limit":        run(moons(0), compare.Options{Splits: math.MaxInt}, logistic),
 		"at least one rate":     run(moons(0), with(compare.Symmetric()), logistic),
 		"each once":             run(moons(0), with(compare.Symmetric(0, 0)), logistic),
 		"such as 0.2 for 20%":   run(moons(0), with(compare.Symmetric(0, 20)), logistic),
@@ -220,7 +220,7 @@ func TestRefusals(t *testing.T) {
 
 func TestStoredResult(t *testing.T) {
 	methods := []compare.Method{compare.Fixed("right", rule{true}), compare.Fixed("wrong", rule{false})}
-	fresh, old := must(compare.Run(t.Context(), parity(), methods, compare.Options{Seeds: 2})), new(compare.Result)
+	fresh, old := must(compare.Run(t.Context(), parity(), methods, compare.Options{Splits: 2})), new(compare.Result)
 	fixture.Stored(t, "testdata/result.v1", fresh, old)
 	if diff := cmp.Diff(fresh.Frame().Records(), old.Frame().Records()); diff != "" {
 		t.Error(diff)

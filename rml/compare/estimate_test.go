@@ -56,7 +56,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		var corrected, naive int
 		for seed := range uint64(tables) {
 			d := fixture.Must(synth.Gaussians{Classes: 4}.Sample(seed))
-			r := fixture.Must(Run(t.Context(), []Table{{"t", d}}, methods, Options{Seeds: seeds}))
+			r := fixture.Must(Run(t.Context(), []Table{{"t", d}}, methods, Options{Splits: seeds}))
 			if e := fixture.Must(r.Differences("accuracy", "first")).Estimates[0]; e.Low <= 0 && 0 <= e.High {
 				corrected++
 			}

@@ -11,8 +11,8 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 )
 
-// MaxFits is the most fits of one comparison.
-const MaxFits = 10_000_000
+// maxFits is the most fits of one comparison.
+const maxFits = 10_000_000
 
 // noNoise names the noise of a comparison on the tables as they are.
 const noNoise = "none"
@@ -24,9 +24,9 @@ type Options struct {
 	// Metrics score the test rows, and the first also tunes. The default is [Accuracy]
 	// for classes and [AbsoluteError] for numbers.
 	Metrics []Metric
-	// Seeds is the number of splits of each table. The default is 10.
-	Seeds int
-	// Seed is the first of them, and the rest follow on from it.
+	// Splits is the number of splits of each table. The default is 10.
+	Splits int
+	// Seed is that of the first split, and the rest follow on from it.
 	Seed uint64
 	// Test is the share of a table that is set aside for testing. The default is 0.25.
 	Test float64
@@ -56,7 +56,7 @@ type plan struct {
 
 func newPlan(tables []Table, methods []Method, o Options) (plan, error) {
 	p := plan{o, tables, methods}
-	p.Seeds, p.Workers = cmp.Or(o.Seeds, 10), cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
+	p.Splits, p.Workers = cmp.Or(o.Splits, 10), cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
 	p.Test, p.Validation = cmp.Or(o.Test, 0.25), cmp.Or(o.Validation, 0.25)
 	if len(o.Noises) == 0 {
 		p.Noises = []Noise{{noNoise, []float64{0}, func(d *rml.Dataset, _ float64, _ uint64) (*rml.Dataset, error) { return d, nil }}}
@@ -75,12 +75,12 @@ func newPlan(tables []Table, methods []Method, o Options) (plan, error) {
 
 func (p plan) checkNumbers() error {
 	switch {
-	case p.Seeds < 0 || p.Budget < 0 || p.Workers < 0:
-		return fmt.Errorf("Seeds is %d, Budget %d and Workers %d; none may be negative, and 0 is the default", p.Seeds, p.Budget, p.Workers) //nolint:staticcheck // a field's name
+	case p.Splits < 0 || p.Budget < 0 || p.Workers < 0:
+		return fmt.Errorf("Splits is %d, Budget %d and Workers %d; none may be negative, and 0 is the default", p.Splits, p.Budget, p.Workers) //nolint:staticcheck // a field's name
 	case !(p.Test > 0 && p.Test < 1 && p.Validation < 1):
 		return fmt.Errorf("the shares Test and Validation are %g and %g; use numbers between 0 and 1", p.Test, p.Validation)
-	case p.Seeds > MaxFits || p.fits() > MaxFits:
-		return fmt.Errorf("that is over the limit of %d fits; use fewer seeds or a smaller Budget", MaxFits)
+	case p.Splits > maxFits || p.fits() > maxFits:
+		return fmt.Errorf("that is over the limit of %d fits; use fewer Splits or a smaller Budget", maxFits)
 	}
 	return nil
 }
@@ -173,5 +173,5 @@ func (p plan) fits() int {
 	for _, m := range p.methods {
 		settings += p.tries(m)
 	}
-	return len(p.tables) * rates * p.Seeds * settings
+	return len(p.tables) * rates * p.Splits * settings
 }

@@ -79,13 +79,13 @@ func (p plan) fitAll(ctx context.Context, runs []run, s *store) ([][]fit, error)
 		all[i] = make([]fit, p.tries(p.methods[r.method]))
 		progress.Total += len(all[i])
 	}
-	rml.Report(ctx, progress)
+	rml.ReportProgress(ctx, progress)
 	var mu sync.Mutex
 	advance := func() {
 		mu.Lock()
 		defer mu.Unlock()
 		progress.Done++
-		rml.Report(ctx, progress)
+		rml.ReportProgress(ctx, progress)
 	}
 
 	team, teamCtx := errgroup.WithContext(rml.WithProgress(ctx, nil))

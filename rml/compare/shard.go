@@ -49,7 +49,7 @@ func (p plan) facts() []shard.Fact {
 		{Name: "noise", Value: fmt.Sprintf("%q", noises)},
 		{Name: "metrics", Value: fmt.Sprintf("%q", metrics)},
 		{Name: "seed", Value: fmt.Sprint(p.Seed)},
-		{Name: "number of seeds", Value: fmt.Sprint(p.Seeds)},
+		{Name: "number of splits", Value: fmt.Sprint(p.Splits)},
 		{Name: "test share", Value: fmt.Sprint(p.Test)},
 		{Name: "validation share", Value: fmt.Sprint(max(0, p.Validation))},
 		{Name: "budget", Value: fmt.Sprint(p.Budget)},

@@ -25,7 +25,7 @@ func saveShard(t *testing.T, dir string, tables []compare.Table, methods []compa
 
 func TestMergedShardsAreTheWholeComparison(t *testing.T) {
 	methods := []compare.Method{logistic, neighbours(1, 5), compare.Fixed("too many", neighbours(1000).Grid[0].Learner)}
-	o := compare.Options{Seeds: 3, Noises: []compare.Noise{compare.Symmetric(0, 0.2)}}
+	o := compare.Options{Splits: 3, Noises: []compare.Noise{compare.Symmetric(0, 0.2)}}
 	whole := must(compare.Run(t.Context(), moons(1), methods, o))
 	for _, n := range []int{1, 4, 25} {
 		dir := t.TempDir()
@@ -73,7 +73,7 @@ func TestGroupsStayInOnePart(t *testing.T) {
 		}), nil
 	})
 	noises := []compare.Noise{compare.Symmetric(0.2), compare.Asymmetric(0.2), compare.InstanceDependent(0.2), compare.Imbalance(0.5)}
-	must(compare.Run(t.Context(), []compare.Table{{"grouped", must(d.WithGroups(groups))}}, []compare.Method{compare.Fixed("spy", spy)}, compare.Options{Seeds: 3, Noises: noises}))
+	must(compare.Run(t.Context(), []compare.Table{{"grouped", must(d.WithGroups(groups))}}, []compare.Method{compare.Fixed("spy", spy)}, compare.Options{Splits: 3, Noises: noises}))
 	if scored.Load() == 0 || leaks.Load() > 0 {
 		t.Errorf("%d of %d scored rows had a relative in training", leaks.Load(), scored.Load())
 	}

@@ -19,7 +19,7 @@ import (
 
 func TestStoreFitsOnlyWhatIsNew(t *testing.T) {
 	tables, methods := moons(0), []compare.Method{neighbours(1, 5)}
-	o := compare.Options{Seeds: 3, Noises: []compare.Noise{compare.Symmetric(0.2)}, Store: t.TempDir()}
+	o := compare.Options{Splits: 3, Noises: []compare.Noise{compare.Symmetric(0.2)}, Store: t.TempDir()}
 	after := func(change string, want int) {
 		t.Helper()
 		unstored := o
@@ -41,7 +41,7 @@ func TestStoreFitsOnlyWhatIsNew(t *testing.T) {
 	after("adding a method", 3)
 	methods[0].Grid[1].Learner = neighbours(7).Grid[0].Learner
 	after("changing an option under the same name", 3)
-	o.Seeds++
+	o.Splits++
 	after("adding a seed", 3)
 	tables[0].Data = moons(1)[0].Data
 	after("changing the data", 12)
@@ -73,7 +73,7 @@ func TestStoreTellsTunedClosuresApart(t *testing.T) {
 	rules := compare.Tuned("rule", "right", []bool{false, true}, func(right bool) rml.Learner {
 		return learnerFunc(func(d *rml.Dataset) (rml.Model, error) { return rule{right}.Fit(context.Background(), d) })
 	})
-	o := compare.Options{Store: t.TempDir(), Seeds: 1, Workers: 1}
+	o := compare.Options{Store: t.TempDir(), Splits: 1, Workers: 1}
 	for _, want := range []int{2, 0} {
 		if r := must(compare.Run(t.Context(), parity(), []compare.Method{rules}, o)); r.Fitted() != want || r.Runs()[0].Scores[0] != 1 {
 			t.Errorf("%d fits, want %d: %+v", r.Fitted(), want, r.Runs())
@@ -83,7 +83,7 @@ func TestStoreTellsTunedClosuresApart(t *testing.T) {
 
 func TestStoreRefusesWhatItCannotSee(t *testing.T) {
 	run := func(l rml.Learner) error {
-		return fixture.Err(compare.Run(t.Context(), parity(), []compare.Method{compare.Fixed("mine", l)}, compare.Options{Store: t.TempDir(), Seeds: 1}))
+		return fixture.Err(compare.Run(t.Context(), parity(), []compare.Method{compare.Fixed("mine", l)}, compare.Options{Store: t.TempDir(), Splits: 1}))
 	}
 	type channelled struct {
 		rule

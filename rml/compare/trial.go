@@ -27,7 +27,7 @@ func (p plan) trials() (all []trial) {
 	for _, table := range p.tables {
 		for _, noise := range p.Noises {
 			for _, rate := range noise.Rates {
-				for i := range p.Seeds {
+				for i := range p.Splits {
 					all = append(all, trial{table, noise, rate, p.Seed + uint64(i)})
 				}
 			}

@@ -118,7 +118,7 @@ func (l Learner) grow(ctx context.Context, d *rml.Dataset, bags *bags, use func(
 		return err
 	}
 	progress := rml.Progress{Task: "growing trees", Total: l.Trees}
-	rml.Report(ctx, progress)
+	rml.ReportProgress(ctx, progress)
 
 	// The workers take the trees in rotation, and pass a turn round the ring.
 	turns := make([]chan struct{}, l.Workers)
@@ -145,7 +145,7 @@ func (l Learner) grow(ctx context.Context, d *rml.Dataset, bags *bags, use func(
 				}
 				finish()
 				progress.Done++
-				rml.Report(ctx, progress)
+				rml.ReportProgress(ctx, progress)
 				turns[(w+1)%l.Workers] <- struct{}{}
 			}
 		})

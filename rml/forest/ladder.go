@@ -2,11 +2,11 @@ package forest
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/steps"
 )
 
 // Sizes returns the ladder over random forests with the given numbers of trees.
@@ -26,11 +26,8 @@ type ladder struct {
 func (l ladder) Axis() rml.Axis { return rml.Axis{Name: "trees", Values: ints.Floats(l.sizes)} }
 
 func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
-	if err := l.Axis().Check(); err != nil {
+	if err := steps.CheckCounts("forest", l.Axis()); err != nil {
 		return nil, err
-	}
-	if l.sizes[0] < 1 {
-		return nil, fmt.Errorf("forest: the ladder has a step at %d trees; use 1 or more", l.sizes[0])
 	}
 	l.learner.Trees = slices.Max(l.sizes)
 	m, err := l.learner.fit(ctx, d)

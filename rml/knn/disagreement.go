@@ -50,7 +50,7 @@ func (l Learner) Disagreement(ctx context.Context, d *rml.Dataset) ([]float64, e
 			}
 			shares[i] /= k
 		})
-		rml.Report(ctx, rml.Progress{Task: "neighbours", Done: end, Total: len(shares)})
+		rml.ReportProgress(ctx, rml.Progress{Task: "neighbours", Done: end, Total: len(shares)})
 	})
 	if err != nil {
 		return nil, err

@@ -11,12 +11,13 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
-// MaxTerms is the most terms that a model may have. Polynomials in many features
+// maxTerms is the most terms that a model may have. Polynomials in many features
 // soon pass it.
-const MaxTerms = 4096
+const maxTerms = 4096
 
 // A basis turns a row into terms. Term 0 is the constant 1, for the intercept.
 type basis struct {
@@ -44,8 +45,8 @@ func newBasis(e encode.Encoder, degree int) (basis, error) {
 			for place := first; place < b.width; place++ {
 				b.products = append(b.products, product{term, place})
 			}
-			if b.size() > MaxTerms {
-				return basis{}, fmt.Errorf("linear: degree %d in %d columns makes more than %d terms; lower the degree or use fewer features", degree, b.width, MaxTerms)
+			if b.size() > maxTerms {
+				return basis{}, fmt.Errorf("linear: degree %d in %d columns makes more than %d terms; lower the degree or use fewer features", degree, b.width, maxTerms)
 			}
 		}
 		from, to = to, b.size()
@@ -128,7 +129,7 @@ func (s shape) design(ctx context.Context, d *rml.Dataset) (*design, error) {
 }
 
 func overflows(terms []float64) bool {
-	const most = rml.MaxMagnitude * MaxTerms
+	const most = limit.Magnitude * maxTerms
 	return !(simd.Dot(terms, terms) <= most*most)
 }
 

@@ -71,7 +71,7 @@ func (s step) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 
 func degrees(s step, first, last int) rml.Ladder {
 	var values []float64
-	for degree := first; degree <= last && len(values) <= MaxTerms; degree++ { // any longer ladder fails to fit
+	for degree := first; degree <= last && len(values) <= maxTerms; degree++ { // any longer ladder fails to fit
 		values = append(values, float64(degree))
 	}
 	return rml.LadderOf("degree", values, func(degree float64) rml.Learner {

@@ -40,7 +40,7 @@ func TestStoredModels(t *testing.T) {
 func TestHighDegreeRecoversAPolynomial(t *testing.T) {
 	chebyshev := func(x float64) float64 { return math.Cos(18 * math.Acos(2*x-1)) }
 	train := fixture.Must(synth.Curve{F: chebyshev}.Sample(1))
-	test := fixture.Must(synth.Curve{F: chebyshev, N: 37}.Sample(1))
+	test := fixture.Must(synth.Curve{F: chebyshev, Rows: 37}.Sample(1))
 	m := fixture.Must(linear.Ridge{Degree: 18}.Fit(t.Context(), train))
 	fixture.Near(t, "predictions", 1e-7, fixture.Must(m.Predict(t.Context(), test)).Labels(), test.Labels()...)
 }

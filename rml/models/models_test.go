@@ -69,9 +69,9 @@ func TestEveryLearner(t *testing.T) {
 		train.Refit{Learner: tree.Learner{MaxDepth: 2}, Rounds: 1},
 	}
 	classifiers := []rml.Learner{
-		linear.Logistic{}, boost.AdaBoost{MaxRounds: 5}, boost.AdaBoost{MaxRounds: 5, Cap: 2, Softness: 0.01},
-		boost.AdaBoost{MaxRounds: 2, Weak: linear.Logistic{Penalty: 100}},
-		boost.AdaBoost{MaxRounds: 2, Weak: boost.AdaBoost{MaxRounds: 2, Weak: tree.Learner{MaxDepth: 1}}},
+		linear.Logistic{}, boost.AdaBoost{Rounds: 5}, boost.AdaBoost{Rounds: 5, Cap: 2, Softness: 0.01},
+		boost.AdaBoost{Rounds: 2, Weak: linear.Logistic{Penalty: 100}},
+		boost.AdaBoost{Rounds: 2, Weak: boost.AdaBoost{Rounds: 2, Weak: tree.Learner{MaxDepth: 1}}},
 	}
 	regressors := []rml.Learner{train.Learner{Epochs: 3, Loss: loss.Huber{}}}
 	for _, k := range []svm.Kernel{svm.Linear{}, svm.Polynomial{}, svm.RBF{}} {
@@ -99,8 +99,8 @@ func TestEveryStepOfEveryLadder(t *testing.T) {
 	net, d := train.Learner{Epochs: 3}, penguins("species")
 	for i, l := range []rml.Ladder{
 		linear.Ridge{}.Penalties(10, 1), linear.Ridge{Penalty: 1}.Degrees(1, 2), linear.Logistic{}.Penalties(10, 1), linear.Logistic{}.Degrees(1, 2),
-		knn.Ks(9, 1), tree.Depths(0, 3), forest.Sizes(1, 3), boost.Rounds(1, 4), boost.AdaBoost{Weak: tree.Learner{MaxDepth: 1}}.Rounds(1, 3),
-		moda.Learner{}.Ladder(1, 4), moda.Learner{Oracle: moda.Neighbours{}}.Ladder(1, 4),
+		knn.Ks(9, 1), tree.Depths(0, 3), forest.Sizes(1, 3), boost.AtRounds(1, 4), boost.AdaBoost{Weak: tree.Learner{MaxDepth: 1}}.AtRounds(1, 3),
+		moda.Learner{}.AtRounds(1, 4), moda.Learner{Oracle: moda.Neighbours{}}.AtRounds(1, 4),
 		svm.Learner{}.Costs(0.1, 10), svm.Learner{}.Lambdas(1, 100), svm.Nu{Clamp: true}.Nus(0.3, 0.1),
 		net.AtEpochs(1, 3), net.Penalties(1, 0.1), net.Widths(2, 4),
 	} {
@@ -186,7 +186,7 @@ func TestSaveRefuses(t *testing.T) {
 	fixture.Refusals{
 		"is not a built-in model": models.Save(path, fit(majority{}, d)),
 		"models_test.wrapped":     models.Save(path, wrapped{sound.(*tree.Model)}),
-		"among the weak models":   models.Save(path, fit(boost.AdaBoost{Weak: majority{}, MaxRounds: 1}, d)),
+		"among the weak models":   models.Save(path, fit(boost.AdaBoost{Weak: majority{}, Rounds: 1}, d)),
 		"loss of your own":        models.Save(path, fit(moda.Learner{Loss: own, Rounds: 2}, d)),
 		"the model is nil":        models.Save(path, (*svm.Model)(nil)),
 		"not valid UTF-8":         models.Save(path, fit(tree.Learner{}, latin)),

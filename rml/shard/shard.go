@@ -10,8 +10,8 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/output"
 )
 
-// MaxCount is the most shards of one run.
-const MaxCount = 100_000
+// maxCount is the most shards of one run.
+const maxCount = 100_000
 
 // The environment variables in which rml submit tells a task what to do.
 const (
@@ -30,8 +30,8 @@ func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
 // Check returns an error unless there is such a shard.
 func (s Shard) Check() error {
 	switch {
-	case s.Count < 1 || s.Count > MaxCount:
-		return fmt.Errorf("shard: a run cannot have %d shards; use 1 to %d", s.Count, MaxCount)
+	case s.Count < 1 || s.Count > maxCount:
+		return fmt.Errorf("shard: a run cannot have %d shards; use 1 to %d", s.Count, maxCount)
 	case s.Index < 0 || s.Index >= s.Count:
 		return fmt.Errorf("shard: there is no shard %v; shards count from 0, so use 0/%d to %d/%[2]d", s, s.Count, s.Count-1)
 	}

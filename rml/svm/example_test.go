@@ -39,7 +39,7 @@ func ExampleNu_Nus() {
 
 // The clouds overlap, so that over a third of the rows are support vectors.
 func BenchmarkRBF14000x16(b *testing.B) {
-	d := fixture.Must(synth.Gaussians{N: 14000, Features: 16, Radius: 1}.Sample(1))
+	d := fixture.Must(synth.Gaussians{Rows: 14000, Features: 16, Radius: 1}.Sample(1))
 	b.ReportAllocs()
 	for b.Loop() {
 		b.ReportMetric(float64(len(fit(svm.Learner{}, d).Support())), "vectors")

@@ -36,7 +36,7 @@ func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
 	}
 	steps := make([][]machine, len(l.values))
 	progress := rml.Progress{Task: "support vector machines", Total: len(steps) * len(t.Classes) * (len(t.Classes) - 1) / 2}
-	rml.Report(ctx, progress)
+	rml.ReportProgress(ctx, progress)
 	largest := 0
 	for a, b := range t.pairs() {
 		largest = max(largest, len(t.members[a])+len(t.members[b]))
@@ -60,7 +60,7 @@ func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
 			m.Negative, m.Positive = a, b
 			steps[step] = append(steps[step], m)
 			progress.Done++
-			rml.Report(ctx, progress)
+			rml.ReportProgress(ctx, progress)
 		}
 	}
 	return t.compact(steps...), nil

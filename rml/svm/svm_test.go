@@ -27,7 +27,7 @@ func decisions(m *svm.Model, d *rml.Dataset) []float64 {
 	return fixture.Must(m.Decisions(context.Background(), d)).RawMatrix().Data
 }
 
-func moons(n int, seed uint64) *rml.Dataset { return fixture.Must(synth.Moons{N: n}.Sample(seed)) }
+func moons(n int, seed uint64) *rml.Dataset { return fixture.Must(synth.Moons{Rows: n}.Sample(seed)) }
 
 // line returns rows with one feature and the classes a and b.
 func line(x, y []float64) *rml.Dataset {
@@ -180,7 +180,7 @@ func TestNamedStops(t *testing.T) {
 func TestProbabilities(t *testing.T) {
 	// For these clouds the true log odds are linear, so a linear machine can match them.
 	for _, classes := range []int{2, 3} {
-		world := synth.Gaussians{Classes: classes, N: 900}
+		world := synth.Gaussians{Classes: classes, Rows: 900}
 		test := fixture.Must(world.Sample(2))
 		p := fixture.Must(fit(svm.Learner{Kernel: svm.Linear{}}, fixture.Must(world.Sample(1))).Predict(t.Context(), test))
 		got, want := p.Values.RawMatrix().Data, fixture.Must(world.Truth(test)).Mean.RawMatrix().Data

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 )
 
 // Gaussians draws equally likely classes, each a normal cloud of variance 1. The
@@ -22,8 +23,8 @@ type Gaussians struct {
 	Features int
 	// Radius is the distance of each centre from the origin. The default is 1.5.
 	Radius float64
-	// N is the number of rows. The default is 100.
-	N int
+	// Rows is the number of rows. The default is 100.
+	Rows int
 }
 
 // Sample draws a data set with the features x1, x2, … and the classes 0, 1, ….
@@ -34,15 +35,15 @@ func (g Gaussians) Truth(d *rml.Dataset) (rml.Truth, error) { return g.world().t
 
 func (g Gaussians) world() world {
 	classes, features, radius := cmp.Or(g.Classes, 2), cmp.Or(g.Features, 2), cmp.Or(g.Radius, 1.5)
-	if classes < 2 || classes > rml.MaxLevels || features < 2 || features > 1<<16 || !(radius > 0) {
-		return world{err: fmt.Errorf("synth: cannot draw %+v; use 2 to %d classes, 2 to %d features and a positive radius", g, rml.MaxLevels, 1<<16)}
+	if classes < 2 || classes > limit.Levels || features < 2 || features > 1<<16 || !(radius > 0) {
+		return world{err: fmt.Errorf("synth: cannot draw %+v; use 2 to %d classes, 2 to %d features and a positive radius", g, limit.Levels, 1<<16)}
 	}
 	centres := make([][]point, classes)
 	for k := range centres {
 		sin, cos := math.Sincos(2 * math.Pi * float64(k) / float64(classes))
 		centres[k] = []point{{radius * cos, radius * sin}}
 	}
-	return mixture(g.N, features, centres, 1)
+	return mixture(g.Rows, features, centres, 1)
 }
 
 // Moons draws two equally likely classes, on interleaved half circles of radius 1.
@@ -50,8 +51,8 @@ type Moons struct {
 	// Spread is the standard deviation of the normal scatter about each half
 	// circle. The default is 0.3, at which the classes overlap.
 	Spread float64
-	// N is the number of rows. The default is 100.
-	N int
+	// Rows is the number of rows. The default is 100.
+	Rows int
 }
 
 // Sample draws a data set with the features x1 and x2 and the classes 0 and 1.
@@ -71,7 +72,7 @@ func (m Moons) world() world {
 		sin, cos := math.Sincos(math.Pi * (float64(i) + 0.5) / links)
 		upper, lower = append(upper, point{cos, sin}), append(lower, point{1 - cos, 0.5 - sin})
 	}
-	return mixture(m.N, 2, [][]point{upper, lower}, cmp.Or(m.Spread, 0.3))
+	return mixture(m.Rows, 2, [][]point{upper, lower}, cmp.Or(m.Spread, 0.3))
 }
 
 type point [2]float64

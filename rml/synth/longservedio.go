@@ -103,8 +103,8 @@ func (g LongServedio) world() world {
 // So the sign of the features' sum is always right. The labels are clean; add noise
 // with [Noisy] or [Corrupt].
 type LongServedio21 struct {
-	// N is the number of rows. The default is 100.
-	N int
+	// Rows is the number of rows. The default is 100.
+	Rows int
 }
 
 // Sample draws a data set with the features x1 to x21 and the classes negative and positive.
@@ -132,7 +132,7 @@ func (g LongServedio21) world() world {
 		}
 		out[0] = 1 - out[1]
 	}
-	return world{schema: signed(21), rows: cmp.Or(g.N, defaultRows), draw: draw, mean: mean}
+	return world{schema: signed(21), rows: cmp.Or(g.Rows, defaultRows), draw: draw, mean: mean}
 }
 
 // signed returns the schema of numbered features and two classes.

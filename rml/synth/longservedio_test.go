@@ -31,7 +31,7 @@ func TestLongServedio(t *testing.T) {
 }
 
 func TestLongServedio21(t *testing.T) {
-	g := synth.LongServedio21{N: 8000}
+	g := synth.LongServedio21{Rows: 8000}
 	d := must(g.Sample(0))
 	truth, shares := must(g.Truth(d)), map[[2]float64]float64{}
 	for i := range d.Len() {

@@ -12,7 +12,7 @@ import (
 )
 
 func TestOutliers(t *testing.T) {
-	d := fixture.Must(synth.Curve{N: 4000}.Sample(0)) // a sine, whose standard deviation is √½
+	d := fixture.Must(synth.Curve{Rows: 4000}.Sample(0)) // a sine, whose standard deviation is √½
 	for o, wantMean := range map[synth.Outliers]float64{{Rate: 0.25}: 0, {Rate: 0.25, Upward: true}: 5} {
 		noisy, moved, err := o.Corrupt(d, 1)
 		if err != nil {

@@ -15,9 +15,9 @@ type Curve struct {
 	F func(x float64) float64
 	// Noise is the standard deviation of the labels. The default is none.
 	Noise float64
-	// N is the number of rows. The default is 100.
-	N int
-	// Random draws x uniformly. Otherwise row i has x = (i + ½)/N in every sample,
+	// Rows is the number of rows. The default is 100.
+	Rows int
+	// Random draws x uniformly. Otherwise row i has x = (i + ½)/Rows in every sample,
 	// and only the labels vary: the fixed design, in which bias and variance
 	// have closed forms.
 	Random bool
@@ -30,7 +30,7 @@ func (c Curve) Sample(seed uint64) (*rml.Dataset, error) { return c.world().samp
 func (c Curve) Truth(d *rml.Dataset) (rml.Truth, error) { return c.world().truth(d) }
 
 func (c Curve) world() world {
-	f, n := c.F, cmp.Or(c.N, defaultRows)
+	f, n := c.F, cmp.Or(c.Rows, defaultRows)
 	if f == nil {
 		f = func(x float64) float64 { return math.Sin(2 * math.Pi * x) }
 	}
@@ -50,8 +50,8 @@ func (c Curve) world() world {
 type Friedman struct {
 	// Noise is the standard deviation of the labels. The default is none.
 	Noise float64
-	// N is the number of rows. The default is 100.
-	N int
+	// Rows is the number of rows. The default is 100.
+	Rows int
 }
 
 // Sample draws a data set with the features x1 to x10 and the label y.
@@ -64,7 +64,7 @@ func (f Friedman) world() world {
 	mean := func(x []float64) float64 {
 		return 10*math.Sin(math.Pi*x[0]*x[1]) + 20*(x[2]-0.5)*(x[2]-0.5) + 10*x[3] + 5*x[4]
 	}
-	w := regression(cmp.Or(f.N, defaultRows), f.Noise, mean, func(x []float64, _ int, rng *rand.Rand) {
+	w := regression(cmp.Or(f.Rows, defaultRows), f.Noise, mean, func(x []float64, _ int, rng *rand.Rand) {
 		for j := range x {
 			x[j] = rng.Float64()
 		}

@@ -30,14 +30,14 @@ func meanIsZero(t *testing.T, what string, values []float64) {
 func TestLabelsFollowTheTruth(t *testing.T) {
 	const n = 8000
 	for name, g := range map[string]rml.Generator{
-		"fixed curve":  synth.Curve{N: n, Noise: 0.5},
-		"random curve": synth.Curve{N: n, Noise: 2, Random: true, F: math.Exp},
-		"Friedman":     synth.Friedman{N: n, Noise: 1},
-		"Gaussians":    synth.Gaussians{N: n, Classes: 3, Features: 4, Radius: 1},
-		"moons":        synth.Moons{N: n},
-		"symmetric":    synth.Noisy{Clean: synth.Gaussians{N: n, Classes: 4}, Noise: synth.Symmetric{Rate: 0.3}},
-		"confused":     synth.Noisy{Clean: synth.Gaussians{N: n}, Noise: synth.ClassConditional{{From: "0", To: "1", Rate: 0.4}}},
-		"instance":     synth.Noisy{Clean: synth.Gaussians{N: n, Classes: 3}, Noise: synth.InstanceDependent{Rate: 0.2}},
+		"fixed curve":  synth.Curve{Rows: n, Noise: 0.5},
+		"random curve": synth.Curve{Rows: n, Noise: 2, Random: true, F: math.Exp},
+		"Friedman":     synth.Friedman{Rows: n, Noise: 1},
+		"Gaussians":    synth.Gaussians{Rows: n, Classes: 3, Features: 4, Radius: 1},
+		"moons":        synth.Moons{Rows: n},
+		"symmetric":    synth.Noisy{Clean: synth.Gaussians{Rows: n, Classes: 4}, Noise: synth.Symmetric{Rate: 0.3}},
+		"confused":     synth.Noisy{Clean: synth.Gaussians{Rows: n}, Noise: synth.ClassConditional{{From: "0", To: "1", Rate: 0.4}}},
+		"instance":     synth.Noisy{Clean: synth.Gaussians{Rows: n, Classes: 3}, Noise: synth.InstanceDependent{Rate: 0.2}},
 	} {
 		d := must(g.Sample(1))
 		encoded := func(seed uint64) []byte { return must(must(g.Sample(seed)).MarshalBinary()) }
@@ -96,7 +96,7 @@ func TestCorruptFlipsAtTheRate(t *testing.T) {
 }
 
 func TestInstanceDependentNoiseHitsTheBorder(t *testing.T) {
-	d := must(synth.Gaussians{N: 1000}.Sample(1))
+	d := must(synth.Gaussians{Rows: 1000}.Sample(1))
 	transition := must(synth.InstanceDependent{Rate: 0.1}.For(d))
 	border, heart := make([]float64, 2), make([]float64, 2)
 	transition(border, []float64{0, 0}, 0)
@@ -113,7 +113,7 @@ func TestBadInput(t *testing.T) {
 		return err
 	}
 	fixture.Refusals{
-		"N is -1":           fixture.Err(synth.Curve{N: -1}.Sample(1)),
+		"Rows is -1":        fixture.Err(synth.Curve{Rows: -1}.Sample(1)),
 		"Noise is -1":       fixture.Err(synth.Friedman{Noise: -1}.Sample(1)),
 		"Spread is NaN":     fixture.Err(synth.Moons{Spread: math.NaN()}.Sample(1)),
 		"Classes:1":         fixture.Err(synth.Gaussians{Classes: 1}.Sample(1)),

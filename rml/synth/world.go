@@ -33,7 +33,7 @@ func (w world) sample(seed uint64) (*rml.Dataset, error) {
 	}
 	width := len(w.schema.Features)
 	if most := encode.MaxCells / width; w.rows < 1 || w.rows > most {
-		return nil, fmt.Errorf("synth: N is %d; use from 1 to %d rows", w.rows, most)
+		return nil, fmt.Errorf("synth: Rows is %d; use from 1 to %d rows", w.rows, most)
 	}
 	rng := random.New(seed, "sample", 0)
 	x, y := mat.NewDense(w.rows, width, nil), make([]float64, w.rows)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/handover"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 )
 
 // Roles override the guesses about what the columns are for. The zero value guesses
@@ -273,7 +274,7 @@ func (b *builder) matrix(variables []variable) *mat.Dense {
 			value := variables[j].value
 			for i := first; i < last; i++ {
 				v := value(i)
-				if math.Abs(v) > rml.MaxMagnitude {
+				if math.Abs(v) > limit.Magnitude {
 					v = math.NaN()
 					huge[j].Store(true)
 				}
@@ -283,9 +284,9 @@ func (b *builder) matrix(variables []variable) *mat.Dense {
 	})
 	for j, v := range variables {
 		for i := 0; huge[j].Load(); i++ {
-			if math.Abs(v.value(i)) > rml.MaxMagnitude {
+			if math.Abs(v.value(i)) > limit.Magnitude {
 				b.notices = append(b.notices, Notice{Line: b.Line(i), Column: v.column.name, Warning: true, Text: fmt.Sprintf(
-					"%s is beyond the limit of ±%g, and it and any like it are read as missing", quote(v.column.cells.Text(i)), rml.MaxMagnitude)})
+					"%s is beyond the limit of ±%g, and it and any like it are read as missing", quote(v.column.cells.Text(i)), limit.Magnitude)})
 				break
 			}
 		}
@@ -316,7 +317,7 @@ func (b *builder) weigh(d *rml.Dataset) (*rml.Dataset, error) {
 	}
 	w := make([]float64, d.Len())
 	for at, i := range d.IDs() {
-		if w[at] = q.value(i); !(w[at] >= 0 && w[at] <= rml.MaxMagnitude) || q.dates {
+		if w[at] = q.value(i); !(w[at] >= 0 && w[at] <= limit.Magnitude) || q.dates {
 			return nil, &Error{Notice{Line: b.Line(i), Column: q.name, Text: quote(q.cells.Text(i)) + " is not a weight; use a number of 0 or more"}}
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 	"github.com/rml-notebooks/robustml/rml/table"
 )
 
@@ -179,7 +180,7 @@ func TestTooManyLevels(t *testing.T) {
 	d := must(read.Dataset("y", table.Roles{Keep: []string{"town"}})).All
 	levels := d.Schema().Features[1].Levels
 	for i := range 600 { // the commonest
-		if got := levels[int(d.Row(i)[1])]; got != fmt.Sprint("t", i) || len(levels) != rml.MaxLevels {
+		if got := levels[int(d.Row(i)[1])]; got != fmt.Sprint("t", i) || len(levels) != limit.Levels {
 			t.Fatalf("row %d is in %s", i, got)
 		}
 	}

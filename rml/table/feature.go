@@ -9,6 +9,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 )
 
 // feature reads a column as an input, or says why it is left out.
@@ -72,10 +73,10 @@ func (all conventions) asNumbers(c *column) variable {
 // asCategory makes a variable of a category, with as many levels as a data set allows.
 func asCategory(c *column, levels *category) variable {
 	v := variable{column: c, value: levels.value, notices: levels.mergers(c.name)}
-	if n := len(levels.levels); n > rml.MaxLevels {
-		levels.keepCommonest(rml.MaxLevels)
+	if n := len(levels.levels); n > limit.Levels {
+		levels.keepCommonest(limit.Levels)
 		v.notices = append(v.notices, Notice{Column: c.name, Warning: true, Text: fmt.Sprintf(
-			"it has %d different values, so all but the commonest %d are read as missing", n, rml.MaxLevels)})
+			"it has %d different values, so all but the commonest %d are read as missing", n, limit.Levels)})
 	}
 	v.Feature = rml.Feature{Name: c.name, Levels: levels.names()}
 	return v
@@ -120,8 +121,8 @@ func (all conventions) textFeature(q *quantity, guessing bool) variable {
 		return leftOut(q.column, "it looks like an identifier", numericFix...)
 	case n > few && namesKey(q.name):
 		return sharedKey(q.column)
-	case n > rml.MaxLevels:
-		return leftOut(q.column, fmt.Sprintf("it has %d different values, over the limit of %d for a category", n, rml.MaxLevels), numericFix...)
+	case n > limit.Levels:
+		return leftOut(q.column, fmt.Sprintf("it has %d different values, over the limit of %d for a category", n, limit.Levels), numericFix...)
 	}
 	v := asCategory(q.column, c)
 	if n > few && numericFix != nil {

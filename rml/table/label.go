@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 	"github.com/rml-notebooks/robustml/rml/table/internal/notation"
 )
 
@@ -45,8 +46,8 @@ func (all conventions) label(c *column, task rml.Task, r role) variable {
 			return fail("no row has a label; fill some in, or choose another column")
 		case n == 1:
 			return fail(fmt.Sprintf("every label is %s, so there is nothing to learn; choose another column", quote(classes.levels[0].name)))
-		case n > rml.MaxLevels:
-			return fail(fmt.Sprintf("the label has %d classes, over the limit of %d; choose another column", n, rml.MaxLevels), regressionFix(q)...)
+		case n > limit.Levels:
+			return fail(fmt.Sprintf("the label has %d classes, over the limit of %d; choose another column", n, limit.Levels), regressionFix(q)...)
 		case task == 0 && r != categorical && n > few && 2*n > classes.known:
 			return fail(fmt.Sprintf("the label has %d different values in %d rows, as an identifier or free text does; choose another column", n, classes.known),
 				append(regressionFix(q), Fix{"task", "classification", "takes them for classes"})...)
@@ -76,7 +77,7 @@ func (all conventions) guessTask(q *quantity) (rml.Task, []Notice) {
 	low, high := math.Inf(1), math.Inf(-1)
 	for i := range all.Len() {
 		if v := q.value(i); !math.IsNaN(v) && !math.IsInf(v, 0) {
-			if seen[v] = true; v != math.Trunc(v) || len(seen) > rml.MaxLevels {
+			if seen[v] = true; v != math.Trunc(v) || len(seen) > limit.Levels {
 				return rml.Regression, nil
 			}
 			known, low, high = known+1, min(low, v), max(high, v)

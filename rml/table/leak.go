@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 	"github.com/rml-notebooks/robustml/rml/table/internal/notation"
 )
 
@@ -54,7 +55,7 @@ func leaks(d *rml.Dataset) []Notice {
 type pair struct{ x, y float64 }
 
 // missing stands for a missing value, and sorts before any other.
-const missing = -2 * rml.MaxMagnitude
+const missing = -2 * limit.Magnitude
 
 // leak says how a feature gives the label away, or returns "". The pairs are sorted.
 func leak(pairs []pair, f rml.Feature, classes []string) string {

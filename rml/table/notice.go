@@ -87,6 +87,7 @@ func (n Notice) Worded(spell func(Fix) string) string {
 // An Error is a notice that stops the work.
 type Error struct{ Notice }
 
+// Error returns the notice as a line of text.
 func (e *Error) Error() string { return "table: " + e.String() }
 
 // note adds a notice about the file while it is being read.

@@ -17,14 +17,6 @@ import (
 	"github.com/rml-notebooks/robustml/rml/table/internal/jsonl"
 )
 
-// Limits on a table. A file past one is refused as soon as that shows.
-const (
-	MaxRows    = grid.MaxRows
-	MaxColumns = grid.MaxColumns
-	MaxCells   = grid.MaxCells
-	MaxBytes   = grid.MaxBytes // once unpacked
-)
-
 // Options override the guesses about how a file is written. The zero value guesses
 // everything.
 type Options struct {

@@ -143,7 +143,7 @@ func TestFaultyFiles(t *testing.T) {
 		"binary":      {strings.Repeat("\x00\x02\x03,\n", 9), "not text"},
 		"xls":         {"\xd0\xcf\x11\xe0\xa1\xb1", "save it as a plain .xlsx"},
 		"workbook":    {"PK\x03\x04", `import _ "github.com/rml-notebooks/robustml/rml/table/xlsx"`},
-		"too wide":    {strings.Repeat("a,", table.MaxColumns+1), "limit of 50000 columns"},
+		"too wide":    {strings.Repeat("a,", 50_001), "limit of 50000 columns"},
 		"lopsided":    {strings.Repeat("a,", 9000) + strings.Repeat("\n1", 9000), "far fewer"},
 		"endless row": {"a,b\n\"" + strings.Repeat("x", 17<<20), "line 2: the row is longer than the limit"},
 		"gzip bomb":   {strings.Repeat(zipped(strings.Repeat(strings.Repeat(" ", 1023)+"\n", 1<<10)), 5000), "times its size"},

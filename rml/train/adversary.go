@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 	"github.com/rml-notebooks/robustml/rml/loss"
 )
@@ -107,8 +108,8 @@ func (a Adversary) Accuracy(ctx context.Context, model rml.Model, d *rml.Dataset
 
 func (a Adversary) check() error {
 	switch {
-	case !(a.Radius >= 0) || a.Radius > rml.MaxMagnitude:
-		return fmt.Errorf("train: the adversary's Radius is %g; use a number from 0 to %g", a.Radius, rml.MaxMagnitude)
+	case !(a.Radius >= 0) || a.Radius > limit.Magnitude:
+		return fmt.Errorf("train: the adversary's Radius is %g; use a number from 0 to %g", a.Radius, limit.Magnitude)
 	case a.Norm != LInf && a.Norm != L2:
 		return fmt.Errorf("train: there is no norm %d; use train.LInf or train.L2", a.Norm)
 	case a.Steps < 0 || a.Steps > 1000:

@@ -11,7 +11,7 @@ import (
 
 // BenchmarkFit runs 50 epochs on 14,000 rows of 16 features.
 func BenchmarkFit(b *testing.B) {
-	d := fixture.Must(synth.Gaussians{N: 14000, Features: 16}.Sample(1))
+	d := fixture.Must(synth.Gaussians{Rows: 14000, Features: 16}.Sample(1))
 	for _, c := range []struct {
 		name string
 		train.Learner

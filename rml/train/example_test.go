@@ -13,7 +13,7 @@ import (
 
 func ExampleLearner() {
 	ctx := context.Background()
-	moons, _ := synth.Moons{N: 400, Spread: 0.1}.Sample(1)
+	moons, _ := synth.Moons{Rows: 400, Spread: 0.1}.Sample(1)
 	attack := train.Adversary{Radius: 0.1, Steps: 3}
 	model, _ := train.Learner{Hidden: []int{32}, Loss: loss.Focal{Gamma: 2}, Adversary: attack}.Fit(ctx, moons)
 	accuracy, _ := attack.Accuracy(ctx, model, moons)
@@ -35,7 +35,7 @@ func ExampleLearner_ownParts() {
 	bounded := loss.OfProbability{Loss: func(p float64) float64 { return 1 - math.Sqrt(p) }}
 
 	moons, _ := synth.Moons{}.Sample(1)
-	model, history, _ := train.Learner{Loss: bounded, Weighting: trust}.Record(context.Background(), moons)
-	fmt.Println(model.Stop(), history.DataMap().Names())
+	history, _ := train.Learner{Loss: bounded, Weighting: trust}.Record(context.Background(), moons)
+	fmt.Println(history.Model.Stop(), history.DataMap().Names())
 	// Output: ran every epoch [row confidence variability aum]
 }

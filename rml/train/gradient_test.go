@@ -16,8 +16,8 @@ import (
 )
 
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
-	two, four := fixture.Must(synth.Gaussians{N: 9}.Sample(1)), fixture.Must(synth.Gaussians{N: 20, Classes: 4}.Sample(1))
-	numbers := fixture.Must(synth.Friedman{N: 9}.Sample(1))
+	two, four := fixture.Must(synth.Gaussians{Rows: 9}.Sample(1)), fixture.Must(synth.Gaussians{Rows: 20, Classes: 4}.Sample(1))
+	numbers := fixture.Must(synth.Friedman{Rows: 9}.Sample(1))
 	central, rng := &fd.Settings{Formula: fd.Central}, rand.New(rand.NewPCG(1, 2))
 	for k, c := range []struct {
 		Learner

@@ -11,14 +11,16 @@ import (
 // A History is what happened to each training row. Rows of weight zero, and those held
 // out for early stopping, are not in it.
 type History struct {
+	// Model is the one that Fit gives.
+	Model *Model
 	// IDs has each row's ID.
 	IDs []int
 	// The tables have a slice for each epoch, with an entry for each row.
 	//
-	// Loss is the plain loss after the epoch, as in weight.Row. Weight is what the
-	// weighting gave the row during it. Margin is the score of the label less the best
+	// Losses has the plain loss after the epoch, as in weight.Row. Weights has what the
+	// weighting gave the row during it. Margins has the score of the label less the best
 	// other score, or for regression minus the size of the standardised residual.
-	Loss, Weight, Margin [][]float64
+	Losses, Weights, Margins [][]float64
 	// HeldOut is the mean loss that early stopping saw after each epoch, if it was on.
 	HeldOut []float64
 }
@@ -28,9 +30,9 @@ type History struct {
 func (h *History) Frame() dataframe.DataFrame {
 	rows, epochs := []int{}, []int{}
 	losses, weights, margins := []float64{}, []float64{}, []float64{}
-	for e := range h.Loss {
-		rows, losses = append(rows, h.IDs...), append(losses, h.Loss[e]...)
-		weights, margins = append(weights, h.Weight[e]...), append(margins, h.Margin[e]...)
+	for e := range h.Losses {
+		rows, losses = append(rows, h.IDs...), append(losses, h.Losses[e]...)
+		weights, margins = append(weights, h.Weights[e]...), append(margins, h.Margins[e]...)
 		for range h.IDs {
 			epochs = append(epochs, e+1)
 		}
@@ -50,15 +52,15 @@ func (h *History) Frame() dataframe.DataFrame {
 // with no epochs gives no lines.
 func (h *History) DataMap() dataframe.DataFrame {
 	ids := h.IDs
-	if len(h.Loss) == 0 {
+	if len(h.Losses) == 0 {
 		ids = []int{}
 	}
 	confidence, variability, area := make([]float64, len(ids)), make([]float64, len(ids)), make([]float64, len(ids))
-	ps := make([]float64, len(h.Loss))
+	ps := make([]float64, len(h.Losses))
 	for i := range ids {
 		for e := range ps {
-			ps[e] = math.Exp(-h.Loss[e][i])
-			area[i] += h.Margin[e][i] / float64(len(ps))
+			ps[e] = math.Exp(-h.Losses[e][i])
+			area[i] += h.Margins[e][i] / float64(len(ps))
 		}
 		confidence[i] = stat.Mean(ps, nil)
 		variability[i] = math.Sqrt(stat.MomentAbout(2, ps, confidence[i], nil))

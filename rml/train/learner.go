@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/steps"
 	"github.com/rml-notebooks/robustml/rml/loss"
 	"github.com/rml-notebooks/robustml/rml/weight"
 )
@@ -18,9 +20,9 @@ const FullBatch = math.MaxInt
 
 // Limits on the size of a run.
 const (
-	MaxParameters = 1 << 24
-	MaxUnits      = 1 << 18 // in all the hidden layers together
-	MaxEpochs     = 1 << 24
+	maxParameters = 1 << 24
+	maxUnits      = 1 << 18 // in all the hidden layers together
+	maxEpochs     = 1 << 24
 )
 
 // ErrDiverged is the error when the loss stops being finite, or passes a million times
@@ -65,11 +67,12 @@ type Learner struct {
 	// default is none.
 	Penalty float64
 
-	// Patience turns on early stopping. The run ends when the Loss on held-out rows has
-	// not improved for this many epochs, and gives the model of its best epoch.
-	Patience int
-	// Validation is the share of the rows that early stopping holds out, by default 0.1.
+	// Validation is the share of the rows to set aside for early stopping, which setting
+	// either this or Patience turns on. The default is then 0.1.
 	Validation float64
+	// Patience is how many epochs may pass without a new least Loss on those rows before
+	// the run ends, with the model of its best epoch. The default is 10.
+	Patience int
 
 	// Unscaled leaves the features in their own units.
 	Unscaled bool
@@ -93,18 +96,18 @@ func (l Learner) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 	return models[0], nil
 }
 
-// Record is Fit that also keeps what happened to each row in each epoch. The model is
-// the same.
-func (l Learner) Record(ctx context.Context, d *rml.Dataset) (*Model, *History, error) {
+// Record is Fit that also keeps what happened to each row in each epoch.
+func (l Learner) Record(ctx context.Context, d *rml.Dataset) (*History, error) {
 	r, err := l.start(d, true)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	models, err := r.train(ctx, []int{r.Epochs})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return models[0].(*Model), r.history, nil
+	r.history.Model = models[0].(*Model)
+	return r.history, nil
 }
 
 // AtEpochs returns the ladder that is one run, read after each of these numbers of
@@ -127,7 +130,7 @@ func (l Learner) Penalties(penalties ...float64) rml.Ladder {
 // Widths returns the ladder that is l with each of the widths in all its hidden layers,
 // or in one if it has none.
 func (l Learner) Widths(widths ...int) rml.Ladder {
-	return rml.LadderOf("width", toFloats(slices.Sorted(slices.Values(widths))), func(width float64) rml.Learner {
+	return rml.LadderOf("width", ints.Floats(slices.Sorted(slices.Values(widths))), func(width float64) rml.Learner {
 		l.Hidden = slices.Repeat([]int{int(width)}, max(1, len(l.Hidden)))
 		return l
 	})
@@ -138,14 +141,11 @@ type epochLadder struct {
 	epochs  []int // rising
 }
 
-func (e epochLadder) Axis() rml.Axis { return rml.Axis{Name: "epochs", Values: toFloats(e.epochs)} }
+func (e epochLadder) Axis() rml.Axis { return rml.Axis{Name: "epochs", Values: ints.Floats(e.epochs)} }
 
 func (e epochLadder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
-	if err := e.Axis().Check(); err != nil {
+	if err := steps.CheckCounts("train", e.Axis()); err != nil {
 		return nil, err
-	}
-	if e.epochs[0] < 1 {
-		return nil, fmt.Errorf("train: the ladder has a step at %d epochs; use 1 or more", e.epochs[0])
 	}
 	e.learner.Epochs = slices.Max(e.epochs)
 	r, err := e.learner.start(d, false)
@@ -159,14 +159,6 @@ func (e epochLadder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error
 	return models, nil
 }
 
-func toFloats(values []int) []float64 {
-	out := make([]float64, len(values))
-	for i, v := range values {
-		out[i] = float64(v)
-	}
-	return out
-}
-
 // plainLoss returns the loss of plain training.
 func plainLoss(classes bool) loss.Objective {
 	if classes {
@@ -178,14 +170,17 @@ func plainLoss(classes bool) loss.Objective {
 // filled returns l with its defaults, or an error if an option is unsound.
 func (l Learner) filled(classes bool) (Learner, error) {
 	l.Epochs, l.Batch, l.Rate = cmp.Or(l.Epochs, 50), cmp.Or(l.Batch, 32), cmp.Or(l.Rate, 0.01)
+	if l.Validation != 0 || l.Patience != 0 {
+		l.Validation, l.Patience = cmp.Or(l.Validation, 0.1), cmp.Or(l.Patience, 10)
+	}
 	if l.Loss == nil {
 		l.Loss = plainLoss(classes)
 	}
 	switch {
-	case slices.ContainsFunc(l.Hidden, func(width int) bool { return width < 1 || width > MaxParameters }):
-		return l, fmt.Errorf("train: the hidden layers have the widths %v; give each from 1 to %d units", l.Hidden, MaxUnits)
-	case l.Epochs < 0 || l.Epochs > MaxEpochs:
-		return l, fmt.Errorf("train: Epochs is %d; use from 1 to %d", l.Epochs, MaxEpochs)
+	case slices.ContainsFunc(l.Hidden, func(width int) bool { return width < 1 || width > maxParameters }):
+		return l, fmt.Errorf("train: the hidden layers have the widths %v; give each from 1 to %d units", l.Hidden, maxUnits)
+	case l.Epochs < 0 || l.Epochs > maxEpochs:
+		return l, fmt.Errorf("train: Epochs is %d; use from 1 to %d", l.Epochs, maxEpochs)
 	case l.Batch < 0:
 		return l, fmt.Errorf("train: Batch is %d; use 1 or more, or train.FullBatch", l.Batch)
 	case !(l.Rate > 0) || math.IsInf(l.Rate, 1):
@@ -197,9 +192,7 @@ func (l Learner) filled(classes bool) (Learner, error) {
 	case l.Weighting != nil && l.Epochs == 1:
 		return l, errors.New("train: a weighting starts in the second epoch, and there is only one; raise Epochs")
 	case l.Patience < 0:
-		return l, fmt.Errorf("train: Patience is %d; use 1 or more, or 0 for no early stopping", l.Patience)
-	case l.Patience == 0 && l.Validation != 0:
-		return l, errors.New("train: Validation is for early stopping; set Patience too")
+		return l, fmt.Errorf("train: Patience is %d; use 1 or more", l.Patience)
 	}
 	return l, cmp.Or(l.Loss.Check(classes), l.Adversary.check())
 }

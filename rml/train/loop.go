@@ -41,8 +41,8 @@ type run struct {
 }
 
 // train runs the loop, and returns the model after each of the rising numbers of epochs.
-func (r *run) train(ctx context.Context, stages []int) (rml.Models, error) {
-	var models rml.Models
+func (r *run) train(ctx context.Context, stages []int) (rml.Stages, error) {
+	var models rml.Stages
 	done, stop := 0, Finished
 	if r.coding.constant() {
 		stop = OneAnswer
@@ -66,13 +66,13 @@ func (r *run) train(ctx context.Context, stages []int) (rml.Models, error) {
 		if done == stages[len(models)] {
 			models = append(models, r.model(done, stop))
 		}
-		rml.Report(ctx, rml.Progress{Task: "epochs", Done: done, Total: r.Epochs})
+		rml.ReportProgress(ctx, rml.Progress{Task: "epochs", Done: done, Total: r.Epochs})
 	}
 	for len(models) < len(stages) {
 		models = append(models, r.model(done, stop))
 	}
 	if done < r.Epochs {
-		rml.Report(ctx, rml.Progress{Task: "epochs", Done: r.Epochs, Total: r.Epochs})
+		rml.ReportProgress(ctx, rml.Progress{Task: "epochs", Done: r.Epochs, Total: r.Epochs})
 	}
 	return models, ctx.Err()
 }
@@ -178,7 +178,7 @@ func (r *run) observe(done int) {
 		r.weigher.observe(losses)
 	}
 	if h := r.history; h != nil {
-		h.Loss, h.Weight, h.Margin = append(h.Loss, losses), append(h.Weight, slices.Clone(r.omega)), append(h.Margin, margins)
+		h.Losses, h.Weights, h.Margins = append(h.Losses, losses), append(h.Weights, slices.Clone(r.omega)), append(h.Margins, margins)
 	}
 }
 

@@ -20,23 +20,19 @@ import (
 )
 
 // A Stop says why a run ended.
-type Stop int
+type Stop string
 
-// The reasons.
+// The reasons for stopping.
 const (
-	Finished  Stop = iota // it ran for all its epochs
-	Stalled               // early stopping saw no more improvement
-	NoWeight              // the weighting came to give every row the weight zero
-	OneAnswer             // all the labels are the same, so there was nothing to learn
+	// Finished means that every epoch was run.
+	Finished Stop = "ran every epoch"
+	// Stalled means that the held-out loss did not fall for Patience epochs.
+	Stalled Stop = "no held-out progress"
+	// NoWeight means that the weighting came to give every row the weight zero.
+	NoWeight Stop = "every weight fell to zero"
+	// OneAnswer means that all the labels are the same, so there was nothing to learn.
+	OneAnswer Stop = "all labels are the same"
 )
-
-// String describes the reason in a few words.
-func (s Stop) String() string {
-	if s < Finished || s > OneAnswer {
-		return fmt.Sprintf("Stop(%d)", int(s))
-	}
-	return [...]string{"ran every epoch", "the held-out loss stopped falling", "every weight fell to zero", "all labels are the same"}[s]
-}
 
 var errEmpty = errors.New("train: the model is empty; fit one first")
 
@@ -140,8 +136,8 @@ func (m *Model) UnmarshalBinary(data []byte) error {
 		return err
 	}
 	sizes := s.Coding.sizes(s.Hidden)
-	if !s.Coding.sound() || slices.Min(sizes) < 1 || slices.Max(sizes) > MaxParameters || countUnits(s.Hidden) > MaxUnits ||
-		len(parameters) > MaxParameters || len(parameters) != countParameters(sizes) || !finite(floats.Sum(parameters)) {
+	if !s.Coding.sound() || slices.Min(sizes) < 1 || slices.Max(sizes) > maxParameters || countUnits(s.Hidden) > maxUnits ||
+		len(parameters) > maxParameters || len(parameters) != countParameters(sizes) || !finite(floats.Sum(parameters)) {
 		return format.Damaged()
 	}
 	*m = Model{s.Coding, newNetwork(sizes, parameters), s.Epochs, s.Stop}

@@ -46,10 +46,10 @@ func (l layer) apply(out, in simd.Matrix) {
 	}
 }
 
-// countParameters returns the size of a network, or some size past MaxParameters.
+// countParameters returns the size of a network, or some size past maxParameters.
 func countParameters(sizes []int) int {
 	count := 0
-	for k := 1; k < len(sizes) && count <= MaxParameters; k++ {
+	for k := 1; k < len(sizes) && count <= maxParameters; k++ {
 		count += (sizes[k-1] + 1) * sizes[k]
 	}
 	return count

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
 	"github.com/rml-notebooks/robustml/rml/weight"
 )
@@ -66,14 +67,14 @@ func (r Refit) filled(rows int) (Refit, error) {
 func (r Refit) run(ctx context.Context, d *rml.Dataset, mayStop bool) (rml.Model, Stop, error) {
 	d, err := d.Training()
 	if err != nil {
-		return nil, Finished, err
+		return nil, "", err
 	}
 	if r, err = r.filled(d.Len()); err != nil {
-		return nil, Finished, err
+		return nil, "", err
 	}
 	w, err := newWeigher(r.Weighting, d)
 	if err != nil {
-		return nil, Finished, err
+		return nil, "", err
 	}
 	quiet, weighted, stop := rml.WithProgress(ctx, nil), d, Finished
 	for round := 0; round < r.Rounds && stop == Finished; round++ {
@@ -87,11 +88,11 @@ func (r Refit) run(ctx context.Context, d *rml.Dataset, mayStop bool) (rml.Model
 		case vanished && round > 0 && mayStop:
 			stop = NoWeight
 		case vanished && round > 0:
-			return nil, Finished, fmt.Errorf("train: round %d: %w, or call Refit.Run for the model of round %d", round+1, err, round)
+			return nil, "", fmt.Errorf("train: round %d: %w, or call Refit.Run for the model of round %d", round+1, err, round)
 		default:
-			return nil, Finished, fmt.Errorf("train: round %d: %w", round+1, err)
+			return nil, "", fmt.Errorf("train: round %d: %w", round+1, err)
 		}
-		rml.Report(ctx, rml.Progress{Task: "refits", Done: done, Total: r.Rounds})
+		rml.ReportProgress(ctx, rml.Progress{Task: "refits", Done: done, Total: r.Rounds})
 	}
 	m, err := r.fit(ctx, weighted)
 	return m, stop, err
@@ -117,7 +118,7 @@ func (r Refit) reweigh(ctx context.Context, w *weigher, d, before *rml.Dataset, 
 				weights[i] = 0
 			}
 		}
-		if slices.Max(weights) < 1/rml.MaxMagnitude {
+		if slices.Max(weights) < 1/limit.Magnitude {
 			return nil, fmt.Errorf("%w outside fold %d, which leaves nothing to fit; use a gentler scheme", weight.ErrVanished, fold+1)
 		}
 		if err := r.score(ctx, losses, d, weights, rows); err != nil {

@@ -1,7 +1,6 @@
 package train
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -23,7 +22,7 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 	}
 	split := rml.Split{Train: d}
 	if l.Patience > 0 {
-		if split, err = rml.Holdout(d, cmp.Or(l.Validation, 0.1), l.Seed); err != nil {
+		if split, err = rml.Holdout(d, l.Validation, l.Seed); err != nil {
 			return nil, fmt.Errorf("train: holding out rows for early stopping: %w", err)
 		}
 	}
@@ -42,10 +41,10 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 
 	n, sizes := split.Train.Len(), r.coding.sizes(l.Hidden)
 	switch {
-	case countParameters(sizes) > MaxParameters:
-		return nil, fmt.Errorf("train: layers of %v have over %d parameters; use narrower ones", sizes, MaxParameters)
-	case countUnits(l.Hidden) > MaxUnits:
-		return nil, fmt.Errorf("train: hidden layers of %v have over %d units; use fewer or narrower ones", l.Hidden, MaxUnits)
+	case countParameters(sizes) > maxParameters:
+		return nil, fmt.Errorf("train: layers of %v have over %d parameters; use narrower ones", sizes, maxParameters)
+	case countUnits(l.Hidden) > maxUnits:
+		return nil, fmt.Errorf("train: hidden layers of %v have over %d units; use fewer or narrower ones", l.Hidden, maxUnits)
 	case (record || l.Weighting != nil) && n*l.Epochs > encode.MaxCells:
 		return nil, fmt.Errorf("train: the losses of %d rows over %d epochs are over the limit of %d; use fewer epochs", n, l.Epochs, encode.MaxCells)
 	}

@@ -23,9 +23,9 @@ import (
 )
 
 var (
-	two     = fixture.Must(synth.Gaussians{N: 80, Features: 3}.Sample(1))
-	three   = fixture.Must(synth.Gaussians{N: 90, Classes: 3}.Sample(1))
-	numbers = fixture.Must(synth.Friedman{N: 60, Noise: 1}.Sample(1))
+	two     = fixture.Must(synth.Gaussians{Rows: 80, Features: 3}.Sample(1))
+	three   = fixture.Must(synth.Gaussians{Rows: 90, Classes: 3}.Sample(1))
+	numbers = fixture.Must(synth.Friedman{Rows: 60, Noise: 1}.Sample(1))
 )
 
 func fit(t *testing.T, l rml.Learner, d *rml.Dataset) rml.Model {
@@ -95,7 +95,7 @@ func TestNeutralSettingsArePlainTraining(t *testing.T) {
 
 // The worst point is found by trying points all round the edge of the ball.
 func TestAdversaryAgainstBruteForce(t *testing.T) {
-	moons := fixture.Must(synth.Moons{N: 60}.Sample(1))
+	moons := fixture.Must(synth.Moons{Rows: 60}.Sample(1))
 	for _, norm := range []train.Norm{train.LInf, train.L2} {
 		for tolerance, hidden := range map[float64][]int{1e-4: nil, 0.02: {8}} {
 			m := fit(t, train.Learner{Hidden: hidden, Unscaled: true}, moons)
@@ -118,23 +118,25 @@ func TestAdversaryAgainstBruteForce(t *testing.T) {
 
 func TestEarlyStoppingGivesTheBestEpoch(t *testing.T) {
 	l := train.Learner{Hidden: []int{30}, Epochs: 500, Patience: 5, Validation: 0.25}
-	m, h, err := l.Record(t.Context(), numbers)
-	if err != nil || m.Stop() != train.Stalled || m.Epochs() != floats.MinIdx(h.HeldOut)+1 || len(h.HeldOut) != m.Epochs()+5 || len(h.IDs) != 45 {
-		t.Fatalf("got %v at epoch %d, with held-out losses %v: %v", m.Stop(), m.Epochs(), h.HeldOut, err)
+	h := fixture.Must(l.Record(t.Context(), numbers))
+	m := h.Model
+	if m.Stop() != train.Stalled || m.Epochs() != floats.MinIdx(h.HeldOut)+1 || len(h.HeldOut) != m.Epochs()+5 || len(h.IDs) != 45 {
+		t.Fatalf("got %v at epoch %d, with held-out losses %v", m.Stop(), m.Epochs(), h.HeldOut)
 	}
 	short := fit(t, train.Learner{Hidden: l.Hidden, Epochs: m.Epochs()}, fixture.Must(numbers.Subset(h.IDs)))
 	fixture.Near(t, "parameters", 0, m.Frame().Col("weight").Float(), short.(*train.Model).Frame().Col("weight").Float()...)
 }
 
 func TestHistory(t *testing.T) {
-	m, h, _ := train.Learner{Epochs: 2, Weighting: weight.SelfPaced{}}.Record(t.Context(), two)
+	h := fixture.Must(train.Learner{Epochs: 2, Weighting: weight.SelfPaced{}}.Record(t.Context(), two))
+	m := h.Model
 	ps, summary := fixture.Must(rml.Likelihoods(fixture.Must(m.Predict(t.Context(), two)), two)), h.DataMap()
 	for i, p := range ps {
-		q := math.Exp(-h.Loss[0][i])
-		got := []float64{h.Loss[1][i], summary.Elem(i, 1).Float(), summary.Elem(i, 2).Float(), summary.Elem(i, 3).Float()}
+		q := math.Exp(-h.Losses[0][i])
+		got := []float64{h.Losses[1][i], summary.Elem(i, 1).Float(), summary.Elem(i, 2).Float(), summary.Elem(i, 3).Float()}
 		fixture.Near(t, "loss and data map", 1e-12, got, -math.Log(p), (p+q)/2, math.Abs(p-q)/2, math.Log(p*q/(1-p)/(1-q))/2)
-		if admitted := h.Loss[0][i] <= slices.Sorted(slices.Values(h.Loss[0]))[39]; h.Weight[1][i] != map[bool]float64{true: 2}[admitted] {
-			t.Errorf("row %d has weight %g", i, h.Weight[1][i])
+		if admitted := h.Losses[0][i] <= slices.Sorted(slices.Values(h.Losses[0]))[39]; h.Weights[1][i] != map[bool]float64{true: 2}[admitted] {
+			t.Errorf("row %d has weight %g", i, h.Weights[1][i])
 		}
 	}
 	if rows := h.Frame().Nrow(); rows != 160 {
@@ -159,7 +161,7 @@ func TestStateStaysInItsFit(t *testing.T) {
 }
 
 func TestRefitWithFoldsShedsWrongLabels(t *testing.T) {
-	clean := fixture.Must(synth.Gaussians{N: 400, Radius: 3}.Sample(1))
+	clean := fixture.Must(synth.Gaussians{Rows: 400, Radius: 3}.Sample(1))
 	noisy, _, _ := synth.Corrupt(clean, synth.Symmetric{Rate: 0.15}, 1)
 	r := train.Refit{Learner: tree.Learner{}, Weighting: weight.SelfPaced{Threshold: weight.Constant(1)}, Folds: 4}
 	score := func(l rml.Learner) float64 {
@@ -206,7 +208,7 @@ func TestBadOptions(t *testing.T) {
 		"Warmup is 50":      try(train.Learner{Warmup: 50}),
 		"second epoch":      try(train.Learner{Epochs: 1, Weighting: weight.Focal{}}),
 		"fewer epochs":      try(train.Learner{Epochs: 1e7, Weighting: weight.Focal{}}),
-		"set Patience":      try(train.Learner{Validation: 0.2}),
+		"between 0 and 1":   try(train.Learner{Validation: 2}),
 		"has classes":       try(train.Learner{Loss: loss.Huber{}}),
 		"Radius is -1":      try(train.Learner{Adversary: train.Adversary{Radius: -1}}),
 		"set Skip":          try(train.Learner{Adversary: train.Adversary{Threshold: 1}}),

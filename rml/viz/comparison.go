@@ -13,7 +13,7 @@ import (
 // against the rate of noise, with whiskers for the intervals. There is a panel for
 // each table and noise. Rates are set evenly at x = 0, 1, 2 and so on.
 //
-// With more than about five methods, [Forest] is easier to read.
+// With more than about five methods, [Intervals] is easier to read.
 func Comparison(s compare.Summary) *Figure {
 	methods := distinct(s.Estimates, methodOf)
 	return summaryPanels("Comparison", s, 3, func(fig *Figure, estimates []compare.Estimate) {
@@ -45,15 +45,15 @@ func Comparison(s compare.Summary) *Figure {
 	})
 }
 
-// Forest plots the same as [Comparison], with a line of the plot for each method, the
+// Intervals plots the same as [Comparison], with a line of the plot for each method, the
 // first at the top, and a marker for each rate.
-func Forest(s compare.Summary) *Figure {
+func Intervals(s compare.Summary) *Figure {
 	methods, rates := distinct(s.Estimates, methodOf), slices.Sorted(slices.Values(distinct(s.Estimates, rateOf)))
 	at := make([]float64, len(methods))
 	for k := range at {
 		at[k] = float64(-k)
 	}
-	fig := summaryPanels("Forest", s, 2, func(fig *Figure, estimates []compare.Estimate) {
+	fig := summaryPanels("Intervals", s, 2, func(fig *Figure, estimates []compare.Estimate) {
 		fig.YTicks(at, methods...).YLim(0.4-float64(len(methods)), 0.6).Labels(measureOf(s), "")
 		if s.Baseline != "" {
 			fig.Add(VLine(0).Dash(Solid).Width(0.6))

@@ -22,8 +22,8 @@ func TestComparisonsDrawEachInterval(t *testing.T) {
 		d := sh.points[1].Sub(sh.points[0])
 		return d.X + d.Y
 	}
-	lines, forest := record(t, Comparison(summary)), record(t, Forest(summary))
-	for _, s := range []*sheet{lines, forest} {
+	lines, intervals := record(t, Comparison(summary)), record(t, Intervals(summary))
+	for _, s := range []*sheet{lines, intervals} {
 		s.checkTidy(t)
 		for _, want := range []string{"accuracy − plain", "Higher is better", "Failed runs", "too few"} {
 			if !strings.Contains(s.text(), want) {
@@ -34,11 +34,11 @@ func TestComparisonsDrawEachInterval(t *testing.T) {
 	if short, long := lines.drawn(palette[0], false)[0], lines.drawn(palette[1], false)[0]; !near(3*length(short), length(long)) {
 		t.Errorf("Comparison: whiskers %v and %v, want one three times the other", short.points, long.points)
 	}
-	whiskers := forest.drawn(palette[0], false)
+	whiskers := intervals.drawn(palette[0], false)
 	if short, long := whiskers[0], whiskers[1]; !near(3*length(short), length(long)) || short.points[0].Y <= long.points[0].Y {
-		t.Errorf("Forest: whiskers %v and %v, want the lower three times the upper", short.points, long.points)
+		t.Errorf("Intervals: whiskers %v and %v, want the lower three times the upper", short.points, long.points)
 	}
-	if _, err := Forest(compare.Summary{}).PNG(); err == nil || !strings.Contains(err.Error(), "no estimates") {
+	if _, err := Intervals(compare.Summary{}).PNG(); err == nil || !strings.Contains(err.Error(), "no estimates") {
 		t.Errorf("got the error %v", err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 )
 
 // Scatter plots the rows of d by two named columns, each a feature or the
@@ -57,7 +58,7 @@ func predictor(m rml.Model) func(x, y []float64) ([]float64, error) {
 		grid := mat.NewDense(len(x), 2, nil)
 		// A view may reach a little beyond the numbers that a data set may hold.
 		grid.Apply(func(i, j int, _ float64) float64 {
-			return max(-rml.MaxMagnitude, min(rml.MaxMagnitude, [2]float64{x[i], y[i]}[j]))
+			return max(-limit.Magnitude, min(limit.Magnitude, [2]float64{x[i], y[i]}[j]))
 		}, grid)
 		d, err := rml.New(m.Schema(), grid, nil)
 		if err != nil {

@@ -12,7 +12,7 @@ import (
 )
 
 // Auto leaves one of a pair of limits to the figure.
-var Auto = math.Inf(1)
+const Auto = math.MaxFloat64
 
 // A Figure is a plot, or a grid of plots, ready to be shown or saved.
 //
@@ -171,7 +171,7 @@ func (f *Figure) ColourLim(lo, hi float64) *Figure {
 }
 
 func (f *Figure) limit(method string, l *limits, lo, hi float64) *Figure {
-	*l = limits{lo, hi, axis.Finite(lo), axis.Finite(hi)}
+	*l = limits{lo, hi, axis.Finite(lo) && lo != Auto, axis.Finite(hi) && hi != Auto}
 	if math.IsNaN(lo) || math.IsNaN(hi) || l.hasLo && l.hasHi && lo > hi {
 		return f.fail("%s is %v to %v; give two numbers or viz.Auto, the lesser first", method, lo, hi)
 	}

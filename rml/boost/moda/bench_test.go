@@ -104,7 +104,7 @@ func choose(b *testing.B, d *rml.Dataset) (best Learner) {
 		{Oracle: Neighbours{}, Shrinkage: 0.2},
 		{Oracle: BranchingProgram{}, Shrinkage: 0.2, MinLeaf: 5},
 	} {
-		for step, p := range must(must(l.Ladder(rounds...).Fit(b.Context(), split.Train)).Predict(b.Context(), split.Test)) {
+		for step, p := range must(must(l.AtRounds(rounds...).Fit(b.Context(), split.Train)).Predict(b.Context(), split.Test)) {
 			if cost := must(rml.SquaredError(p, split.Test)); cost < least {
 				best, least = l, cost
 				best.Rounds = rounds[step]

@@ -31,7 +31,7 @@ func (l Learner) boost(s *State) Stop {
 		case s.meanWeight < vanished:
 			return WeightsVanished
 		case s.heldOut != nil && s.Round()-s.heldOut.best >= l.Patience:
-			return NoProgress
+			return Stalled
 		case s.Round() == l.Rounds:
 			return RoundLimit
 		}

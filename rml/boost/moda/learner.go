@@ -16,12 +16,11 @@ import (
 	"github.com/rml-notebooks/robustml/rml/loss"
 )
 
-const (
-	// Exact is the value of [Learner.Bins] that lets a stump cut between any two values.
-	Exact = math.MaxInt
-	// MaxRounds is the most rounds of one run.
-	MaxRounds = 1_000_000
-)
+// Exact is the value of [Learner.Bins] that lets a stump cut between any two values.
+const Exact = math.MaxInt
+
+// maxRounds is the most rounds of one run.
+const maxRounds = 1_000_000
 
 // A Learner runs ModaBoost. The zero value grows an alternating tree for 100 rounds
 // under log loss.
@@ -50,10 +49,11 @@ type Learner struct {
 	// divides a number. The default is 128. See also [Exact].
 	Bins int
 
-	// Holdout is the share of rows to set aside for early stopping. If it is not
-	// zero, the model is cut back to the round whose posterior has the least squared
-	// error on those rows. With many classes, each stops by itself.
-	Holdout float64
+	// Validation is the share of the rows to set aside for early stopping, which setting
+	// either this or Patience turns on. The default is then 0.1. The model is cut back to
+	// the round whose posterior has the least squared error on those rows. With many
+	// classes, each stops by itself.
+	Validation float64
 	// Patience is how many rounds may pass without a new least held-out error before
 	// the run stops. The default is 20.
 	Patience int
@@ -94,9 +94,9 @@ func (l Learner) fit(ctx context.Context, d *rml.Dataset) (*Model, error) {
 		return nil, fmt.Errorf("moda: ModaBoost needs classes, and the label %q is a number; read it with rml.As(rml.Classification), or use another learner", s.Label)
 	}
 	split := rml.Split{Train: d}
-	if l.Holdout != 0 {
-		if split, err = rml.Holdout(d, l.Holdout, l.Seed); err != nil {
-			return nil, fmt.Errorf("moda: Holdout: %w", err)
+	if l.Validation != 0 {
+		if split, err = rml.Holdout(d, l.Validation, l.Seed); err != nil {
+			return nil, fmt.Errorf("moda: Validation: %w", err)
 		}
 	}
 	data, positives := newSample(split), positives(d.Schema())
@@ -135,7 +135,7 @@ func progress(ctx context.Context, total int) func(rounds int) {
 		mu.Lock()
 		defer mu.Unlock()
 		if done += rounds; rounds > 0 && ctx.Err() == nil {
-			rml.Report(ctx, rml.Progress{Task: "rounds of ModaBoost", Done: done, Total: total})
+			rml.ReportProgress(ctx, rml.Progress{Task: "rounds of ModaBoost", Done: done, Total: total})
 		}
 	}
 }
@@ -160,8 +160,8 @@ func (l Learner) settled() (Learner, error) {
 		}
 	}
 	switch {
-	case l.Rounds < 0 || l.Rounds > MaxRounds:
-		return l, fmt.Errorf("moda: Rounds is %d; use from 1 to %d", l.Rounds, MaxRounds)
+	case l.Rounds < 0 || l.Rounds > maxRounds:
+		return l, fmt.Errorf("moda: Rounds is %d; use from 1 to %d", l.Rounds, maxRounds)
 	case !(l.MinEdge >= 0 && l.MinEdge <= 1):
 		return l, fmt.Errorf("moda: MinEdge is %g; an edge lies between 0 and 1", l.MinEdge)
 	case !(l.Shrinkage >= 0 && l.Shrinkage <= 1):
@@ -172,10 +172,13 @@ func (l Learner) settled() (Learner, error) {
 		return l, fmt.Errorf("moda: Bins is %d; use at least 2, or moda.Exact", l.Bins)
 	case l.Patience < 0:
 		return l, fmt.Errorf("moda: Patience is %d; use a positive number of rounds", l.Patience)
-	case l.Holdout == 0 && (l.Patience != 0 || l.Seed != 0):
-		return l, errors.New("moda: Patience and Seed are for early stopping; set Holdout too, or leave them unset")
+	case l.Validation == 0 && l.Patience == 0 && l.Seed != 0:
+		return l, errors.New("moda: Seed is for early stopping; set Validation too, or leave it unset")
 	}
 	l.Rounds, l.MinEdge, l.Shrinkage = cmp.Or(l.Rounds, 100), cmp.Or(l.MinEdge, 1e-10), cmp.Or(l.Shrinkage, 1)
-	l.Bins, l.Patience = cmp.Or(l.Bins, 128), cmp.Or(l.Patience, 20)
+	l.Bins = cmp.Or(l.Bins, 128)
+	if l.Validation != 0 || l.Patience != 0 {
+		l.Validation, l.Patience = cmp.Or(l.Validation, 0.1), cmp.Or(l.Patience, 20)
+	}
 	return l, nil
 }

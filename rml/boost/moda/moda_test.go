@@ -46,7 +46,7 @@ func TestConformance(t *testing.T) {
 		}
 		t.Run(fmt.Sprintf("%T %v", l.Oracle, l.Loss), func(t *testing.T) {
 			t.Parallel()
-			learnertest.Suite{Learner: l, ClassesOnly: true, Ladders: []learnertest.Ladder{{Ladder: l.Ladder(1, 2, 7, 20), At: at}}}.Run(t)
+			learnertest.Suite{Learner: l, ClassesOnly: true, Ladders: []learnertest.Ladder{{Ladder: l.AtRounds(1, 2, 7, 20), At: at}}}.Run(t)
 		})
 	}
 }
@@ -173,7 +173,8 @@ func TestReasonsForStopping(t *testing.T) {
 		{Learner{Oracle: Tree{}}, xor, NoEdge},
 		{Learner{Oracle: everywhere{}}, xor, NoEdge},
 		{Learner{Oracle: Linear{}, MinEdge: 0.2}, moons, NoEdge},
-		{Learner{Holdout: 0.3, Patience: 2}, moons, NoProgress},
+		{Learner{Validation: 0.3, Patience: 2}, moons, Stalled},
+		{Learner{Patience: 2}, moons, Stalled},
 	} {
 		if got := run(c.Learner, c.d).Trace().Stop; got != c.want {
 			t.Errorf("%+v stopped with %v, want %v", c.Learner, got, c.want)
@@ -182,10 +183,10 @@ func TestReasonsForStopping(t *testing.T) {
 }
 
 func TestEarlyStoppingKeepsTheBestRound(t *testing.T) {
-	d := must(synth.Moons{N: 400, Spread: 0.5}.Sample(0))
+	d := must(synth.Moons{Rows: 400, Spread: 0.5}.Sample(0))
 	split := must(rml.Holdout(d, 0.25, 7))
 	for name, o := range architectures {
-		h := run(Learner{Oracle: o, Shrinkage: 0.5, Holdout: 0.25, Seed: 7}, d)
+		h := run(Learner{Oracle: o, Shrinkage: 0.5, Validation: 0.25, Seed: 7}, d)
 		whole := run(Learner{Oracle: o, Shrinkage: 0.5, Rounds: len(h.trace.Steps)}, split.Train)
 		var want []float64
 		for n := range whole.Rounds() {
@@ -276,7 +277,7 @@ func TestWalkDescribesTheModel(t *testing.T) {
 
 func TestTheNumberOfCoresChangesNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	d := must(synth.Gaussians{N: 8000, Classes: 3, Features: 5}.Sample(0))
+	d := must(synth.Gaussians{Rows: 8000, Classes: 3, Features: 5}.Sample(0))
 	on := func(cores int) []byte {
 		runtime.GOMAXPROCS(cores)
 		return must(must(Learner{Rounds: 30, Shrinkage: 0.1}.Fit(t.Context(), d)).(*Model).MarshalBinary())
@@ -314,18 +315,18 @@ func TestRefusals(t *testing.T) {
 		"Bins is 1":                   fit(Learner{Bins: 1}),
 		"K is -1":                     fit(Learner{Oracle: Neighbours{K: -1}}),
 		"unknown Criterion":           fit(Learner{Oracle: Tree{7}}),
-		"between 0 and 1":             fit(Learner{Holdout: 1}),
-		"set Holdout too":             fit(Learner{Patience: 5}),
+		"between 0 and 1":             fit(Learner{Validation: 1}),
+		"set Validation too":          fit(Learner{Seed: 5}),
 		"moda.Linear does not use":    fit(Learner{Oracle: Linear{}, MinLeaf: 5}),
 		"for its own weak learner":    fit(Learner{Oracle: optimum, Weak: Stumps{}}),
 		"leave them or Weak unset":    fit(Learner{Oracle: &Linear{Newton: true}, Weak: Stumps{}}),
-		"lower Rounds or Bins":        fit(Learner{Rounds: MaxRounds}),
+		"lower Rounds or Bins":        fit(Learner{Rounds: maxRounds}),
 		"is +Inf at row 0":            fit(Learner{Weak: always{Func(func([]float64) float64 { return math.Inf(1) })}}),
 		"rescale the features":        fit(Learner{Weak: always{Func(func(x []float64) float64 { return 1e-300 * x[0] })}}),
 		"Run needs two classes":       fixture.Err(Learner{}.Run(ctx, must(synth.Gaussians{Classes: 3}.Sample(0)))),
-		"has no steps":                fixture.Err(Learner{}.Ladder().Fit(ctx, d)),
-		"a step at 0 rounds":          fixture.Err(Learner{}.Ladder(0, 1).Fit(ctx, d)),
-		"sets the rounds itself":      fixture.Err(Learner{Holdout: 0.2}.Ladder(1).Fit(ctx, d)),
+		"has no steps":                fixture.Err(Learner{}.AtRounds().Fit(ctx, d)),
+		"a step at 0 rounds":          fixture.Err(Learner{}.AtRounds(0, 1).Fit(ctx, d)),
+		"sets the rounds itself":      fixture.Err(Learner{Validation: 0.2}.AtRounds(1).Fit(ctx, d)),
 		"a loss of your own":          store(Learner{Loss: must(loss.Square.Partials().Proper()), Rounds: 2}),
 		"a region of your own":        store(Learner{Oracle: script{{0: 1}}}),
 		"weak hypothesis of your own": store(Learner{Weak: always{Split(func(x []float64) bool { return x[0] < 0 })}}),

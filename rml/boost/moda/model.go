@@ -3,7 +3,6 @@ package moda
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -11,6 +10,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/steps"
 )
 
 var errEmpty = errors.New("moda: the model is empty; fit one first")
@@ -46,7 +46,7 @@ func (m *Model) Complexity() float64 {
 //
 // Under an asymmetric loss, the likelier class is not always the sign of H.
 func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, error) {
-	return batch.Only(m.predict(ctx, d, []int{MaxRounds}))
+	return batch.Only(m.predict(ctx, d, []int{maxRounds}))
 }
 
 // predict reads each row's scores after each of the rounds, which rise.
@@ -100,9 +100,9 @@ func (m *Model) normalise(posteriors []float64) {
 	}
 }
 
-// Ladder returns the ladder that is l with each of these numbers in place of Rounds.
+// AtRounds returns the ladder that is l with each of these numbers in place of Rounds.
 // A round never depends on those after it, so one run holds them all.
-func (l Learner) Ladder(rounds ...int) rml.Ladder {
+func (l Learner) AtRounds(rounds ...int) rml.Ladder {
 	return ladder{l, slices.Sorted(slices.Values(rounds))}
 }
 
@@ -116,14 +116,11 @@ func (l ladder) Axis() rml.Axis {
 }
 
 func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
-	if err := l.Axis().Check(); err != nil {
+	if err := steps.CheckCounts("moda", l.Axis()); err != nil {
 		return nil, err
 	}
-	if l.rounds[0] < 1 {
-		return nil, fmt.Errorf("moda: the ladder has a step at %d rounds; use at least 1", l.rounds[0])
-	}
-	if l.learner.Holdout != 0 {
-		return nil, fmt.Errorf("moda: a ladder sets the rounds itself, but Holdout is %g; leave it unset", l.learner.Holdout)
+	if l.learner.Validation != 0 || l.learner.Patience != 0 {
+		return nil, errors.New("moda: a ladder sets the rounds itself, so it cannot stop early; leave Validation and Patience unset")
 	}
 	l.learner.Rounds = l.rounds[len(l.rounds)-1]
 	m, err := l.learner.fit(ctx, d)

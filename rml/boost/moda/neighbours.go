@@ -86,7 +86,7 @@ func (o Neighbours) reaches(s *State) ([][]int, error) {
 		for _, j := range p.nearest(s.x[rows[0]]) {
 			reaches[j] = append(reaches[j], rows...)
 		}
-		rml.Report(s.ctx, rml.Progress{Task: "neighbourhoods", Done: n + 1, Total: len(copies)})
+		rml.ReportProgress(s.ctx, rml.Progress{Task: "neighbourhoods", Done: n + 1, Total: len(copies)})
 	}
 	s.Prototypes = p
 	return reaches, nil

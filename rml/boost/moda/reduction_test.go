@@ -71,7 +71,7 @@ func TestReductionsAgreeWithScikitLearn(t *testing.T) {
 }
 
 func TestLeavesHoldClassFrequenciesUnderEveryLoss(t *testing.T) {
-	d := must(synth.Moons{N: 300}.Sample(0))
+	d := must(synth.Moons{Rows: 300}.Sample(0))
 	for _, l := range append(loss.Propers(), must(loss.Arctan.Partials().Proper())) {
 		leaves := map[float64][]float64{}
 		for i, z := range scores(run(Learner{Loss: l, Oracle: Tree{}, Rounds: 12}, d), d) {
@@ -164,7 +164,7 @@ func bruteForce(s *State, rows []int, oneAlpha bool) (best float64) {
 
 func TestOraclesChooseTheBestOfAllRegions(t *testing.T) {
 	for seed := range uint64(3) {
-		d := must(synth.Gaussians{N: 70, Features: 3, Radius: 0.3}.Sample(seed))
+		d := must(synth.Gaussians{Rows: 70, Features: 3, Radius: 0.3}.Sample(seed))
 		for _, l := range []Learner{
 			{Oracle: audited{AlternatingTree{}, t}, Weak: Stumps{Squares}, Rounds: 25, Shrinkage: 0.5},
 			{Oracle: audited{BranchingProgram{}, t}, Rounds: 12},

@@ -1,7 +1,6 @@
 package moda
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/go-gota/gota/dataframe"
@@ -10,26 +9,24 @@ import (
 	"github.com/rml-notebooks/robustml/rml/loss"
 )
 
-// A Stop is the reason that a run ended.
-type Stop int
+// A Stop says why a run ended.
+type Stop string
 
-// The reasons.
+// The reasons for stopping.
 const (
-	RoundLimit      Stop = iota + 1 // it took all its rounds
-	WeightsVanished                 // the mean weight fell below 10⁻⁹: the rows are fitted
-	NoEdge                          // the weak learner fell short of MinEdge in the last region offered
-	NoRegion                        // the oracle had nothing more to offer
-	NoProgress                      // the held-out error did not fall for Patience rounds
-	NoRows                          // the class, one of many, has no training rows
+	// RoundLimit means that every round was run.
+	RoundLimit Stop = "round limit"
+	// WeightsVanished means that the mean weight fell below 10⁻⁹: the rows are fitted.
+	WeightsVanished Stop = "weights vanished"
+	// NoEdge means that the weak learner fell short of MinEdge in the last region offered.
+	NoEdge Stop = "no edge"
+	// NoRegion means that the oracle had nothing more to offer.
+	NoRegion Stop = "no region"
+	// Stalled means that the held-out error did not fall for Patience rounds.
+	Stalled Stop = "no held-out progress"
+	// NoRows means that the class, one of many, has no training rows.
+	NoRows Stop = "no rows"
 )
-
-// String gives the reason in a few words.
-func (s Stop) String() string {
-	if s < RoundLimit || s > NoRows {
-		return fmt.Sprintf("Stop(%d)", int(s))
-	}
-	return [...]string{"round limit", "weights vanished", "no edge", "no region", "no held-out progress", "no rows"}[s-1]
-}
 
 // A Trace is the record of a run. Its means and shares count rows by their weight.
 type Trace struct {

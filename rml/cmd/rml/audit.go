@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/rml-notebooks/robustml/rml/audit"
-	"github.com/rml-notebooks/robustml/rml/table"
 )
 
 type auditCommand struct {
@@ -63,7 +63,7 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 
 	f := findings{r, t}
 	if c.Out == "" {
-		summary, err := f.summary(ctx, int(min(c.Show, table.MaxRows)))
+		summary, err := f.summary(ctx, int(min(c.Show, math.MaxInt32)))
 		if a.erase(); err == nil {
 			_, err = fmt.Fprintln(a.stdout, summary)
 		}

@@ -114,7 +114,7 @@ func (f findings) nearest(ctx context.Context, suspects []audit.Row) ([]string, 
 			each = append(each, fmt.Sprintf("%d (%s)", f.table.Line(n.ID), f.label(n.Label)))
 		}
 		words[row.ID] = "lines " + strings.Join(each, ", ")
-		rml.Report(ctx, rml.Progress{Task: "finding nearest rows", Done: i + 1, Total: len(suspects)})
+		rml.ReportProgress(ctx, rml.Progress{Task: "finding nearest rows", Done: i + 1, Total: len(suspects)})
 	}
 	return words, nil
 }

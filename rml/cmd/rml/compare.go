@@ -12,6 +12,10 @@ import (
 	"github.com/rml-notebooks/robustml/rml/compare"
 )
 
+// usualRows is the most rows on which to compare every method, unless there is time to
+// spare. The cost of the SVMs and of neighbours grows as the square of the rows.
+const usualRows = 5000
+
 type compareCommand struct {
 	input
 	Noise     []float64 `placeholder:"RATE" help:"Damage this share of the training labels, such as 0.2, or 0,0.2,0.4 for each in turn. The default is none."`
@@ -94,7 +98,7 @@ func (c *compareCommand) prepare(ctx context.Context, a *app) (w comparison, err
 			return w, err
 		}
 	}
-	rows := catalogue.UsualRows
+	rows := usualRows
 	if c.Rows != nil {
 		rows = cmp.Or(int(*c.Rows), d.Len())
 	}
@@ -104,7 +108,7 @@ func (c *compareCommand) prepare(ctx context.Context, a *app) (w comparison, err
 		}
 		a.say("note: to save time, the methods are compared on a random %d of the %d rows; to use them all, pass --rows 0, and perhaps fewer --methods", d.Len(), all)
 	}
-	w.options.Seeds = cmp.Or(int(c.Splits), catalogue.Seeds(d.Len()))
+	w.options.Splits = cmp.Or(int(c.Splits), catalogue.Splits(d.Len()))
 	// Shards may read copies of the file under different names, so it is named for its label.
 	w.tables = []compare.Table{{Name: d.Schema().Label, Data: d}}
 	return w, nil

@@ -47,7 +47,7 @@ var ladders = []ladderKind{
 	{"svm", "cost", "0.01:100:log9", positive, classesOnly, listed(svm.Learner{}.Costs)},
 	{"svm", "lambda", "1:100000:log11", positive, classesOnly, listed(svm.Learner{}.Lambdas)},
 	{"nu-svm", "nu", "0.1:0.9:0.1", shares, classesOnly, listed(svm.Nu{Clamp: true}.Nus)},
-	{"adaboost", "rounds", "1:256:log9", counts, classesOnly, counted(boost.Rounds)},
+	{"adaboost", "rounds", "1:256:log9", counts, classesOnly, counted(boost.AtRounds)},
 	{"modaboost-linear", "rounds", "1:128:log8", counts, classesOnly, boosted(moda.Linear{})},
 	{"modaboost-tree", "rounds", "1:64:log7", counts, classesOnly, boosted(moda.Tree{})},
 	{"modaboost-alternating", "rounds", "1:64:log7", counts, classesOnly, boosted(moda.AlternatingTree{})},
@@ -66,7 +66,7 @@ func sizes(extra bool) maker {
 	}
 }
 
-func boosted(o moda.Oracle) maker { return counted(moda.Learner{Oracle: o}.Ladder) }
+func boosted(o moda.Oracle) maker { return counted(moda.Learner{Oracle: o}.AtRounds) }
 
 func listed(ladder func(...float64) rml.Ladder) maker {
 	return func(v []float64, _ uint64) rml.Ladder { return ladder(v...) }
@@ -110,7 +110,7 @@ func (l someSteps) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) 
 	if err != nil {
 		return nil, err
 	}
-	models := make(rml.Models, len(l.values))
+	models := make(rml.Stages, len(l.values))
 	for step, v := range l.values {
 		models[step] = staged.Model(int(v - l.values[0]))
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 )
 
 // maxSteps is the most steps of a ladder.
@@ -25,8 +26,8 @@ type domain struct {
 var (
 	depths    = domain{0, maxSteps - 1, true, "whole numbers from 0 to 999"}
 	counts    = domain{1, 1e6, true, "whole numbers from 1 to a million"}
-	penalties = domain{0, rml.MaxMagnitude, false, "numbers from 0 to 1e50"}
-	positive  = domain{math.SmallestNonzeroFloat64, rml.MaxMagnitude, false, "positive numbers up to 1e50"}
+	penalties = domain{0, limit.Magnitude, false, "numbers from 0 to 1e50"}
+	positive  = domain{math.SmallestNonzeroFloat64, limit.Magnitude, false, "positive numbers up to 1e50"}
 	shares    = domain{math.SmallestNonzeroFloat64, 1, false, "positive numbers up to 1"}
 )
 

@@ -192,7 +192,9 @@ func describeRun(run *slurm.Run, s slurm.Status) string {
 }
 
 func wait(ctx context.Context, a *app, run *slurm.Run) error {
-	s, err := run.Wait(ctx, func(ended int) { rml.Report(ctx, rml.Progress{Task: "of the shards", Done: ended, Total: run.Shards}) })
+	s, err := run.Wait(ctx, func(ended int) {
+		rml.ReportProgress(ctx, rml.Progress{Task: "of the shards", Done: ended, Total: run.Shards})
+	})
 	if err != nil {
 		a.warn("the jobs go on; to wait for them again, run rml submit --wait --dir %s", shellQuote(run.Dir))
 		return err

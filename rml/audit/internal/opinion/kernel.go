@@ -77,7 +77,7 @@ func (k kernel) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense,
 			for rows := range slices.Chunk(c.others, k.cell) {
 				keep(rows, fit.at(gather(t.tamed, rows, scales)))
 			}
-			rml.Report(ctx, rml.Progress{Done: int(done.Add(int64(len(c.labelled)))), Total: len(folds) * t.data.Len()})
+			rml.ReportProgress(ctx, rml.Progress{Done: int(done.Add(int64(len(c.labelled)))), Total: len(folds) * t.data.Len()})
 			return nil
 		})
 	})

@@ -14,7 +14,7 @@ import (
 )
 
 func friedman(n int) *Table {
-	return fixture.Must(NewTable(fixture.Must(synth.Friedman{N: n}.Sample(1))))
+	return fixture.Must(NewTable(fixture.Must(synth.Friedman{Rows: n}.Sample(1))))
 }
 
 func TestHeldOutEqualsRefitting(t *testing.T) {

@@ -111,7 +111,7 @@ func (m *meter) set(family, percent int) {
 	defer m.mu.Unlock()
 	if gain := percent - m.percent[family]; gain > 0 {
 		m.percent[family], m.sum = percent, m.sum+gain
-		rml.Report(m.ctx, rml.Progress{Task: "asking the models", Done: m.sum, Total: 100 * len(m.percent)})
+		rml.ReportProgress(m.ctx, rml.Progress{Task: "asking the models", Done: m.sum, Total: 100 * len(m.percent)})
 	}
 }
 
@@ -162,7 +162,7 @@ func (f folded) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense,
 		for at, row := range fold.test {
 			out.SetRow(row, p.Values.RawRowView(at))
 		}
-		rml.Report(ctx, rml.Progress{Done: i + 1, Total: len(folds)})
+		rml.ReportProgress(ctx, rml.Progress{Done: i + 1, Total: len(folds)})
 	}
 	return out, nil
 }

@@ -29,7 +29,7 @@ func main() {
 		compare.Fixed("literal", lib.Constant{Value: func() float64 { return 10 }}),
 		compare.Fixed("package", lib.Constant{Value: lib.Hundred}),
 		// more
-	}, compare.Options{Seeds: 1, Store: "store"})
+	}, compare.Options{Splits: 1, Store: "store"})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -28,9 +28,9 @@ func (f figure) PNG() ([]byte, error) {
 }
 
 func work() {
-	rml.Report(ctx, rml.Progress{Task: "<b>sweep", Done: 0, Total: 3})
+	rml.ReportProgress(ctx, rml.Progress{Task: "<b>sweep", Done: 0, Total: 3})
 	time.Sleep(600 * time.Millisecond)
-	rml.Report(ctx, rml.Progress{Task: "<b>sweep", Done: 1, Total: 3})
+	rml.ReportProgress(ctx, rml.Progress{Task: "<b>sweep", Done: 1, Total: 3})
 }
 
 func main() {
