@@ -3,6 +3,7 @@ package compare
 import (
 	"context"
 	"math"
+	"os"
 	"slices"
 	"testing"
 
@@ -87,7 +88,7 @@ func (o oneFeature) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) 
 }
 
 func TestStoredFit(t *testing.T) {
-	if f, ok := load("testdata/fit.v1", 2); !ok || f.Validation != 0.75 || !slices.Equal(f.Test, []float64{0.875, 0.1}) {
+	if f, ok := decodeFit("fit.v1", fixture.Must(os.ReadFile("testdata/fit.v1")), 2); !ok || f.Validation != 0.75 || !slices.Equal(f.Test, []float64{0.875, 0.1}) {
 		t.Errorf("got %+v, %v", f, ok)
 	}
 }

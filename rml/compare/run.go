@@ -105,7 +105,7 @@ func (p plan) fitAll(ctx context.Context, runs []run, s *store) ([][]fit, error)
 			j, fits := runs[next].method, all[next]
 			for i, setting := range p.settings(p.methods[j], t.seed) {
 				team.Go(func() (err error) {
-					if fits[i], err = p.fitOnce(teamCtx, p.methods[j].Grid[setting].Learner, rows, shelf.path(j, setting)); err == nil {
+					if fits[i], err = p.fitOnce(teamCtx, p.methods[j].Grid[setting].Learner, rows, shelf.slot(j, setting)); err == nil {
 						advance()
 					}
 					return err
@@ -117,18 +117,18 @@ func (p plan) fitAll(ctx context.Context, runs []run, s *store) ([][]fit, error)
 	return all, cmp.Or(ctx.Err(), err)
 }
 
-// fitOnce returns the fit that is stored at path, or else makes it and stores it.
+// fitOnce returns the fit that is in the slot, or else makes it and stores it.
 // A failure is not stored, since its cause may pass.
-func (p plan) fitOnce(ctx context.Context, l rml.Learner, rows parts, path string) (fit, error) {
+func (p plan) fitOnce(ctx context.Context, l rml.Learner, rows parts, s *slot) (fit, error) {
 	if err := ctx.Err(); err != nil {
 		return fit{}, err
 	}
-	if f, ok := load(path, len(p.Metrics)); ok {
+	if f, ok := s.load(len(p.Metrics)); ok {
 		return f, nil
 	}
 	f := p.fit(ctx, l, rows)
 	if f.err != nil || ctx.Err() != nil { // a learner that is told to stop may return half a model
 		return f, ctx.Err()
 	}
-	return f, save(path, f)
+	return f, s.save(f)
 }

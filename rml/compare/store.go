@@ -2,35 +2,34 @@ package compare
 
 import (
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/cache"
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
 	"github.com/rml-notebooks/robustml/rml/internal/fingerprint"
 )
 
+// defaultLimit is the room, in bytes, to which a comparison cuts the default store before it starts.
+const defaultLimit = 1 << 30
+
 // DefaultStore returns a folder for [Options.Store], under RML_CACHE or else the
-// user's cache folder. It may be deleted at any time.
+// user's cache folder. It may be deleted at any time. Past 1 GB, the fits used
+// longest ago are removed from it; from any other folder, none ever is.
 func DefaultStore() (string, error) {
-	if root := os.Getenv("RML_CACHE"); root != "" {
-		return filepath.Join(root, "compared"), nil
-	}
-	cache, err := os.UserCacheDir()
+	dir, err := cache.Dir("compared")
 	if err != nil {
-		return "", fmt.Errorf("compare: no cache folder; set RML_CACHE: %w", err)
+		return "", fmt.Errorf("compare: %w", err)
 	}
-	return filepath.Join(cache, "robustml", "compared"), nil
+	return dir, nil
 }
 
 // A store is a folder with a file for each fit, named by a hash of all that the fit
-// depends on. Files are written in one step, so processes may share it without locks.
-// The nil store keeps nothing.
+// depends on. The nil store keeps nothing.
 type store struct {
-	dir      string
+	files    cache.Folder
 	metrics  fingerprint.Sum
 	learners [][]fingerprint.Sum // by method and setting
 }
@@ -39,7 +38,8 @@ func openStore(ctx context.Context, p plan) (*store, error) {
 	if p.Store == "" {
 		return nil, nil
 	}
-	s, program := &store{dir: p.Store}, fingerprint.Running(ctx)
+	s := &store{files: cache.Folder{Dir: p.Store, Extension: ".fit", Shared: true}}
+	program := fingerprint.Running(ctx)
 	var metrics []Metric // their type brings in the code of this package
 	for _, m := range p.Metrics {
 		metrics = append(metrics, Metric{Score: m.Score, OfModel: m.OfModel})
@@ -57,7 +57,10 @@ func openStore(ctx context.Context, p plan) (*store, error) {
 		}
 		s.learners = append(s.learners, sums)
 	}
-	return s, unwritable(os.MkdirAll(s.dir, 0o777))
+	if dir, _ := DefaultStore(); dir == p.Store {
+		s.files.Prune(defaultLimit)
+	}
+	return s, unwritable(s.files.Make())
 }
 
 func identify(program fingerprint.Program, l rml.Learner) (fingerprint.Sum, error) {
@@ -100,14 +103,20 @@ func (s *store) shelf(rows parts) (shelf, error) {
 	return shelf{s, h.Sum(nil)}, nil
 }
 
-// path returns the file of a fit, or "" if there is no store.
-func (s shelf) path(method, setting int) string {
-	if s.store == nil {
-		return ""
-	}
-	key := sha256.Sum256(fmt.Appendf(nil, "%x %x %x", s.rows, s.metrics, s.learners[method][setting]))
-	return filepath.Join(s.dir, fmt.Sprintf("%x.fit", key))
+// A slot is where one fit is stored. The nil slot keeps nothing.
+type slot struct {
+	files cache.Folder
+	key   cache.Key
 }
+
+func (s shelf) slot(method, setting int) *slot {
+	if s.store == nil {
+		return nil
+	}
+	return &slot{s.files, sha256.Sum256(fmt.Appendf(nil, "%x %x %x", s.rows, s.metrics, s.learners[method][setting]))}
+}
+
+func (s *slot) name() string { return filepath.Base(s.files.Path(s.key)) }
 
 var fitFormat = codec.Format{Name: "compare.Fit", Version: 1}
 
@@ -117,35 +126,30 @@ type storedFit struct {
 	fit
 }
 
-// load treats a file that is damaged, or of a newer version, as absent.
-func load(path string, metrics int) (fit, bool) {
-	data, err := os.ReadFile(path)
-	if err != nil {
+func (s *slot) load(metrics int) (fit, bool) {
+	if s == nil {
 		return fit{}, false
 	}
-	s, err := codec.Unmarshal[storedFit](fitFormat, data)
-	s.stored = true
-	return s.fit, err == nil && s.Key == filepath.Base(path) && len(s.Test) == metrics
+	data, _ := s.files.Read(s.key)
+	return decodeFit(s.name(), data, metrics)
 }
 
-// save writes under another name and renames. It does not wait for the disk, which can
-// take longer than a fit: the checksum catches a file that a power cut has damaged.
-func save(path string, f fit) error {
-	if path == "" {
+// decodeFit treats a file that is damaged, or of a newer version, as absent.
+func decodeFit(name string, data []byte, metrics int) (fit, bool) {
+	s, err := codec.Unmarshal[storedFit](fitFormat, data)
+	s.stored = true
+	return s.fit, err == nil && s.Key == name && len(s.Test) == metrics
+}
+
+func (s *slot) save(f fit) error {
+	if s == nil {
 		return nil
 	}
-	data, err := codec.Marshal(fitFormat, storedFit{filepath.Base(path), f})
+	data, err := codec.Marshal(fitFormat, storedFit{s.name(), f})
 	if err != nil {
 		return err
 	}
-	draft := path + "." + rand.Text()
-	if err = os.WriteFile(draft, data, 0o666); err == nil {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		_ = os.Remove(draft) // it may never have been made
-	}
-	return unwritable(err)
+	return unwritable(s.files.Write(s.key, data))
 }
 
 func unwritable(err error) error {

@@ -10,11 +10,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/janpfeifer/gonb/gonbui/protocol"
-
+	"github.com/rml-notebooks/robustml/rml/internal/build"
+	"github.com/rml-notebooks/robustml/rml/internal/cache"
 	"github.com/rml-notebooks/robustml/rml/internal/trail"
 	"github.com/rml-notebooks/robustml/rml/nb/internal/codec"
-	"github.com/rml-notebooks/robustml/rml/nb/internal/deps"
 	"github.com/rml-notebooks/robustml/rml/nb/internal/key"
 	"github.com/rml-notebooks/robustml/rml/nb/internal/store"
 )
@@ -93,16 +92,14 @@ func roundTrip[T any](v T) (stored T, data []byte, err error) {
 	return stored, data, nil
 }
 
-var thisCell = sync.OnceValues(func() (*key.Cell, error) {
-	return key.Open(os.Getenv(protocol.GONB_TMP_DIR_ENV))
-})
+var thisCell = sync.OnceValues(key.Open)
 
 // A slot is where one result is kept, after the seeds and tables that it came
 // from and a zero byte. The nil slot keeps nothing.
 type slot struct {
 	cell  *key.Cell
 	call  key.Call
-	key   store.Key
+	key   cache.Key
 	store store.Store
 }
 
@@ -114,7 +111,7 @@ func findSlot(call key.Call) *slot {
 		s.key, err = s.cell.Key(call)
 	}
 	switch {
-	case errors.Is(err, key.ErrNoCell), errors.Is(err, deps.ErrEdited):
+	case errors.Is(err, build.ErrNoSource), errors.Is(err, build.ErrEdited):
 		return nil
 	case errors.Is(err, key.ErrUnknown):
 		warn(err)

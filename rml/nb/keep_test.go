@@ -37,7 +37,10 @@ func Times(k float64) func(float64) float64 { return func(x float64) float64 { r
 func libraryCopy(t *testing.T) string {
 	t.Helper()
 	from, to := libraryRoot(t), t.TempDir()
-	for _, pattern := range []string{"go.mod", "go.sum", "rml/progress.go", "rml/claim/*.go", "rml/internal/random/*.go", "rml/internal/trail/*.go", "rml/nb/*.go", "rml/nb/internal/*/*.go"} {
+	for _, pattern := range []string{
+		"go.mod", "go.sum", "rml/progress.go", "rml/claim/*.go", "rml/internal/random/*.go", "rml/internal/trail/*.go",
+		"rml/internal/build/*.go", "rml/internal/cache/*.go", "rml/internal/source/*.go", "rml/nb/*.go", "rml/nb/internal/*/*.go",
+	} {
 		names, err := fs.Glob(os.DirFS(from), pattern)
 		check(t, err)
 		for _, name := range names {

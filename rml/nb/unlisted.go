@@ -3,14 +3,14 @@ package nb
 import (
 	"os"
 	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/rml-notebooks/robustml/rml/internal/trail"
 )
 
-// bookkeepers are the packages whose files bear on no result.
-var bookkeepers = []string{"/rml/nb/internal/", "/rml/internal/fingerprint.", "/rml/internal/trail.", "/rml/compare.", "/gonb/"}
+// bookkeepers matches the functions whose files bear on no result.
+var bookkeepers = regexp.MustCompile(`/rml/(nb/internal/|internal/(build|cache|source|trail)\.)|/gonb/`)
 
 // unlisted returns the name of a file that a kept function opened and that its
 // key does not cover, or "". The key's own openings must be among those given.
@@ -23,7 +23,7 @@ func unlisted(opened []trail.Opening) string {
 	}
 	for _, o := range opened {
 		scratch := strings.HasPrefix(o.Path, filepath.Clean(os.TempDir())+"/")
-		if !covered[o.Path] && !scratch && !slices.ContainsFunc(bookkeepers, func(p string) bool { return strings.Contains(o.Caller, p) }) {
+		if !covered[o.Path] && !scratch && !bookkeepers.MatchString(o.Caller) {
 			return filepath.Base(o.Path)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/rml-notebooks/robustml/rml/internal/build"
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
 	"github.com/rml-notebooks/robustml/rml/internal/fingerprint"
 	"github.com/rml-notebooks/robustml/rml/internal/output"
@@ -46,11 +47,11 @@ func Hashed(name string, value any) Fact {
 
 // NewPart returns a part that was made by this program, on this machine.
 func NewPart(kind string, s Shard, facts []Fact, body []byte) *Part {
-	build := "unknown"
-	if sum, err := fingerprint.Executable(); err == nil {
-		build = fmt.Sprintf("%x", sum[:8])
+	program := "unknown"
+	if sum, err := build.Executable(); err == nil {
+		program = fmt.Sprintf("%x", sum[:8])
 	}
-	return &Part{Header{kind, s, facts, fmt.Sprintf("%s, %s", runtime.GOARCH, processor()), build}, body}
+	return &Part{Header{kind, s, facts, fmt.Sprintf("%s, %s", runtime.GOARCH, processor()), program}, body}
 }
 
 var format = codec.Format{Name: "shard.Part", Version: 1}

@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/rml-notebooks/robustml/rml/internal/output"
 	"github.com/rml-notebooks/robustml/rml/viz/internal/canvas"
 )
 
@@ -74,10 +74,10 @@ func (f *Figure) Save(path string) error {
 		return err
 	}
 	if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
-		err = renameio.WriteFile(path, data, 0o666)
+		err = output.Write(path, data)
 	}
 	if err != nil {
-		return fmt.Errorf("viz: saving %s: %w", path, err)
+		return fmt.Errorf("viz: %w", err)
 	}
 	return nil
 }

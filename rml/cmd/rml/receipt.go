@@ -6,16 +6,21 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/rml-notebooks/robustml/rml/internal/cache"
 )
 
 // Running a command again should replace its output, but not once the user has edited it.
 // So each table that is written leaves a receipt in the cache: an empty file, named by a
 // hash of the table and its path. A receipt that is lost costs only an --overwrite.
 
+// mostReceipts is how many are kept. The oldest go first.
+const mostReceipts = 10_000
+
 // remember leaves a receipt for the file at path, if it can.
 func remember(path string) {
-	if name, err := receipt(path); err == nil && os.MkdirAll(filepath.Dir(name), 0o777) == nil {
-		_ = os.WriteFile(name, nil, 0o666)
+	if receipts, key, err := receipt(path); err == nil && receipts.Write(key, nil) == nil {
+		receipts.Prune(mostReceipts * cache.BlockSize)
 	}
 }
 
@@ -25,33 +30,27 @@ func untouched(path string) bool {
 	if err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	name, err := receipt(path)
+	receipts, key, err := receipt(path)
 	if err == nil {
-		_, err = os.Stat(name)
+		_, err = os.Stat(receipts.Path(key))
 	}
 	return err == nil || info.Size() == 0
 }
 
-func receipt(path string) (string, error) {
-	cache := os.Getenv("RML_CACHE")
-	if cache == "" {
-		user, err := os.UserCacheDir()
-		if err != nil {
-			return "", err
-		}
-		cache = filepath.Join(user, "robustml")
+func receipt(path string) (receipts cache.Folder, key cache.Key, err error) {
+	if receipts.Dir, err = cache.Dir("written"); err != nil {
+		return receipts, key, err
 	}
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
+	if path, err = filepath.Abs(path); err != nil {
+		return receipts, key, err
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return "", err
+		return receipts, key, err
 	}
 	defer f.Close() //nolint:errcheck // it is only read
 	h := sha256.New()
 	fmt.Fprintf(h, "%q", path)
 	_, err = io.Copy(h, f)
-	return filepath.Join(cache, "written", fmt.Sprintf("%x", h.Sum(nil))), err
+	return receipts, cache.Key(h.Sum(nil)), err
 }

@@ -11,27 +11,24 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/rml-notebooks/robustml/rml/internal/build"
 )
 
 // A Sum is a fingerprint.
 type Sum = [sha256.Size]byte
 
-// errDoubt means that the source may not be what is running.
-var errDoubt = errors.New("the source may not be what was compiled")
-
 // A Program is the running program. It is not safe for concurrent use.
 type Program struct {
-	source *source // nil if it cannot be trusted
+	sources *sources // nil if it cannot be trusted
 }
 
 // Running reads the running program's source, if it can.
-func Running(ctx context.Context) Program { return Program{openSource(ctx)} }
+func Running(ctx context.Context) Program { return Program{openSources(ctx)} }
 
 // Of returns the fingerprint of v. It refuses a value whose behaviour depends on
 // something that it cannot read, and says how to mend that.
@@ -42,8 +39,8 @@ func (p Program) Of(v any) (Sum, error) {
 	}
 	var sum Sum
 	err := errDoubt
-	if p.source != nil {
-		sum, err = p.source.hash(w.code)
+	if p.sources != nil {
+		sum, err = p.sources.hash(w.code)
 	}
 	if errors.Is(err, errDoubt) {
 		sum, err = hashExecutable(w.code)
@@ -61,13 +58,10 @@ func Fields(v any) (Sum, error) {
 	return Sum(w.Sum(nil)), err
 }
 
-// Executable returns the fingerprint of the running program's file.
-func Executable() (Sum, error) { return executable() }
-
 // hashExecutable cannot see which variables code uses. Flags are what usually
 // sets those of package main, so for its code the arguments count too.
 func hashExecutable(c *code) (Sum, error) {
-	sum, err := executable()
+	sum, err := build.Executable()
 	if err != nil {
 		return sum, fmt.Errorf("the program cannot read itself, to tell what code it runs: %w", err)
 	}
@@ -81,14 +75,3 @@ func hashExecutable(c *code) (Sum, error) {
 	}
 	return Sum(h.Sum(nil)), nil
 }
-
-var executable = sync.OnceValues(func() (Sum, error) {
-	f, err := openExecutable()
-	if err != nil {
-		return Sum{}, err
-	}
-	defer f.Close() //nolint:errcheck // it is only read
-	h := sha256.New()
-	_, err = io.Copy(h, f)
-	return Sum(h.Sum(nil)), err
-})

@@ -2,108 +2,69 @@
 package key
 
 import (
+	"cmp"
+	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/rml-notebooks/robustml/rml/nb/internal/deps"
-	"github.com/rml-notebooks/robustml/rml/nb/internal/source"
+	"github.com/rml-notebooks/robustml/rml/internal/build"
+	"github.com/rml-notebooks/robustml/rml/internal/source"
 )
 
-var (
-	// ErrNoCell means that the running program is not the one in a kernel's folder.
-	ErrNoCell = errors.New("the program is not a notebook cell")
-	// ErrUnknown marks a failure to learn what was compiled. It is no fault of the cell's.
-	ErrUnknown = errors.New("cannot tell what code the cell runs")
-)
+// ErrUnknown marks a failure to learn what was compiled. It is no fault of the cell's.
+var ErrUnknown = errors.New("cannot tell what code the cell runs")
 
 // A Cell is the running program, as the kernel compiled it.
 type Cell struct {
-	build   deps.Build
+	build   *build.Build
 	program *source.Program
 
 	mu       sync.Mutex
-	closures map[string]deps.Closure // by the packages asked for
+	closures map[string]closure // by the packages asked for
 }
 
-// Open reads the running program's source from dir, the kernel's folder.
-func Open(dir string) (*Cell, error) {
-	executable, err := os.Executable()
-	info, ok := debug.ReadBuildInfo()
-	if err != nil || !ok || !sameFile(filepath.Dir(executable), dir) {
-		return nil, ErrNoCell
+// A closure is some packages and all that they import.
+type closure struct {
+	sum   [sha256.Size]byte
+	paths []string
+}
+
+// Open reads the running cell's source.
+func Open() (c *Cell, err error) {
+	c = &Cell{closures: map[string]closure{}}
+	if c.build, err = build.Cell(); err == nil {
+		c.program, err = source.Parse(c.build.Files...)
+		err = cmp.Or(c.build.Unedited(c.build.Files...), err)
 	}
-	c := &Cell{build: deps.Build{Dir: dir, Info: info}, closures: map[string]deps.Closure{}}
-	if err := c.read(executable); err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnknown, err)
 	}
 	return c, nil
 }
 
-// read parses the source. The kernel writes it just before it compiles, which
-// dates the start of the build.
-func (c *Cell) read(executable string) error {
-	entries, err := os.ReadDir(c.build.Dir)
-	if err != nil {
-		return err
-	}
-	var paths []string
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), ".go") {
-			paths = append(paths, filepath.Join(c.build.Dir, entry.Name()))
-		}
-	}
-	if c.program, err = source.Parse(paths...); err != nil {
-		return err
-	}
-	for _, path := range paths {
-		changed, err := deps.Changed(path)
-		if err != nil {
-			return err
-		}
-		if changed.After(c.build.Started) {
-			c.build.Started = changed
-		}
-	}
-	linked, err := deps.Changed(executable)
-	if err == nil && (paths == nil || c.build.Started.After(linked)) {
-		return deps.ErrEdited
-	}
-	return err
-}
-
-// owns reports whether a file name from the runtime is in the cell's own package.
-func (c *Cell) owns(file string) bool {
-	dir := filepath.Dir(file)
-	return dir == c.build.Info.Main.Path || sameFile(dir, c.build.Dir) // the first with -trimpath
-}
-
 // closure hashes packages once. What was compiled does not change.
-func (c *Cell) closure(packages []string) (deps.Closure, error) {
+func (c *Cell) closure(packages []string) (closure, error) {
 	slices.Sort(packages)
 	packages = slices.Compact(packages)
 	id := strings.Join(packages, "\n")
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if closure, ok := c.closures[id]; ok {
-		return closure, nil
+	if known, ok := c.closures[id]; ok {
+		return known, nil
 	}
-	closure, err := c.build.Closure(packages)
+	graph, err := c.build.Load(context.Background(), packages)
+	found := closure{paths: graph.Paths()}
+	if err == nil {
+		found.sum, err = graph.Sum(found.paths)
+	}
 	if err != nil {
-		return closure, fmt.Errorf("%w: %w", ErrUnknown, err)
+		return found, fmt.Errorf("%w: %w", ErrUnknown, err)
 	}
-	c.closures[id] = closure
-	return closure, nil
-}
-
-func sameFile(a, b string) bool {
-	x, errA := os.Stat(a)
-	y, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(x, y)
+	c.closures[id] = found
+	return found, nil
 }

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rml-notebooks/robustml/rml/internal/source"
 	"github.com/rml-notebooks/robustml/rml/nb/internal/codec"
-	"github.com/rml-notebooks/robustml/rml/nb/internal/source"
 )
 
 // A Call is one call of nb.Keep.
@@ -26,7 +26,7 @@ type Call struct {
 // contents of the inputs. An error that is not [ErrUnknown] refuses the call
 // and says how to mend it.
 func (c *Cell) Key(call Call) (key [sha256.Size]byte, err error) {
-	if !c.owns(call.File) {
+	if !c.build.Owns(call.File) {
 		return key, errors.New("call it from the notebook, not from a package")
 	}
 	reach, err := c.program.Call(call.File, call.Line)
@@ -54,12 +54,12 @@ func (c *Cell) Key(call Call) (key [sha256.Size]byte, err error) {
 		return key, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(found.Settings)) {
-		if slices.Contains(closure.Paths, found.Settings[name]) {
+		if slices.Contains(closure.paths, found.Settings[name]) {
 			return key, fmt.Errorf("the notebook changes %s, which the function may read; list it after the function", name)
 		}
 	}
 	h.Write(found.Sum)
-	h.Write(closure.Sum[:])
+	h.Write(closure.sum[:])
 
 	for _, s := range found.Strings {
 		seen.Text(reflect.ValueOf(s))

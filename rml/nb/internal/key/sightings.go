@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rml-notebooks/robustml/rml/nb/internal/source"
+	"github.com/rml-notebooks/robustml/rml/internal/source"
 )
 
 // sightings is the [codec.Observer] that gathers the code and files which inputs bring with them.
@@ -102,7 +102,7 @@ func (s *sightings) literal(frame runtime.Frame) (string, error) {
 		return "", errors.New("cannot be traced to its source by this version of Go")
 	}
 	line := int(start.Int())
-	if s.cell.owns(frame.File) {
+	if s.cell.build.Owns(frame.File) {
 		closure, err := s.cell.program.Closure(frame.File, line)
 		if err != nil {
 			return "", err

@@ -1,4 +1,4 @@
-// Package source finds the code that a function in a cell depends on.
+// Package source finds the code that a function in package main depends on.
 //
 // It works on syntax alone. A type checker would have to load every imported
 // package, and would add to the linking of every cell. Where syntax leaves a
@@ -30,6 +30,7 @@ type Program struct {
 	files    []*ast.File
 	content  map[*token.File][]byte
 	top      map[string]*object
+	twice    map[string]bool            // the names that are declared, or whose methods are, in more than one file
 	methods  map[string][]*ast.FuncDecl // by the name of the receiver's type
 	imports  map[string][]string        // paths, by the name that the code is likely to use
 	blocks   map[*ast.ValueSpec]*ast.GenDecl
@@ -43,6 +44,7 @@ func Parse(paths ...string) (*Program, error) {
 		fset:     token.NewFileSet(),
 		content:  map[*token.File][]byte{},
 		top:      map[string]*object{},
+		twice:    map[string]bool{},
 		methods:  map[string][]*ast.FuncDecl{},
 		imports:  map[string][]string{},
 		blocks:   map[*ast.ValueSpec]*ast.GenDecl{},
@@ -60,7 +62,9 @@ func Parse(paths ...string) (*Program, error) {
 		}
 		p.files = append(p.files, file)
 		p.content[p.fset.File(file.Pos())] = content
-		maps.Copy(p.top, file.Scope.Objects)
+		for name, obj := range file.Scope.Objects {
+			p.twice[name], p.top[name] = p.top[name] != nil, obj
+		}
 		for _, spec := range file.Imports {
 			name, importPath := importName(spec)
 			p.imports[name] = append(p.imports[name], importPath)
@@ -73,6 +77,25 @@ func Parse(paths ...string) (*Program, error) {
 		slices.SortFunc(methods, func(a, b *ast.FuncDecl) int { return strings.Compare(a.Name.Name, b.Name.Name) })
 	}
 	return p, nil
+}
+
+// Imports returns the paths that the files import, in order.
+func (p *Program) Imports() []string {
+	return slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(p.imports))...)))
+}
+
+func (p *Program) hasMethod(typeName, method string) bool {
+	return slices.ContainsFunc(p.methods[typeName], func(m *ast.FuncDecl) bool { return m.Name.Name == method })
+}
+
+// literalsAt returns the function literals that start on the given line.
+func (p *Program) literalsAt(file string, line int) (found []*ast.FuncLit) {
+	for n := range p.nodes() {
+		if lit, ok := n.(*ast.FuncLit); ok && p.at(lit.Pos(), file, line) {
+			found = append(found, lit)
+		}
+	}
+	return found
 }
 
 func (p *Program) nodes() iter.Seq[ast.Node] {
@@ -102,6 +125,7 @@ func (p *Program) index(n ast.Node) {
 	case *ast.FuncDecl:
 		if n.Recv != nil {
 			name := p.receiver(n)
+			p.twice[name] = p.twice[name] || p.hasMethod(name, n.Name.Name)
 			p.methods[name] = append(p.methods[name], n)
 		}
 	case *ast.GenDecl:

@@ -1,4 +1,4 @@
-package fingerprint
+package build
 
 import (
 	"errors"
@@ -14,7 +14,7 @@ func openExecutable() (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !unchangedSince(path, started) {
+	if changed(path).After(started) {
 		return nil, errors.New("it was replaced after it started; run it again")
 	}
 	return os.Open(path)

@@ -1,4 +1,4 @@
-package fingerprint
+package build
 
 import (
 	"fmt"

@@ -208,3 +208,36 @@ func TestClosures(t *testing.T) {
 		}
 	}
 }
+
+func TestReachOfAValue(t *testing.T) {
+	reach := func(other string) Findings {
+		dir := t.TempDir()
+		paths := []string{filepath.Join(dir, "a.go"), filepath.Join(dir, "b.go")}
+		for i, text := range []string{"type mine struct{}\nfunc (mine) Fit() { help() }\nfunc help() {}", other} {
+			if err := os.WriteFile(paths[i], []byte("package main\nfunc main() {}\n"+text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		p, err := Parse(paths...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r := p.Reach()
+		if r.AddFunc("main.main.func1", "a.go", 2) || !r.AddFunc("main.(*mine).Fit", "a.go", 4) {
+			t.Error("found a literal that is not there, or missed a method")
+		}
+		return r.Finish()
+	}
+	plain := reach("")
+	if plain.Ambiguous || !bytes.Equal(plain.Sum, reach("func unused() {}").Sum) {
+		t.Error("code that is out of reach counts")
+	}
+	if bytes.Equal(plain.Sum, reach("func (mine) hidden() {}").Sum) {
+		t.Error("an unexported method does not count")
+	}
+	for _, again := range []string{"func help() {}", "func (mine) Fit() {}"} {
+		if !reach(again).Ambiguous {
+			t.Errorf("a second %s goes unnoticed", again)
+		}
+	}
+}

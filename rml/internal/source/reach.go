@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A Reach gathers some code and every declaration that it uses, directly or not.
@@ -20,6 +21,7 @@ type Reach struct {
 	added    map[ast.Node]bool
 	pending  []*ast.FuncDecl // methods of the types in reach
 	selected map[string]bool // every name that follows a dot
+	whole    bool            // whether every method counts as called
 	found    Findings
 }
 
@@ -32,6 +34,9 @@ type Findings struct {
 	Strings  []string // its string literals
 	Reader   string   // a function that it calls to read files, if any
 	Ambient  string   // a part of the process's environment that it reads, if any
+
+	// Ambiguous means that it uses a name which more than one file declares.
+	Ambiguous bool
 
 	// Settings holds the unlisted variables of other packages that the program
 	// assigns to, anywhere. It maps each to its package's import path.
@@ -49,7 +54,15 @@ var (
 
 func (p *Program) newReach() *Reach {
 	r := &Reach{p: p, hash: sha256.New(), added: map[ast.Node]bool{}, selected: map[string]bool{}}
-	r.found.Packages = slices.Concat(p.imports["."], p.imports["_"]) // their use leaves no trace
+	r.found.Packages = slices.Clone(p.imports["."]) // their use leaves no trace
+	return r
+}
+
+// Reach starts an empty [Reach] for a value that is handed to other code. That may
+// call any method, so a type comes with all of them.
+func (p *Program) Reach() *Reach {
+	r := p.newReach()
+	r.whole = true
 	return r
 }
 
@@ -66,6 +79,26 @@ func (r *Reach) AddMethod(typeName, method string) {
 	r.AddName(typeName)
 }
 
+// AddFunc adds a function as the runtime describes it: a declared one, or else the
+// literals that start on its line. It reports whether there was any.
+func (r *Reach) AddFunc(name, file string, line int) bool {
+	name = strings.NewReplacer("(*", "", ")", "").Replace(strings.TrimPrefix(name, "main."))
+	if owner, method, _ := strings.Cut(name, "."); r.p.top[name] != nil || r.p.hasMethod(owner, method) {
+		fmt.Fprintf(r.hash, "func %q\n", name)
+		r.AddMethod(owner, method)
+		return true
+	}
+	literals := r.p.literalsAt(file, line)
+	if len(literals) > 1 { // the number in its name tells them apart
+		fmt.Fprintf(r.hash, "func %q\n", name)
+	}
+	for _, lit := range literals {
+		fmt.Fprintf(r.hash, "literal %q\n", r.p.tokens(lit)) // even if it was added, to say which this function is
+		r.add(lit)
+	}
+	return literals != nil
+}
+
 // AddClosure adds a closure from the same program.
 func (r *Reach) AddClosure(c Closure) { r.add(c.lit) }
 
@@ -74,7 +107,7 @@ func (r *Reach) AddClosure(c Closure) { r.add(c.lit) }
 func (r *Reach) Finish() Findings {
 	for {
 		i := slices.IndexFunc(r.pending, func(m *ast.FuncDecl) bool {
-			return !r.added[m] && (m.Name.IsExported() || r.selected[m.Name.Name])
+			return !r.added[m] && (r.whole || m.Name.IsExported() || r.selected[m.Name.Name])
 		})
 		if i < 0 {
 			break
@@ -124,6 +157,9 @@ func (r *Reach) use(ref reference) {
 			r.usePackage(ref)
 		}
 		return
+	}
+	if r.p.twice[ref.obj.Name] {
+		r.found.Ambiguous = true
 	}
 	switch decl, _ := ref.obj.Decl.(ast.Node); ref.obj.Kind {
 	case ast.Var:
@@ -178,7 +214,7 @@ func (r *Reach) useConstant(spec *ast.ValueSpec) {
 func (r *Reach) usePackage(ref reference) {
 	paths := r.p.imports[ref.names[0]]
 	if paths == nil && ref.names[0] != "error" { // a package whose name is not the end of its path
-		paths = slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(r.p.imports))...)))
+		paths = r.p.Imports()
 	}
 	fmt.Fprintf(r.hash, "import %s %q\n", ref.names[0], paths)
 	r.found.Packages = append(r.found.Packages, paths...)

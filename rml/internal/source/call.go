@@ -29,6 +29,7 @@ func (p *Program) Call(file string, line int) (*Reach, error) {
 		return nil, errors.New("it cannot see the type arguments of a generic function; call it from an ordinary one")
 	}
 	r := p.newReach()
+	r.found.Packages = append(r.found.Packages, p.imports["_"]...) // they may change what others do
 	for _, input := range call.Args[1:] {
 		fmt.Fprintf(r.hash, "input %q\n", p.tokens(input))
 		if ref, ok := p.reference(p.unwrap(input)); ok {
@@ -73,12 +74,7 @@ type Closure struct {
 // Closure finds the function literal that starts on the given line. It refuses
 // one that captures a variable, because a function value hides what it captured.
 func (p *Program) Closure(file string, line int) (Closure, error) {
-	var lits []*ast.FuncLit
-	for n := range p.nodes() {
-		if lit, ok := n.(*ast.FuncLit); ok && p.at(lit.Pos(), file, line) {
-			lits = append(lits, lit)
-		}
-	}
+	lits := p.literalsAt(file, line)
 	if len(lits) != 1 {
 		return Closure{}, errors.New("shares its line with another")
 	}
