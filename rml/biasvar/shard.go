@@ -9,11 +9,9 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
+	"github.com/rml-notebooks/robustml/rml/internal/part"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
-
-// Kind is the kind of the parts that [SweepShard] makes.
-const Kind = "sweep"
 
 var partFormat = codec.Format{Name: "biasvar.Part", Version: 1}
 
@@ -29,7 +27,7 @@ type storedPart struct {
 
 // SweepShard does one share of the rounds of [Sweep]. Give every shard the same data,
 // ladder and options, but for Workers, and join their parts with [Merge].
-func SweepShard(ctx context.Context, d *rml.Dataset, ladder rml.Ladder, o Options, which shard.Shard) (*shard.Part, error) {
+func SweepShard(ctx context.Context, d *rml.Dataset, ladder rml.Ladder, o Options, which shard.Shard) (shard.Part, error) {
 	src, err := resample(d, o)
 	if err := cmp.Or(which.Check(), err); err != nil {
 		return nil, err
@@ -38,15 +36,15 @@ func SweepShard(ctx context.Context, d *rml.Dataset, ladder rml.Ladder, o Option
 	if err != nil {
 		return nil, err
 	}
-	facts := []shard.Fact{
-		shard.Hashed("data", d),
-		shard.Hashed("model", ladder),
+	facts := []part.Fact{
+		part.Hashed("data", d),
+		part.Hashed("model", ladder),
 		{Name: "ladder", Value: fmt.Sprint(s.axis.Name, " ", s.axis.Values)},
 		{Name: "seed", Value: fmt.Sprint(o.Seed)},
 		{Name: "replicates", Value: fmt.Sprint(s.rounds * s.folds)},
 		{Name: "fraction", Value: fmt.Sprint(o.fraction())},
 		{Name: "loss", Value: o.Loss.String()},
-		shard.Hashed("training weights", o.TrainingWeights),
+		part.Hashed("training weights", o.TrainingWeights),
 	}
 	if err := s.fitAll(ctx, s.stretches(which)); err != nil {
 		return nil, err
@@ -66,17 +64,18 @@ func SweepShard(ctx context.Context, d *rml.Dataset, ladder rml.Ladder, o Option
 	if err != nil {
 		return nil, err
 	}
-	return shard.NewPart(Kind, which, facts, body), nil
+	return part.New(part.Sweep, which.String(), facts, body).MarshalBinary()
 }
 
 // Merge joins the parts of a sweep. The result is that of [Sweep], but for rounding
 // within 10⁻¹² of the error. It holds one part in memory at a time.
 func Merge(ctx context.Context, parts *shard.Set) (*Result, error) {
-	if parts.Kind() != Kind {
+	if parts.Kind() != part.Sweep {
 		return nil, fmt.Errorf("biasvar: these are the shards of a %.40q, not of a sweep; merge them with the package that made them", parts.Kind())
 	}
 	var s *sweeper
-	err := parts.Each(func(p *shard.Part) error {
+	count := len(parts.Paths())
+	err := part.Each(parts.Paths(), func(index int, body []byte) error {
 		var (
 			t      tally
 			arrays []*[]float64
@@ -84,14 +83,14 @@ func Merge(ctx context.Context, parts *shard.Set) (*Result, error) {
 		for g := range maxGroups {
 			arrays = append(arrays, &t.cells[g], &t.complexity[g])
 		}
-		head, err := codec.Unmarshal[storedPart](partFormat, p.Body, arrays...)
+		head, err := codec.Unmarshal[storedPart](partFormat, body, arrays...)
 		if err == nil && s == nil {
 			s, err = head.sweeper()
 		}
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
-		return s.absorb(&t, s.stretches(p.Shard))
+		return s.absorb(&t, s.stretches(shard.Shard{Index: index, Count: count}))
 	})
 	if err != nil {
 		return nil, err

@@ -17,6 +17,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/biasvar"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/part"
 	"github.com/rml-notebooks/robustml/rml/internal/property"
 	"github.com/rml-notebooks/robustml/rml/knn"
 	"github.com/rml-notebooks/robustml/rml/linear"
@@ -116,7 +117,11 @@ func TestStoredShardsStillMerge(t *testing.T) {
 	for i := range 2 {
 		which := shard.Shard{Index: i, Count: 2}
 		paths = append(paths, filepath.Join("testdata", "v1-"+which.FileName()))
-		fixture.Stored(t, paths[i], must(biasvar.SweepShard(t.Context(), d, ladder, o, which)), new(shard.Part))
+		var fresh part.Part
+		if err := fresh.UnmarshalBinary(must(biasvar.SweepShard(t.Context(), d, ladder, o, which))); err != nil {
+			t.Fatal(err)
+		}
+		fixture.Stored(t, paths[i], &fresh, new(part.Part))
 	}
 	checkSame(t, must(biasvar.Merge(t.Context(), must(shard.Open(paths...)))), must(biasvar.Sweep(t.Context(), d, ladder, o)))
 }

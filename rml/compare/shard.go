@@ -6,15 +6,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rml-notebooks/robustml/rml/internal/part"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
 
-// Kind is the kind of the parts that [RunShard] makes.
-const Kind = "comparison"
-
 // RunShard does one share of the runs of [Run]. Give every shard the same tables,
 // methods and options, but for Workers and Store, and join their parts with [Merge].
-func RunShard(ctx context.Context, tables []Table, methods []Method, o Options, which shard.Shard) (*shard.Part, error) {
+func RunShard(ctx context.Context, tables []Table, methods []Method, o Options, which shard.Shard) (shard.Part, error) {
 	if err := which.Check(); err != nil {
 		return nil, err
 	}
@@ -32,10 +30,10 @@ func RunShard(ctx context.Context, tables []Table, methods []Method, o Options, 
 	if err != nil {
 		return nil, err
 	}
-	return shard.NewPart(Kind, which, facts, body), nil
+	return part.New(part.Comparison, which.String(), facts, body).MarshalBinary()
 }
 
-func (p plan) facts() []shard.Fact {
+func (p plan) facts() []part.Fact {
 	var noises, metrics []string
 	for _, n := range p.Noises {
 		noises = append(noises, fmt.Sprint(n.Name, " ", n.Rates))
@@ -43,9 +41,9 @@ func (p plan) facts() []shard.Fact {
 	for _, m := range p.Metrics {
 		metrics = append(metrics, m.Name)
 	}
-	return []shard.Fact{
-		shard.Hashed("data", p.tables),
-		shard.Hashed("methods", p.methods),
+	return []part.Fact{
+		part.Hashed("data", p.tables),
+		part.Hashed("methods", p.methods),
 		{Name: "noise", Value: fmt.Sprintf("%q", noises)},
 		{Name: "metrics", Value: fmt.Sprintf("%q", metrics)},
 		{Name: "seed", Value: fmt.Sprint(p.Seed)},
@@ -58,13 +56,13 @@ func (p plan) facts() []shard.Fact {
 
 // Merge joins the parts of a comparison. The result is exactly that of [Run].
 func Merge(ctx context.Context, parts *shard.Set) (*Result, error) {
-	if parts.Kind() != Kind {
+	if parts.Kind() != part.Comparison {
 		return nil, fmt.Errorf("compare: these are the shards of a %.40q, not of a comparison; merge them with the package that made them", parts.Kind())
 	}
 	var whole record
-	err := parts.Each(func(p *shard.Part) error {
+	err := part.Each(parts.Paths(), func(_ int, body []byte) error {
 		var r Result
-		if err := r.UnmarshalBinary(p.Body); err != nil {
+		if err := r.UnmarshalBinary(body); err != nil {
 			return err
 		}
 		if whole.Metrics != nil && !slices.Equal(whole.Metrics, r.record.Metrics) {

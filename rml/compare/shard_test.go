@@ -13,6 +13,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/compare"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
+	"github.com/rml-notebooks/robustml/rml/internal/part"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
 
@@ -94,4 +95,21 @@ func TestRankedPutsTheBestFirstAndTheLostLast(t *testing.T) {
 			t.Errorf("with Higher %v the order is %s, want %s", higher, got, want)
 		}
 	}
+}
+
+// The files stand for what users have stored, and must never change.
+func TestStoredShardsStillMerge(t *testing.T) {
+	methods, o := []compare.Method{neighbours(1, 5)}, compare.Options{Splits: 2}
+	var paths []string
+	for i := range 2 {
+		which := shard.Shard{Index: i, Count: 2}
+		paths = append(paths, filepath.Join("testdata", "v1-"+which.FileName()))
+		var fresh part.Part
+		if err := fresh.UnmarshalBinary(must(compare.RunShard(t.Context(), moons(1), methods, o, which))); err != nil {
+			t.Fatal(err)
+		}
+		fixture.Stored(t, paths[i], &fresh, new(part.Part))
+	}
+	merged, whole := must(compare.Merge(t.Context(), must(shard.Open(paths...)))), must(compare.Run(t.Context(), moons(1), methods, o))
+	fixture.Near(t, "accuracy", 1e-12, merged.Frame().Col("accuracy").Float(), whole.Frame().Col("accuracy").Float()...)
 }

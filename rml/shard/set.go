@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/part"
 )
 
 // A Set is the files of all the parts of one run.
@@ -17,12 +18,25 @@ type Set struct {
 }
 
 type file struct {
-	path string
-	Header
+	path  string
+	shard Shard
+	part.Header
+}
+
+func load(path string) (file, error) {
+	p, err := part.Load(path)
+	if err != nil {
+		return file{}, err
+	}
+	f := file{path: path, Header: p.Header}
+	if f.shard.UnmarshalText([]byte(p.Shard)) != nil {
+		return f, fmt.Errorf("%q: %w", path, part.Format.Damaged())
+	}
+	return f, nil
 }
 
 // Open checks that the files are the parts of one run, each whole and given once. A
-// folder stands for its files that end in [Extension]. The error names every shard
+// folder stands for its files that end in .shard. The error names every shard
 // that is missing, repeated, damaged or from another run.
 func Open(paths ...string) (*Set, error) {
 	paths, err := expand(paths)
@@ -34,10 +48,10 @@ func Open(paths ...string) (*Set, error) {
 		faults []error
 	)
 	for _, path := range paths {
-		if p, err := Load(path); err != nil {
+		if f, err := load(path); err != nil {
 			faults = append(faults, err)
 		} else {
-			files = append(files, file{path, p.Header})
+			files = append(files, f)
 		}
 	}
 	if len(files) > 0 {
@@ -62,13 +76,13 @@ func expand(paths []string) (files []string, err error) {
 			return nil, err
 		}
 		for _, e := range entries {
-			if filepath.Ext(e.Name()) == Extension && !strings.HasPrefix(e.Name(), ".") {
+			if filepath.Ext(e.Name()) == extension && !strings.HasPrefix(e.Name(), ".") {
 				files = append(files, filepath.Join(path, e.Name()))
 			}
 		}
 	}
 	if len(files) == 0 {
-		return nil, fmt.Errorf("shard: there are no shards in %q; name their files, or a folder of %s files", paths, Extension)
+		return nil, fmt.Errorf("shard: there are no shards in %q; name their files, or a folder of %s files", paths, extension)
 	}
 	return files, nil
 }
@@ -78,14 +92,14 @@ func expand(paths []string) (files []string, err error) {
 func arrange(files []file) (arranged []file, faults []error) {
 	runs := classify(files, func(f file) string { return fmt.Sprintf("%q", f.run()) })
 	usual := slices.MaxFunc(runs, func(a, b []file) int { return len(a) - len(b) })[0]
-	arranged = make([]file, usual.Shard.Count)
+	arranged = make([]file, usual.shard.Count)
 	for _, f := range files {
 		if differences := differ(f.run(), usual.run()); differences != "" {
-			faults = append(faults, fmt.Errorf("%q (shard %v) does not match %q: %s; run it again as the others were run", f.path, f.Shard, usual.path, differences))
-		} else if earlier := arranged[f.Shard.Index]; earlier.path != "" {
-			faults = append(faults, fmt.Errorf("shard %v is repeated, in %q and %q; give it once", f.Shard, earlier.path, f.path))
+			faults = append(faults, fmt.Errorf("%q (shard %v) does not match %q: %s; run it again as the others were run", f.path, f.shard, usual.path, differences))
+		} else if earlier := arranged[f.shard.Index]; earlier.path != "" {
+			faults = append(faults, fmt.Errorf("shard %v is repeated, in %q and %q; give it once", f.shard, earlier.path, f.path))
 		} else {
-			arranged[f.Shard.Index] = f
+			arranged[f.shard.Index] = f
 		}
 	}
 	missing := slices.DeleteFunc(ints.UpTo(len(arranged)), func(i int) bool { return arranged[i].path != "" })
@@ -99,12 +113,12 @@ func arrange(files []file) (arranged []file, faults []error) {
 }
 
 // run returns all that the parts of a run must agree on.
-func (h Header) run() []Fact {
-	return append([]Fact{{"kind of run", h.Kind}, {"number of shards", fmt.Sprint(h.Shard.Count)}}, h.Facts...)
+func (f file) run() []part.Fact {
+	return append([]part.Fact{{Name: "kind of run", Value: f.Kind}, {Name: "number of shards", Value: fmt.Sprint(f.shard.Count)}}, f.Facts...)
 }
 
 // differ says how some facts differ from the usual ones, or returns "".
-func differ(facts, usual []Fact) string {
+func differ(facts, usual []part.Fact) string {
 	var differences []string
 	for i, f := range facts {
 		if len(facts) != len(usual) || f.Name != usual[i].Name {
@@ -133,8 +147,13 @@ func classify(files []file, key func(file) string) (classes [][]file) {
 	return classes
 }
 
-// Kind returns the kind of the run.
-func (s *Set) Kind() string { return s.files[0].Kind }
+// Kind returns "sweep" or "comparison", which says whose Merge joins the parts.
+func (s *Set) Kind() string {
+	if len(s.files) == 0 {
+		return ""
+	}
+	return s.files[0].Kind
+}
 
 // Paths returns the files, in the order of their shards.
 func (s *Set) Paths() []string {
@@ -152,7 +171,7 @@ func (s *Set) Warnings() (warnings []string) {
 		for _, class := range classify(s.files, key) {
 			indices := make([]int, len(class))
 			for i, f := range class {
-				indices[i] = f.Shard.Index
+				indices[i] = f.shard.Index
 			}
 			sources = append(sources, fmt.Sprintf("%s from %q", ints.Ranges(indices), key(class[0])))
 		}
@@ -163,22 +182,4 @@ func (s *Set) Warnings() (warnings []string) {
 	warn("the shards come from different CPU types, which round differently, so one run might not give quite these numbers", func(f file) string { return f.CPU })
 	warn("the shards come from different builds of the program; if its code changed between them, run the older ones again", func(f file) string { return f.Build })
 	return warnings
-}
-
-// Each passes the parts to use in order, reading one at a time. It stops at the first
-// error, and adds the file's name to it.
-func (s *Set) Each(use func(*Part) error) error {
-	for _, f := range s.files {
-		p, err := Load(f.path)
-		if err != nil {
-			return err
-		}
-		if p.Shard != f.Shard || !slices.Equal(p.run(), f.run()) {
-			return fmt.Errorf("shard: %q changed while it was being merged; merge again", f.path)
-		}
-		if err := use(p); err != nil {
-			return fmt.Errorf("%q: %w", f.path, err)
-		}
-	}
-	return nil
 }

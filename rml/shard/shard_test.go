@@ -11,20 +11,21 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
+	"github.com/rml-notebooks/robustml/rml/internal/part"
 	"github.com/rml-notebooks/robustml/rml/internal/property"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
 
 func must[T any](v T, err error) T { return fixture.Must(v, err) }
 
-func part(index, count int, seed string) *shard.Part {
-	return shard.NewPart("sum", shard.Shard{Index: index, Count: count}, []shard.Fact{{Name: "seed", Value: seed}}, []byte("a body\nof two lines"))
+func sum(index, count int, seed string) *part.Part {
+	return part.New("sum", shard.Shard{Index: index, Count: count}.String(), []part.Fact{{Name: "seed", Value: seed}}, []byte("a body\nof two lines"))
 }
 
-func save(t *testing.T, name string, p *shard.Part) string {
+func save(t *testing.T, name string, p *part.Part) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
-	if err := p.Save(path); err != nil {
+	if err := shard.Part(must(p.MarshalBinary())).Save(path); err != nil {
 		t.Fatal(err)
 	}
 	return path
@@ -48,15 +49,15 @@ func TestSpansCoverTheWorkEvenly(t *testing.T) {
 }
 
 func TestOpenNamesEveryFault(t *testing.T) {
-	cut := save(t, "cut", part(2, 9, "1"))
+	cut := save(t, "cut", sum(2, 9, "1"))
 	if err := os.Truncate(cut, must(os.Stat(cut)).Size()-1); err != nil {
 		t.Fatal(err)
 	}
-	other := part(3, 9, "1")
+	other := sum(3, 9, "1")
 	other.Kind, other.Facts = "product", nil
 	_, err := shard.Open(
-		save(t, "odd", part(1, 9, "2")), save(t, "first", part(0, 9, "1")), save(t, "again", part(0, 9, "1")), cut,
-		save(t, "last", part(8, 9, "1")), save(t, "fewer", part(0, 4, "1")), save(t, "other", other), "doc.go", "absent")
+		save(t, "odd", sum(1, 9, "2")), save(t, "first", sum(0, 9, "1")), save(t, "again", sum(0, 9, "1")), cut,
+		save(t, "last", sum(8, 9, "1")), save(t, "fewer", sum(0, 4, "1")), save(t, "other", other), "doc.go", "absent")
 	fixture.Refusals{
 		`odd" (shard 1/9) does not match`: err, "its seed: 2, not 1": err,
 		"shard 0/9 is repeated": err, `again"; give it once`: err,
@@ -64,23 +65,23 @@ func TestOpenNamesEveryFault(t *testing.T) {
 		"its number of shards: 4, not 9":                    err, "another kind of run": err,
 		`"doc.go" is not a shard`: err, "absent: no such file": err,
 		"shards 1-7 of 9 are missing": err,
-		"shard 1/2 is missing":        fixture.Err(shard.Open(save(t, "a", part(0, 2, "1")))),
+		"shard 1/2 is missing":        fixture.Err(shard.Open(save(t, "a", sum(0, 2, "1")))),
 		"there are no shards":         fixture.Err(shard.Open(t.TempDir())),
 	}.Check(t)
 }
 
 func TestEveryCutIsNoticed(t *testing.T) {
-	path := save(t, "a", part(0, 1, "1"))
+	path := save(t, "a", sum(0, 1, "1"))
 	for size := must(os.Stat(path)).Size() - 1; size >= 0; size-- {
 		if err := os.Truncate(path, size); err != nil {
 			t.Fatal(err)
 		}
-		fixture.Refusals{"cut off": fixture.Err(shard.Load(path))}.Check(t)
+		fixture.Refusals{"cut off": fixture.Err(part.Load(path))}.Check(t)
 	}
 }
 
 func TestOtherCPUsAndBuildsAreWarnedOf(t *testing.T) {
-	a, b, c := part(0, 3, "1"), part(1, 3, "1"), part(2, 3, "1")
+	a, b, c := sum(0, 3, "1"), sum(1, 3, "1"), sum(2, 3, "1")
 	warnings := func() string {
 		return strings.Join(must(shard.Open(save(t, "c", c), save(t, "a", a), save(t, "b", b))).Warnings(), "\n")
 	}
@@ -119,15 +120,23 @@ func TestFlags(t *testing.T) {
 		"is no folder":    fixture.Err(parse("--out", "absent/x")),
 		"cannot have 999": fixture.Err(parse("--shard", "0/9999999")),
 	}.Check(t)
-	t.Setenv(shard.EnvShard, "3/4")
-	t.Setenv(shard.EnvFile, "y")
+	t.Setenv(part.EnvShard, "3/4")
+	t.Setenv(part.EnvFile, "y")
 	check(must(parse()), 3, 4, "y")
 }
 
 func TestStoredPart(t *testing.T) {
-	var old shard.Part
-	fixture.Stored(t, "testdata/part.v1", part(1, 2, "7"), &old)
-	if old.Shard != (shard.Shard{Index: 1, Count: 2}) || old.Facts[0].Value != "7" || string(old.Body) != "a body\nof two lines" {
+	var old part.Part
+	fixture.Stored(t, "testdata/part.v1", sum(1, 2, "7"), &old)
+	if old.Shard != "1/2" || old.Facts[0].Value != "7" || string(old.Body) != "a body\nof two lines" {
 		t.Errorf("got %+v", old)
 	}
+}
+
+func TestAFileThatChangesAfterOpenIsNoticed(t *testing.T) {
+	set := must(shard.Open(save(t, "a", sum(0, 2, "1")), save(t, "b", sum(1, 2, "1"))))
+	if err := os.Rename(save(t, "b", sum(1, 2, "2")), set.Paths()[1]); err != nil {
+		t.Fatal(err)
+	}
+	fixture.Refusals{"merge again": part.Each(set.Paths(), func(int, []byte) error { return nil })}.Check(t)
 }

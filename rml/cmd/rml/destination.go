@@ -12,6 +12,7 @@ import (
 	"github.com/go-gota/gota/series"
 
 	"github.com/rml-notebooks/robustml/rml/internal/output"
+	"github.com/rml-notebooks/robustml/rml/internal/part"
 	"github.com/rml-notebooks/robustml/rml/shard"
 	"github.com/rml-notebooks/robustml/rml/table"
 )
@@ -127,8 +128,8 @@ func (s *sharded) check(a *app, inputs ...string) error {
 	if s.Save != "" {
 		return errors.New("a shard is not a whole result; give --save to rml merge")
 	}
-	if s.Out = cmp.Or(s.Out, os.Getenv(shard.EnvFile)); !s.toStdout() {
-		return s.checkBinary(s.Out, inputs, "shard.Part")
+	if s.Out = cmp.Or(s.Out, os.Getenv(part.EnvFile)); !s.toStdout() {
+		return s.checkBinary(s.Out, inputs, part.Format.Name)
 	}
 	if isTerminal(a.stdout) {
 		return fmt.Errorf("a shard is not text; name its file, as in --out %s", s.Shard.FileName())
@@ -136,17 +137,14 @@ func (s *sharded) check(a *app, inputs ...string) error {
 	return nil
 }
 
-func (s *sharded) writePart(a *app, p *shard.Part) error {
+func (s *sharded) writePart(a *app, p shard.Part) error {
 	if !s.toStdout() {
 		if err := p.Save(s.Out); err != nil {
 			return err
 		}
-		a.say("Shard %v is in %s.", p.Shard, shellQuote(s.Out))
+		a.say("Shard %v is in %s.", s.Shard, shellQuote(s.Out))
 		return nil
 	}
-	data, err := p.MarshalBinary()
-	if err == nil {
-		_, err = a.stdout.Write(data)
-	}
+	_, err := a.stdout.Write(p)
 	return err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml/biasvar"
 	"github.com/rml-notebooks/robustml/rml/compare"
+	"github.com/rml-notebooks/robustml/rml/internal/part"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
 
@@ -35,13 +36,13 @@ func (c *mergeCommand) Run(ctx context.Context, a *app) error {
 		a.warn("%s", warning)
 	}
 	switch parts.Kind() {
-	case biasvar.Kind:
+	case part.Sweep:
 		r, err := biasvar.Merge(ctx, parts)
 		if err != nil {
 			return err
 		}
 		return c.reportSweep(a, r)
-	case compare.Kind:
+	case part.Comparison:
 		r, err := compare.Merge(ctx, parts)
 		if err != nil {
 			return err

@@ -12,6 +12,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/biasvar"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
+	"github.com/rml-notebooks/robustml/rml/internal/part"
 	"github.com/rml-notebooks/robustml/rml/shard"
 	"github.com/rml-notebooks/robustml/rml/tree"
 )
@@ -136,9 +137,9 @@ func TestShardsMerge(t *testing.T) {
 	refuse(t, "shard 0/3 is repeated", "merge", ".", "a.shard")
 	refuse(t, `"sweep.rml" is not a shard`, "merge", ".", "sweep.rml")
 
-	elsewhere := must(shard.Load("b.shard"))
+	elsewhere := must(part.Load("b.shard"))
 	elsewhere.CPU = "abacus"
-	if err := elsewhere.Save("b.shard"); err != nil {
+	if err := shard.Part(must(elsewhere.MarshalBinary())).Save("b.shard"); err != nil {
 		t.Fatal(err)
 	}
 	contains(t, succeed(t, "merge", ".", "--quiet").stderr, "warning: the shards come from different CPU types")

@@ -30,6 +30,7 @@ import (
 	"strconv"
 
 	"github.com/rml-notebooks/robustml/rml/internal/output"
+	"github.com/rml-notebooks/robustml/rml/internal/part"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
 
@@ -186,8 +187,8 @@ func (p Plan) SameWork(q Plan) bool {
 
 // done reports whether a shard's file is there and whole.
 func (r *Run) done(index int) bool {
-	p, err := shard.Load(r.file(index))
-	return err == nil && p.Shard == r.shard(index)
+	p, err := part.Load(r.file(index))
+	return err == nil && p.Shard == r.shard(index).String()
 }
 
 // merged reports whether the results are there, and no shard is newer.
@@ -217,7 +218,7 @@ func (r *Run) Task(ctx context.Context, index int, log io.Writer) error {
 	}
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = string(r.Workdir), log, log
-	cmd.Env = append(cmd.Environ(), shard.EnvShard+"="+r.shard(index).String(), shard.EnvFile+"="+r.file(index))
+	cmd.Env = append(cmd.Environ(), part.EnvShard+"="+r.shard(index).String(), part.EnvFile+"="+r.file(index))
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("shard %v: %q: %w", r.shard(index), words[0], err)
 	}

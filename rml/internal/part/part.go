@@ -1,4 +1,5 @@
-package shard
+// Package part is the file that one shard of a run leaves. Package shard is its public face.
+package part
 
 import (
 	"bytes"
@@ -14,6 +15,18 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/output"
 )
 
+// The kinds of run.
+const (
+	Sweep      = "sweep"
+	Comparison = "comparison"
+)
+
+// The environment variables in which rml submit tells a task what to do.
+const (
+	EnvShard = "RML_SHARD"      // its shard, as I/N
+	EnvFile  = "RML_SHARD_FILE" // the file to write
+)
+
 // A Part is the result of one shard.
 type Part struct {
 	Header
@@ -23,8 +36,8 @@ type Part struct {
 
 // A Header says which run a part belongs to, and where it was made.
 type Header struct {
-	Kind  string // such as "sweep"
-	Shard Shard
+	Kind  string
+	Shard string // as I/N
 	// Facts are what the result depends on. The parts of a run agree on them all.
 	Facts []Fact
 	// CPU names the type of processor, and Build is a hash of the program. Parts
@@ -45,16 +58,17 @@ func Hashed(name string, value any) Fact {
 	return Fact{name, fmt.Sprintf("hash %x", sum[:8])}
 }
 
-// NewPart returns a part that was made by this program, on this machine.
-func NewPart(kind string, s Shard, facts []Fact, body []byte) *Part {
+// New returns a part that was made by this program, on this machine.
+func New(kind, shard string, facts []Fact, body []byte) *Part {
 	program := "unknown"
 	if sum, err := build.Executable(); err == nil {
 		program = fmt.Sprintf("%x", sum[:8])
 	}
-	return &Part{Header{kind, s, facts, fmt.Sprintf("%s, %s", runtime.GOARCH, processor()), program}, body}
+	return &Part{Header{kind, shard, facts, fmt.Sprintf("%s, %s", runtime.GOARCH, processor()), program}, body}
 }
 
-var format = codec.Format{Name: "shard.Part", Version: 1}
+// Format is that of a part's file.
+var Format = codec.Format{Name: "shard.Part", Version: 1}
 
 // stored is the first two lines of a file. The body follows them.
 type stored struct {
@@ -65,7 +79,7 @@ type stored struct {
 
 // MarshalBinary encodes the part in a versioned format.
 func (p *Part) MarshalBinary() ([]byte, error) {
-	head, err := codec.Marshal(format, stored{p.Header, len(p.Body), crc32.ChecksumIEEE(p.Body)})
+	head, err := codec.Marshal(Format, stored{p.Header, len(p.Body), crc32.ChecksumIEEE(p.Body)})
 	return append(head, p.Body...), err
 }
 
@@ -73,30 +87,20 @@ func (p *Part) MarshalBinary() ([]byte, error) {
 func (p *Part) UnmarshalBinary(data []byte) error {
 	_, rest, _ := bytes.Cut(data, []byte("\n"))
 	_, body, _ := bytes.Cut(rest, []byte("\n"))
-	s, err := codec.Unmarshal[stored](format, data[:len(data)-len(body)])
+	s, err := codec.Unmarshal[stored](Format, data[:len(data)-len(body)])
 	if err != nil {
 		return err
 	}
-	if s.Shard.Check() != nil || s.Size != len(body) || s.Checksum != crc32.ChecksumIEEE(body) {
-		return format.Damaged()
+	if s.Size != len(body) || s.Checksum != crc32.ChecksumIEEE(body) {
+		return Format.Damaged()
 	}
 	*p = Part{s.Header, slices.Clone(body)}
 	return nil
 }
 
-// Save writes the part to a file in one step, so a process that is killed leaves
-// all of it or none.
-func (p *Part) Save(path string) error {
-	data, err := p.MarshalBinary()
-	if err != nil {
-		return err
-	}
-	return output.Write(path, data)
-}
-
 // Load reads a part from a file, and checks that it is whole.
 func Load(path string) (*Part, error) {
-	if output.Foreign(path, format.Name) { // a glance refuses any other file, however large
+	if output.Foreign(path, Format.Name) { // a glance refuses any other file, however large
 		return nil, fmt.Errorf("%q is not a shard; name only the files that --shard wrote", path)
 	}
 	data, err := os.ReadFile(path)
@@ -104,11 +108,34 @@ func Load(path string) (*Part, error) {
 		return nil, err
 	}
 	p := new(Part)
-	if err = format.Damaged(); bytes.Contains(data, []byte("\n")) {
+	if err = Format.Damaged(); bytes.Contains(data, []byte("\n")) {
 		err = p.UnmarshalBinary(data)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%q: %w", path, err)
 	}
 	return p, nil
+}
+
+// Each passes the bodies of all the parts of a run to use, reading one at a time. The files
+// are in the order of their shards, as shard.Open found them. It stops at the first error,
+// and adds the file's name to it.
+func Each(paths []string, use func(index int, body []byte) error) error {
+	var first Header
+	for i, path := range paths {
+		p, err := Load(path)
+		if err != nil {
+			return err
+		}
+		if i == 0 {
+			first = p.Header
+		}
+		if p.Shard != fmt.Sprintf("%d/%d", i, len(paths)) || p.Kind != first.Kind || !slices.Equal(p.Facts, first.Facts) {
+			return fmt.Errorf("shard: the files changed while %q was being merged; merge again", path)
+		}
+		if err := use(i, p.Body); err != nil {
+			return fmt.Errorf("%q: %w", path, err)
+		}
+	}
+	return nil
 }

@@ -1,6 +1,6 @@
 //go:build !darwin
 
-package shard
+package part
 
 import (
 	"cmp"
