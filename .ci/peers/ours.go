@@ -74,7 +74,7 @@ func newWork(j job) (work, error) {
 	return nil, fmt.Errorf("no work is called %q", j.Work)
 }
 
-// sweep answers with the error at each step, on the half of the rows that the peer scores.
+// sweep answers with the error at each step.
 func (m matrix) sweep(ladder rml.Ladder) work {
 	return func(ctx context.Context, rows int) (answer, error) {
 		d, err := m.dataset(0, rows)
@@ -85,11 +85,8 @@ func (m matrix) sweep(ladder rml.Ladder) work {
 		if err != nil {
 			return nil, err
 		}
-		r.Curve() // The peer, too, ends with means over the rows.
-		return func() ([]float64, error) {
-			curve, err := r.CurveOf(d.IDs()[rows/2:]...)
-			return curve.Error, err
-		}, nil
+		curve := r.Curve()
+		return func() ([]float64, error) { return curve.Error, nil }, nil
 	}
 }
 

@@ -29,15 +29,16 @@ def sweep(job, model, dtype=np.float64):
 
     x, y, _ = load(job, dtype)
 
-    def run(rows):
-        half = rows // 2
-        parts = x[:half], y[:half], x[half:rows], y[half:rows]
-        return [
-            bias_variance_decomp(model(step), *parts, loss="mse", num_rounds=job.Rounds, random_seed=1)
-            for step in job.Steps
-        ]
+    def error(step, train, test):
+        parts = x[train], y[train], x[test], y[test]
+        return bias_variance_decomp(model(step), *parts, loss="mse", num_rounds=job.Rounds // 2, random_seed=1)[0]
 
-    return run, lambda steps: [error for error, _, _ in steps]
+    def run(rows):
+        # The halves take turns, so that every row is scored, as in our sweep.
+        a, b = slice(rows // 2), slice(rows // 2, rows)
+        return [(error(step, a, b) + error(step, b, a)) / 2 for step in job.Steps]
+
+    return run, list
 
 
 def tree_sweep(job):

@@ -36,7 +36,7 @@ const (
 )
 
 var (
-	treeSweep = sweepRow("tree-sweep", "Sweep of 12 depths", []float64{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}, [2]int{20, 5}, 20)
+	treeSweep = sweepRow("tree-sweep", "Sweep of 12 depths", []float64{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}, [2]int{20, 6}, 20)
 	knnSweep  = sweepRow("knn-sweep", "Sweep of 12 k", []float64{100, 70, 50, 30, 20, 15, 10, 7, 5, 3, 2, 1}, [2]int{10, 2}, 30)
 	// The heaviest penalty shrinks a fit to the larger table by half or more.
 	ridgeSweep = sweepRow("ridge-sweep", "Sweep of 20 penalties", rml.LogSpace(1e5, 1e-2, 20), [2]int{50, 20}, 30)
