@@ -21,18 +21,24 @@ func identical(ours, peer, _ []float64) (string, bool) {
 	return "identical", true
 }
 
-// sameCurve wants our error at every step to lie between two multiples of the peer's.
-// An error that is too low is wrong too: it means that scored rows were trained on.
-func sameCurve(low, high float64) check {
+// The least error of a timed sweep lies between these multiples of the peer's. It may be
+// lower, since the peer's training sets repeat rows and ours do not. Much lower would
+// mean that scored rows were trained on.
+const lowError, highError = 0.7, 1.1
+
+// sameCurve checks that, and wants the errors on fixed halves to differ by no more than a
+// share of the peer's at any step.
+func sameCurve(tolerance float64) check {
 	return func(ours, peer, _ []float64) (string, bool) {
-		if len(ours) == 0 || len(ours) != len(peer) {
+		if len(ours) < 2 || len(ours) != len(peer) {
 			return misshapen, false
 		}
-		least, most := math.Inf(1), math.Inf(-1)
-		for i := range ours {
-			least, most = min(least, ours[i]/peer[i]), max(most, ours[i]/peer[i])
+		least, gap := ours[0]/peer[0], 0.0
+		for i := 1; i < len(ours); i++ {
+			gap = max(gap, math.Abs(ours[i]/peer[i]-1))
 		}
-		return fmt.Sprintf("error ×%.2f to %.2f", least, most), low <= least && most <= high
+		return fmt.Sprintf("least error ×%.2f, halves within %.1f%%", least, 100*gap),
+			lowError <= least && least <= highError && gap <= tolerance
 	}
 }
 

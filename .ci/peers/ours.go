@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -74,7 +75,8 @@ func newWork(j job) (work, error) {
 	return nil, fmt.Errorf("no work is called %q", j.Work)
 }
 
-// sweep answers with the error at each step.
+// sweep answers with its least error. The peer resamples in another way, so after that come
+// errors that both can match: at each step, when each half of the table predicts the other.
 func (m matrix) sweep(ladder rml.Ladder) work {
 	return func(ctx context.Context, rows int) (answer, error) {
 		d, err := m.dataset(0, rows)
@@ -85,8 +87,22 @@ func (m matrix) sweep(ladder rml.Ladder) work {
 		if err != nil {
 			return nil, err
 		}
-		curve := r.Curve()
-		return func() ([]float64, error) { return curve.Error, nil }, nil
+		least := slices.Min(r.Curve().Error)
+		return func() ([]float64, error) {
+			halves := make([]int, rows)
+			for i := range halves {
+				halves[i] = 2 * i / rows
+			}
+			d, err := d.WithGroups(halves) // With two groups, there is one way to resample.
+			if err != nil {
+				return nil, err
+			}
+			r, err := biasvar.Sweep(ctx, d, ladder, biasvar.Options{Replicates: 4})
+			if err != nil {
+				return nil, err
+			}
+			return append([]float64{least}, r.Curve().Error...), nil
+		}, nil
 	}
 }
 

@@ -29,16 +29,19 @@ def sweep(job, model, dtype=np.float64):
 
     x, y, _ = load(job, dtype)
 
-    def error(step, train, test):
+    def resampled_error(step, train, test):
         parts = x[train], y[train], x[test], y[test]
         return bias_variance_decomp(model(step), *parts, loss="mse", num_rounds=job.Rounds // 2, random_seed=1)[0]
 
-    def run(rows):
+    def plain_error(step, train, test):
+        return np.mean((model(step).fit(x[train], y[train]).predict(x[test]) - y[test]) ** 2)
+
+    def curve(rows, error=resampled_error):
         # The halves take turns, so that every row is scored, as in our sweep.
         a, b = slice(rows // 2), slice(rows // 2, rows)
         return [(error(step, a, b) + error(step, b, a)) / 2 for step in job.Steps]
 
-    return run, list
+    return curve, lambda errors: [min(errors)] + curve(job.Rows, plain_error)
 
 
 def tree_sweep(job):

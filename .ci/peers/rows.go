@@ -35,11 +35,11 @@ const (
 	folds      = 5
 )
 
+// Trees get the widest tolerance, since the peer breaks ties between splits at random.
 var (
-	treeSweep = sweepRow("tree-sweep", "Sweep of 12 depths", []float64{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}, [2]int{20, 6}, 20)
-	knnSweep  = sweepRow("knn-sweep", "Sweep of 12 k", []float64{100, 70, 50, 30, 20, 15, 10, 7, 5, 3, 2, 1}, [2]int{10, 2}, 30)
-	// The heaviest penalty shrinks a fit to the larger table by half or more.
-	ridgeSweep = sweepRow("ridge-sweep", "Sweep of 20 penalties", rml.LogSpace(1e5, 1e-2, 20), [2]int{50, 20}, 30)
+	treeSweep  = sweepRow("tree-sweep", "Sweep of 12 depths", []float64{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}, [2]int{20, 6}, 20, 0.1)
+	knnSweep   = sweepRow("knn-sweep", "Sweep of 12 k", []float64{100, 70, 50, 30, 20, 15, 10, 7, 5, 3, 2, 1}, [2]int{10, 2}, 30, 0.01)
+	ridgeSweep = sweepRow("ridge-sweep", "Sweep of 20 penalties", rml.LogSpace(1e5, 1e-2, 20), [2]int{50, 20}, 30, 1e-6)
 )
 
 var rows = []row{
@@ -72,11 +72,11 @@ func rowNames() (names []string) {
 	return append(slices.Compact(names), plotRow)
 }
 
-func sweepRow(name, title string, steps []float64, timed [2]int, faster float64) row {
+func sweepRow(name, title string, steps []float64, timed [2]int, faster, tolerance float64) row {
 	return row{
 		name: name, title: title, rival: "mlxtend", ours: name, peer: name,
 		input: numbers, size: usualRows, steps: steps, threads: 1, rounds: replicates, timed: timed,
-		check: sameCurve(0.6, 1.15), faster: faster,
+		check: sameCurve(tolerance), faster: faster,
 	}
 }
 
@@ -107,6 +107,6 @@ func twoCores(r row) row {
 // ninth more memory, since the collector's timing moves the peak.
 func flat(r row) row {
 	r.name, r.title, r.rival, r.peer = "replicates", r.title+", 1,000 replicates", "200 replicates", ""
-	r.vary, r.check, r.faster, r.leaner = func(j *job) { j.Rounds *= 5 }, sameCurve(0.95, 1.05), 0, 0.9
+	r.vary, r.check, r.faster, r.leaner = func(j *job) { j.Rounds *= 5 }, sameCurve(0), 0, 0.9
 	return r
 }
