@@ -212,3 +212,24 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+// There are more two-valued columns here than a word has bits.
+func TestFlagsChangeNoTree(t *testing.T) {
+	rng := random.New(1, "cart", 0)
+	x, y, w := mat.NewDense(400, maxFlags+6, nil), make([]float64, 400), make([]float64, 400)
+	x.Apply(func(_, j int, _ float64) float64 { return float64(3*bit(rng.IntN(8) <= j%7) - 1) }, x)
+	for i := range y {
+		y[i], w[i] = float64(rng.IntN(2)), rng.ExpFloat64()
+	}
+	for _, s := range []rml.Schema{{}, {Classes: []string{"a", "b"}}} {
+		d := fixture.Must(fixture.Must(rml.New(s, x, y)).WithWeights(w))
+		table := fixture.Must(NewTable(t.Context(), d))
+		grow := func() *Tree {
+			return fixture.Must(NewGrower(table, Options{Depth: 20}).Grow(t.Context(), AllRows(d), nil))
+		}
+		got := grow()
+		if table.flagCount = 0; !reflect.DeepEqual(got, grow()) {
+			t.Errorf("for %v, tallying the flags together changes the tree", s.Task())
+		}
+	}
+}

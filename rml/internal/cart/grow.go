@@ -31,6 +31,7 @@ type Grower struct {
 
 	search search
 	sorter sorter
+	flags  flagTally
 	spare  []int32
 	sums   []float64 // by output
 
@@ -109,6 +110,11 @@ func (g *Grower) choose(rows []int32, prediction []part, weight float64) bool {
 	s := &g.search
 	s.start(prediction, weight, g.MinLeaf)
 	s.load(rows)
+	// Tallying every flag at once pays only if all are to be tried.
+	tallied := g.table.flagCount > 0 && g.Features == 0 && !g.Extra && s.outputs() == 1
+	if tallied {
+		g.flags.fill(g.table, rows, s.targets)
+	}
 	for tried := range g.features {
 		if g.Features > 0 {
 			if tried >= g.Features && s.found() {
@@ -117,10 +123,16 @@ func (g *Grower) choose(rows []int32, prediction []part, weight float64) bool {
 			drawn := tried + g.rng.IntN(len(g.features)-tried)
 			g.features[tried], g.features[drawn] = g.features[drawn], g.features[tried]
 		}
-		if feature := g.features[tried]; !g.constant[feature] {
-			if g.try(feature, rows); s.perfect() {
-				break
+		feature := g.features[tried]
+		if flag := g.table.columns[feature].flag; tallied && flag != 0 {
+			if g.flags.varies&flag != 0 {
+				s.tryFlag(feature, &g.flags)
 			}
+		} else if !g.constant[feature] {
+			g.try(feature, rows)
+		}
+		if s.perfect() {
+			break
 		}
 	}
 	return s.found()

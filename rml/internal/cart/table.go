@@ -13,6 +13,8 @@ type Table struct {
 	columns         []column
 	classes         int // zero for regression
 	labels, weights []float64
+	flags           []uint64 // by row; see flags.go
+	flagCount       int
 }
 
 // A column is a feature with each value replaced by its rank. A split depends on the
@@ -20,6 +22,7 @@ type Table struct {
 type column struct {
 	categorical bool
 	binary      bool      // it has two values, and no gaps
+	flag        uint64    // its bit among a row's flags, or 0
 	values      []float64 // distinct and rising; some may have no row
 	ranks       []uint32  // by row, the index into values; one past the end if missing
 }
@@ -37,6 +40,9 @@ func NewTable(ctx context.Context, d *rml.Dataset) (*Table, error) {
 		c := column{categorical: f.Categorical()}
 		c.values, c.ranks = d.Ranks(feature)
 		c.binary = len(c.values) == 2 && !slices.Contains(c.ranks, c.missing())
+		if c.binary && !c.categorical {
+			t.addFlag(&c)
+		}
 		t.columns = append(t.columns, c)
 	}
 	return t, nil

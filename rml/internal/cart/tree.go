@@ -7,6 +7,7 @@
 //   - grow.go divides the rows, node by node;
 //   - search.go scores the splits of a node, given its rows in order;
 //   - order.go and tally.go put them in order, by a radix sort or a histogram;
+//   - flags.go tallies all the one-hot columns at once;
 //   - stump.go and bins.go repeat the search of the root under changing weights.
 //
 // Every search is exact: no threshold is lost to binning.
