@@ -1,7 +1,7 @@
 // Peers runs rml and the Python stack side by side, on the same data and threads.
 //
 //	go run ./.ci/peers          time and peak memory, as ratios
-//	go run ./.ci/peers quick    the answers alone, on tiny tables
+//	go run ./.ci/peers quick    the answers alone, on one small table
 //	go run ./.ci/peers labels   how well the audit and cleanlab find wrong labels
 //
 // It prints Markdown, and fails if an answer of ours is worse than the peer's.
@@ -22,7 +22,7 @@ type commandLine struct {
 	Python string `help:"A Python that has the peers. By default they are installed in your cache, with micromamba." placeholder:"PATH"`
 
 	Speed  speedCommand  `cmd:"" default:"withargs" help:"Compare time and peak memory. This is the default."`
-	Quick  quickCommand  `cmd:"" help:"Check the answers alone, on tiny tables."`
+	Quick  quickCommand  `cmd:"" help:"Check the answers alone, on one small table."`
 	Labels labelsCommand `cmd:"" help:"Find planted label errors in the shipped tables, against cleanlab."`
 	Ours   oursCommand   `cmd:"" hidden:"" help:"Do our side of the job on standard input."`
 }

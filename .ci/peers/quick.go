@@ -7,9 +7,10 @@ import (
 
 type quickCommand struct{}
 
-const quickRows = 1000
+// quickRounds is the most rounds that a peer runs here. It spares none of the audit's folds.
+const quickRounds = 6
 
-// Run checks each peer's answer against ours, on a few diamonds. Nothing is timed, so
+// Run checks each peer's answer against ours, on the usual number of diamonds. Nothing is timed, so
 // the peers share a process.
 func (quickCommand) Run(ctx context.Context, b *bench) error {
 	var (
@@ -22,7 +23,7 @@ func (quickCommand) Run(ctx context.Context, b *bench) error {
 		if r.peer == "" {
 			continue
 		}
-		j, truth, err := r.job(b.path(r.name), true, quickRows)
+		j, truth, err := r.job(b.path(r.name), true, usualRows)
 		if err != nil {
 			return err
 		}
@@ -30,7 +31,7 @@ func (quickCommand) Run(ctx context.Context, b *bench) error {
 		if err != nil {
 			return err
 		}
-		j.Work, j.Rounds = r.peer, r.timed[0]
+		j.Work, j.Rounds = r.peer, min(r.timed[0], quickRounds)
 		checked, jobs, answers, truths = append(checked, r), append(jobs, j), append(answers, ours.Answer), append(truths, truth)
 	}
 	peers, err := b.peer(ctx, jobs...)
