@@ -44,7 +44,9 @@ func (d *Dataset) GroupCount() int {
 //
 // A table of a few categories repeats its rows by chance, and they are then no
 // copies but the very rows to learn from. So five or more equal rows stay apart if
-// independent columns would give at least a quarter as many.
+// independent columns would give at least a quarter as many. And groups stay
+// apart if under a tenth of the rows of each have a duplicate elsewhere, or one
+// coincidence would make a single group of two hospitals.
 func (d *Dataset) GroupDuplicates() *Dataset {
 	if d.Len() == 0 {
 		return d
@@ -64,9 +66,13 @@ func (d *Dataset) GroupDuplicates() *Dataset {
 	if len(copies) == 0 {
 		return d
 	}
+	firm := firmGroups(groups, copies)
 	for _, rows := range copies {
-		for _, i := range rows[1:] {
-			parent[root(groups[i])] = root(groups[rows[0]])
+		host := groups[rows[max(0, slices.IndexFunc(rows, func(i int) bool { return firm[groups[i]] }))]]
+		for _, i := range rows {
+			if !firm[groups[i]] {
+				parent[root(groups[i])] = root(host)
+			}
 		}
 	}
 	for i, g := range groups {
@@ -75,6 +81,25 @@ func (d *Dataset) GroupDuplicates() *Dataset {
 	grouped := *d
 	grouped.groups = groups
 	return &grouped
+}
+
+// firmGroups says of each group whether under a tenth of its rows have a copy in another.
+func firmGroups(groups []int, copies [][]int) []bool {
+	margins, firm := make([]int, len(groups)), make([]bool, len(groups))
+	for _, g := range groups {
+		margins[g]++
+	}
+	for _, rows := range copies {
+		if slices.ContainsFunc(rows, func(i int) bool { return groups[i] != groups[rows[0]] }) {
+			for _, i := range rows {
+				margins[groups[i]] -= 10
+			}
+		}
+	}
+	for g, margin := range margins {
+		firm[g] = margin > 0
+	}
+	return firm
 }
 
 // copies returns each set of equal rows that chance does not explain.

@@ -47,6 +47,19 @@ func TestDuplicatesJoinGroups(t *testing.T) {
 	}
 }
 
+func TestOneCoincidenceDoesNotJoinLargeGroups(t *testing.T) {
+	for shared, want := range map[int]int{1: 2, 10: 1} {
+		x, sites := mat.NewDense(100, 1, nil), make([]int, 100)
+		for i := range sites {
+			sites[i] = i / 50
+			x.Set(i, 0, float64(i%(100-shared)))
+		}
+		if got := must(must(rml.New(rml.Schema{}, x, nil)).WithGroups(sites)).GroupDuplicates().GroupCount(); got != want {
+			t.Errorf("two sites that share %d rows make %d groups, want %d", shared, got, want)
+		}
+	}
+}
+
 func TestRowsRepeatedByChanceStayApart(t *testing.T) {
 	few, many := mat.NewDense(200, 2, nil), mat.NewDense(200, 2, nil)
 	for i := range 200 {
