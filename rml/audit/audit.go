@@ -185,7 +185,7 @@ func (r *Report) flag() {
 
 func (r *Report) noteGroups(given *rml.Dataset) {
 	if joined := given.GroupCount() - r.data.GroupCount(); joined > 0 && given.Groups() == nil {
-		r.notef("%d rows repeat the features of another, and were held out together with it.", joined)
+		r.notef("Rows that repeat the features of another were held out together with it (%d of them).", joined)
 	}
 	if n := r.data.GroupCount(); n < 50 {
 		r.notef("There are only %d independent rows or groups, so every figure is rough.", n)

@@ -255,7 +255,7 @@ func TestAwkwardTablesGiveFiniteAnswers(t *testing.T) {
 			}
 		}
 	}
-	if r := must(audit.Run(t.Context(), rare, audit.Options{})); r.Rows[6].Verdict != audit.Rare || !strings.Contains(r.Notices[0], `["c"]`) {
+	if r := must(audit.Run(t.Context(), rare, audit.Options{})); r.Rows[6].Verdict != audit.Rare || !strings.Contains(r.Notices[0], `"c"`) {
 		t.Errorf("the class of one row is %v, with notices %q", r.Rows[6].Verdict, r.Notices)
 	}
 }

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// leastClass is the fewest independent rows with which a class can be judged.
-	leastClass = 3
+	// leastGain is about the most [noise.Flips.Gain] that useless features reach by luck.
+	leastGain = 4
 	// clearChance is the chance that the features must give a label for it not to be ambiguous.
 	clearChance = 2.0 / 3
 )
@@ -27,7 +27,7 @@ func (r *Report) judgeClasses(ctx context.Context, o Options) error {
 	for i := range labels {
 		labels[i] = int(r.data.Label(i))
 	}
-	flips, err := noise.FitFlips(ctx, opinions, labels)
+	flips, err := noise.FitFlips(ctx, opinions, labels, noise.Often)
 	if err != nil {
 		return err
 	}
@@ -45,6 +45,8 @@ func (r *Report) judgeClasses(ctx context.Context, o Options) error {
 		others[y] = 0
 		row.Suspicion, row.Suggested = min(1, floats.Sum(others)), float64(floats.MaxIdx(others))
 		switch {
+		case rare[y] && misspells(classes[y], classes[floats.MaxIdx(prior)]) && floats.Max(prior) > 0.5:
+			row.Verdict, row.Suggested, row.Suspicion = Ambiguous, float64(floats.MaxIdx(prior)), max(row.Suspicion, floats.Max(prior))
 		case rare[y]:
 			row.Verdict = Rare
 			continue
@@ -54,6 +56,16 @@ func (r *Report) judgeClasses(ctx context.Context, o Options) error {
 			row.Verdict = Sound
 		}
 		floats.Add(counts.RawRowView(y), others)
+	}
+	r.noteRare()
+	if !r.noteOverlap(flips.Gain) {
+		for i := range labels {
+			if r.Rows[i].Verdict == Sound {
+				r.Rows[i].Verdict = Ambiguous
+			}
+		}
+		r.keepLabels()
+		return nil
 	}
 	r.flag()
 	r.keepLabels()
@@ -69,30 +81,17 @@ func (r *Report) judgeClasses(ctx context.Context, o Options) error {
 	return nil
 }
 
-// rareClasses says which classes are too rare to judge, and notes them.
-func (r *Report) rareClasses() []bool {
-	classes, groups := r.data.Schema().Classes, r.data.Groups()
-	members := make([][]int, len(classes))
-	for i := range r.data.Len() {
-		y, g := int(r.data.Label(i)), i
-		if groups != nil {
-			g = groups[i]
-		}
-		if len(members[y]) < leastClass && !slices.Contains(members[y], g) {
-			members[y] = append(members[y], g)
-		}
+// noteOverlap says how far the features settle the labels at all. It reports whether they
+// do so well enough for any row to be flagged.
+func (r *Report) noteOverlap(gain float64) bool {
+	if gain < leastGain {
+		r.notef("The other columns predict %.40q no better than guessing, so no row is flagged. See that none that matters was left out.", r.data.Schema().Label)
+		return false
 	}
-	rare := make([]bool, len(classes))
-	var names []string
-	for y, m := range members {
-		if rare[y] = len(m) < leastClass; rare[y] && len(m) > 0 {
-			names = append(names, classes[y])
-		}
+	if 3*len(r.With(Ambiguous)) > r.data.Len() {
+		r.notef("The classes overlap widely, which looks much like error. So the share of wrong labels is rough, and many flags may be false.")
 	}
-	if len(names) > 0 {
-		r.notef("Too rare to judge, with under %d independent rows, and so never flagged: %.40q. Check their spelling. (%d in all.)", leastClass, names[:min(10, len(names))], len(names))
-	}
-	return rare
+	return true
 }
 
 // keepLabels suggests its own label for each row that has one and is not flagged.

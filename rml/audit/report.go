@@ -81,8 +81,8 @@ type Family struct {
 type Report struct {
 	// Rows has the labelled rows in their order, and then the unlabelled ones.
 	Rows []Row
-	// WrongShare is the estimated share of wrong labels: the mean suspicion. It runs low
-	// where classes overlap, since a wrong label there looks like a right one.
+	// WrongShare is the estimated share of wrong labels: the mean suspicion. It is rough
+	// where classes overlap, and 0 if the features do not predict the labels at all.
 	WrongShare float64
 	// Confusions lists, commonest first, those expected in half a row or more.
 	Confusions []Confusion
@@ -113,8 +113,15 @@ func (r *Report) String() string {
 		counts[row.Verdict]++
 	}
 	var s strings.Builder
-	fmt.Fprintf(&s, "About %.1f%% of %d labels look wrong. Flagged to recheck: %d. Ambiguous, and so merely hard: %d.",
-		100*r.WrongShare, len(r.Rows)-counts[Unlabelled], counts[Wrong], counts[Ambiguous])
+	if n := len(r.Rows) - counts[Unlabelled]; counts[Sound]+counts[Wrong] == 0 {
+		fmt.Fprintf(&s, "The other columns settle none of the %d labels, so the wrong ones cannot be found.", n)
+	} else {
+		fmt.Fprintf(&s, "About %.1f%% of %d labels look wrong. Flagged to recheck: %d. Ambiguous, and so merely hard: %d.",
+			100*r.WrongShare, n, counts[Wrong], counts[Ambiguous])
+	}
+	if n := counts[Rare]; n > 0 {
+		fmt.Fprintf(&s, " Of classes too rare to judge: %d.", n)
+	}
 	if n := counts[Unlabelled]; n > 0 {
 		fmt.Fprintf(&s, " Without a label, and given a suggestion: %d.", n)
 	}

@@ -56,6 +56,10 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 		c := f.Confusions[i]
 		return []string{short(c.Truly), short(c.Labelled), fmt.Sprintf("%.0f", c.Rows+1e-9)}
 	})
+	rare := f.With(audit.Rare)
+	add("Rows of rare classes, whose spelling is worth a look", len(rare), []string{"line", "label"}, func(i int) []string {
+		return []string{line(rare[i].ID), f.label(rare[i].Label)}
+	})
 	hard := f.With(audit.Ambiguous)
 	add("Hard rows, whose features do not settle their labels", len(hard), []string{"line", "label", "suspicion"}, func(i int) []string {
 		return []string{line(hard[i].ID), f.label(hard[i].Label), fmt.Sprintf("%.3f", hard[i].Suspicion)}

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
@@ -20,19 +21,37 @@ type Flips struct {
 	Prior     *mat.Dense // q, for every row
 	Posterior *mat.Dense // the chance of each true class, for every labelled row
 	Shares    []float64  // each opinion's share in the blend
+	// Gain is how much likelier the opinions make the labels than the sizes of the classes
+	// alone do, as a logarithm.
+	Gain float64
 }
+
+// A Belief is what is expected of the rate of errors before any label is seen. Where
+// classes overlap the labels say little about that rate, and it would drift to zero.
+type Belief struct {
+	errors, rows float64 // imaginary ones
+	start        float64 // where the search for the rate starts
+}
+
+// The beliefs.
+var (
+	Often  = Belief{3, 15, 0.2}    // of classes: whoever audits them expects some to be wrong
+	Seldom = Belief{0.1, 50, 0.02} // of numbers
+)
+
+func (b Belief) rate(errors, rows float64) float64 { return (errors + b.errors) / (rows + b.rows) }
 
 // rounds is the number of rounds of expectation and maximisation.
 const rounds = 30
 
 // FitFlips fits the blend and the chances of flips together. The labels are those of the
 // opinions' first rows.
-func FitFlips(ctx context.Context, opinions []*mat.Dense, labels []int) (*Flips, error) {
+func FitFlips(ctx context.Context, opinions []*mat.Dense, labels []int, belief Belief) (*Flips, error) {
 	n, classes := opinions[0].Dims()
 
 	// The blend has few parameters, so a sample of a long table fits it as well.
 	sample := ints.Spread(ints.UpTo(len(labels)), max(1000, 30_000/classes))
-	b, c := newBlend(opinions, sample), newChannel(ints.Pick(labels, sample), classes)
+	b, c := newBlend(opinions, sample), newChannel(ints.Pick(labels, sample), classes, belief)
 	for range rounds {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -44,7 +63,7 @@ func FitFlips(ctx context.Context, opinions []*mat.Dense, labels []int) (*Flips,
 	f := &Flips{Prior: mat.NewDense(n, classes, nil), Shares: b.shares()}
 	b.predict(f.Prior)
 	if len(sample) < len(labels) {
-		c = newChannel(labels, classes)
+		c = newChannel(labels, classes, belief)
 		for range rounds / 2 {
 			if err := ctx.Err(); err != nil {
 				return nil, err
@@ -52,19 +71,29 @@ func FitFlips(ctx context.Context, opinions []*mat.Dense, labels []int) (*Flips,
 			c.learn(c.posterior(f.Prior))
 		}
 	}
-	f.Posterior = c.posterior(f.Prior)
+	f.Posterior, f.Gain = c.posterior(f.Prior), c.logLikelihood(f.Prior)-blindLogLikelihood(labels, classes)
 	return f, nil
+}
+
+// blindLogLikelihood is that of drawing each label by the sizes of the classes.
+func blindLogLikelihood(labels []int, classes int) float64 {
+	shares := make([]float64, classes)
+	for _, y := range labels {
+		shares[y] += 1 / float64(len(labels))
+	}
+	return -float64(len(labels)) * stat.Entropy(shares)
 }
 
 // A channel holds the chance T(z→y) of each row's label y under each true class z.
 type channel struct {
 	labels  []int
 	chances *mat.Dense
+	belief  Belief
 }
 
-func newChannel(labels []int, classes int) *channel {
-	const rate = 0.2 // where the search starts
-	c := &channel{labels, mat.NewDense(len(labels), classes, nil)}
+func newChannel(labels []int, classes int, belief Belief) *channel {
+	rate := belief.start
+	c := &channel{labels, mat.NewDense(len(labels), classes, nil), belief}
 	for i, y := range labels {
 		floats.AddConst(rate/float64(classes-1), c.chances.RawRowView(i))
 		c.chances.Set(i, y, 1-rate)
@@ -102,9 +131,7 @@ func (c *channel) learn(posterior *mat.Dense) {
 	for k := range classes {
 		flips.Set(k, k, 0)
 	}
-	// Where classes overlap the labels say little about the rate, and it would drift to
-	// zero. So it has a prior, of 3 flips in 15 rows: whoever audits expects some.
-	rate := (mat.Sum(flips) + 3) / float64(len(c.labels)+15) / float64(classes-1) // for each pair
+	rate := c.belief.rate(mat.Sum(flips), float64(len(c.labels))) / float64(classes-1) // for each pair
 	shape := evenness(flips, sizes, rate)
 
 	right := make([]float64, classes)

@@ -46,7 +46,7 @@ func fitOutliers(residuals, widths []float64, freedom float64) Outliers {
 	}
 	slices.Sort(sizes)
 	o := Outliers{Wrong: make([]float64, len(residuals)), Scale: max(leastScale, 1.4*sizes[len(sizes)/2])}
-	rate, n := 0.02, float64(len(residuals))
+	rate, n := Seldom.start, float64(len(residuals))
 	// A typical error is at least the spread of the labels, and well clear of the noise.
 	least := math.Log(max(1, 4*o.Scale))
 	centre, spread := least, 1.0 // of the logarithms of the errors
@@ -69,7 +69,7 @@ func fitOutliers(residuals, widths []float64, freedom float64) Outliers {
 			weights, logs, logSquares = weights+w*pullWrong, logs+w*pullWrong*log, logSquares+w*pullWrong*(log-centre)*(log-centre)
 		}
 		count := floats.Sum(o.Wrong)
-		rate, o.Scale = min(0.4, (count+0.1)/(n+50)), max(leastScale, math.Sqrt(squares/(n-count+1e-9)))
+		rate, o.Scale = min(0.4, Seldom.rate(count, n)), max(leastScale, math.Sqrt(squares/(n-count+1e-9)))
 		centre, spread = max(least, logs/weights), math.Sqrt(logSquares/(count+prior))
 	}
 	return o
@@ -88,10 +88,10 @@ func (s student) at(z float64) (density, pull float64) {
 }
 
 // Combine returns the weighted sum of the opinions, with an intercept, that best
-// predicts the labels of their first rows, and each opinion's share of the weight. It
+// predicts the labels of some of their rows, and each opinion's share of the weight. It
 // is a ridge regression that shrinks towards the plain mean, and that counts each row
 // by its trust.
-func Combine(opinions []*mat.Dense, labels, trust []float64) (predictions, shares []float64) {
+func Combine(opinions []*mat.Dense, labelled []int, labels, trust []float64) (predictions, shares []float64) {
 	rows, _ := opinions[0].Dims()
 	n := len(opinions)
 	x := mat.NewDense(rows, n+1, nil)
@@ -104,9 +104,10 @@ func Combine(opinions []*mat.Dense, labels, trust []float64) (predictions, share
 	weights := mat.NewVecDense(n+1, append(slices.Repeat([]float64{1 / float64(n)}, n), 0))
 	residuals, slope, curvature := make([]float64, len(labels)), mat.NewVecDense(n+1, nil), mat.NewSymDense(n+1, nil)
 	for i, y := range labels {
-		residuals[i] = y - mat.Dot(x.RowView(i), weights)
-		slope.AddScaledVec(slope, trust[i]*residuals[i], x.RowView(i))
-		curvature.SymRankOne(curvature, trust[i], x.RowView(i))
+		row := x.RowView(labelled[i])
+		residuals[i] = y - mat.Dot(row, weights)
+		slope.AddScaledVec(slope, trust[i]*residuals[i], row)
+		curvature.SymRankOne(curvature, trust[i], row)
 	}
 	// The prior gives each weight a standard deviation of about a fifth.
 	shrinkage := 25*stat.MomentAbout(2, residuals, 0, trust) + 1e-6

@@ -124,10 +124,26 @@ func standardise(values []float64) {
 	}
 }
 
-// WithLabels returns the table with other labels.
-func (t *Table) WithLabels(y []float64) (*Table, error) {
-	d, err := t.data.WithLabels(y)
-	return &Table{d, t.plain, t.tamed}, err
+// Relabel returns the table with these labels for these rows, and none for the rest. They
+// index the classes, or are numbers if there are none.
+func (t *Table) Relabel(classes []string, rows []int, labels []float64) (_ *Table, err error) {
+	y, w := make([]float64, t.data.Len()), make([]float64, t.data.Len())
+	for at, i := range rows {
+		y[i], w[i] = labels[at], 1
+	}
+	data := t.data
+	if s := data.Schema(); !slices.Equal(s.Classes, classes) {
+		s.Classes = classes
+		if data, err = rml.New(s, data.Matrix(), y); err == nil {
+			data, err = data.WithGroups(t.data.Groups())
+		}
+	} else {
+		data, err = data.WithLabels(y)
+	}
+	if err == nil {
+		data, err = data.WithWeights(w)
+	}
+	return &Table{data, t.plain, t.tamed}, err
 }
 
 // Point returns a row's coordinates, between which distances are Euclidean.
