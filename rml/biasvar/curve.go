@@ -55,7 +55,8 @@ func (c Curve) deviations(step int) Deviations {
 // two sides. Those of an exact side are missing, and count as zeros.
 func differenceSE(a, b []float64) float64 {
 	n := min(len(a), len(b))
-	return math.Sqrt(squaredDistance(a[:n], b) + floats.Dot(a[n:], a[n:]) + floats.Dot(b[n:], b[n:]))
+	gap := floats.Distance(a[:n], b[:n], 2)
+	return math.Sqrt(gap*gap + floats.Dot(a[n:], a[n:]) + floats.Dot(b[n:], b[n:]))
 }
 
 // append adds a step with these terms and deviations.

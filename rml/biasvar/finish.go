@@ -6,78 +6,82 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
+	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/rml-notebooks/robustml/rml/shard"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
-// result turns the moments into terms and their deviations.
+// result turns the moments into terms and their deviations. It uses up the tally.
 func (s *sweeper) result(ctx context.Context) (*Result, error) {
 	cells := s.rows * s.steps
 	r := &Result{
 		data: s.data, axis: s.axis, loss: s.loss, replicates: s.rounds * s.folds, folds: s.folds, groups: s.groups, rare: s.rare,
 		omega:        slices.Repeat([]float64{1}, s.rows),
 		complexity:   s.meanComplexity(),
-		terms:        make([]float64, cells*len(terms{})),
-		deviations:   make([]float64, cells*noiseTerm*s.groups),
-		lossVariance: make([]float64, cells),
-		central:      make([]float64, cells*s.outputs),
+		terms:        simd.NewLarge(cells, len(terms{})).Data(),
+		deviations:   s.moments.Data(),
+		lossVariance: simd.NewLarge(cells, 1).Data(),
+		central:      simd.NewLarge(cells, s.outputs).Data(),
 	}
-	var team sync.WaitGroup
-	errs := make([]error, min(s.workers, s.rows))
-	for w := range errs {
-		team.Go(func() {
-			from, to := shard.Shard{Index: w, Count: len(errs)}.Span(s.rows)
+	if n := cells * noiseTerm * s.groups; len(r.deviations) > n { // as with three classes or more
+		r.deviations = simd.NewLarge(n, 1).Data()
+	}
+	var team errgroup.Group
+	team.SetLimit(s.workers)
+	bounds := s.bounds()
+	errs := make([]error, len(bounds)-1) // so that the first row's is the one returned
+	for i := range errs {
+		team.Go(func() (err error) {
 			j := newJackknife(&s.tally)
-			for row := from; row < to && errs[w] == nil; row++ {
-				errs[w] = cmp.Or(ctx.Err(), s.fill(r, row, j))
+			for row := bounds[i]; row < bounds[i+1] && err == nil; row++ {
+				err = cmp.Or(ctx.Err(), s.fill(r, row, j))
 			}
+			errs[i] = err
+			return err
 		})
 	}
-	team.Wait()
-	if err := cmp.Or(errs...); err != nil {
-		return nil, err
+	if team.Wait() != nil {
+		return nil, cmp.Or(errs...)
 	}
 	return r, nil
 }
 
 // meanComplexity returns nil if any model did not give its complexity.
 func (s *sweeper) meanComplexity() []float64 {
-	mean := make([]float64, s.steps)
-	for _, sums := range s.complexity {
-		for fold := range slices.Chunk(sums, s.steps) {
-			floats.Add(mean, fold)
-		}
-	}
-	for step := range mean {
-		mean[step] /= float64(s.rounds * s.folds)
-	}
-	if floats.HasNaN(mean) {
+	if floats.HasNaN(s.complexity) {
 		return nil
 	}
-	return mean
+	for step := range s.complexity {
+		s.complexity[step] /= float64(s.rounds * s.folds)
+	}
+	return s.complexity
 }
 
 // fill works out the figures of one row of the result.
 func (s *sweeper) fill(r *Result, row int, j *jackknife) error {
 	p, t, noise := r.profile(row), s.truth.Mean.RawRowView(row), s.squaredNoise(row)
-	origin := 0.0 // see sweeper.addNumbers
-	if len(s.classes) == 0 {
-		origin, t = t[0], []float64{0}
-	}
-	for step := range s.steps {
-		central := r.central[(step*s.rows+row)*s.outputs:][:s.outputs]
-		whole := j.estimate(p.deviationsAt(step), row, step, func(mean []float64, variance float64) terms {
-			return s.loss.decompose(central, mean, variance, t, noise)
-		})
-		if e := whole[errorTerm]; math.IsNaN(e) || math.IsInf(e, 0) {
+	j.load(row)
+	each := len(p.deviations) / s.steps
+	for step, scatter := range s.losses.Row(row)[s.steps:] {
+		var whole terms
+		deviations, central := p.deviations[step*each:][:each], r.central[(step*s.rows+row)*s.outputs:][:s.outputs]
+		if s.loss == Squared {
+			whole = j.squared(deviations, step, noise)
+			for k, miss := range j.mean {
+				if central[k] = t[k] + miss; len(s.classes) > 0 {
+					central[k] = max(0, central[k]) // which rounding could upset
+				}
+			}
+		} else {
+			whole = j.estimate(deviations, step, func(mean []float64) terms { return s.loss.decompose(central, mean, t) })
+		}
+		if e := whole[errorTerm]; !(math.Abs(e) <= math.MaxFloat64) {
 			return fmt.Errorf("biasvar: the error of row %d overflows at %s = %g; end the ladder before that step", r.data.IDs()[row], s.axis.Name, s.axis.Values[step])
 		}
-		central[0] += origin
-		copy(p.termsAt(step), whole[:])
-		p.lossVariance[step] = j.all.losses().scatter() / float64(s.rounds)
+		*(*terms)(p.termsAt(step)) = whole
+		p.lossVariance[step] = scatter / float64(s.rounds)
 	}
 	return nil
 }

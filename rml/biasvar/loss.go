@@ -7,9 +7,12 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // A Loss is a loss with an exact identity, row by row and on average:
@@ -80,43 +83,63 @@ func (l Loss) PerRow(p *rml.Predictions, d *rml.Dataset) ([]float64, error) {
 	if !slices.Equal(p.Classes, s.Classes) {
 		return nil, fmt.Errorf("biasvar: the model predicts the classes %q, not %q; read the rows with model.Schema().Read", p.Classes, s.Classes)
 	}
-	losses, embedded, truth := make([]float64, d.Len()), make([]float64, s.Outputs()), labelsAsTruth(d).Mean
-	for i := range losses {
-		l.embed(embedded, p.Values.RawRowView(i))
-		losses[i] = l.of(embedded, truth.RawRowView(i))
-	}
-	return losses, nil
+	n, truth := d.Len(), labelsAsTruth(d).Mean.RawMatrix()
+	losses, x := simd.New(n, 1), simd.View(n, truth.Cols, mat.DenseCopyOf(p.Values).RawMatrix().Data)
+	l.measure(losses, x, simd.View(n, truth.Cols, truth.Data), ints.UpTo(n))
+	return losses.Data(), nil
 }
 
-// embed maps a prediction to the space in which the loss averages it.
-func (l Loss) embed(dst, prediction []float64) {
-	switch l {
-	case Squared:
-		copy(dst, prediction)
-	case Log:
-		total := 0.0
-		for _, p := range prediction {
-			total += max(p, rml.MinProbability)
+// measure sets the losses of some rows at each step, less any noise that does not depend
+// on the prediction. Each row of x is a bundle of predictions, with a lane for each step.
+// It embeds them in the space in which the loss averages them.
+//
+// For squared loss, that is as their distance from the truth. Rounding is then small beside
+// the error however large the labels are, and so is its effect on the merging of shards.
+func (l Loss) measure(losses, x, truth simd.Matrix, rows []int) {
+	if l == Squared {
+		simd.Miss(losses, x, truth, rows)
+		return
+	}
+	for i, row := range rows {
+		if l == Log {
+			measureLog(losses.Row(i), x.Row(i), truth.Row(row))
+		} else {
+			measureZeroOne(losses.Row(i), x.Row(i), truth.Row(row))
 		}
-		for k, p := range prediction {
-			dst[k] = math.Log(max(p, rml.MinProbability) / total)
-		}
-	case ZeroOne:
-		clear(dst)
-		dst[floats.MaxIdx(prediction)] = 1
 	}
 }
 
-// of returns the loss of one embedded prediction against a truth t, less any noise
-// that does not depend on the prediction.
-func (l Loss) of(embedded, t []float64) float64 {
-	switch l {
-	case Log:
-		return -floats.Dot(t, embedded)
-	case ZeroOne:
-		return 1 - floats.Dot(t, embedded)
+// measureLog embeds probabilities as their logarithms.
+func measureLog(losses, p, t []float64) {
+	steps := len(losses)
+	for step := range steps {
+		total, loss := 0.0, 0.0
+		for k := range t {
+			total += max(p[k*steps+step], rml.MinProbability)
+		}
+		for k := range t {
+			at := k*steps + step
+			p[at] = math.Log(max(p[at], rml.MinProbability) / total)
+			loss -= t[k] * p[at]
+		}
+		losses[step] = loss
 	}
-	return squaredDistance(embedded, t)
+}
+
+// measureZeroOne embeds probabilities as one vote for the first likeliest class.
+func measureZeroOne(losses, p, t []float64) {
+	steps := len(losses)
+	for step := range steps {
+		best, top := 0, p[step]
+		for k := range t {
+			at := k*steps + step
+			if p[at] > top {
+				best, top = k, p[at]
+			}
+			p[at] = 0
+		}
+		p[best*steps+step], losses[step] = 1, 1-t[best]
+	}
 }
 
 // terms are the parts of one row's error at one step.
@@ -130,20 +153,15 @@ const (
 	noiseTerm
 )
 
-// decompose splits the error against a truth t, whose label has the given noise
-// under squared loss. Mean and variance are those of the embedded predictions.
-// It sets central to the prediction that bias is measured from.
-func (l Loss) decompose(central, mean []float64, variance float64, t []float64, squaredNoise float64) terms {
-	switch l {
-	case Log:
+// decompose splits log or 0-1 loss against a truth t, given the mean of the embedded
+// predictions. It sets central to the prediction that bias is measured from. Squared loss
+// is split by [jackknife.squared].
+func (l Loss) decompose(central, mean, t []float64) terms {
+	if l == Log {
 		return decomposeLog(central, mean, t)
-	case ZeroOne:
-		copy(central, mean)
-		return decomposeZeroOne(mean, t)
 	}
 	copy(central, mean)
-	bias := squaredDistance(mean, t)
-	return terms{squaredNoise + bias + variance, bias, variance, squaredNoise}
+	return decomposeZeroOne(mean, t)
 }
 
 func decomposeLog(g, meanLog, t []float64) terms {
@@ -181,12 +199,4 @@ func mode(votes []float64) int {
 		}
 	}
 	return top
-}
-
-func squaredDistance(a, b []float64) float64 {
-	sum := 0.0
-	for k, v := range a {
-		sum += (v - b[k]) * (v - b[k])
-	}
-	return sum
 }

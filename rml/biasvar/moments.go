@@ -1,8 +1,10 @@
 package biasvar
 
 import (
-	"math"
+	"gonum.org/v1/gonum/floats"
 
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
 
@@ -11,73 +13,70 @@ import (
 // set of rows, without keeping any prediction.
 const maxGroups = 10
 
-// A moment summarises some vectors: their mean and then, in its last place, their
-// sum of squared distances from that mean. The count is kept elsewhere.
-type moment []float64
+// A union is the joining of moments of n vectors with those of k more. Moments are the
+// mean, and then the scatter: the sum of squared distances from that mean. They are kept
+// for all the steps side by side, as [simd.Tally] has them.
+type union struct{ share, gain float64 }
 
-func (m moment) mean() []float64  { return m[:len(m)-1] }
-func (m moment) scatter() float64 { return m[len(m)-1] }
-
-// A union is the joining of a moment of n vectors with one of k more. It is made once
-// for all the rows, which saves a division for each.
-type union struct{ n, share float64 }
-
-func join(n, k float64) union { return union{n, k / (n + k)} }
-
-// merge takes other into m. It is the update of Chan, Golub and LeVeque, which stays
-// accurate far from zero.
-func (u union) merge(m, other moment) {
-	m[len(m)-1] += other.scatter()
-	u.add(m, other.mean())
+func join(n, k int) union {
+	share := float64(k) / float64(n+k)
+	return union{share, float64(n) * share}
 }
 
-// add is merge for vectors that all equal v.
-func (u union) add(m moment, v []float64) {
-	mean, distance := m[:len(v)], 0.0
-	for j, x := range v {
-		delta := x - mean[j]
-		mean[j] += delta * u.share
-		distance += delta * delta
+// add takes a row of x, which stands for k equal vectors, into each of the given rows of
+// moments.
+func (u union) add(moments simd.Matrix, rows []int, x simd.Matrix) {
+	simd.Tally(moments, rows, x, u.share, u.gain)
+}
+
+// merge takes other moments into these. It is the update of Chan, Golub and LeVeque,
+// which stays accurate far from zero.
+func (u union) merge(moments, other simd.Matrix, steps int) {
+	rows, width := moments.Dims()
+	u.add(moments, ints.UpTo(rows), other.Cols(0, width-steps))
+	for row := range rows {
+		floats.Add(moments.Row(row)[width-steps:], other.Row(row)[width-steps:])
 	}
-	m[len(v)] += distance * u.n * u.share
-}
-
-// addNumber is add for a moment of single numbers.
-func (u union) addNumber(mean, scatter, x float64) (float64, float64) {
-	delta := x - mean
-	return mean + delta*u.share, scatter + delta*delta*u.n*u.share
-}
-
-// A cell holds the moments of one row at one step: that of the predictions, and then
-// that of their losses.
-type cell []float64
-
-// lossWidth is the length of a moment of single numbers.
-const lossWidth = 2
-
-func (c cell) predictions() moment { return moment(c[:len(c)-lossWidth]) }
-func (c cell) losses() moment      { return moment(c[len(c)-lossWidth:]) }
-
-func (c cell) merge(u union, other cell) {
-	u.merge(c.predictions(), other.predictions())
-	loss, more := c.losses(), other.losses()
-	loss[0], loss[1] = u.addNumber(loss[0], loss[1]+more[1], more[0])
 }
 
 // A tally is all that a sweep keeps of its replicates.
 type tally struct {
 	rounds, groups       int // round r falls in group r % groups
 	rows, steps, outputs int
-	// Both are by group, and nil for a group that is left to other shards.
-	cells      [maxGroups][]float64 // by row and step
-	complexity [maxGroups][]float64 // the sum over the models, by fold and step
+
+	first      int         // the first group that is held; the others may be in other shards
+	moments    simd.Matrix // by row: those of the embedded predictions, for each group in turn
+	losses     simd.Matrix // by row: the moments of the losses
+	complexity []float64   // by step: the sum over the models
 }
 
-// width returns the length of a cell.
-func (t *tally) width() int { return t.outputs + 1 + lossWidth }
+// width returns the length of one group's moments for a row.
+func (t *tally) width() int { return (t.outputs + 1) * t.steps }
 
-func (t *tally) at(group, row, step int) cell {
-	return t.cells[group][(row*t.steps+step)*t.width():][:t.width()]
+// allocate makes room for the groups of some stretches. If those are all the groups, there
+// is also room for a row's deviations to take the place of its moments.
+func (t *tally) allocate(share []stretch) {
+	if len(share) == 0 {
+		return
+	}
+	width := len(share) * t.width()
+	if len(share) == t.groups {
+		width = max(width, t.groups*noiseTerm*t.steps)
+	}
+	t.first, t.moments = share[0].group, simd.NewLarge(t.rows, width)
+	t.losses, t.complexity = simd.NewLarge(t.rows, 2*t.steps), make([]float64, t.steps)
+}
+
+// touch writes to the memory of some rows before it is first read. Otherwise the system
+// would map each page twice.
+func (t *tally) touch(first, end int) {
+	clear(t.moments.Rows(first, end).Data())
+	clear(t.losses.Rows(first, end).Data())
+}
+
+// group returns the moments of one group.
+func (t *tally) group(g int) simd.Matrix {
+	return t.moments.Cols((g-t.first)*t.width(), (g-t.first+1)*t.width())
 }
 
 // size returns the number of rounds in a group.
@@ -97,76 +96,4 @@ func (t *tally) stretches(s shard.Shard) (share []stretch) {
 		from, to = from-t.size(g), to-t.size(g)
 	}
 	return share
-}
-
-// A jackknife works out the figures of one row and step after another.
-//
-// It is the delete-a-group jackknife for unequal groups (Busing, Meijer and van der
-// Leeden, 1999).
-type jackknife struct {
-	*tally
-	parts []jackknifeGroup
-	all   cell // every group together
-	rest  moment
-}
-
-type jackknifeGroup struct {
-	size        float64
-	lever, root float64 // how far the group moves a pseudo-value, and its scale
-	in, out     union   // to take it in after the groups before it, and out of them all
-}
-
-func newJackknife(t *tally) *jackknife {
-	j := &jackknife{tally: t, all: make(cell, t.width()), rest: make(moment, t.outputs+1)}
-	n, before := float64(t.rounds), 0.0
-	for g := range t.groups {
-		size := float64(t.size(g))
-		lever := n/size - 1
-		j.parts = append(j.parts, jackknifeGroup{size, lever, math.Sqrt(float64(t.groups) * lever), join(before, size), join(n, -size)})
-		before += size
-	}
-	return j
-}
-
-// estimate computes a statistic of all the predictions for one row and step.
-// For each term that has a standard error, it also fills a run of deviations, one
-// for each group, whose squares sum to the squared standard error. They are linear
-// in the statistic, so the deviations of a mean over rows are the mean deviations.
-// The last call of statistic is on all the predictions.
-func (j *jackknife) estimate(deviations []float64, row, step int, statistic func(mean []float64, variance float64) terms) terms {
-	clear(j.all)
-	for g := range j.parts {
-		j.all.merge(j.parts[g].in, j.at(g, row, step))
-	}
-	n, all, rest := float64(j.rounds), j.all.predictions(), j.rest
-	var without [maxGroups]terms
-	for g := range j.parts {
-		part, m := &j.parts[g], j.at(g, row, step).predictions()
-		for i, v := range all { //nolint:staticcheck // for so few numbers, copy is slower
-			rest[i] = v
-		}
-		rest[j.outputs] -= m.scatter()
-		part.out.add(rest, m.mean())
-		scatter := rest.scatter()
-		if scatter < 0 { // by rounding
-			scatter = 0
-		}
-		without[g] = statistic(rest.mean(), scatter/(n-part.size))
-	}
-	whole := statistic(all.mean(), all.scatter()/n)
-
-	for term := range noiseTerm {
-		d, centre := deviations[term*j.groups:][:j.groups], 0.0
-		for g := range d {
-			d[g] = j.parts[g].lever * (whole[term] - without[g][term])
-			centre += d[g] * j.parts[g].size / n
-		}
-		if j.rounds == 2 && term == varianceTerm {
-			centre = 0 // one prediction has no variance, so all that is known is its size
-		}
-		for g := range d {
-			d[g] = (d[g] - centre) / j.parts[g].root
-		}
-	}
-	return whole
 }

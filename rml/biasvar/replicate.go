@@ -6,20 +6,25 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/prepared"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
-// A replicate is what the models of one training set say.
+// A replicate is one training set, and what its models say.
 type replicate struct {
-	scored      []int
-	predictions []blas64.General // by step
-	complexity  []float64        // by step; NaN if the model does not say
+	round, fold    int
+	inGroup, inAll int         // how many rounds this process tallies before it
+	deal           func() deal // shared by the folds of a round
+
+	scored   []int
+	forecast *prepared.Forecast // nil until it is fitted
 }
 
-func (s *sweeper) fit(ctx context.Context, round, fold int) (r replicate, err error) {
+func (s *sweeper) fit(ctx context.Context, r *replicate) (err error) {
 	// The caller could not recover from a panic on a worker's goroutine.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -27,43 +32,81 @@ func (s *sweeper) fit(ctx context.Context, round, fold int) (r replicate, err er
 		}
 	}()
 	if err := ctx.Err(); err != nil {
-		return r, err
+		return err
 	}
-	train, scored, err := s.draw(round, fold)
-	if err != nil {
-		return r, err
+	var train *rml.Dataset
+	if s.parts == nil {
+		r.scored = ints.UpTo(s.rows)
+		train, err = s.sample(r.round)
+	} else {
+		spare, ok := s.spare.Get().(*[2][]int)
+		if !ok {
+			spare = &[2][]int{make([]int, s.rows), make([]int, s.rows)}
+		}
+		defer s.spare.Put(spare)
+		rows, scored := s.parts.draw(r.deal(), r.fold, *spare)
+		r.scored, r.deal = slices.Clone(scored), nil
+		if s.table != nil {
+			if r.forecast = s.table.Fit(ctx, rows, r.scored); r.forecast != nil {
+				return nil
+			}
+		}
+		train, err = s.parts.data.Subset(rows)
 	}
+	if err == nil {
+		r.forecast, err = s.forecast(ctx, train, r.scored)
+	}
+	return err
+}
+
+// forecast fits the ladder in the usual way, and checks what it predicts.
+func (s *sweeper) forecast(ctx context.Context, train *rml.Dataset, scored []int) (*prepared.Forecast, error) {
 	test, err := s.data.Subset(scored)
 	if err != nil {
-		return r, err
+		return nil, err
 	}
 	staged, err := s.ladder.Fit(ctx, train)
 	if err != nil {
-		return r, err
+		return nil, err
 	}
 	all, err := staged.Predict(ctx, test)
 	if err != nil {
-		return r, err
+		return nil, err
 	}
 	if len(all) != s.steps {
-		return r, fmt.Errorf("the ladder has %d steps but predicted %d; return one for each", s.steps, len(all))
+		return nil, fmt.Errorf("the ladder has %d steps but predicted %d; return one for each", s.steps, len(all))
 	}
-	r = replicate{scored, make([]blas64.General, s.steps), slices.Repeat([]float64{math.NaN()}, s.steps)}
+	complexity := slices.Repeat([]float64{math.NaN()}, s.steps) // unless the models say
 	for step, p := range all {
 		if !sound(p, len(scored)) {
 			if err := p.Check(test); err != nil {
-				return r, fmt.Errorf("at %s = %g: %w", s.axis.Name, s.axis.Values[step], err)
+				return nil, fmt.Errorf("at %s = %g: %w", s.axis.Name, s.axis.Values[step], err)
 			}
 		}
-		r.predictions[step] = p.Values.RawMatrix()
 		if !slices.Equal(p.Classes, s.classes) {
-			return r, fmt.Errorf("the model predicts the classes %q, not %q; keep every class of the schema, in order", p.Classes, s.classes)
+			return nil, fmt.Errorf("the model predicts the classes %q, not %q; keep every class of the schema, in order", p.Classes, s.classes)
 		}
 		if m, ok := staged.Model(step).(rml.Measured); ok {
-			r.complexity[step] = m.Complexity()
+			complexity[step] = m.Complexity()
 		}
 	}
-	return r, nil
+	return &prepared.Forecast{Complexity: complexity, Predict: func(dst simd.Matrix, first int) { bundle(dst, all, first) }}, nil
+}
+
+// bundle lays the steps' predictions side by side, for the rows from first on.
+func bundle(dst simd.Matrix, all []*rml.Predictions, first int) {
+	rows, width := dst.Dims()
+	out := dst.Data()
+	for step, p := range all {
+		m := p.Values.RawMatrix()
+		for k := range m.Cols {
+			from, to := first*m.Stride+k, k*len(all)+step
+			for range rows {
+				out[to] = m.Data[from]
+				from, to = from+m.Stride, to+width
+			}
+		}
+	}
 }
 
 // sound is a quicker [rml.Predictions.Check]. It may doubt what that would accept.
@@ -92,48 +135,43 @@ func sound(p *rml.Predictions, rows int) bool {
 	return !math.Signbit(math.Float64frombits(signs))
 }
 
-// add takes a replicate into a group that holds this many earlier rounds.
-func (s *sweeper) add(group, earlier, fold int, r replicate) {
-	if u := join(float64(earlier), 1); len(s.classes) == 0 {
-		s.addNumbers(s.cells[group], u, r)
-	} else {
-		s.addClasses(s.cells[group], u, r)
-	}
-	floats.Add(s.complexity[group][fold*s.steps:][:s.steps], r.complexity)
-}
+// bandSize is how many predictions are made for a band of rows. Those and the band's
+// moments stay in the nearest caches while it takes in a batch.
+const bandSize = 4096
 
-// addNumbers tallies each prediction as its distance from the truth. Rounding is then
-// small beside the error however large the labels are, and so is its effect on the
-// merging of shards.
-func (s *sweeper) addNumbers(cells []float64, u union, r replicate) {
-	const width = 2 * lossWidth
-	for i, row := range r.scored {
-		t, run := s.truth.Mean.At(row, 0), cells[row*s.steps*width:]
-		for step := range r.predictions {
-			p, c := &r.predictions[step], (*[width]float64)(run[step*width:])
-			miss := p.Data[i*p.Stride] - t
-			c[0], c[1] = u.addNumber(c[0], c[1], miss)
-			c[2], c[3] = u.addNumber(c[2], c[3], miss*miss)
+// add takes a batch into the moments of the rows from first up to end.
+func (s *sweeper) add(ctx context.Context, batch []*replicate, first, end int) error {
+	next := make([]int, len(batch)) // by replicate: a place in its scored rows
+	for i, r := range batch {
+		if r.forecast == nil {
+			return nil // its fit has given the error
+		}
+		if next[i], _ = slices.BinarySearch(r.scored, first); first == 0 {
+			floats.Add(s.complexity, r.forecast.Complexity)
 		}
 	}
-}
-
-func (s *sweeper) addClasses(cells []float64, u union, r replicate) {
-	k, width := s.outputs, s.width()
-	embedded := make([]float64, k)
-	for i, row := range r.scored {
-		t, run := s.truth.Mean.RawRowView(row), cells[row*s.steps*width:]
-		for step := range r.predictions {
-			p, c := &r.predictions[step], run[step*width:][:width]
-			v, loss := p.Data[i*p.Stride:][:k], 0.0
-			if s.loss == Squared { // the usual loss needs no call
-				loss = squaredDistance(v, t)
-			} else {
-				s.loss.embed(embedded, v)
-				v, loss = embedded, s.loss.of(embedded, t)
+	width := s.outputs * s.steps
+	band := min(max(16, bandSize/width), end-first)
+	predictions, losses := simd.New(band, simd.Padded(width)), simd.New(band, s.steps)
+	truth := simd.View(s.rows, s.outputs, s.truth.Mean.RawMatrix().Data)
+	for ; first < end && ctx.Err() == nil; first += band {
+		last := min(first+band, end)
+		if r := batch[0]; r.inAll == 0 && r.fold == 0 {
+			s.touch(first, last)
+		}
+		for i, r := range batch {
+			rows := r.scored[next[i]:]
+			n, _ := slices.BinarySearch(rows[:min(band, len(rows))], last)
+			if n == 0 {
+				continue
 			}
-			u.add(c[:k+1], v)
-			c[k+1], c[k+2] = u.addNumber(c[k+1], c[k+2], loss)
+			r.forecast.Predict(predictions.Rows(0, n), next[i])
+			rows, next[i] = rows[:n], next[i]+n
+			x, l := predictions.Rows(0, n).Cols(0, width), losses.Rows(0, n)
+			s.loss.measure(l, x, truth, rows)
+			join(r.inGroup, 1).add(s.group(r.round%s.groups), rows, x)
+			join(r.inAll, 1).add(s.losses, rows, l)
 		}
 	}
+	return ctx.Err()
 }

@@ -15,9 +15,11 @@ type resampler struct {
 	data  *rml.Dataset
 	seed  uint64
 	group []int // by row
+	rank  []int // by row: how many rows of positive weight come before it in its group
 	count []int // by group: its rows of positive weight
 	// live lists the groups that have such rows, and idle the others.
-	live, idle []int
+	live, idle []int32
+	usable     []uint8 // by row: 1 if its weight is positive
 	// rows is the number of rows of positive weight, and size of those in a training set.
 	rows, size, folds int
 }
@@ -28,17 +30,19 @@ func newResampler(d *rml.Dataset, fraction float64, seed uint64) (*resampler, er
 		r.group = ints.UpTo(d.Len())
 	}
 	r.count = make([]int, slices.Max(r.group)+1)
+	r.rank, r.usable = make([]int, d.Len()), make([]uint8, d.Len())
 	for row, g := range r.group {
 		if d.Weight(row) > 0 {
+			r.rank[row], r.usable[row] = r.count[g], 1
 			r.count[g]++
 			r.rows++
 		}
 	}
 	for g, count := range r.count {
 		if count > 0 {
-			r.live = append(r.live, g)
+			r.live = append(r.live, int32(g))
 		} else {
-			r.idle = append(r.idle, g)
+			r.idle = append(r.idle, int32(g))
 		}
 	}
 	r.size = int(fraction*float64(r.rows) + 1e-9)
@@ -53,52 +57,57 @@ func newResampler(d *rml.Dataset, fraction float64, seed uint64) (*resampler, er
 	return r, nil
 }
 
-// draw returns a training set, and the rows to score with it. Both keep the table's order.
-func (r *resampler) draw(round, fold int) (*rml.Dataset, []int, error) {
-	order := slices.Clone(r.live)
-	random.New(r.seed, "resample", round).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
-	from, to := r.span(order, fold)
-
-	const held = -1
-	quota := make([]int, len(r.count)) // by group: how many of its rows to train on, or held
-	for _, g := range order[from:to] {
-		quota[g] = held
-	}
-	for _, g := range r.idle[fold*len(r.idle)/r.folds : (fold+1)*len(r.idle)/r.folds] {
-		quota[g] = held
-	}
-	room := r.size
-	for _, others := range [][]int{order[to:], order[:from]} {
-		for _, g := range others {
-			quota[g] = min(room, r.count[g])
-			room -= quota[g]
-		}
-	}
-
-	rows, scored := make([]int, 0, r.size), make([]int, 0, len(r.group)/r.folds+1)
-	for row, g := range r.group {
-		if quota[g] == held {
-			scored = append(scored, row)
-		} else if quota[g] > 0 && r.data.Weight(row) > 0 {
-			rows = append(rows, row)
-			quota[g]--
-		}
-	}
-	train, err := r.data.Subset(rows)
-	return train, scored, err
+// A deal is one round's shuffle. It lays the rows of positive weight in a ring, group by
+// group, and cuts the ring into folds. A fold's training set is the rows that follow it.
+type deal struct {
+	start []int32 // by group: the place of its first row, or for an idle one of its fold
+	cuts  []int   // the place where each fold starts, and then the end
 }
 
-// span returns the places in an order of the groups that make up a fold. Each fold has
-// at least one group, and ends as near as it can to its equal share of the rows.
-func (r *resampler) span(order []int, fold int) (from, to int) {
-	rows := 0
-	for f := range fold + 1 {
-		from = to
-		end, last := (f+1)*r.rows/r.folds, len(order)-(r.folds-1-f)
-		for to < last && (to == from || 2*(end-rows) >= r.count[order[to]]) {
-			rows += r.count[order[to]]
-			to++
+// deal shuffles the groups. Each fold has at least one, and ends as near as it can to
+// its equal share of the rows.
+func (r *resampler) deal(round int) deal {
+	order := slices.Clone(r.live)
+	random.New(r.seed, "resample", round).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	d := deal{make([]int32, len(r.count)), make([]int, r.folds+1)}
+	next, place, count := 0, 0, r.count
+	for fold := range r.folds {
+		for _, g := range r.idle[fold*len(r.idle)/r.folds : (fold+1)*len(r.idle)/r.folds] {
+			d.start[g] = int32(place)
 		}
+		end, last := (fold+1)*r.rows/r.folds, len(order)-(r.folds-1-fold)
+		for i, g := range order[next:last] {
+			if i > 0 && 2*(end-place) < count[g] {
+				break
+			}
+			d.start[g], place, next = int32(place), place+count[g], next+1
+		}
+		d.cuts[fold+1] = place
 	}
-	return from, to
+	return d
+}
+
+// draw returns the rows of a training set, and the rows to score with it. Both keep the
+// table's order. They are written in the spare lists, which have room for every row.
+func (r *resampler) draw(d deal, fold int, spare [2][]int) (train, scored []int) {
+	from, held := d.cuts[fold], d.cuts[fold+1]-d.cuts[fold]
+	train, scored = spare[0], spare[1]
+	trained, kept := 0, 0
+	start, rank, usable, rows, size := d.start, r.rank[:len(r.group)], r.usable[:len(r.group)], r.rows, uint(r.size)
+	for row, g := range r.group {
+		// Write to both lists and advance at most one: this has no branch to mispredict.
+		past := int(start[g]) + rank[row] - from
+		past += rows * bit(past < 0)
+		train[trained], scored[kept] = row, row
+		trained += bit(uint(past-held) < size) & int(usable[row])
+		kept += bit(past < held)
+	}
+	return train[:trained], scored[:kept]
+}
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

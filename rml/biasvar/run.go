@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/prepared"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
 
@@ -27,6 +28,8 @@ type sweeper struct {
 	source
 	tally
 	ladder  rml.Ladder
+	table   prepared.Table // nil unless the ladder has a short cut
+	spare   sync.Pool      // of lists for the resampler
 	axis    rml.Axis
 	loss    Loss
 	classes []string
@@ -74,20 +77,20 @@ func layOut(src source, axis rml.Axis, o Options) (*sweeper, error) {
 	}
 	t := tally{rounds: (replicates-1)/src.folds + 1, rows: src.data.Len(), steps: len(axis.Values), outputs: schema.Outputs()}
 	t.groups = min(t.rounds, maxGroups)
-	if need := t.groups * t.rows * t.steps * (t.width() + noiseTerm); need > maxNumbers {
+	if need := t.groups * t.rows * t.steps * (t.outputs + 1 + noiseTerm); need > maxNumbers {
 		return nil, fmt.Errorf("biasvar: %d rows at %d steps need %.1f GiB, over the limit of 4; use fewer rows or steps", t.rows, t.steps, float64(need)/(1<<27))
 	}
 	return &sweeper{source: src, tally: t, axis: axis, loss: o.Loss, classes: schema.Classes, workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0))}, nil
 }
 
-// fitAll runs the replicates of some stretches. Workers finish in any order, but each
-// group takes in its rounds in order, so the sums never depend on the number of workers.
-// The folds of one round score different rows, and need no order.
+// fitAll runs the replicates of some stretches, in batches. Workers fit the replicates
+// of a batch in any order. Then they divide the rows, and each row takes in its replicates
+// in order. So the sums depend on neither the number of workers nor the size of a batch.
+//
+// A batch is tallied only once the next has been started, so that no worker has to wait.
 func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
 	progress := rml.Progress{Task: "sweep of " + s.axis.Name}
 	for _, st := range share {
-		s.cells[st.group] = make([]float64, s.rows*s.steps*s.width())
-		s.complexity[st.group] = make([]float64, s.folds*s.steps)
 		progress.Total += (st.to - st.from) * s.folds
 	}
 	rml.ReportProgress(ctx, progress)
@@ -98,53 +101,88 @@ func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
 		progress.Done++
 		rml.ReportProgress(ctx, progress)
 	}
+	if l, ok := s.ladder.(prepared.Ladder); ok && s.parts != nil && len(share) > 0 {
+		s.table = l.Prepare(ctx, s.parts.data, prepared.Plan{Rounds: s.rounds, Fraction: float64(s.parts.size) / float64(s.parts.rows), Workers: s.workers})
+	}
+	s.allocate(share)
 
 	team, teamCtx := errgroup.WithContext(rml.WithProgress(ctx, nil))
 	team.SetLimit(s.workers)
-	latest := slices.Repeat([]*sync.WaitGroup{{}}, s.groups) // each group's last round
-	for st, earlier := range inTurn(share, s.workers) {
+	bounds := s.bounds()
+	tallied := slices.Repeat([]*sync.WaitGroup{{}}, len(bounds)-1) // the last batch of each run of rows
+	tallyUp := func(batch []*replicate, fitted *sync.WaitGroup) {
+		for i, before := range tallied {
+			this := new(sync.WaitGroup)
+			tallied[i] = this
+			this.Add(1)
+			team.Go(func() error {
+				defer this.Done()
+				fitted.Wait()
+				before.Wait()
+				return s.add(teamCtx, batch, bounds[i], bounds[i+1])
+			})
+		}
+	}
+	tallyLast := func() {}
+	for batch := range s.batches(share) {
 		if teamCtx.Err() != nil {
 			break
 		}
-		round := (st.from+earlier)*s.groups + st.group
-		before, this := latest[st.group], new(sync.WaitGroup)
-		latest[st.group] = this
-		this.Add(s.folds)
-		for fold := range s.folds {
+		fitted := new(sync.WaitGroup)
+		fitted.Add(len(batch))
+		for _, r := range batch {
 			team.Go(func() error {
-				defer this.Done()
-				r, err := s.fit(teamCtx, round, fold)
-				before.Wait()
-				if err != nil {
-					return fmt.Errorf("biasvar: replicate %d: %w", round*s.folds+fold, err)
+				defer fitted.Done()
+				if err := s.fit(teamCtx, r); err != nil {
+					return fmt.Errorf("biasvar: replicate %d: %w", r.round*s.folds+r.fold, err)
 				}
-				s.add(st.group, earlier, fold, r)
 				advance()
 				return nil
 			})
 		}
+		tallyLast()
+		tallyLast = func() { tallyUp(batch, fitted) }
 	}
+	tallyLast()
 	err := team.Wait()
 	return cmp.Or(ctx.Err(), err)
 }
 
-// inTurn yields each round of the stretches, with the number before it in its stretch. It
-// takes turns among as many stretches as there are workers. With fewer, workers would wait
-// for each other, and with more, the tallies in use would not stay in the cache.
-func inTurn(share []stretch, workers int) iter.Seq2[stretch, int] {
-	return func(yield func(stretch, int) bool) {
-		for some := range slices.Chunk(share, workers) {
-			for earlier, more := 0, true; more; earlier++ {
-				more = false
-				for _, st := range some {
-					if st.from+earlier >= st.to {
-						continue
+// bounds cuts the rows into a few runs for each worker, and returns where they start and end.
+func (s *sweeper) bounds() []int {
+	runs := min(4*min(s.workers, s.rows), 1+s.rows/64)
+	bounds := make([]int, runs+1)
+	for i := range bounds {
+		bounds[i] = i * s.rows / runs
+	}
+	return bounds
+}
+
+// batches yields the replicates of the stretches in order, a few at a time. With more in
+// a batch, a row's moments are fetched from memory less often, but more predictions wait.
+func (s *sweeper) batches(share []stretch) iter.Seq[[]*replicate] {
+	size := max(2*min(s.workers, maxReplicates), min(s.folds, 2)*(10/s.outputs))
+	return func(yield func([]*replicate) bool) {
+		var batch []*replicate
+		done := 0
+		for _, st := range share {
+			for earlier := range st.to - st.from {
+				round := (st.from+earlier)*s.groups + st.group
+				dealt := sync.OnceValue(func() deal { return s.parts.deal(round) })
+				for fold := range s.folds {
+					if len(batch) == size {
+						if !yield(batch) {
+							return
+						}
+						batch = nil
 					}
-					if more = true; !yield(st, earlier) {
-						return
-					}
+					batch = append(batch, &replicate{round: round, fold: fold, inGroup: earlier, inAll: done, deal: dealt})
 				}
+				done++
 			}
+		}
+		if batch != nil {
+			yield(batch)
 		}
 	}
 }

@@ -10,13 +10,14 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
 	"github.com/rml-notebooks/robustml/rml/internal/part"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
 
 var partFormat = codec.Format{Name: "biasvar.Part", Version: 1}
 
 // A storedPart says how the sweep is laid out. Only that of shard 0 is filled in. In
-// every part, the cells and the complexities of each group follow it.
+// every part, a storedTally follows it.
 type storedPart struct {
 	Axis              rml.Axis `json:",omitzero"`
 	Loss              Loss     `json:",omitzero"`
@@ -24,6 +25,9 @@ type storedPart struct {
 	Rare              []string `json:",omitzero"`
 	Data              []byte   `json:",omitzero"`
 }
+
+// A storedTally is the complexities, the losses, and the moments of each group.
+type storedTally [2 + maxGroups][]float64
 
 // SweepShard does one share of the rounds of [Sweep]. Give every shard the same data,
 // ladder and options, but for Workers, and join their parts with [Merge].
@@ -56,11 +60,11 @@ func SweepShard(ctx context.Context, d *rml.Dataset, ladder rml.Ladder, o Option
 			return nil, err
 		}
 	}
-	var arrays [][]float64
-	for g := range maxGroups {
-		arrays = append(arrays, s.cells[g], s.complexity[g])
+	var arrays storedTally
+	for _, st := range s.stretches(which) {
+		arrays[0], arrays[1], arrays[2+st.group] = s.complexity, s.losses.Data(), s.group(st.group).Clone().Data()
 	}
-	body, err := codec.Marshal(partFormat, head, arrays...)
+	body, err := codec.Marshal(partFormat, head, arrays[:]...)
 	if err != nil {
 		return nil, err
 	}
@@ -77,11 +81,11 @@ func Merge(ctx context.Context, parts *shard.Set) (*Result, error) {
 	count := len(parts.Paths())
 	err := part.Each(parts.Paths(), func(index int, body []byte) error {
 		var (
-			t      tally
+			t      storedTally
 			arrays []*[]float64
 		)
-		for g := range maxGroups {
-			arrays = append(arrays, &t.cells[g], &t.complexity[g])
+		for i := range t {
+			arrays = append(arrays, &t[i])
 		}
 		head, err := codec.Unmarshal[storedPart](partFormat, body, arrays...)
 		if err == nil && s == nil {
@@ -90,7 +94,7 @@ func Merge(ctx context.Context, parts *shard.Set) (*Result, error) {
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
-		return s.absorb(&t, s.stretches(shard.Shard{Index: index, Count: count}))
+		return s.absorb(t, shard.Shard{Index: index, Count: count})
 	})
 	if err != nil {
 		return nil, err
@@ -107,26 +111,31 @@ func (p storedPart) sweeper() (*sweeper, error) {
 		return nil, partFormat.Damaged()
 	}
 	src := source{data: d, truth: labelsAsTruth(d), rare: p.Rare, folds: p.Folds}
-	return layOut(src, p.Axis, Options{Loss: p.Loss, Replicates: p.Replicates})
+	s, err := layOut(src, p.Axis, Options{Loss: p.Loss, Replicates: p.Replicates})
+	if err == nil {
+		s.allocate(s.stretches(shard.Shard{Count: 1}))
+	}
+	return s, err
 }
 
-// absorb takes in the tally of some stretches, which follow on from those taken before.
-func (s *sweeper) absorb(t *tally, share []stretch) error {
-	width := s.width()
-	for _, st := range share {
-		cells, complexity := t.cells[st.group], t.complexity[st.group]
-		if len(cells) != s.rows*s.steps*width || len(complexity) != s.folds*s.steps {
+// absorb takes in the tally of a shard, which follows on from those taken before.
+func (s *sweeper) absorb(t storedTally, which shard.Shard) error {
+	from, to := which.Span(s.rounds)
+	if from == to {
+		return nil
+	}
+	complexity, losses := t[0], t[1]
+	if len(complexity) != s.steps || len(losses) != len(s.losses.Data()) {
+		return partFormat.Damaged()
+	}
+	floats.Add(s.complexity, complexity)
+	join(from, to-from).merge(s.losses, simd.View(s.rows, 2*s.steps, losses), s.steps)
+	for _, st := range s.stretches(which) {
+		moments := t[2+st.group]
+		if len(moments) != s.rows*s.width() {
 			return partFormat.Damaged()
 		}
-		if st.from == 0 {
-			s.cells[st.group], s.complexity[st.group] = cells, complexity
-			continue
-		}
-		u := join(float64(st.from), float64(st.to-st.from))
-		for i := 0; i < len(cells); i += width {
-			cell(s.cells[st.group][i:i+width]).merge(u, cells[i:i+width])
-		}
-		floats.Add(s.complexity[st.group], complexity)
+		join(st.from, st.to-st.from).merge(s.group(st.group), simd.View(s.rows, s.width(), moments), s.steps)
 	}
 	return nil
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
-	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
 )
 
@@ -46,8 +45,9 @@ type source struct {
 	truth rml.Truth
 	rare  []string // classes
 	folds int
-	// draw returns a training set, and the rows to score with it.
-	draw func(round, fold int) (train *rml.Dataset, scored []int, err error)
+	// Training sets are parts of a table, or else fresh samples.
+	parts  *resampler
+	sample func(round int) (*rml.Dataset, error)
 }
 
 // Sweep fits the ladder to many random parts of a table, and scores each row with
@@ -91,7 +91,7 @@ func resample(d *rml.Dataset, o Options) (source, error) {
 	if err != nil {
 		return source{}, err
 	}
-	return source{data: d, truth: labelsAsTruth(d), rare: rareClasses(training, fraction), folds: r.folds, draw: r.draw}, nil
+	return source{data: d, truth: labelsAsTruth(d), rare: rareClasses(training, fraction), folds: r.folds, parts: r}, nil
 }
 
 // reweigh multiplies the weights of d by the factors, unless they are nil.
@@ -159,16 +159,16 @@ func Simulate(ctx context.Context, g rml.Generator, at *rml.Dataset, ladder rml.
 	if err := checkTruth(truth, at); err != nil {
 		return nil, err
 	}
+	truth.Mean = mat.DenseCopyOf(truth.Mean) // so that its rows are contiguous
 	first := random.New(o.Seed, "simulate", 0).Uint64()
-	every := ints.UpTo(at.Len())
-	draw := func(round, _ int) (*rml.Dataset, []int, error) {
+	sample := func(round int) (*rml.Dataset, error) {
 		train, err := g.Sample(first + uint64(round))
-		if err == nil {
-			train, err = reweigh(train, o.TrainingWeights)
+		if err != nil {
+			return nil, err
 		}
-		return train, every, err
+		return reweigh(train, o.TrainingWeights)
 	}
-	return run(ctx, source{data: at, truth: truth, folds: 1, draw: draw}, ladder, o)
+	return run(ctx, source{data: at, truth: truth, folds: 1, sample: sample}, ladder, o)
 }
 
 func checkTruth(t rml.Truth, at *rml.Dataset) error {

@@ -76,14 +76,26 @@ type ladder struct {
 
 func (l ladder) Axis() rml.Axis { return rml.Axis{Name: "k", Values: slices.Clone(l.ks)} }
 
-func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
+func (l ladder) check() error {
 	if err := l.Axis().Check(); err != nil {
-		return nil, err
+		return err
 	}
 	if least := slices.Min(l.ks); least < 1 {
-		return nil, fmt.Errorf("knn: the ladder has k = %g; use 1 or more", least)
+		return fmt.Errorf("knn: the ladder has k = %g; use 1 or more", least)
 	}
-	m, err := Learner{K: int(l.ks[0]), Unscaled: l.unscaled}.fit(ctx, d)
+	return nil
+}
+
+// widest fits the model of the largest k.
+func (l ladder) widest(ctx context.Context, d *rml.Dataset) (*Model, error) {
+	if err := l.check(); err != nil {
+		return nil, err
+	}
+	return Learner{K: int(l.ks[0]), Unscaled: l.unscaled}.fit(ctx, d)
+}
+
+func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
+	m, err := l.widest(ctx, d)
 	if err != nil {
 		return nil, err
 	}

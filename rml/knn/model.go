@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/gob"
 	"errors"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -49,33 +48,38 @@ func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, 
 
 // predict predicts with each of ks, which fall from m.k.
 func (m *Model) predict(ctx context.Context, d *rml.Dataset, ks []float64) ([]*rml.Predictions, error) {
-	s, sums := m.newSearch(d.Len()), make([]float64, m.schema.Outputs())
-	return batch.Blocks(ctx, m.schema, m.encoder, d, len(ks), func(out []simd.Matrix, x simd.Matrix) {
-		s.each(x, func(query int, distances []float64) {
-			m.vote(out, query, ks, s.nearest(distances, m.k), sums)
-		})
+	d, err := m.schema.Align(d)
+	if err != nil {
+		return nil, err
+	}
+	all, outputs := batch.Blank(m.schema, d, len(ks)), m.schema.Outputs()
+	values := make([][]float64, len(ks))
+	for step, p := range all {
+		values[step] = p.Values.RawMatrix().Data
+	}
+	err = m.each(ctx, d, ks, func(i int, bundle []float64) {
+		for step, v := range values {
+			for j := range outputs {
+				v[i*outputs+j] = bundle[j*len(ks)+step]
+			}
+		}
 	})
+	if err != nil {
+		return nil, err
+	}
+	return all, nil
 }
 
-// vote fills in one row of each step's predictions, walking outwards through the
-// neighbours once. Sums is scratch space.
-func (m *Model) vote(out []simd.Matrix, query int, ks []float64, near []neighbour, sums []float64) {
-	clear(sums)
-	task, taken := m.schema.Task(), 0.0
-	for step, k := range slices.Backward(ks) {
-		row := near[0].row()
-		for len(near) > 1 && taken+m.w[row] < k {
-			output, value := batch.Target(task, m.y[row])
-			sums[output] += m.w[row] * value
-			taken, near, row = taken+m.w[row], near[1:], near[1].row()
-		}
-		mean := out[step].Row(query)
-		for j, sum := range sums {
-			mean[j] = sum / k
-		}
-		output, value := batch.Target(task, m.y[row])
-		mean[output] = (sums[output] + (k-taken)*value) / k // the last neighbour makes up the rest
-	}
+// each calls visit with the vote of each row's neighbours.
+func (m *Model) each(ctx context.Context, d *rml.Dataset, ks []float64, visit func(i int, bundle []float64)) error {
+	s, votes := m.newSearch(d.Len()), newVoters(m.schema.Task(), m.y, m.w)
+	bundle, sums := make([]float64, m.schema.Outputs()*len(ks)), make([]float64, m.schema.Outputs())
+	return batch.Encoded(ctx, m.encoder, d, func(first, _ int, x simd.Matrix) {
+		s.each(x, func(query int, distances []float64) {
+			votes.vote(bundle, ks, s.nearest(distances, m.k), sums)
+			visit(first+query, bundle)
+		})
+	})
 }
 
 var format = codec.Format{Name: "knn.Model", Version: 1}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
@@ -41,9 +43,12 @@ const (
 )
 
 func (m *Model) newSearch(queries int) *search {
-	n := len(m.y)
-	s := &search{weights: m.w, total: m.total, guess: levelOf(1), distances: simd.New(min(queries, together), n)}
-	x := simd.View(n, m.encoder.Width(), m.x)
+	return newSearch(simd.View(len(m.y), m.encoder.Width(), m.x), m.w, queries)
+}
+
+func newSearch(x simd.Matrix, weights []float64, queries int) *search {
+	n := len(weights)
+	s := &search{weights: weights, total: floats.Sum(weights), guess: levelOf(1), distances: simd.New(min(queries, together), n)}
 	for first := 0; first < n; first += chunkRows {
 		s.chunks = append(s.chunks, x.Rows(first, min(first+chunkRows, n)).ByColumns())
 	}

@@ -51,6 +51,29 @@ func sortInto(dst, src []neighbour) {
 	insertionSort(dst)
 }
 
+// sortNearlySorted sorts neighbours that are likely to be near their places already. It
+// returns s or spare, whichever has the result.
+func sortNearlySorted(s, spare []neighbour) []neighbour {
+	for range 2 {
+		bubble(s)
+	}
+	if unsorted(s) > len(s)/8 {
+		sortInto(spare, s)
+		return spare
+	}
+	insertionSort(s)
+	return s
+}
+
+func unsorted(s []neighbour) (count int) {
+	for i, n := range s[1:] {
+		if s[i] > n {
+			count++
+		}
+	}
+	return count
+}
+
 // bubble is one pass of bubble sort, which needs no branch.
 func bubble(s []neighbour) {
 	carried := s[0]

@@ -30,13 +30,17 @@ func newPath(m method, s shape, penalties []float64) path {
 
 func (p path) Axis() rml.Axis { return rml.Axis{Name: "penalty", Values: slices.Clone(p.penalties)} }
 
-func (p path) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
+func (p path) check() error {
 	for _, penalty := range p.penalties {
 		if err := checkPenalty(penalty); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	if err := p.Axis().Check(); err != nil {
+	return p.Axis().Check()
+}
+
+func (p path) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
+	if err := p.check(); err != nil {
 		return nil, err
 	}
 	g, err := p.shape.design(ctx, d)
@@ -47,7 +51,7 @@ func (p path) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
 		return solveLogistic(ctx, g, !p.shape.noIntercept, p.penalties)
 	}
 	if p.shape.unscaled {
-		if err := g.checkScales(); err != nil {
+		if err := checkScales(g.sizes()); err != nil {
 			return nil, err
 		}
 	}

@@ -66,10 +66,7 @@ const (
 func (l link) apply(scores simd.Matrix) {
 	switch l {
 	case simplexLink:
-		_, classes := scores.Dims()
-		for all := scores.Data(); len(all) > 0; all = all[classes:] {
-			project(all[:classes])
-		}
+		simd.Project(scores, 1)
 	case softmaxLink:
 		softmax(scores, nil)
 	}
@@ -111,36 +108,4 @@ func lower(scores []float64) (top float64) {
 		scores[k] -= top
 	}
 	return top
-}
-
-// project replaces scores by the nearest probabilities. That lowers them all by
-// one amount and cuts them off at zero, so it keeps their order.
-//
-// The amount is found as by Michelot (1986): share the excess over 1 among the scores
-// that are left, drop those that this takes below zero, and repeat.
-func project(scores []float64) {
-	if len(scores) == 2 {
-		p := max(0, min(1, (scores[1]-scores[0]+1)/2))
-		scores[0], scores[1] = 1-p, p
-		return
-	}
-	lower(scores) // so that huge scores do not absorb the 1
-	shift := -1.0
-	for before := len(scores) + 1; ; {
-		sum, left := 0.0, 0
-		for _, s := range scores {
-			kept := 0 // as a factor, since a branch here is hard to predict
-			if s > shift {
-				kept = 1
-			}
-			sum, left = sum+float64(kept)*s, left+kept
-		}
-		if left >= before || left == 0 {
-			break
-		}
-		shift, before = (sum-1)/float64(left), left
-	}
-	for k, s := range scores {
-		scores[k] = max(0, s-shift)
-	}
 }

@@ -50,7 +50,7 @@ func (r Ridge) Degrees(first, last int) rml.Ladder {
 }
 
 // solveRidge solves for every penalty λ with one singular value decomposition.
-// If √W·X = U·S·Vᵀ, then β = V·diag(s/(s² + λ))·Uᵀ·√W·y.
+// That is of √W·X, and the targets are √W·y.
 func solveRidge(g *design, intercept bool, penalties []float64) (staged, error) {
 	y, means := g.targets(intercept)
 	for i, w := range g.weights {
@@ -69,38 +69,37 @@ func solveRidge(g *design, intercept bool, penalties []float64) (staged, error) 
 	if g.schema.Task() == rml.Classification {
 		l = simplexLink
 	}
-	models, outputs := make(staged, len(penalties)), len(means)
-	gains, shrunk, vt := make([]float64, len(svd.singular)), svd.projected.Clone(), svd.directions.T().Clone()
-	for step, penalty := range penalties {
-		freedom := 0.0
-		if intercept {
-			freedom++
-		}
-		for j, s := range svd.singular {
-			if s > 0 {
-				gains[j] = 1 / (s + penalty/s)
-				freedom += s * gains[j]
-			}
-		}
-		for k := range outputs {
-			floats.MulTo(shrunk.Row(k), svd.projected.Row(k), gains)
-		}
-		coefficients := simd.New(outputs, g.basis.size())
-		simd.Mul(coefficients, shrunk, vt)
+	beta, freedom := svd.solve(penalties)
+	if intercept {
+		floats.AddConst(1, freedom)
+	}
+	models := make(staged, len(penalties))
+	for step := range models {
+		coefficients := simd.New(len(means), g.basis.size())
 		for k, mean := range means {
+			at := k*len(penalties) + step
+			simd.Copy(coefficients.Rows(k, k+1), beta.Cols(at, at+1).T())
 			coefficients.Row(k)[0] = mean
 		}
-		models[step] = g.model(coefficients, l, freedom)
+		models[step] = g.model(coefficients, l, freedom[step])
 	}
 	return models, nil
 }
 
-// checkScales refuses terms so unlike in size that the smaller would be lost as rounding.
-func (g *design) checkScales() error {
-	least, most := math.Inf(1), 0.0
+// sizes returns the length of each term's column, but for the intercept.
+func (g *design) sizes() (sizes []float64) {
 	x := mat.NewDense(len(g.weights), g.basis.size(), g.x.Data())
 	for j := 1; j < g.basis.size(); j++ {
-		if size := mat.Norm(x.ColView(j), 2); size > 0 {
+		sizes = append(sizes, mat.Norm(x.ColView(j), 2))
+	}
+	return sizes
+}
+
+// checkScales refuses terms so unlike in size that the smaller would be lost as rounding.
+func checkScales(sizes []float64) error {
+	least, most := math.Inf(1), 0.0
+	for _, size := range sizes {
+		if size > 0 {
 			least, most = min(least, size), max(most, size)
 		}
 	}

@@ -25,24 +25,60 @@ const (
 	leastSquare = 1e-7
 )
 
+// solve returns β = V·diag(s/(s² + λ))·UᵀY for each penalty λ, and its degrees of freedom.
+// The result has a row for each term, and a column for each output and then penalty.
+func (s spectrum) solve(penalties []float64) (beta simd.Matrix, freedom []float64) {
+	terms, rank := s.directions.Dims()
+	outputs, _ := s.projected.Dims()
+	steps := len(penalties)
+	shrunk, freedom := simd.New(rank, outputs*steps), make([]float64, steps)
+	for j, singular := range s.singular {
+		if singular == 0 {
+			continue
+		}
+		row := shrunk.Row(j)
+		for step, penalty := range penalties {
+			gain := 1 / (singular + penalty/singular)
+			freedom[step] += singular * gain
+			for k := range outputs {
+				row[k*steps+step] = gain * s.projected.At(k, j)
+			}
+		}
+	}
+	beta = simd.New(terms, outputs*steps)
+	simd.Mul(beta, s.directions, shrunk)
+	return beta, freedom
+}
+
 // newSpectrum takes the quick way if that is accurate at this penalty and above.
 func newSpectrum(x, y simd.Matrix, penalty float64) (spectrum, error) {
 	if rows, terms := x.Dims(); rows >= terms {
-		if s, ok := fromSquare(x, y, penalty); ok {
+		if s, ok := bySquaring(x, y, penalty); ok {
 			return s, nil
 		}
 	}
 	return fromSVD(x, y)
 }
 
-// fromSquare reads the spectrum from the eigenvectors of the small matrix XᵀX. Squaring
-// blurs the least values of s, so it reports false if any of those could matter.
-func fromSquare(x, y simd.Matrix, penalty float64) (spectrum, bool) {
+func bySquaring(x, y simd.Matrix, penalty float64) (spectrum, bool) {
 	rows, terms := x.Dims()
 	_, outputs := y.Dims()
 	square, yx := simd.New(terms, terms), simd.New(outputs, terms)
 	simd.Mul(square, x.T(), x)
 	simd.Mul(yx, y.T(), x)
+	return fromSquare(square, yx, penalty, func(v simd.Matrix) float64 {
+		_, cols := v.Dims()
+		xv := simd.New(rows, cols)
+		simd.Mul(xv, x, v)
+		return simd.Dot(xv.Data(), xv.Data())
+	})
+}
+
+// fromSquare reads the spectrum from YᵀX and the eigenvectors of the small matrix XᵀX.
+// Squaring blurs the least values of s, so it reports false if any of those could matter.
+// To find out, it may ask for ‖X·v‖².
+func fromSquare(square, yx simd.Matrix, penalty float64, squaredNorm func(v simd.Matrix) float64) (spectrum, bool) {
+	outputs, terms := yx.Dims()
 
 	// Term 0 is all zeros, and is left out.
 	var eigen mat.EigenSym
@@ -59,9 +95,7 @@ func fromSquare(x, y simd.Matrix, penalty float64) (spectrum, bool) {
 	for blurred < len(squares) && squares[blurred]+penalty < leastSquare*top {
 		blurred++
 	}
-	xv := simd.New(rows, blurred)
-	simd.Mul(xv, x, s.directions.Cols(0, blurred))
-	if !(top > 1e-200 && simd.Dot(xv.Data(), xv.Data()) <= leastSingular*leastSingular*top) {
+	if !(top > 1e-200) || blurred > 0 && !(squaredNorm(s.directions.Cols(0, blurred)) <= leastSingular*leastSingular*top) {
 		return spectrum{}, false
 	}
 

@@ -2,9 +2,7 @@ package linear
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -37,28 +35,11 @@ func TestTheQuickSpectrumIsTakenOnlyWhereItIsAccurate(t *testing.T) {
 			}
 			return beta
 		}
-		quick, ok := fromSquare(x, y, c.penalty)
+		quick, ok := bySquaring(x, y, c.penalty)
 		if ok != c.quick {
 			t.Errorf("%+v: quick is %v", c, ok)
 		} else if ok {
 			fixture.Near(t, fmt.Sprintf("%+v", c), 1e-9, solve(quick), solve(fixture.Must(fromSVD(x, y)))...)
 		}
-	}
-}
-
-// The nearest probabilities sum to 1, and are the scores less one amount, cut off at zero.
-func TestProject(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 2))
-	for trial := range 500 {
-		scores := make([]float64, 1+trial%12)
-		for k := range scores {
-			scores[k] = math.Round(8*rng.NormFloat64()) / float64(1+trial%31)
-		}
-		p, want := slices.Clone(scores), slices.Clone(scores)
-		project(p)
-		for k, s := range scores {
-			want[k] = max(0, s-floats.Max(scores)+floats.Max(p))
-		}
-		fixture.Near(t, fmt.Sprint(scores), 1e-12, append(p, floats.Sum(p)), append(want, 1)...)
 	}
 }

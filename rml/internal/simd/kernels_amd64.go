@@ -51,3 +51,39 @@ func stripAVX2(s *strip, c, a, b *float64, width int)
 //
 //go:noescape
 func stripAVX512(s *strip, c, a, b *float64, width int)
+
+// mulRowsAVX2 does 12 columns, for a number of rows that is a multiple of four.
+//
+//go:noescape
+func mulRowsAVX2(p *pick)
+
+// mulRowsAVX512 does 24.
+//
+//go:noescape
+func mulRowsAVX512(p *pick)
+
+// gramAVX2 adds to a tile of 4 by 12, and needs at least one row.
+//
+//go:noescape
+func gramAVX2(p *pick)
+
+// gramAVX512 adds to one of 4 by 24.
+//
+//go:noescape
+func gramAVX512(p *pick)
+
+// scaledAVX2 needs a number of rows that is a positive multiple of four.
+//
+//go:noescape
+func scaledAVX2(p *pick, scales *float64)
+
+// The kernels on bundles need at least one, of at least four lanes.
+
+//go:noescape
+func tallyAVX2(b *bundles)
+
+//go:noescape
+func missAVX2(b *bundles)
+
+//go:noescape
+func projectAVX2(b *bundles)

@@ -1,0 +1,158 @@
+package prepared_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/fixture"
+	"github.com/rml-notebooks/robustml/rml/internal/prepared"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
+	"github.com/rml-notebooks/robustml/rml/knn"
+	"github.com/rml-notebooks/robustml/rml/linear"
+)
+
+const rows = 240
+
+// A column draws the value of one feature for a row.
+type column struct {
+	levels []string
+	draw   func(rng *rand.Rand, row int) float64
+}
+
+func either(chance float64, rare, usual column) column {
+	return column{usual.levels, func(rng *rand.Rand, row int) float64 {
+		if rng.Float64() < chance {
+			return rare.draw(rng, row)
+		}
+		return usual.draw(rng, row)
+	}}
+}
+
+func constant(v float64) column { return column{nil, func(*rand.Rand, int) float64 { return v }} }
+
+var (
+	normal   = column{nil, func(rng *rand.Rand, _ int) float64 { return rng.NormFloat64() }}
+	far      = column{nil, func(rng *rand.Rand, _ int) float64 { return 1e4 + rng.NormFloat64() }}
+	tailed   = column{nil, func(rng *rand.Rand, _ int) float64 { return math.Exp(2 * rng.NormFloat64()) }}
+	steps    = column{nil, func(rng *rand.Rand, _ int) float64 { return float64(rng.IntN(6)) }}
+	category = column{[]string{"a", "b", "c", "d"}, func(rng *rand.Rand, row int) float64 {
+		if row == 7 {
+			return 3 // which half of the training sets never see
+		}
+		return float64(rng.IntN(3))
+	}}
+	lone    = column{nil, func(_ *rand.Rand, row int) float64 { return 0.1 + float64(max(0, 1-row)) }}
+	clumped = column{nil, func(rng *rand.Rand, row int) float64 { return 1e9*float64(row%2) + rng.NormFloat64() }}
+)
+
+var tables = map[string][]column{
+	"plain":       {normal, far, normal},
+	"heavy tails": {tailed, tailed, normal},
+	"ties":        {steps, steps},
+	"categories":  {normal, category},
+	"constants":   {normal, constant(0.3), lone},
+	"two clumps":  {normal, clumped},
+	"gaps":        {either(0.2, constant(math.NaN()), far), either(0.2, constant(math.NaN()), category), constant(math.NaN()), normal},
+}
+
+func generate(rng *rand.Rand, columns []column, classes []string, weighted bool) *rml.Dataset {
+	s, x, y, w := rml.Schema{Classes: classes}, mat.NewDense(rows, len(columns), nil), make([]float64, rows), make([]float64, rows)
+	for j, c := range columns {
+		s.Features = append(s.Features, rml.Feature{Name: fmt.Sprint("x", j), Levels: c.levels})
+		for i := range rows {
+			x.Set(i, j, c.draw(rng, i))
+		}
+	}
+	for i := range rows {
+		if y[i], w[i] = 5+rng.NormFloat64(), 1; classes != nil {
+			y[i] = float64(rng.IntN(len(classes)))
+		}
+		if weighted {
+			w[i] = []float64{0.25, 1, 1, 3}[rng.IntN(4)]
+		}
+	}
+	return fixture.Must(fixture.Must(rml.New(s, x, y)).WithWeights(w))
+}
+
+// check compares a forecast with the ladder's own fit, which sees only the training rows.
+func check(t *testing.T, f *prepared.Forecast, ladder rml.Ladder, train, scored *rml.Dataset) {
+	t.Helper()
+	staged := fixture.Must(ladder.Fit(t.Context(), train))
+	all, outputs := fixture.Must(staged.Predict(t.Context(), scored)), train.Schema().Outputs()
+	got := simd.New(scored.Len(), simd.Padded(outputs*len(all)))
+	f.Predict(got.Rows(0, 5), 0)
+	f.Predict(got.Rows(5, scored.Len()), 5)
+	for step, p := range all {
+		fixture.Near(t, "complexity", 1e-8, f.Complexity[step:step+1], staged.Model(step).(rml.Measured).Complexity())
+		for i := range scored.Len() {
+			for k, want := range p.Values.RawRowView(i) {
+				if v := got.At(i, k*len(all)+step); !(math.Abs(v-want) <= 1e-9*max(1, math.Abs(want))) {
+					t.Fatalf("row %d, step %d, output %d: got %v, want %v", scored.IDs()[i], step, k, v, want)
+				}
+			}
+		}
+	}
+}
+
+func TestShortCutsSayWhatTheLadderWould(t *testing.T) {
+	for _, c := range []struct {
+		name     string
+		ladder   rml.Ladder
+		declines []string // tables for which it need never be taken
+	}{
+		{"ridge", linear.Ridge{}.Penalties(0, 1e-3, 0.1, 10, 1e4), nil},
+		{"unscaled ridge", linear.Ridge{Unscaled: true}.Penalties(1e-3, 10), []string{"two clumps"}},
+		{"knn", knn.Ks(1, 2, 3, 5, 9), []string{"gaps"}},
+		{"unscaled knn", knn.Learner{Unscaled: true}.Ks(1, 4), []string{"gaps"}},
+	} {
+		for name, columns := range tables {
+			t.Run(c.name+"/"+name, func(t *testing.T) {
+				rng, taken := rand.New(rand.NewPCG(1, 2)), 0
+				for trial := range 12 {
+					d := generate(rng, columns, [][]string{nil, {"p", "q"}, {"p", "q", "r"}}[trial%3], trial%2 == 1)
+					table := c.ladder.(prepared.Ladder).Prepare(t.Context(), d, prepared.Plan{Rounds: 100, Fraction: 0.5, Workers: 1 + trial%3})
+					// Smaller training sets than planned run the lists of candidates dry.
+					for _, size := range []int{rows / 2, rows / 2, rows / 4, rows / 8} {
+						order := rng.Perm(rows)
+						train, scored := slices.Sorted(slices.Values(order[:size])), slices.Sorted(slices.Values(order[size:]))
+						if table == nil {
+							continue
+						}
+						if f := table.Fit(t.Context(), train, scored); f != nil {
+							taken++
+							check(t, f, c.ladder, fixture.Must(d.Subset(train)), fixture.Must(d.Subset(scored)))
+						}
+					}
+				}
+				if taken < 10 && !slices.Contains(c.declines, name) {
+					t.Errorf("the short cut was taken %d times in 48", taken)
+				}
+			})
+		}
+	}
+}
+
+// Training rows that lie far from the rest, and close together, lose their spread in sums
+// that are taken about the middle of the table.
+func TestRidgeDeclinesSumsThatCancel(t *testing.T) {
+	d := generate(rand.New(rand.NewPCG(1, 2)), tables["two clumps"], nil, false)
+	table, declined := linear.Ridge{}.Penalties(1).(prepared.Ladder).Prepare(t.Context(), d, prepared.Plan{}), 0
+	var clumps [2][]int
+	for row := range rows {
+		clumps[row%2] = append(clumps[row%2], row)
+	}
+	for i, train := range clumps {
+		if table.Fit(t.Context(), train, clumps[1-i]) == nil {
+			declined++
+		}
+	}
+	if declined != 1 {
+		t.Errorf("%d of the two clumps were declined, want the one far from the origin", declined)
+	}
+}

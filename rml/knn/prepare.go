@@ -1,0 +1,167 @@
+package knn
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/batch"
+	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/prepared"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
+)
+
+// A table is a data set whose rows' candidate neighbours are found once for a whole sweep.
+//
+// The candidates are the nearest rows of the whole table, in its own scales. A replicate
+// has other scales, so it measures afresh those that it trains on. The table's distances
+// only tell it when it may stop: see [shortlist.nearest].
+type table struct {
+	ladder  ladder
+	data    *rml.Dataset
+	votes   *voters     // every row
+	x       simd.Matrix // the rows, encoded but not scaled
+	scales  []float64   // by column of x
+	length  int         // of a row's list of candidates, a multiple of stage
+	lists   []int32     // by row and rank
+	reached []float64   // by row and stage: no later row is nearer than this
+}
+
+const (
+	stage         = 16      // candidates that are taken at a time
+	maxCandidates = 1 << 27 // in all the lists: 512 MiB
+)
+
+// Prepare implements [prepared.Ladder], for tables without missing values or idle rows.
+func (l ladder) Prepare(ctx context.Context, d *rml.Dataset, plan prepared.Plan) prepared.Table {
+	// Preparing costs as much as a few rounds, and gains nothing if the lists are long.
+	if l.check() != nil || float64(plan.Rounds)*plan.Fraction < 4 {
+		return nil
+	}
+	training, err := d.Training()
+	if err != nil || training.Len() < d.Len() {
+		return nil
+	}
+	n, weights, encoder := d.Len(), d.Weights(), encode.Fit(d, !l.unscaled)
+	// A list has room for bad luck in the draw, and for the scales to reorder it.
+	need := math.Ceil(l.ks[0] / floats.Sum(weights) * float64(n))
+	length := stage * math.Ceil(1.5*(need+4*math.Sqrt(need)+4)/plan.Fraction/stage)
+	if length > float64(n)/2 || length*float64(n) > maxCandidates {
+		return nil
+	}
+	for i := range n {
+		if floats.HasNaN(d.Row(i)) {
+			return nil
+		}
+	}
+	scaled, err := encoder.Table(d)
+	if err != nil {
+		return nil
+	}
+
+	t := &table{ladder: l, data: d, votes: newVoters(d.Schema().Task(), d.Labels(), weights), length: int(length)}
+	t.x, t.scales = simd.New(n, (encoder.Width()+3)&^3), scales(encoder)
+	unscaled := encode.Fit(d, false)
+	for i := range n {
+		unscaled.Row(t.x.Row(i), d.Row(i))
+	}
+	if t.list(ctx, simd.View(n, encoder.Width(), scaled), plan.Workers); ctx.Err() != nil {
+		return nil
+	}
+	return t
+}
+
+// scales returns what an encoder multiplies each column by, padded with zeros to fours.
+func scales(e encode.Encoder) []float64 {
+	var all []float64
+	for _, c := range e {
+		if len(c.Shares) == 0 {
+			all = append(all, c.Scale)
+		}
+		all = append(all, slices.Repeat([]float64{1}, len(c.Shares))...)
+	}
+	return append(all, make([]float64, -len(all)&3)...)
+}
+
+// list finds the candidates of every row of x.
+func (t *table) list(ctx context.Context, x simd.Matrix, workers int) {
+	n, _ := x.Dims()
+	t.lists, t.reached = make([]int32, n*t.length), make([]float64, n*t.length/stage)
+	workers = min(workers, 1+n/batch.BlockRows)
+	var team sync.WaitGroup
+	for w := range workers {
+		team.Go(func() {
+			s := newSearch(x, slices.Repeat([]float64{1}, n), n)
+			from, to := w*n/workers, (w+1)*n/workers
+			for first := from; first < to && ctx.Err() == nil; first += batch.BlockRows {
+				s.each(x.Rows(first, min(first+batch.BlockRows, to)), func(i int, distances []float64) {
+					at := (first + i) * t.length
+					for rank, near := range s.nearest(distances, float64(t.length))[:t.length] {
+						t.lists[at+rank], t.reached[(at+rank)/stage] = int32(near.row()), near.distance()
+					}
+				})
+			}
+		})
+	}
+	team.Wait()
+}
+
+// Fit implements [prepared.Table].
+func (t *table) Fit(ctx context.Context, train, scored []int) *prepared.Forecast {
+	d, err := t.data.Subset(train)
+	if err != nil {
+		return nil
+	}
+	ks, total := t.ladder.ks, floats.Sum(d.Weights())
+	s := t.newShortlist(train, encode.Fit(d, !t.ladder.unscaled))
+	if s.shrink == 0 || total < ks[0] {
+		return nil
+	}
+	outputs := d.Schema().Outputs()
+	predictions, sums := simd.New(len(scored), outputs*len(ks)), make([]float64, outputs)
+	var left []int // places in scored, of rows whose candidates did not settle it
+	for i, row := range scored {
+		if i%batch.BlockRows == 0 && ctx.Err() != nil {
+			return nil
+		}
+		var near []neighbour
+		if len(left) < batch.BlockRows+i/2 { // if most are left, trying is a waste
+			near = s.nearest(row, ks[0])
+		}
+		if near == nil {
+			left = append(left, i)
+			continue
+		}
+		t.votes.vote(predictions.Row(i), ks, near, sums)
+	}
+	if left != nil && t.searchAll(ctx, predictions, d, scored, left) != nil {
+		return nil
+	}
+
+	complexity := make([]float64, len(ks))
+	for step, k := range ks {
+		complexity[step] = total / k
+	}
+	return &prepared.Forecast{Complexity: complexity, Predict: func(dst simd.Matrix, first int) {
+		rows, _ := dst.Dims()
+		simd.Copy(dst.Cols(0, outputs*len(ks)), predictions.Rows(first, first+rows))
+	}}
+}
+
+// searchAll predicts some of the scored rows in the usual way.
+func (t *table) searchAll(ctx context.Context, predictions simd.Matrix, train *rml.Dataset, scored, places []int) error {
+	m, err := t.ladder.widest(ctx, train)
+	if err != nil {
+		return err
+	}
+	queries, err := t.data.Subset(ints.Pick(scored, places))
+	if err != nil {
+		return err
+	}
+	return m.each(ctx, queries, t.ladder.ks, func(i int, bundle []float64) { copy(predictions.Row(places[i]), bundle) })
+}
