@@ -14,6 +14,7 @@ type shortlist struct {
 	scales  []float64 // the replicate's own
 	// shrink is the least that those can multiply a squared distance of the table by.
 	shrink float64
+	same   bool  // they are the table's, as they are for an Unscaled learner
 	unseen []int // the columns of levels that no training row has
 
 	rows          []int
@@ -34,6 +35,7 @@ func (t *table) newShortlist(train []int, e encode.Encoder) *shortlist {
 			s.shrink = min(s.shrink, ratio*ratio)
 		}
 	}
+	s.same = slices.Equal(s.scales, t.scales)
 	s.shrink *= 1 - 1e-6 // more than rounding can hide
 	column := 0
 	for _, c := range e {
@@ -68,6 +70,12 @@ func (s *shortlist) nearest(query int, k float64) []neighbour {
 			taken = s.take(taken, list[stages*stage:][:stage])
 		}
 		weight += s.votes.w[s.rows[enough]]
+	}
+	if s.same { // the list is in order already
+		for i, row := range s.rows[:enough] {
+			s.found[i] = neighbour(row)
+		}
+		return s.found[:enough]
 	}
 	simd.ScaledDistances(s.distances[:taken], s.x, s.rows[:taken], x, s.scales)
 	var furthest neighbour

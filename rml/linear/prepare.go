@@ -10,6 +10,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 	"github.com/rml-notebooks/robustml/rml/internal/prepared"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
@@ -36,7 +37,7 @@ func (p path) Prepare(_ context.Context, d *rml.Dataset, _ prepared.Plan) prepar
 	t := &table{encoding: encode.NewLinear(d, !p.shape.unscaled), schema: d.Schema(), penalties: p.penalties}
 	inputs, task := t.encoding.Inputs(), t.schema.Task()
 	width := inputs + t.schema.Outputs()
-	if width > min(d.Len(), MaxTerms) || encode.CheckSize(d.Len(), simd.Padded(width)) != nil {
+	if width > min(d.Len(), maxTerms) || encode.CheckSize(d.Len(), simd.Padded(width)) != nil {
 		return nil
 	}
 	if task == rml.Regression {
@@ -67,7 +68,7 @@ func (t *table) Fit(_ context.Context, train, scored []int) *prepared.Forecast {
 	}
 	gram, m := simd.Gram(t.weighted, train), simd.New(inputs, terms)
 	total := gram.At(0, 0)
-	if total < 1/rml.MaxMagnitude || !t.encoding.Fit(m.Cols(1, terms), gram) {
+	if total < 1/limit.Magnitude || !t.encoding.Fit(m.Cols(1, terms), gram) {
 		return nil
 	}
 	products, square := simd.New(inputs+outputs, terms), simd.New(terms, terms)
