@@ -51,27 +51,25 @@ func sortInto(dst, src []neighbour) {
 	insertionSort(dst)
 }
 
-// sortNearlySorted sorts neighbours that are likely to be near their places already. It
-// returns s or spare, whichever has the result.
+// sortNearlySorted sorts neighbours that may be near their places already. It returns s
+// or spare, whichever has the result.
 func sortNearlySorted(s, spare []neighbour) []neighbour {
-	for range 2 {
-		bubble(s)
+	// Far rows lie closest together, so they are the likeliest to be out of order.
+	last, falls := s[max(0, len(s)-24):], 0
+	for i := 3; i < len(last); i++ {
+		if last[i-3] > last[i] {
+			falls++
+		}
 	}
-	if unsorted(s) > len(s)/8 {
+	if falls > 5 {
 		sortInto(spare, s)
 		return spare
 	}
+	for range min(1+falls, 4) {
+		bubble(s)
+	}
 	insertionSort(s)
 	return s
-}
-
-func unsorted(s []neighbour) (count int) {
-	for i, n := range s[1:] {
-		if s[i] > n {
-			count++
-		}
-	}
-	return count
 }
 
 // bubble is one pass of bubble sort, which needs no branch.
@@ -84,7 +82,12 @@ func bubble(s []neighbour) {
 }
 
 func insertionSort(s []neighbour) {
+	var greatest neighbour
 	for i, n := range s {
+		if n >= greatest {
+			greatest = n
+			continue
+		}
 		for ; i > 0 && s[i-1] > n; i-- {
 			s[i] = s[i-1]
 		}

@@ -61,15 +61,9 @@ func (s *shortlist) nearest(query int, k float64) []neighbour {
 	}
 	list, reached := s.lists[query*s.length:][:s.length], s.reached[query*s.length/stage:][:s.length/stage]
 
-	stages, taken, enough := 0, 0, 0
-	for weight := 0.0; weight < k; enough++ {
-		for ; enough == taken; stages++ {
-			if stages == len(reached) {
-				return nil
-			}
-			taken = s.take(taken, list[stages*stage:][:stage])
-		}
-		weight += s.votes.w[s.rows[enough]]
+	stages, taken, enough := s.takeEnough(list, k)
+	if enough == 0 {
+		return nil
 	}
 	if s.same { // the list is in order already
 		for i, row := range s.rows[:enough] {
@@ -79,9 +73,10 @@ func (s *shortlist) nearest(query int, k float64) []neighbour {
 	}
 	simd.ScaledDistances(s.distances[:taken], s.x, s.rows[:taken], x, s.scales)
 	var furthest neighbour
+	found, distances := s.found[:enough], s.distances[:enough]
 	for i, row := range s.rows[:enough] {
-		s.found[i] = newNeighbour(s.distances[i], row)
-		furthest = max(furthest, s.found[i])
+		found[i] = newNeighbour(distances[i], row)
+		furthest = max(furthest, found[i])
 	}
 
 	last, measured := stages, taken
@@ -112,6 +107,25 @@ func (s *shortlist) nearest(query int, k float64) []neighbour {
 		}
 	}
 	return near
+}
+
+// takeEnough takes whole stages of a list. It returns their number, the training rows in
+// them, and how many of those it takes to weigh k, which is 0 if the list runs out.
+func (s *shortlist) takeEnough(list []int32, k float64) (stages, taken, enough int) {
+	for weight := 0.0; weight < k; {
+		if stages*stage == len(list) {
+			return stages, taken, 0
+		}
+		taken, stages = s.take(taken, list[stages*stage:][:stage]), stages+1
+		if s.votes.equal {
+			enough = min(taken, int(k))
+			weight = float64(enough)
+		}
+		for ; enough < taken && weight < k; enough++ {
+			weight += s.votes.w[s.rows[enough]]
+		}
+	}
+	return stages, taken, enough
 }
 
 // take adds the candidates that are training rows to the so many already taken.
