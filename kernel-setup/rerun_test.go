@@ -99,6 +99,35 @@ func TestOnlyWhatChangedRuns(t *testing.T) {
 	p.contains(p.read("reads.html"), "two43")
 }
 
+// The cell stands in for a kept function with an input that nb.Keep cannot see.
+func TestForceRenewsKeptResults(t *testing.T) {
+	p := newProject(t)
+	p.notebook("a", `!k=$RML_CACHE/kept; mkdir -p "$k"; cp -n unseen "$k/result" 2>/dev/null; cat "$k/result"`)
+	for _, step := range []struct{ args, unseen, want string }{
+		{"render", "old", "old"}, {"render", "new", "old"}, {"render --force", "new", "new"}, {"render", "new", "new"},
+	} {
+		p.write("notebooks/unseen", step.unseen)
+		p.run(step.args, 0)
+		if got := p.printed("site/a.ipynb"); got != step.want {
+			t.Errorf("%+v: the cell printed %q", step, got)
+		}
+	}
+}
+
+func TestARunFromAReportStillNamesItsFiles(t *testing.T) {
+	p := newProject(t)
+	p.write("notebooks/beside.txt", "one")
+	p.notebook("a", "const n = 1\n\n%%\nos.ReadFile(\"beside.txt\")")
+	p.edit("notebooks/a.ipynb", `"cell_type":"code",`, `"cell_type":"code","metadata":{"tags":["parameters"]},`)
+	p.run("render --set n=1 --out report", 0)
+	if data := p.origin("report/a.ipynb").Data; len(data) != 1 || data[0].Path != "" {
+		t.Errorf("the report's data is %+v", data)
+	}
+	p.run("render --in-place", 0, "1 notebook unchanged")
+	p.write("notebooks/beside.txt", "two")
+	p.run("render --no-execute", 0, `"beside.txt" has changed`)
+}
+
 func TestTestCellsAreWatched(t *testing.T) {
 	p := newProject(t)
 	p.notebook("tests", "%test\nfunc TestA(t *testing.T) { os.ReadFile(\"later\") }")

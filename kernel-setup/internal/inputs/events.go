@@ -68,7 +68,7 @@ func (w *Watch) readEvents(r *Run) error {
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(opened)) {
-		if !slices.ContainsFunc(w.ignored, func(dir string) bool { return within(dir, path) }) {
+		if !within(w.scratch, path) && !within(os.DevNull, path) {
 			w.addFile(r, File{Path: path, Opened: opened[path]}, wasThere[path])
 		}
 	}

@@ -46,7 +46,7 @@ func (b *bench) write(name, content string) {
 
 // run builds and runs a program as GoNB would.
 func (b *bench) run(source string) *Run {
-	w, scratch := b.toolchain.Watch(&notebook.Notebook{}, b.TempDir()), b.TempDir()
+	w, scratch := b.toolchain.Watch(&notebook.Notebook{}), b.TempDir()
 	env, err := w.Prepare(scratch)
 	must(b.T, err)
 	dir := filepath.Join(scratch, "gonb_1")

@@ -26,8 +26,7 @@ type Watch struct {
 	toolchain *Toolchain
 	started   time.Time
 	hooked    bool
-	ignored   []string // Folders whose files are no inputs.
-	scratch   string   // The kernel's temporary folder.
+	scratch   string // The kernel's temporary folder, whose files are no inputs.
 
 	compiled  bool
 	imports   map[string]bool
@@ -39,11 +38,10 @@ type Watch struct {
 // ownBuild matches cells that choose how they are built, and so may not link the hook.
 var ownBuild = regexp.MustCompile(`%goflags|%wasm|%env\s+GOFLAGS`)
 
-// Watch prepares to follow a run of nb. Cache is the folder where cells keep results.
-func (t *Toolchain) Watch(nb *notebook.Notebook, cache string) *Watch {
+// Watch prepares to follow a run of nb.
+func (t *Toolchain) Watch(nb *notebook.Notebook) *Watch {
 	w := &Watch{
 		toolchain: t, started: time.Now(), hooked: t.takesHook(),
-		ignored: []string{filepath.Join(cache, "kept"), filepath.Join(cache, "compared"), os.DevNull},
 		imports: map[string]bool{}, modules: map[string]string{}, uses: map[string]bool{},
 	}
 	for i, cell := range nb.Cells {
@@ -60,7 +58,7 @@ func (w *Watch) path(name string) string { return filepath.Join(w.scratch, "watc
 // Prepare is given the kernel's temporary folder before the kernel starts, and
 // returns what to add to the kernel's environment.
 func (w *Watch) Prepare(scratch string) (env []string, err error) {
-	w.scratch, w.ignored = scratch, append(w.ignored, scratch)
+	w.scratch = scratch
 	env = []string{"RML_WATCH=" + w.path("events"), "RML_TRAIL=" + w.path("trail")}
 	if w.hooked {
 		env = append(env, "GOFLAGS="+w.toolchain.hookFlags(w.path("overlay")))

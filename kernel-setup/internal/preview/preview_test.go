@@ -95,3 +95,21 @@ func TestRepeat(t *testing.T) {
 		after("a.ipynb", "mended", 4)
 	})
 }
+
+func TestDataSavedDuringABuild(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		data := filepath.Join(t.TempDir(), "data.csv")
+		write(t, data, "")
+		var w Watcher
+		w.Add(data)
+		var builds atomic.Int32
+		go w.Repeat(t.Context(), func(context.Context) {
+			write(t, data, strings.Repeat("x", int(builds.Add(1))))
+			time.Sleep(time.Second)
+		})
+		time.Sleep(time.Minute)
+		if got := builds.Load(); got != 2 {
+			t.Errorf("%d builds, want one more and then rest", got)
+		}
+	})
+}

@@ -100,9 +100,11 @@ func (w *Watcher) wait(ctx context.Context, changed func(snapshot) bool) {
 }
 
 // Repeat calls build now and after each change, until ctx ends. Saving a source
-// cancels a build and starts another. Other files that change during a build are
-// taken to be its own work, or a notebook that writes one would never rest.
+// cancels a build and starts another. A file that was added by name is an input, so
+// a change to it during a build earns one more. Other files that change then are
+// taken to be the build's own work, or a notebook that writes one would never rest.
 func (w *Watcher) Repeat(ctx context.Context, build func(context.Context)) {
+	again := false
 	for ctx.Err() == nil {
 		before := w.look()
 		attempt, cancel := context.WithCancel(ctx)
@@ -115,10 +117,20 @@ func (w *Watcher) Repeat(ctx context.Context, build func(context.Context)) {
 		cancelled := attempt.Err() != nil
 		cancel()
 		watching.Wait()
-		if after := w.look(); !cancelled && !before.sourceEdited(after) && !after.notebookAdded(before) {
+		after := w.look()
+		// Never twice in a row: one notebook may write what another reads.
+		again = !again && w.inputEdited(before, after)
+		if !again && !cancelled && !before.sourceEdited(after) && !after.notebookAdded(before) {
 			w.wait(ctx, func(now snapshot) bool { return !maps.Equal(now, after) })
 		}
 	}
+}
+
+// inputEdited reports whether a file that was added by name has changed or gone.
+func (w *Watcher) inputEdited(before, after snapshot) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.ContainsFunc(w.paths, func(path string) bool { return before[path] != "" && before[path] != after[path] })
 }
 
 // notebookAdded reports whether s has a notebook that an earlier snapshot lacks.

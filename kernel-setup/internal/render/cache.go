@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -94,6 +95,21 @@ func (c cache) put(path string, r *result) error {
 	}
 	c.prune()
 	return renameio.WriteFile(c.file(path, r.nb), slices.Concat(head, []byte("\n"), body), 0o600, renameio.WithTempDir(c.dir()))
+}
+
+// renew replaces what cells have kept by the files of the same name that a forced
+// run has left in dir. Otherwise the next run would bring back the older results.
+func (c cache) renew(dir string) error {
+	names, err := fs.Glob(os.DirFS(dir), "*/*")
+	for _, name := range names {
+		file := filepath.Join(c.root, name)
+		old, errOld := os.ReadFile(file)
+		fresh, errFresh := os.ReadFile(filepath.Join(dir, name))
+		if errOld == nil && errFresh == nil && !bytes.Equal(old, fresh) {
+			err = cmp.Or(err, renameio.WriteFile(file, fresh, 0o600, renameio.WithTempDir(filepath.Dir(file))))
+		}
+	}
+	return err
 }
 
 // prune removes the results used longest ago until the rest fit. It passes over

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"context"
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
@@ -40,7 +39,7 @@ func (r *renderer) origin(j *job, k *kernel, run *inputs.Run) *notebook.Origin {
 			continue
 		}
 		data, path := notebook.Data{Name: f.Name(), SHA256: f.State}, absolute(f.Path)
-		if filepath.IsLocal(relative(r.Kit.Root, path)) && len(r.Values) == 0 {
+		if filepath.IsLocal(relative(r.Kit.Root, path)) {
 			data.Path = filepath.ToSlash(relative(filepath.Dir(j.Path), path))
 		}
 		if !slices.Contains(o.Data[:min(len(o.Data), mostStored)], data) {
@@ -49,6 +48,15 @@ func (r *renderer) origin(j *job, k *kernel, run *inputs.Run) *notebook.Origin {
 	}
 	o.Data = abridge(o.Data, mostStored)
 	return o
+}
+
+// withoutPaths returns o for a report, which is not published from the notebook's folder.
+func withoutPaths(o notebook.Origin) *notebook.Origin {
+	o.Data = slices.Clone(o.Data)
+	for i := range o.Data {
+		o.Data[i].Path = ""
+	}
+	return &o
 }
 
 // abridge puts all data after the first n under one hash.
@@ -96,51 +104,4 @@ func facts(o *notebook.Origin) []site.Fact {
 		{Name: "Parameters", Value: strings.Join(o.Parameters, ", ")},
 		{Name: "Not tracked", Value: strings.Join(o.Untracked, "; ")},
 	}, func(f site.Fact) bool { return f.Value == "" })
-}
-
-// markStale finds the jobs whose stored outputs a run might not repeat, and warns of them.
-func (r *renderer) markStale(ctx context.Context, jobs []*job) error {
-	var imports []string
-	for _, j := range jobs {
-		if o := j.nb.Origin(); o != nil {
-			imports = append(imports, o.Imports...)
-		}
-	}
-	graph, err := r.toolchain.Load(ctx, imports)
-	if err != nil {
-		return err
-	}
-	for _, j := range jobs {
-		if why := staleness(j, graph); why != "" {
-			j.stale = true
-			fmt.Fprintf(r.Log, "Warning: %s may be stale: %s\n", j.Chapter, why)
-		}
-	}
-	if slices.ContainsFunc(jobs, func(j *job) bool { return j.stale }) {
-		fmt.Fprintln(r.Log, "To store new outputs, render with --in-place.")
-	}
-	return nil
-}
-
-func staleness(j *job, graph *inputs.Graph) string {
-	if !hasCode(j.nb) {
-		return ""
-	}
-	if err := j.nb.CheckOutputs(); err != nil {
-		return err.Error()
-	}
-	o := j.nb.Origin()
-	switch {
-	case o == nil:
-		return "its outputs do not say what produced them"
-	case o.Packages != graph.Sum(o.Imports):
-		return "a package that it uses has changed since its outputs were stored"
-	}
-	for _, d := range o.Data {
-		f := inputs.File{Path: absolute(filepath.Dir(j.Path) + "/" + d.Path), Opened: true, State: d.SHA256}
-		if d.Path != "" && f.Changed() {
-			return fmt.Sprintf("%q has changed since its outputs were stored", d.Name)
-		}
-	}
-	return ""
 }

@@ -1,25 +1,16 @@
 package render
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"debug/buildinfo"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/inputs"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/param"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/site"
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
 )
 
 // update gives each job the outputs of its present code and inputs.
@@ -53,6 +44,11 @@ func (r *renderer) update(ctx context.Context, jobs []*job) (err error) {
 		}
 		defer group.Close()
 		k.kept = group.Dir
+		defer func() {
+			if err := r.cache.renew(group.Dir); err != nil {
+				fmt.Fprintf(r.Log, "Warning: older results of nb.Keep may return: remove %s (%v)\n", r.cache.root, err)
+			}
+		}()
 	}
 	return each(ctx, jobs, r.Jobs, func(j *job) error {
 		if j.why == "" {
@@ -115,65 +111,3 @@ func (r *renderer) plan(ctx context.Context, jobs []*job) error {
 func (j *job) needsKernel() bool { return j.why != "" && hasCode(j.nb) }
 
 func hasCode(nb *notebook.Notebook) bool { return slices.ContainsFunc(nb.Cells, (*notebook.Cell).Runs) }
-
-// A kernel says how to start GoNB.
-type kernel struct {
-	command []string
-	version string
-	kept    string // The folder where cells keep results.
-}
-
-func (k *kernel) prepare(ctx context.Context, kit *tools.Kit) (err error) {
-	if k.command, err = kit.Prepare(ctx, tools.Headless); err != nil {
-		return err
-	}
-	info, err := buildinfo.ReadFile(filepath.Join(kit.Kernel().Dir, "gonb"))
-	if err != nil {
-		return fmt.Errorf("%w: remove %s, and it will be built again", err, kit.Kernel().Dir)
-	}
-	k.version = info.Main.Version
-	return nil
-}
-
-// finish gives a job the outputs of its last run, and stamps it.
-func (r *renderer) finish(j *job) error {
-	if j.last.nb != j.nb {
-		if err := j.nb.TakeOutputs(j.last.nb); err != nil {
-			return err
-		}
-	}
-	if r.Input != nil {
-		for _, path := range j.last.Inputs.Paths() {
-			r.Input(path)
-		}
-	}
-	// The published notebook names the same files from its own folder, so it
-	// repeats the run without showing where on this machine that was.
-	err := param.Set(j.nb, r.Values, func(path string) string { return relative(j.folder, absolute(path)) })
-	if err := errors.Join(err, j.nb.Stamp(j.last.Origin)); err != nil || !r.InPlace {
-		return err
-	}
-	content, err := j.nb.Bytes()
-	if err != nil {
-		return err
-	}
-	return replace(j.Path, j.original, content)
-}
-
-// replace writes a file atomically, unless it no longer holds what was read.
-func replace(path string, original, content []byte) error {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	current, err := os.ReadFile(path)
-	switch {
-	case err != nil:
-		return err
-	case bytes.Equal(current, content):
-		return nil
-	case !bytes.Equal(current, original):
-		return errors.New("it was edited while it ran, so its outputs were not stored: render it again")
-	}
-	return renameio.WriteFile(path, content, 0o644, renameio.WithTempDir(filepath.Dir(path)))
-}
