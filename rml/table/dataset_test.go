@@ -165,6 +165,30 @@ func TestLabels(t *testing.T) {
 	}
 }
 
+func TestWaysOfSayingYesAreOneClass(t *testing.T) {
+	for spellings, want := range map[string]string{
+		"yes yes Y 1 TRUE no no N 0": "[no yes]",
+		"1 1 1 yes 0 0 no":           "[0 1]",
+		"Y N 1 0 M":                  "[0 1 M N Y]",
+	} {
+		words := strings.Fields(spellings)
+		data := must(parse(lines("x,y", 90, func(i int) string { return fmt.Sprint(i%11, ",", words[i%len(words)]) })).Dataset("y", table.Roles{}))
+		classes := data.Labelled.Schema().Classes
+		if told := strings.Contains(fmt.Sprint(data.Notices), "is read as"); fmt.Sprint(classes) != want || told != (len(classes) == 2) {
+			t.Errorf("%s: classes %v, want %s; notices %q", spellings, classes, want, data.Notices)
+		}
+	}
+}
+
+func TestARunOfNumbersWithAnOrdinaryNameIsAWarning(t *testing.T) {
+	for name, want := range map[string]bool{"concentration": true, "id": false} {
+		data := must(parse(lines(name+",x,y", 30, func(i int) string { return fmt.Sprint(1+i*7%30, ",", i%5, ",", i%2) })).Dataset("y", table.Roles{}))
+		if n := data.Notices[0]; n.Column != name || n.Warning != want {
+			t.Errorf("%s: %+v", name, n)
+		}
+	}
+}
+
 func TestGroupsWeightsAndIDs(t *testing.T) {
 	read := parse("x,Who,w,y\n1,ann,2,a\n2,bo,,\n3,Ann,0.5,b\n4,,1,a\n5,,1,b\n")
 	d := must(read.Dataset("y", table.Roles{Group: "who", Weight: "w"}))

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -36,6 +37,10 @@ func (all conventions) identifier(q *quantity) (v variable, found bool) {
 	}
 	c := categorise(q, loose)
 	switch n := len(c.levels); {
+	case counter && n == known && !key && !serial && !hasWord(words, numberWords...):
+		v = leftOut(q.column, fmt.Sprintf("it has each whole number from %.0f to %.0f once, so it looks like an identifier", low, high))
+		v.notices[0].Warning = true // only its values say so, and a real quantity may have them
+		return v, true
 	case counter && n == known, serial && n >= 5 && 10*n >= 9*known, key && 2*n > known:
 		return leftOut(q.column, "it looks like an identifier"), true
 	case key && n > few:

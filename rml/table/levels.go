@@ -85,6 +85,10 @@ func categorise(q *quantity, strict strictness) *category {
 		}
 	}
 
+	if strict != exact && q.others > 0 {
+		joinAnswers(found)
+	}
+
 	// Each spelling joins the commonest that has its key.
 	byRows := slices.SortedFunc(slices.Values(found), func(a, b *level) int { return cmp.Or(b.rows-a.rows, cmp.Compare(a.name, b.name)) })
 	heads, index := map[string]*level{}, map[string]int32{}
@@ -99,7 +103,7 @@ func categorise(q *quantity, strict strictness) *category {
 		case head == nil:
 			heads[l.key], c.levels = l, append(c.levels, l)
 		default:
-			if head.rows += l.rows; math.IsInf(l.value, 1) {
+			if head.rows += l.rows; math.IsInf(l.value, 1) || math.IsInf(head.value, 1) {
 				c.merged = append(c.merged, fmt.Sprintf("%s is read as %s", quote(l.name), quote(head.name)))
 			}
 		}
@@ -117,6 +121,20 @@ func categorise(q *quantity, strict strictness) *category {
 		codes[i] = final[code]
 	}
 	return c
+}
+
+// joinAnswers gives one key to the ways of saying yes, and one to those of saying no, if
+// the column says nothing else but for a few strays.
+func joinAnswers(found []*level) {
+	answers := map[string]string{"yes": "yes", "y": "yes", "true": "yes", "1": "yes", "no": "no", "n": "no", "false": "no", "0": "no"}
+	for _, l := range found {
+		if l.key != "" && answers[l.key] == "" && l.rows > 2 {
+			return
+		}
+	}
+	for _, l := range found {
+		l.key = cmp.Or(answers[l.key], l.key)
+	}
 }
 
 // identify sets the key and the value of a spelling that stands in row i.
