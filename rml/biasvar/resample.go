@@ -47,7 +47,7 @@ func newResampler(d *rml.Dataset, fraction float64, seed uint64) (*resampler, er
 	}
 	r.size = int(fraction*float64(r.rows) + 1e-9)
 	if r.size < 1 || r.size >= r.rows {
-		return nil, fmt.Errorf("biasvar: a Fraction of %g of %d rows leaves nothing to train on or nothing to score; use more rows or a Fraction nearer 0.5", fraction, r.rows)
+		return nil, fmt.Errorf("biasvar: a fraction of %g of %d rows leaves nothing to train on or nothing to score; use more rows or a fraction nearer 0.5", fraction, r.rows)
 	}
 	if len(r.live) < 2 {
 		return nil, fmt.Errorf("biasvar: all %d rows are in one group, which leaves nothing to score; use finer groups, or none", r.rows)

@@ -212,7 +212,7 @@ func TestRefusals(t *testing.T) {
 		"use label noise":       run(moons(0), with(compare.Outliers(0.1)), logistic),
 		"scored by R²":          run(moons(0), compare.Options{Metrics: []compare.Metric{compare.R2}}, logistic),
 		"just one of Score":     run(moons(0), compare.Options{Metrics: []compare.Metric{{Name: "m"}}}, logistic),
-		"Store cannot be":       run(moons(0), compare.Options{Store: "doc.go"}, logistic),
+		"scores cannot be":      run(moons(0), compare.Options{Store: "doc.go"}, logistic),
 		`no metric "AUC"`:       fixture.Err(r.Means("AUC")),
 		`compare with "linear"`: fixture.Err(r.Differences("accuracy", "linear")),
 	}.Check(t)

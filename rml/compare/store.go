@@ -154,7 +154,7 @@ func (s *slot) save(f fit) error {
 
 func unwritable(err error) error {
 	if err != nil {
-		return fmt.Errorf("compare: the Store cannot be written; name another folder, or make room: %w", err)
+		return fmt.Errorf("compare: the store of scores cannot be written; name another folder, or make room: %w", err)
 	}
 	return nil
 }

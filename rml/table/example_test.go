@@ -50,7 +50,7 @@ func ExampleTable_Profile() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := profile.Encode(os.Stdout, "csv"); err != nil {
+	if err := profile.Encode(context.Background(), os.Stdout, "csv"); err != nil {
 		log.Fatal(err)
 	}
 	// Output:

@@ -26,7 +26,7 @@ func parse(text string) *table.Table { return must(decode(text, table.Options{})
 
 func encode(t *table.Table, format string) string {
 	var b strings.Builder
-	if err := t.Encode(&b, format); err != nil {
+	if err := t.Encode(context.Background(), &b, format); err != nil {
 		panic(err)
 	}
 	return b.String()

@@ -3,6 +3,7 @@ package table
 import (
 	"bufio"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -32,22 +33,29 @@ type WriteOptions struct {
 // Write writes the table in the format of the path's extension: .csv, .tsv or .jsonl,
 // any of those with .gz after it, .xlsx or .parquet. The file appears whole or not at
 // all.
-func (t *Table) Write(path string, o WriteOptions) error {
+func (t *Table) Write(ctx context.Context, path string, o WriteOptions) error {
 	file, err := t.create(path, o)
 	if err != nil {
 		return err
 	}
 	defer file.Cleanup() //nolint:errcheck // There is nothing to clean up after success.
-	if err := t.Encode(file, extension(path)); err != nil {
-		return err
+	// The draft goes at once, in case the program ends before the encoder has noticed.
+	defer context.AfterFunc(ctx, func() { _ = os.Remove(file.Name()) })()
+	if err := t.Encode(ctx, file, extension(path)); err != nil {
+		return unwritable(path, err)
 	}
 	if _, err := t.target(path, o); err != nil { // a file may have appeared meanwhile
 		return err
 	}
-	if err := file.CloseAtomicallyReplace(); err != nil {
-		return fmt.Errorf("table: %w", err)
+	return unwritable(path, file.CloseAtomicallyReplace())
+}
+
+// unwritable words a failure of the disk, which would otherwise name the draft.
+func unwritable(path string, err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("table: cannot write %q (%w); name another file, or make room", path, failure.Err)
 	}
-	return nil
+	return err
 }
 
 // CheckWrite returns the error that [Table.Write] would find in the path, so that
@@ -115,12 +123,12 @@ func extension(path string) string {
 
 // Encode writes the table to a stream. The format is an extension that [Table.Write]
 // knows, without the first dot.
-func (t *Table) Encode(w io.Writer, format string) error {
+func (t *Table) Encode(ctx context.Context, w io.Writer, format string) error {
 	encode, err := t.encoder(format)
 	if err != nil {
 		return err
 	}
-	out := bufio.NewWriterSize(w, 1<<16)
+	out := bufio.NewWriterSize(stoppable{ctx, w}, 1<<16)
 	if err = encode(out); err == nil {
 		err = out.Flush()
 	}
@@ -128,6 +136,19 @@ func (t *Table) Encode(w io.Writer, format string) error {
 		return fmt.Errorf("table: %w", err)
 	}
 	return nil
+}
+
+// A stoppable writer fails once its context is done.
+type stoppable struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (s stoppable) Write(p []byte) (int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return s.w.Write(p)
 }
 
 func (t *Table) encoder(format string) (func(io.Writer) error, error) {

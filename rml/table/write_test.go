@@ -1,6 +1,8 @@
 package table_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -23,7 +25,7 @@ NA,-5,0.30000000000000004,+441632960123,9007199254740993,'=1+1
 func TestEveryCellComesBack(t *testing.T) {
 	for _, format := range []string{"csv", "tsv", "csv.gz", "TSV.GZ"} {
 		path := filepath.Join(t.TempDir(), "out."+format)
-		must(0, parse(awkward).Write(path, table.WriteOptions{}))
+		must(0, parse(awkward).Write(t.Context(), path, table.WriteOptions{}))
 		if got := encode(must(table.Read(t.Context(), path, table.Options{})), "csv"); got != awkward {
 			t.Errorf("%s gives\n%s", format, got)
 		}
@@ -82,10 +84,10 @@ func TestNothingIsOverwrittenUnasked(t *testing.T) {
 	read := must(must(table.Read(t.Context(), "in.csv", table.Options{})).Without([]int{0}))
 	force := table.WriteOptions{Overwrite: true}
 	for _, path := range []string{"in.csv", "folder.csv/../in.csv", "soft.csv", "hard.csv"} {
-		wantError(t, read.Write(path, force), "never overwritten")
+		wantError(t, read.Write(t.Context(), path, force), "never overwritten")
 	}
-	wantError(t, read.Write("other.csv", table.WriteOptions{}), "Overwrite: true")
-	wantError(t, read.Write("folder.csv", force), "not a plain file")
+	wantError(t, read.Write(t.Context(), "other.csv", table.WriteOptions{}), "Overwrite: true")
+	wantError(t, read.Write(t.Context(), "folder.csv", force), "not a plain file")
 	wantError(t, read.CheckWrite("out.pdf", force), "unknown format")
 	wantError(t, read.CheckWrite("out.parquet", force), "table/parquet")
 	if err := read.CheckWrite("absent/out.csv", force); err == nil || !strings.Contains(err.Error(), `folder "absent"`) {
@@ -95,8 +97,17 @@ func TestNothingIsOverwrittenUnasked(t *testing.T) {
 	if string(must(os.ReadFile("in.csv"))) != clean || string(must(os.ReadFile("other.csv"))) != "mine" || len(must(os.ReadDir("."))) != 6 {
 		t.Error("the folder has changed")
 	}
-	must(0, read.Write("to-other.csv", force))
+	must(0, read.Write(t.Context(), "to-other.csv", force))
 	if string(must(os.ReadFile("other.csv"))) != encode(read, "csv") || must(os.Stat("other.csv")).Mode().Perm() != 0o600 {
 		t.Error("the link's target is not replaced as it stood")
+	}
+}
+
+func TestAnInterruptedWriteLeavesNothing(t *testing.T) {
+	t.Chdir(t.TempDir())
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := parse(clean).Write(ctx, "out.csv", table.WriteOptions{}); !errors.Is(err, context.Canceled) || len(must(os.ReadDir("."))) > 0 {
+		t.Errorf("got %v, and the files %v", err, must(os.ReadDir(".")))
 	}
 }

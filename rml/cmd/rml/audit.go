@@ -61,7 +61,7 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 		a.say("note: %s", notice)
 	}
 
-	f := findings{r, t}
+	f := findings{r, t, map[string]map[float64]string{}}
 	if c.Out == "" {
 		summary, err := f.summary(ctx, int(min(c.Show, math.MaxInt32)))
 		if a.erase(); err == nil {
@@ -73,7 +73,7 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 		t, err = f.explained(ctx, t)
 	}
 	if err == nil {
-		err = out.writeTable(a, t)
+		err = out.writeTable(ctx, a, t)
 	}
 	if err == nil {
 		a.say("%v", r)

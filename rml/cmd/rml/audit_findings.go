@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -19,7 +20,8 @@ import (
 // findings word an audit for a person, who knows rows by their lines in the file.
 type findings struct {
 	*audit.Report
-	table *table.Table
+	table     *table.Table
+	spellings map[string]map[float64]string // by column, once it has been needed
 }
 
 // maxExplained bounds the suspects whose nearest rows are sought, as each search reads
@@ -70,7 +72,7 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 	})
 	add("Implausible values in other columns", len(f.Oddities), []string{"line", "column", "value", "usual"}, func(i int) []string {
 		o := f.Oddities[i]
-		return []string{line(o.ID), short(o.Column), fmt.Sprint(o.Value), fmt.Sprint(o.Usual)}
+		return []string{line(o.ID), short(o.Column), short(f.spell(o.Column, o.Value)), short(f.spell(o.Column, o.Usual))}
 	})
 
 	var names []string
@@ -96,7 +98,7 @@ func (f findings) explained(ctx context.Context, t *table.Table) (*table.Table, 
 		if oddities[o.ID] != "" {
 			oddities[o.ID] += "; "
 		}
-		oddities[o.ID] += fmt.Sprintf("%s is %v (usually %v)", o.Column, o.Value, o.Usual)
+		oddities[o.ID] += fmt.Sprintf("%s is %s (usually %s)", o.Column, f.spell(o.Column, o.Value), f.spell(o.Column, o.Usual))
 	}
 	return t.With(dataframe.New(
 		series.New(verdicts, series.String, "rml_verdict"),
@@ -121,6 +123,22 @@ func (f findings) nearest(ctx context.Context, suspects []audit.Row) ([]string, 
 		rml.ReportProgress(ctx, rml.Progress{Task: "finding nearest rows", Done: i + 1, Total: len(suspects)})
 	}
 	return words, nil
+}
+
+// spell returns a value as its column writes it, so that a date is not a count of days.
+func (f findings) spell(column string, v float64) string {
+	if f.spellings[column] == nil {
+		f.spellings[column] = map[float64]string{}
+		texts, _ := f.table.Text(column) // the audit has just read it
+		if values, err := f.table.Numbers(column); err == nil {
+			for i, text := range texts {
+				if _, err := strconv.ParseFloat(text, 64); err != nil && !math.IsNaN(values.At(i, 0)) {
+					f.spellings[column][values.At(i, 0)] = strings.TrimSpace(text)
+				}
+			}
+		}
+	}
+	return cmp.Or(f.spellings[column][v], fmt.Sprint(v))
 }
 
 func (f findings) label(y float64) string { return short(f.Name(y)) }

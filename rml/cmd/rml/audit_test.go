@@ -92,6 +92,14 @@ func TestAuditExplains(t *testing.T) {
 	}
 }
 
+func TestAuditShowsAnImplausibleDateAsADate(t *testing.T) {
+	text := "seen,size,animal\n1900-01-05,1,cat\n"
+	for i := range 100 {
+		text += fmt.Sprintf("2024-03-%02d,%d,%s\n", 1+i%27, i%2*50+i%13, []string{"cat", "dog"}[i%2])
+	}
+	contains(t, rmlRun(t, text, "audit", "-", "--label", "animal").stdout, "1900-01-05  2024-03-1")
+}
+
 func TestAuditJudgesByTheUsersProbabilities(t *testing.T) {
 	for _, more := range [][]string{nil, {"--ignore", "height", "--ignore", "mass"}} {
 		stdout, stderr, _ := auditPets(t, append(more, "--out", "-", "--probabilities", "p_")...)

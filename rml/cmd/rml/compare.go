@@ -61,7 +61,7 @@ var (
 		},
 		rml.Regression: {"": compare.Outliers, "outliers": compare.Outliers},
 	}
-	metrics = map[rml.Task]map[string]compare.Metric{
+	measures = map[rml.Task]map[string]compare.Metric{
 		rml.Classification: {
 			"": compare.Accuracy, "accuracy": compare.Accuracy, "balanced-accuracy": compare.BalancedAccuracy,
 			"auc": compare.AUC, "log-loss": compare.LogLoss,
@@ -69,6 +69,9 @@ var (
 		rml.Regression: {"": compare.AbsoluteError, "absolute-error": compare.AbsoluteError, "squared-error": compare.SquaredError, "r2": compare.R2},
 	}
 )
+
+// leastGroups leaves one to test on, one to tune on, and two to learn from.
+const leastGroups = 4
 
 // A comparison is the work of a compareCommand, ready to start.
 type comparison struct {
@@ -98,6 +101,9 @@ func (c *compareCommand) prepare(ctx context.Context, a *app) (w comparison, err
 			return w, err
 		}
 	}
+	if n := d.GroupCount(); n < leastGroups {
+		return w, fmt.Errorf("%d independent rows or groups are too few to train, tune and test on; give at least %d, or a finer --group", n, leastGroups)
+	}
 	rows := usualRows
 	if c.Rows != nil {
 		rows = cmp.Or(int(*c.Rows), d.Len())
@@ -123,7 +129,7 @@ func (c *compareCommand) options(s rml.Schema) (compare.Options, error) {
 	if !ok {
 		return o, unsuited("--noise-kind", c.NoiseKind)
 	}
-	metric, ok := metrics[s.Task()][c.Metric]
+	metric, ok := measures[s.Task()][c.Metric]
 	if !ok {
 		return o, unsuited("--metric", c.Metric)
 	}
@@ -158,14 +164,5 @@ func (c *compareCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	ranks, err := rank(a, r)
-	if err != nil {
-		return err
-	}
-	if c.Out != "" {
-		return c.reportRanking(a, ranks, r)
-	}
-	a.erase()
-	_, err = fmt.Fprintln(a.stdout, ranks)
-	return errors.Join(err, c.save(r))
+	return c.reportRanking(ctx, a, r)
 }

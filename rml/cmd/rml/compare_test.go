@@ -34,13 +34,17 @@ func TestCompareRanksBestFirst(t *testing.T) {
 	}
 }
 
+func TestTooFewGroupsToCompareAreNamed(t *testing.T) {
+	contains(t, rmlRun(t, "x,site,y\n1,a,p\n2,a,q\n3,b,p\n4,b,q\n5,c,p\n", "compare", "-", "--label", "y", "--group", "site").stderr, "finer --group")
+}
+
 func TestComparisonShardsMerge(t *testing.T) {
 	t.Chdir(t.TempDir())
 	command := []string{"compare", wine, "--label", "label", "--methods", "knn,tree,focal", "--splits", "2", "--noise", "0.2"}
 	for i := range 4 {
 		succeed(t, append(command, "--shard", fmt.Sprint(i, "/4"), "--out", fmt.Sprint(i, ".shard"))...)
 	}
-	if got, want := succeed(t, "merge", ".", "--save", "r.rml"), succeed(t, append(command, "--out", "-")...); got != want {
+	if got, want := succeed(t, "merge", ".", "--save", "r.rml"), succeed(t, command...); got != want {
 		t.Errorf("merged: %+v, want %+v", got, want)
 	}
 	if runs := must(compare.Load("r.rml")).Runs(); len(runs) != 6 {

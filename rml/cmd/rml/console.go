@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -84,7 +85,7 @@ func (c *console) fail(err error) {
 	for _, pkg := range []string{"rml", "biasvar", "compare", "catalogue", "shard", "table", "audit"} {
 		message = strings.TrimPrefix(message, pkg+": ")
 	}
-	c.println("rml: " + message)
+	c.println("rml: " + strings.ReplaceAll(message, ": rml: ", ": "))
 }
 
 func asFlag(f table.Fix) string {
@@ -107,6 +108,8 @@ func shellQuote(s string) string {
 
 func (c *console) println(text string) {
 	c.erase()
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	fmt.Fprintln(c.stderr, printable(text))
 }
 
@@ -121,6 +124,28 @@ func printable(text string) string {
 		}
 	}
 	return b.String()
+}
+
+// guarded returns w or, if that is a terminal, a screen on it.
+func guarded(w io.Writer) io.Writer {
+	if isTerminal(w) {
+		return &screen{w: w}
+	}
+	return w
+}
+
+// A screen passes on whole lines, made printable.
+type screen struct {
+	w    io.Writer
+	rest []byte
+}
+
+func (s *screen) Write(p []byte) (int, error) {
+	s.rest = append(s.rest, p...)
+	end := bytes.LastIndexByte(s.rest, '\n') + 1
+	_, err := io.WriteString(s.w, printable(strings.TrimPrefix(string(s.rest[:end]), "\ufeff")))
+	s.rest = s.rest[end:]
+	return len(p), err
 }
 
 // progress keeps a bar up to date on a terminal. Elsewhere, as in a job's log, it prints

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"encoding"
 	"errors"
 	"fmt"
@@ -74,28 +75,28 @@ func same(a, b string) bool {
 }
 
 // write writes a frame as a table, and saves the result.
-func (d *destination) write(a *app, df dataframe.DataFrame, result encoding.BinaryMarshaler) error {
+func (d *destination) write(ctx context.Context, a *app, df dataframe.DataFrame, result encoding.BinaryMarshaler) error {
 	t, err := table.FromFrame(df)
 	if err == nil {
-		err = d.writeTable(a, t)
+		err = d.writeTable(ctx, a, t)
 	}
 	return errors.Join(err, d.save(result))
 }
 
 // writeTable puts a table where --out says, or else on standard output.
-func (d *destination) writeTable(a *app, t *table.Table) error {
+func (d *destination) writeTable(ctx context.Context, a *app, t *table.Table) error {
 	a.erase()
 	if d.toStdout() {
-		return t.Encode(a.stdout, "csv")
+		return t.Encode(ctx, a.stdout, "csv")
 	}
 	if isStream(d.Out) {
 		stream, err := os.OpenFile(d.Out, os.O_WRONLY, 0)
 		if err != nil {
 			return err
 		}
-		return errors.Join(t.Encode(stream, "csv"), stream.Close())
+		return errors.Join(t.Encode(ctx, guarded(stream), "csv"), stream.Close())
 	}
-	if err := t.Write(d.Out, d.writeOptions()); err != nil {
+	if err := t.Write(ctx, d.Out, d.writeOptions()); err != nil {
 		return err
 	}
 	remember(d.Out)
@@ -131,7 +132,7 @@ func (s *sharded) check(a *app, inputs ...string) error {
 	if s.Out = cmp.Or(s.Out, os.Getenv(part.EnvFile)); !s.toStdout() {
 		return s.checkBinary(s.Out, inputs, part.Format.Name)
 	}
-	if isTerminal(a.stdout) {
+	if _, terminal := a.stdout.(*screen); terminal {
 		return fmt.Errorf("a shard is not text; name its file, as in --out %s", s.Shard.FileName())
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"reflect"
@@ -57,7 +58,11 @@ const (
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, func() {
 		stop() // a second Ctrl-C ends the process at once
 		// So does this, should it be stuck in a read from a terminal or a pipe.
@@ -78,7 +83,8 @@ func run(ctx context.Context, arguments []string, stdin io.Reader, stdout, stder
 		a.fail(err)
 		return misused
 	}
-	a.quiet = line.Quiet
+	a.quiet, a.stdout = line.Quiet, guarded(stdout)
+	a.mindMemory(ctx)
 	command.BindTo(rml.WithProgress(ctx, a.progress), (*context.Context)(nil))
 	err = command.Run(a)
 	a.erase()
@@ -88,6 +94,9 @@ func run(ctx context.Context, arguments []string, stdin io.Reader, stdout, stder
 	case ctx.Err() != nil:
 		a.fail(errors.New("interrupted"))
 		return interrupted
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Op == "write" {
+		err = fmt.Errorf("cannot write to %s (%w); make room, or send the output elsewhere", failure.Path, failure.Err)
 	}
 	a.fail(err)
 	return failed

@@ -193,6 +193,40 @@ func TestProgress(t *testing.T) {
 	contains(t, show(11), clearLine+"[#########"+clearLine)
 }
 
+func TestATerminalObeysNoCell(t *testing.T) {
+	var shown bytes.Buffer
+	s := &screen{w: &shown}
+	for _, b := range []byte("\ufeffé,\x1b[2J\u009b\r\nb\n") { // a write may end within a character
+		must(s.Write([]byte{b}))
+	}
+	if got, want := shown.String(), `é,\x1b[2J\u009b\r`+"\nb\n"; got != want {
+		t.Errorf("%q, want %q", got, want)
+	}
+}
+
+func TestAFullDiskLosesNoResult(t *testing.T) {
+	if !isStream("/dev/full") {
+		t.Skip("there is no /dev/full")
+	}
+	for _, command := range [][]string{{"sweep", "--replicates", "4"}, {"compare", "--methods", "tree", "--splits", "2"}} {
+		o := rmlRun(t, "", append(command, wine, "--label", "label", "--out", "/dev/full")...)
+		if contains(t, o.stderr, "make room", "depth"); o.status != failed {
+			t.Errorf("%s: status %d", command[0], o.status)
+		}
+	}
+}
+
+func TestAdviceComesBeforeMemoryRunsOut(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel() // after one look
+	for limit, want := range map[uint64]bool{100 << 20: true, 100 << 30: false} {
+		var out bytes.Buffer
+		if newConsole(&out).warnNear(ctx, memoryCap{limit, "raise it"}); strings.Contains(out.String(), "raise it") != want {
+			t.Errorf("a cap of %d: %q", limit, &out)
+		}
+	}
+}
+
 func TestFlagsOverrideGuesses(t *testing.T) {
 	text := bytes.NewBufferString("day;a, b;size;grade\n")
 	for i := range 40 {

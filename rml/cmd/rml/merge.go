@@ -16,7 +16,7 @@ type mergeCommand struct {
 }
 
 func (*mergeCommand) Help() string {
-	return `Prints, as CSV, what one unsharded run gives. The shards may come from rml or from a program of your own. Any that is missing, repeated, cut off or from another run is named, and nothing is merged.
+	return `Prints what one unsharded run gives. The shards may come from rml or from a program of your own. Any that is missing, repeated, cut off or from another run is named, and nothing is merged.
 
 Examples:
 
@@ -41,17 +41,13 @@ func (c *mergeCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return err
 		}
-		return c.reportSweep(a, r)
+		return c.reportSweep(ctx, a, r)
 	case part.Comparison:
 		r, err := compare.Merge(ctx, parts)
 		if err != nil {
 			return err
 		}
-		ranks, err := rank(a, r)
-		if err != nil {
-			return err
-		}
-		return c.reportRanking(a, ranks, r)
+		return c.reportRanking(ctx, a, r)
 	}
 	return fmt.Errorf("these are the shards of a %.40q, which this build cannot merge; update rml, or use the program that made them", parts.Kind())
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -98,12 +99,18 @@ func reportFailures(a *app, runs []compare.Outcome) error {
 	return nil
 }
 
-func (d *destination) reportRanking(a *app, ranks ranking, r *compare.Result) error {
-	if err := d.write(a, ranks.frame(), r); err != nil {
+func (d *destination) reportRanking(ctx context.Context, a *app, r *compare.Result) error {
+	ranks, err := rank(a, r)
+	if err != nil {
 		return err
 	}
-	a.say("\n%v", ranks)
-	return nil
+	if a.erase(); d.Out == "" {
+		_, err = fmt.Fprintln(a.stdout, ranks)
+		return errors.Join(err, d.save(r))
+	}
+	err = d.write(ctx, a, ranks.frame(), r)
+	a.say("\n%v", ranks) // even if the disk is full, so that the work is not lost
+	return err
 }
 
 func (r ranking) frame() dataframe.DataFrame {

@@ -104,23 +104,21 @@ func (c *sweepCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	return c.reportSweep(a, r)
+	return c.reportSweep(ctx, a, r)
 }
 
-func (d *destination) reportSweep(a *app, r *biasvar.Result) error {
+func (d *destination) reportSweep(ctx context.Context, a *app, r *biasvar.Result) error {
 	c := r.Curve()
 	column := func(name string, values []float64) series.Series { return series.New(values, series.Float, name) }
 	df := dataframe.New(
 		column("complexity", c.Axis.Values), column("error", c.Error), column("bias", c.Bias), column("variance", c.Variance),
 		column("error_se", c.ErrorSE), column("bias_se", c.BiasSE), column("variance_se", c.VarianceSE))
-	if err := d.write(a, df, r); err != nil {
-		return err
-	}
-	a.say("\n%s", describeSweep(r, c))
+	err := d.write(ctx, a, df, r)
+	a.say("\n%s", describeSweep(r, c)) // even if the disk is full, so that the work is not lost
 	if rare := r.RareClasses(); len(rare) > 0 {
-		a.warn("these classes have too few rows to judge: %q", rare)
+		a.warn("these classes have too few rows to judge: %.40q (%d in all)", rare[:min(len(rare), 10)], len(rare))
 	}
-	return nil
+	return err
 }
 
 func describeSweep(r *biasvar.Result, c biasvar.Curve) string {

@@ -61,7 +61,7 @@ func TestWritesExactlyAndNoFormulas(t *testing.T) {
 	if got := must(peer.GetCellValue("Sheet1", "D3")); got != "<a>\x1b\r\n_x0041_ " {
 		t.Errorf("Excelize reads %q", got)
 	}
-	if err := tabletest.Decode(t, "a,b\n1,"+strings.Repeat("x", 40_000)).Encode(io.Discard, "xlsx"); err == nil {
+	if err := tabletest.Decode(t, "a,b\n1,"+strings.Repeat("x", 40_000)).Encode(t.Context(), io.Discard, "xlsx"); err == nil {
 		t.Error("a cell too long for a sheet is not refused")
 	}
 }

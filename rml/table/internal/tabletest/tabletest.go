@@ -22,7 +22,7 @@ func Decode(t *testing.T, file string) *table.Table {
 func Encode(t *testing.T, read *table.Table, format string) string {
 	t.Helper()
 	var file strings.Builder
-	if err := read.Encode(&file, format); err != nil {
+	if err := read.Encode(t.Context(), &file, format); err != nil {
 		t.Fatal(err)
 	}
 	return file.String()
