@@ -13,6 +13,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/handover"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/limit"
+	"github.com/rml-notebooks/robustml/rml/internal/zero"
 )
 
 var (
@@ -110,7 +111,7 @@ func (d *Dataset) Len() int {
 }
 
 // Schema returns the names of the columns and classes.
-func (d *Dataset) Schema() Schema { return d.schema.Clone() }
+func (d *Dataset) Schema() Schema { return zero.IfNil(d).schema.Clone() }
 
 // Row returns the features of row i. The caller must not change them.
 func (d *Dataset) Row(i int) []float64 { return d.table.row(d.rows[i]) }
@@ -132,10 +133,11 @@ func (d *Dataset) Weight(i int) float64 {
 }
 
 // Labels returns a copy of the labels, or nil if the data has none.
-func (d *Dataset) Labels() []float64 { return slices.Clone(d.y) }
+func (d *Dataset) Labels() []float64 { return slices.Clone(zero.IfNil(d).y) }
 
 // Weights returns a copy of the weights, which are all 1 unless they were set.
 func (d *Dataset) Weights() []float64 {
+	d = zero.IfNil(d)
 	if d.w == nil {
 		return slices.Repeat([]float64{1}, d.Len())
 	}
@@ -144,10 +146,20 @@ func (d *Dataset) Weights() []float64 {
 
 // IDs returns each row's place in the dataframe or matrix that it came from.
 // Rows keep their IDs through subsets and splits.
-func (d *Dataset) IDs() []int { return ints.Pick(d.table.ids, d.rows) }
+func (d *Dataset) IDs() []int {
+	if d.Len() == 0 {
+		return nil
+	}
+	return ints.Pick(d.table.ids, d.rows)
+}
 
 // SourceLen returns the number of rows in the dataframe or matrix that d came from.
-func (d *Dataset) SourceLen() int { return d.table.source }
+func (d *Dataset) SourceLen() int {
+	if d.Len() == 0 {
+		return 0
+	}
+	return d.table.source
+}
 
 // Column returns a copy of the values of one feature.
 func (d *Dataset) Column(feature int) []float64 {
@@ -160,6 +172,9 @@ func (d *Dataset) Column(feature int) []float64 {
 
 // Matrix returns a copy of the features, with a row for each row of d.
 func (d *Dataset) Matrix() *mat.Dense {
+	if d.Len() == 0 {
+		return new(mat.Dense)
+	}
 	x := mat.NewDense(d.Len(), len(d.schema.Features), nil)
 	for i := range d.Len() {
 		x.SetRow(i, d.Row(i))

@@ -8,6 +8,8 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
+
+	"github.com/rml-notebooks/robustml/rml/internal/zero"
 )
 
 // A FrameOption overrides a guess of [FromFrame].
@@ -181,7 +183,10 @@ func (d *Dataset) Frame() dataframe.DataFrame {
 
 // LabelSeries returns the labels as a column, with classes by name. It is empty
 // if the data has no labels.
-func (d *Dataset) LabelSeries() series.Series { return toSeries(d.schema.Label, d.y, d.schema.Classes) }
+func (d *Dataset) LabelSeries() series.Series {
+	d = zero.IfNil(d)
+	return toSeries(d.schema.Label, d.y, d.schema.Classes)
+}
 
 // toSeries returns a column of numbers, or of the names that they index.
 func toSeries(name string, values []float64, names []string) series.Series {

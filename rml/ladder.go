@@ -68,8 +68,10 @@ func (m Stages) Predict(ctx context.Context, d *Dataset) ([]*Predictions, error)
 // which run from the simplest model to the most complex.
 func LadderOf(name string, values []float64, learner func(v float64) Learner) Ladder {
 	l := listLadder{axis: Axis{name, slices.Clone(values)}}
-	for _, v := range values {
-		l.learners = append(l.learners, learner(v))
+	if learner != nil {
+		for _, v := range values {
+			l.learners = append(l.learners, learner(v))
+		}
 	}
 	return l
 }
@@ -84,6 +86,9 @@ func (l listLadder) Axis() Axis { return Axis{l.axis.Name, slices.Clone(l.axis.V
 func (l listLadder) Fit(ctx context.Context, d *Dataset) (Staged, error) {
 	if err := l.axis.Check(); err != nil {
 		return nil, err
+	}
+	if l.learners == nil || slices.Contains(l.learners, nil) {
+		return nil, fmt.Errorf("rml: the ladder over %s lacks a learner; give LadderOf a function that returns one for each value", l.axis.Name)
 	}
 	models := make(Stages, len(l.learners))
 	for step, learner := range l.learners {

@@ -67,6 +67,10 @@ func (m funcModel) Predict(ctx context.Context, d *Dataset) (*Predictions, error
 // PredictFrame predicts each row of df, which needs the model's features and no
 // other column. The result is laid out as by [Predictions.Frame].
 func PredictFrame(ctx context.Context, m Model, df dataframe.DataFrame) (dataframe.DataFrame, error) {
+	if m == nil {
+		err := errors.New("rml: the model is nil; check the error from Fit")
+		return dataframe.DataFrame{Err: err}, err
+	}
 	s := m.Schema()
 	s.Label, s.Weight = "", "" // whatever df holds there must not get in the way
 	d, err := s.Read(df)
@@ -89,9 +93,14 @@ type Predictions struct {
 	Values *mat.Dense
 }
 
+func (p *Predictions) empty() bool { return p == nil || p.Values == nil || p.Values.IsEmpty() }
+
 // Labels returns each row's predicted value, or the index of its likeliest
 // class. Ties go to the first class.
 func (p *Predictions) Labels() []float64 {
+	if p.empty() {
+		return nil
+	}
 	labels := mat.Col(nil, 0, p.Values)
 	if len(p.Classes) > 0 {
 		for i := range labels {
@@ -104,6 +113,9 @@ func (p *Predictions) Labels() []float64 {
 // Frame returns the column "prediction" and, for each class c, its
 // probabilities in a column "p(c)".
 func (p *Predictions) Frame() dataframe.DataFrame {
+	if p.empty() {
+		return dataframe.DataFrame{Err: errors.New("rml: the predictions are empty; check the error that Predict returned")}
+	}
 	columns := []series.Series{toSeries("prediction", p.Labels(), p.Classes)}
 	for k, class := range p.Classes {
 		columns = append(columns, toSeries("p("+class+")", mat.Col(nil, k, p.Values), nil))

@@ -8,6 +8,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/audit/internal/opinion"
 	"github.com/rml-notebooks/robustml/rml/biasvar"
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
+	"github.com/rml-notebooks/robustml/rml/internal/zero"
 )
 
 var format = codec.Format{Name: "audit.Report", Version: 1}
@@ -29,6 +30,7 @@ const rowWidth = 8
 
 // MarshalBinary encodes the report, with the rows that it is about, in a versioned format.
 func (r *Report) MarshalBinary() ([]byte, error) {
+	r = zero.IfNil(r)
 	if r.all == nil {
 		return nil, errEmpty
 	}

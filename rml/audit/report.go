@@ -11,6 +11,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/audit/internal/opinion"
 	"github.com/rml-notebooks/robustml/rml/biasvar"
+	"github.com/rml-notebooks/robustml/rml/internal/zero"
 )
 
 // A Verdict says what the audit makes of a row's label.
@@ -101,6 +102,7 @@ type Report struct {
 
 // With returns the rows that have a verdict, the most suspect first.
 func (r *Report) With(v Verdict) []Row {
+	r = zero.IfNil(r)
 	rows := slices.DeleteFunc(slices.Clone(r.Rows), func(row Row) bool { return row.Verdict != v })
 	slices.SortStableFunc(rows, func(a, b Row) int { return cmp.Compare(b.Suspicion, a.Suspicion) })
 	return rows
@@ -108,6 +110,7 @@ func (r *Report) With(v Verdict) []Row {
 
 // String sums up the audit in a sentence or two.
 func (r *Report) String() string {
+	r = zero.IfNil(r)
 	counts := map[Verdict]int{}
 	for _, row := range r.Rows {
 		counts[row.Verdict]++
@@ -134,6 +137,7 @@ func (r *Report) String() string {
 // Name returns a label as text: the name of the class that it indexes, or the number to
 // six digits. It is empty for NaN.
 func (r *Report) Name(label float64) string {
+	r = zero.IfNil(r)
 	switch classes := r.classes; {
 	case math.IsNaN(label):
 		return ""

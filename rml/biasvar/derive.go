@@ -12,6 +12,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/zero"
 )
 
 // FromCurves returns the result that has each curve as one of its rows, so that sets
@@ -90,6 +91,9 @@ func (r *Result) Where(column series.Series, values ...string) ([]int, error) {
 // Subset returns the result for some rows alone, with no refit. They are numbered
 // afresh from 0, and keep their IDs.
 func (r *Result) Subset(rows ...int) (*Result, error) {
+	if r.empty() {
+		return nil, errEmpty
+	}
 	if len(rows) == 0 {
 		return nil, errNoRows
 	}
@@ -115,6 +119,7 @@ func (r *Result) Subset(rows ...int) (*Result, error) {
 // act in scoring. Weights that act in training are [Options.TrainingWeights], and can
 // move the balance point the other way.
 func (r *Result) Weighted(omega []float64) (*Result, error) {
+	r = zero.IfNil(r)
 	if omega == nil {
 		omega = []float64{} // so that it is refused
 	}
@@ -137,6 +142,9 @@ func (r *Result) Weighted(omega []float64) (*Result, error) {
 // error, at each step (Propositions 9-12). The function is given the present bias. Its
 // answer is taken to be exact, so standard errors stay as they were.
 func (r *Result) Shifted(delta func(row, step int, bias float64) float64) (*Result, error) {
+	if r.empty() {
+		return nil, errEmpty
+	}
 	if delta == nil {
 		return nil, errors.New("biasvar: the shift is nil; pass a function")
 	}

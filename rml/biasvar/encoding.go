@@ -3,6 +3,7 @@ package biasvar
 import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
+	"github.com/rml-notebooks/robustml/rml/internal/zero"
 )
 
 var format = codec.Format{Name: "biasvar.Result", Version: 1}
@@ -21,6 +22,7 @@ func Load(path string) (*Result, error) { return codec.Load[Result](path) }
 
 // MarshalBinary encodes the result, with its rows, in a versioned format.
 func (r *Result) MarshalBinary() ([]byte, error) {
+	r = zero.IfNil(r)
 	data, err := r.data.MarshalBinary()
 	if err != nil {
 		return nil, err

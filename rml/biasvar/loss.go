@@ -25,6 +25,7 @@ import (
 // noise the labels have is part of the bias.
 type Loss int
 
+// The losses.
 const (
 	// Squared is ‖y − f‖², on a target or on class probabilities (Eq 3-6):
 	//

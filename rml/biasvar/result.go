@@ -12,6 +12,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/zero"
 )
 
 // A Result is a finished sweep: the error, bias, variance and noise of each row at
@@ -31,24 +32,34 @@ type Result struct {
 	central                   []float64 // by step, row and output; nil once changed or if made by FromCurves
 }
 
+var errEmpty = errors.New("biasvar: the result is empty; check the error that came with it")
+
+func (r *Result) empty() bool { return r == nil || r.data == nil }
+
 // Data returns the rows that were scored.
-func (r *Result) Data() *rml.Dataset { return r.data }
+func (r *Result) Data() *rml.Dataset { return zero.IfNil(r).data }
 
 // Axis returns the hyper-parameter that was swept.
 func (r *Result) Axis() rml.Axis {
+	r = zero.IfNil(r)
 	return rml.Axis{Name: r.axis.Name, Values: slices.Clone(r.axis.Values)}
 }
 
 // Replicates returns the number of training sets that were used.
-func (r *Result) Replicates() int { return r.replicates }
+func (r *Result) Replicates() int { return zero.IfNil(r).replicates }
 
 // RareClasses names the classes that are too rare to judge: when one of their rows
 // is held out, the training set can expect less than one other. Their figures are
 // finite, but say more about the table's size than about the rows.
-func (r *Result) RareClasses() []string { return slices.Clone(r.rare) }
+func (r *Result) RareClasses() []string { return slices.Clone(zero.IfNil(r).rare) }
 
 // Curve returns the weighted mean over all rows (Eq 15-17).
-func (r *Result) Curve() Curve { return r.curve(r.mean(ints.UpTo(r.data.Len()))) }
+func (r *Result) Curve() Curve {
+	if r.empty() {
+		return Curve{}
+	}
+	return r.curve(r.mean(ints.UpTo(r.data.Len())))
+}
 
 // CurveOf returns the weighted mean over some rows, or the curve of a single row:
 // the error on a set of Definition 1. If none of them has any weight, they count
@@ -61,6 +72,9 @@ func (r *Result) CurveOf(rows ...int) (Curve, error) {
 }
 
 func (r *Result) checkRows(rows []int) error {
+	if r.empty() {
+		return errEmpty
+	}
 	if len(rows) == 0 {
 		return errNoRows
 	}
@@ -100,6 +114,7 @@ func (r *Result) Frame() dataframe.DataFrame { return r.Curve().Frame() }
 // none is given. The column "row" has the row's ID and "label" its label; the rest
 // are as in [Curve.Frame]. A step that does not exist sets the frame's Err.
 func (r *Result) Rows(steps ...int) dataframe.DataFrame {
+	r = zero.IfNil(r)
 	for _, step := range steps {
 		if err := r.checkStep(step); err != nil {
 			return dataframe.DataFrame{Err: err}
@@ -138,6 +153,7 @@ func identity(d *rml.Dataset) []series.Series {
 // It is the mean prediction under squared loss (the f̄ of Eq 4), the normalised
 // geometric mean under log loss, and the shares of the vote under 0-1 loss.
 func (r *Result) Central(step int) (*rml.Predictions, error) {
+	r = zero.IfNil(r)
 	if err := r.checkStep(step); err != nil {
 		return nil, err
 	}
@@ -160,6 +176,9 @@ func (r *Result) checkStep(step int) error {
 // String describes the sweep and its balance points, and warns of rare classes and
 // duplicate rows that were not grouped.
 func (r *Result) String() string {
+	if r.empty() {
+		return "an empty result"
+	}
 	s := fmt.Sprintf("%d rows, %d replicates, %v: %v", r.data.Len(), r.replicates, r.loss, r.Curve().Balance())
 	if len(r.rare) > 0 {
 		s += fmt.Sprintf("; too rare to judge: %q", r.rare)

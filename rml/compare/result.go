@@ -11,6 +11,7 @@ import (
 	"github.com/go-gota/gota/series"
 
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
+	"github.com/rml-notebooks/robustml/rml/internal/zero"
 )
 
 // An Outcome is one run: one method, tuned and tested on one split.
@@ -52,6 +53,7 @@ type heading struct {
 
 // Runs returns every run, by table, noise, rate, seed and method.
 func (r *Result) Runs() []Outcome {
+	r = zero.IfNil(r)
 	runs := slices.Clone(r.record.Runs)
 	for i := range runs {
 		runs[i].Scores = slices.Clone(runs[i].Scores)
@@ -61,6 +63,7 @@ func (r *Result) Runs() []Outcome {
 
 // Metrics returns the names of the metrics. The first is the one that tuned.
 func (r *Result) Metrics() []string {
+	r = zero.IfNil(r)
 	names := make([]string, len(r.record.Metrics))
 	for i, m := range r.record.Metrics {
 		names[i] = m.Name
@@ -70,7 +73,7 @@ func (r *Result) Metrics() []string {
 
 // Fitted returns the number of fits that were made, and not found in the store.
 // It is 0 for a result that was decoded.
-func (r *Result) Fitted() int { return r.fitted }
+func (r *Result) Fitted() int { return zero.IfNil(r).fitted }
 
 // runColumns are the columns of Frame that are not metrics.
 var runColumns = []string{"table", "noise", "rate", "seed", "method", "setting", "validation", "tried", "failed", "failure"}
@@ -78,6 +81,7 @@ var runColumns = []string{"table", "noise", "rate", "seed", "method", "setting",
 // Frame returns a line for each run, with the fields of [Outcome] and a column for
 // each metric. A run that failed has missing scores, and its cause under "failure".
 func (r *Result) Frame() dataframe.DataFrame {
+	r = zero.IfNil(r)
 	runs := r.record.Runs
 	seeds := column("seed", series.Int, runs, func(o Outcome) string { return strconv.FormatUint(o.Seed, 10) })
 	if seeds.HasNaN() { // too large for an int
@@ -124,6 +128,7 @@ func column[R any, T string | int | float64](name string, t series.Type, rows []
 
 // String counts the runs, and gives a line to each method that had failures.
 func (r *Result) String() string {
+	r = zero.IfNil(r)
 	type tally struct {
 		Outcome
 		runs, lost int
@@ -162,7 +167,9 @@ var resultFormat = codec.Format{Name: "compare.Result", Version: 1}
 func Load(path string) (*Result, error) { return codec.Load[Result](path) }
 
 // MarshalBinary encodes the result in a versioned format.
-func (r *Result) MarshalBinary() ([]byte, error) { return codec.Marshal(resultFormat, r.record) }
+func (r *Result) MarshalBinary() ([]byte, error) {
+	return codec.Marshal(resultFormat, zero.IfNil(r).record)
+}
 
 // UnmarshalBinary decodes what [Result.MarshalBinary] wrote.
 func (r *Result) UnmarshalBinary(data []byte) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
+	"github.com/rml-notebooks/robustml/rml/internal/zero"
 )
 
 // A Model is the encoded training rows and a number of neighbours.
@@ -28,7 +29,7 @@ var errEmpty = errors.New("knn: the model is empty; fit one first")
 func (m *Model) empty() bool { return m == nil || len(m.y) == 0 }
 
 // Schema returns the schema of the training data.
-func (m *Model) Schema() rml.Schema { return m.schema.Clone() }
+func (m *Model) Schema() rml.Schema { return zero.IfNil(m).schema.Clone() }
 
 // Complexity returns n/k, the effective number of parameters.
 func (m *Model) Complexity() float64 {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
+
+	"github.com/rml-notebooks/robustml/rml/internal/zero"
 )
 
 // A Table is a small table built row by row.
@@ -35,6 +37,7 @@ func (t *Table) Add(values ...any) *Table {
 // becomes text. The frame holds an error if a row has the wrong length or two
 // columns share a name.
 func (t *Table) Frame() dataframe.DataFrame {
+	t = zero.IfNil(t)
 	for i, row := range t.Rows {
 		if len(row) != len(t.Columns) {
 			return dataframe.DataFrame{Err: fmt.Errorf("row %d has %d values for the %d columns %q", i+1, len(row), len(t.Columns), t.Columns)}

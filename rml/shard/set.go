@@ -10,6 +10,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/part"
+	"github.com/rml-notebooks/robustml/rml/internal/zero"
 )
 
 // A Set is the files of all the parts of one run.
@@ -149,6 +150,7 @@ func classify(files []file, key func(file) string) (classes [][]file) {
 
 // Kind returns "sweep" or "comparison", which says whose Merge joins the parts.
 func (s *Set) Kind() string {
+	s = zero.IfNil(s)
 	if len(s.files) == 0 {
 		return ""
 	}
@@ -157,6 +159,7 @@ func (s *Set) Kind() string {
 
 // Paths returns the files, in the order of their shards.
 func (s *Set) Paths() []string {
+	s = zero.IfNil(s)
 	paths := make([]string, len(s.files))
 	for i, f := range s.files {
 		paths[i] = f.path
@@ -166,6 +169,7 @@ func (s *Set) Paths() []string {
 
 // Warnings says which shards came from different types of CPU or builds of the program.
 func (s *Set) Warnings() (warnings []string) {
+	s = zero.IfNil(s)
 	warn := func(message string, key func(file) string) {
 		var sources []string
 		for _, class := range classify(s.files, key) {

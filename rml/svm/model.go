@@ -13,6 +13,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
+	"github.com/rml-notebooks/robustml/rml/internal/zero"
 )
 
 // A Stop says why the solver stopped.
@@ -62,10 +63,11 @@ type Model struct {
 func (m *Model) empty() bool { return m == nil || len(m.basis.Classes) == 0 }
 
 // Schema returns the schema of the training data.
-func (m *Model) Schema() rml.Schema { return m.basis.Schema.Clone() }
+func (m *Model) Schema() rml.Schema { return zero.IfNil(m).basis.Schema.Clone() }
 
 // Machines describes each machine, in the order (0, 1), (0, 2), …, (1, 2), … of classes.
 func (m *Model) Machines() []Machine {
+	m = zero.IfNil(m)
 	all := make([]Machine, len(m.machines))
 	for i := range all {
 		all[i] = m.machines[i].Machine
@@ -74,11 +76,12 @@ func (m *Model) Machines() []Machine {
 }
 
 // Support returns the IDs of the training rows that are support vectors.
-func (m *Model) Support() []int { return slices.Clone(m.basis.IDs) }
+func (m *Model) Support() []int { return slices.Clone(zero.IfNil(m).basis.IDs) }
 
 // Complexity returns ‖w‖/ρ, which is 1 over the distance from the boundary to the
 // margin. With several machines it is the root of the sum of their squares.
 func (m *Model) Complexity() float64 {
+	m = zero.IfNil(m)
 	total := 0.0
 	for _, c := range m.machines {
 		if c.Margin > 0 {
@@ -130,6 +133,7 @@ func (m *Model) Decisions(ctx context.Context, d *rml.Dataset) (*mat.Dense, erro
 
 // Frame returns a line for each machine, with the fields of [Machine] as columns.
 func (m *Model) Frame() dataframe.DataFrame {
+	m = zero.IfNil(m)
 	n := len(m.machines)
 	negative, positive, stop := make([]string, n), make([]string, n), make([]string, n)
 	support, steps := make([]int, n), make([]int, n)

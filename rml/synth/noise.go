@@ -84,6 +84,9 @@ type Confusion struct {
 // For implements [Noise].
 func (confusions ClassConditional) For(d *rml.Dataset) (Transition, error) {
 	classes := d.Schema().Classes
+	if len(classes) == 0 {
+		return nil, errors.New("synth: the data has no classes to confuse; for a label that is a number, use synth.Outliers")
+	}
 	chances := mat.NewDense(len(classes), len(classes), nil)
 	for _, c := range confusions {
 		from, to := slices.Index(classes, c.From), slices.Index(classes, c.To)

@@ -53,6 +53,9 @@ var ErrVanished = errors.New("every weight is zero")
 
 // Weigh calls w, and checks that the weights are finite, not negative, and not all zero.
 func (w Weigher) Weigh(rows []Row) ([]float64, error) {
+	if w == nil {
+		return nil, errors.New("weight: the weigher is nil; return one from the scheme's Start")
+	}
 	weights := make([]float64, len(rows))
 	if err := w(weights, rows); err != nil {
 		return nil, err

@@ -24,6 +24,7 @@ type Unified struct {
 // A Form is one way to write the unified weighting. Below, σ is the logistic function.
 type Form int
 
+// The forms.
 const (
 	// Aligned is σ(γ·(p̄ − p)), then min{(1 − p)^γ, (1 − p̄)^γ}. Both turn at p = p̄.
 	Aligned Form = iota

@@ -11,6 +11,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/steps"
+	"github.com/rml-notebooks/robustml/rml/internal/zero"
 )
 
 var errEmpty = errors.New("moda: the model is empty; fit one first")
@@ -22,10 +23,11 @@ type Model struct {
 
 // PLMs returns a score for each class against the rest or, if there are two classes,
 // the one score of the second.
-func (m *Model) PLMs() []*PLM { return slices.Clone(m.plms) }
+func (m *Model) PLMs() []*PLM { return slices.Clone(zero.IfNil(m).plms) }
 
 // Schema returns the schema of the training data.
 func (m *Model) Schema() rml.Schema {
+	m = zero.IfNil(m)
 	if len(m.plms) == 0 {
 		return rml.Schema{}
 	}
@@ -34,6 +36,7 @@ func (m *Model) Schema() rml.Schema {
 
 // Complexity returns the number of terms, over all the classes.
 func (m *Model) Complexity() float64 {
+	m = zero.IfNil(m)
 	terms := 0
 	for _, h := range m.plms {
 		terms += h.Rounds()
@@ -46,6 +49,7 @@ func (m *Model) Complexity() float64 {
 //
 // Under an asymmetric loss, the likelier class is not always the sign of H.
 func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, error) {
+	m = zero.IfNil(m)
 	return batch.Only(m.predict(ctx, d, []int{maxRounds}))
 }
 

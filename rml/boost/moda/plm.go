@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/zero"
 )
 
 // A PLM is a partition-linear model: the score H that one run learned for one class.
@@ -23,14 +24,22 @@ type PLM struct {
 	trace Trace
 }
 
+func (h *PLM) empty() bool { return h == nil || h.space == nil }
+
 // Class returns the name of the positive class.
-func (h *PLM) Class() string { return h.space.Schema.Classes[h.class] }
+func (h *PLM) Class() string {
+	if h.empty() {
+		return ""
+	}
+	return h.space.Schema.Classes[h.class]
+}
 
 // Rounds returns the number of terms in H.
-func (h *PLM) Rounds() int { return len(h.terms) }
+func (h *PLM) Rounds() int { return len(zero.IfNil(h).terms) }
 
 // Trace returns the record of the run.
 func (h *PLM) Trace() Trace {
+	h = zero.IfNil(h)
 	t := h.trace
 	t.Steps = slices.Clone(t.Steps)
 	return t
@@ -38,6 +47,7 @@ func (h *PLM) Trace() Trace {
 
 // After returns H as it was after some rounds, or h itself if it has no more.
 func (h *PLM) After(rounds int) *PLM {
+	h = zero.IfNil(h)
 	if rounds = max(rounds, 0); rounds >= len(h.terms) {
 		return h
 	}
@@ -67,6 +77,9 @@ func (h *PLM) Covered(ctx context.Context, d *rml.Dataset) ([]bool, error) {
 // MarginErrors returns the share of the rows of d that have y*·H ≤ θ, after each
 // round from 0 to the last. It is what [Trace.Bound] bounds.
 func (h *PLM) MarginErrors(ctx context.Context, d *rml.Dataset, theta float64) ([]float64, error) {
+	if h.empty() {
+		return nil, errEmpty
+	}
 	d, err := d.Training()
 	if err != nil {
 		return nil, err
@@ -108,7 +121,7 @@ func (h *PLM) follow(ctx context.Context, d *rml.Dataset, visit func(row, round 
 }
 
 func (h *PLM) each(ctx context.Context, d *rml.Dataset, visit func(row int, p *point) error) error {
-	if h.space == nil {
+	if h.empty() {
 		return errEmpty
 	}
 	d, err := h.space.Schema.Align(d)
@@ -125,6 +138,9 @@ func (h *PLM) each(ctx context.Context, d *rml.Dataset, visit func(row int, p *p
 // Coefficients returns the θ and b of a [Linear] model, H(x) = θ·x + b, in the units of
 // the features. A number has one coefficient, and a category one for each level.
 func (h *PLM) Coefficients() (theta []float64, intercept float64, err error) {
+	if h.empty() {
+		return nil, 0, errEmpty
+	}
 	theta = make([]float64, h.space.Encoder.Width())
 	for _, t := range h.terms {
 		a, ok := t.h.(affine)
@@ -147,7 +163,7 @@ func (h *PLM) Coefficients() (theta []float64, intercept float64, err error) {
 // one for what each answer adds to H. Nodes are numbered as they are given, from 0.
 // The labels do not say where missing values go.
 func (h *PLM) Walk(node func(label string, question bool), arc func(from, to int, label string)) error {
-	if h == nil || h.space == nil {
+	if h.empty() {
 		return errEmpty
 	}
 	count := 0
