@@ -9,8 +9,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // result turns the moments into terms and their deviations. It uses up the tally.
@@ -20,13 +18,13 @@ func (s *sweeper) result(ctx context.Context) (*Result, error) {
 		data: s.data, axis: s.axis, loss: s.loss, replicates: s.rounds * s.folds, folds: s.folds, groups: s.groups, rare: s.rare,
 		omega:        slices.Repeat([]float64{1}, s.rows),
 		complexity:   s.meanComplexity(),
-		terms:        simd.NewLarge(cells, len(terms{})).Data(),
+		terms:        make([]float64, cells*len(terms{})),
 		deviations:   s.moments.Data(),
-		lossVariance: simd.NewLarge(cells, 1).Data(),
-		central:      simd.NewLarge(cells, s.outputs).Data(),
+		lossVariance: make([]float64, cells),
+		central:      make([]float64, cells*s.outputs),
 	}
 	if n := cells * noiseTerm * s.groups; len(r.deviations) > n { // as with three classes or more
-		r.deviations = simd.NewLarge(n, 1).Data()
+		r.deviations = make([]float64, n)
 	}
 	var team errgroup.Group
 	team.SetLimit(s.workers)

@@ -63,8 +63,8 @@ func (t *tally) allocate(share []stretch) {
 	if len(share) == t.groups {
 		width = max(width, t.groups*noiseTerm*t.steps)
 	}
-	t.first, t.moments = share[0].group, simd.NewLarge(t.rows, width)
-	t.losses, t.complexity = simd.NewLarge(t.rows, 2*t.steps), make([]float64, t.steps)
+	t.first, t.moments = share[0].group, simd.New(t.rows, width)
+	t.losses, t.complexity = simd.New(t.rows, 2*t.steps), make([]float64, t.steps)
 }
 
 // touch writes to the memory of some rows before it is first read. Otherwise the system

@@ -90,7 +90,8 @@ func (s *sweeper) forecast(ctx context.Context, train *rml.Dataset, scored []int
 			complexity[step] = m.Complexity()
 		}
 	}
-	return &prepared.Forecast{Complexity: complexity, Predict: func(dst simd.Matrix, first int) { bundle(dst, all, first) }}, nil
+	predict := func(dst simd.Matrix, first int) { bundle(dst, all, first) }
+	return &prepared.Forecast{Complexity: complexity, Size: len(scored) * s.steps * s.outputs, Predict: predict}, nil
 }
 
 // bundle lays the steps' predictions side by side, for the rows from first on.
@@ -137,7 +138,7 @@ func sound(p *rml.Predictions, rows int) bool {
 
 // bandSize is how many predictions are made for a band of rows. Those and the band's
 // moments stay in the nearest caches while it takes in a batch.
-const bandSize = 4096
+const bandSize = 2048
 
 // add takes a batch into the moments of the rows from first up to end.
 func (s *sweeper) add(ctx context.Context, batch []*replicate, first, end int) error {
@@ -151,7 +152,7 @@ func (s *sweeper) add(ctx context.Context, batch []*replicate, first, end int) e
 		}
 	}
 	width := s.outputs * s.steps
-	band := min(max(16, bandSize/width), end-first)
+	band := min(max(32, bandSize/width), end-first)
 	predictions, losses := simd.New(band, simd.Padded(width)), simd.New(band, s.steps)
 	truth := simd.View(s.rows, s.outputs, s.truth.Mean.RawMatrix().Data)
 	for ; first < end && ctx.Err() == nil; first += band {
@@ -160,8 +161,10 @@ func (s *sweeper) add(ctx context.Context, batch []*replicate, first, end int) e
 			s.touch(first, last)
 		}
 		for i, r := range batch {
-			rows := r.scored[next[i]:]
-			n, _ := slices.BinarySearch(rows[:min(band, len(rows))], last)
+			rows, n := r.scored[next[i]:], 0
+			for n < len(rows) && rows[n] < last {
+				n++
+			}
 			if n == 0 {
 				continue
 			}

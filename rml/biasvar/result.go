@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
@@ -91,11 +92,27 @@ func (r *Result) mean(rows []int) profile {
 		floats.AddConst(1, weights)
 	}
 	total, p := floats.Sum(weights), r.profile(0)
-	mean := profile{p.steps, make([]float64, len(p.terms)), make([]float64, len(p.deviations)), make([]float64, p.steps), 0}
-	for i, row := range rows {
-		mean.add(weights[i]/total, r.profile(row))
+
+	// Runs of rows are summed apart and then joined in order, whatever the number of cores.
+	const shortest, most = 256, 32
+	sums := make([]profile, min(most, 1+len(rows)/shortest))
+	sum := func(run int) {
+		mean := profile{p.steps, make([]float64, len(p.terms)), make([]float64, len(p.deviations)), make([]float64, p.steps), 0}
+		for i := run * len(rows) / len(sums); i < (run+1)*len(rows)/len(sums); i++ {
+			mean.add(weights[i]/total, r.profile(rows[i]))
+		}
+		sums[run] = mean
 	}
-	return mean
+	var team sync.WaitGroup
+	for run := 1; run < len(sums); run++ {
+		team.Go(func() { sum(run) })
+	}
+	sum(0)
+	team.Wait()
+	for _, other := range sums[1:] {
+		sums[0].add(1, other)
+	}
+	return sums[0]
 }
 
 func (r *Result) curve(p profile) Curve {

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -30,6 +31,7 @@ type sweeper struct {
 	ladder  rml.Ladder
 	table   prepared.Table // nil unless the ladder has a short cut
 	spare   sync.Pool      // of lists for the resampler
+	largest atomic.Int64   // the size of the largest forecast so far
 	axis    rml.Axis
 	loss    Loss
 	classes []string
@@ -95,9 +97,10 @@ func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
 	}
 	rml.ReportProgress(ctx, progress)
 	var mu sync.Mutex
-	advance := func() {
+	advance := func(r *replicate) {
 		mu.Lock()
 		defer mu.Unlock()
+		s.largest.Store(max(s.largest.Load(), int64(r.forecast.Size)))
 		progress.Done++
 		rml.ReportProgress(ctx, progress)
 	}
@@ -130,13 +133,14 @@ func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
 		}
 		fitted := new(sync.WaitGroup)
 		fitted.Add(len(batch))
-		for _, r := range batch {
+		// The folds of a round share a shuffle, and would wait for it if they started together.
+		for _, r := range slices.SortedStableFunc(slices.Values(batch), func(a, b *replicate) int { return a.fold - b.fold }) {
 			team.Go(func() error {
 				defer fitted.Done()
 				if err := s.fit(teamCtx, r); err != nil {
 					return fmt.Errorf("biasvar: replicate %d: %w", r.round*s.folds+r.fold, err)
 				}
-				advance()
+				advance(r)
 				return nil
 			})
 		}
@@ -158,10 +162,20 @@ func (s *sweeper) bounds() []int {
 	return bounds
 }
 
-// batches yields the replicates of the stretches in order, a few at a time. With more in
-// a batch, a row's moments are fetched from memory less often, but more predictions wait.
+// batchSize returns the number of replicates in the next batch. With more, a row's moments
+// are fetched from memory less often, but more forecasts wait. Once their size is known, a
+// batch may hold ten numbers for each row and step.
+func (s *sweeper) batchSize() int {
+	const most = 50
+	size := 2 * min(s.workers, maxReplicates)
+	if largest := int(s.largest.Load()); largest > 0 {
+		size = max(size, min(most, 10*s.rows*s.steps/largest)&^1)
+	}
+	return size
+}
+
+// batches yields the replicates of the stretches in order, a few at a time.
 func (s *sweeper) batches(share []stretch) iter.Seq[[]*replicate] {
-	size := max(2*min(s.workers, maxReplicates), min(s.folds, 2)*(10/s.outputs))
 	return func(yield func([]*replicate) bool) {
 		var batch []*replicate
 		done := 0
@@ -170,7 +184,7 @@ func (s *sweeper) batches(share []stretch) iter.Seq[[]*replicate] {
 				round := (st.from+earlier)*s.groups + st.group
 				dealt := sync.OnceValue(func() deal { return s.parts.deal(round) })
 				for fold := range s.folds {
-					if len(batch) == size {
+					if len(batch) >= s.batchSize() {
 						if !yield(batch) {
 							return
 						}

@@ -147,7 +147,7 @@ func (t *table) Fit(ctx context.Context, train, scored []int) *prepared.Forecast
 	for step, k := range ks {
 		complexity[step] = total / k
 	}
-	return &prepared.Forecast{Complexity: complexity, Predict: func(dst simd.Matrix, first int) {
+	return &prepared.Forecast{Complexity: complexity, Size: len(predictions.Data()), Predict: func(dst simd.Matrix, first int) {
 		rows, _ := dst.Dims()
 		simd.Copy(dst.Cols(0, outputs*len(ks)), predictions.Rows(first, first+rows))
 	}}

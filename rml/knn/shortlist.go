@@ -17,6 +17,10 @@ type shortlist struct {
 	same   bool  // they are the table's, as they are for an Unscaled learner
 	unseen []int // the columns of levels that no training row has
 
+	// touched is a sum that nothing reads. Making it fetches a list from memory all at
+	// once, which is quicker than as it is needed.
+	touched float64
+
 	rows          []int
 	distances     []float64
 	found, sorted []neighbour
@@ -61,6 +65,9 @@ func (s *shortlist) nearest(query int, k float64) []neighbour {
 	}
 	list, reached := s.lists[query*s.length:][:s.length], s.reached[query*s.length/stage:][:s.length/stage]
 
+	for i, level := range reached[:len(reached)*2/3] {
+		s.touched += level + float64(list[i*stage])
+	}
 	stages, taken, enough := s.takeEnough(list, k)
 	if enough == 0 {
 		return nil

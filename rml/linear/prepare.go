@@ -43,7 +43,7 @@ func (p path) Prepare(_ context.Context, d *rml.Dataset, _ prepared.Plan) prepar
 	if task == rml.Regression {
 		t.origin = encode.Typical(d.Len(), d.Label)
 	}
-	padded := simd.NewLarge(d.Len(), simd.Padded(width))
+	padded := simd.New(d.Len(), simd.Padded(width))
 	for i := range d.Len() {
 		t.encoding.Row(padded.Row(i), d.Row(i))
 		k, v := batch.Target(task, d.Label(i))
@@ -94,7 +94,7 @@ func (t *table) Fit(_ context.Context, train, scored []int) *prepared.Forecast {
 	for k := range outputs {
 		floats.AddConst(t.origin+gram.At(0, inputs+k)/total, coefficients.Row(0)[k*steps:][:steps])
 	}
-	return &prepared.Forecast{Complexity: freedom, Predict: func(dst simd.Matrix, first int) {
+	return &prepared.Forecast{Complexity: freedom, Size: len(coefficients.Data()), Predict: func(dst simd.Matrix, first int) {
 		rows, _ := dst.Dims()
 		simd.MulRows(dst, t.rows.Cols(0, inputs), scored[first:][:rows], coefficients)
 		if t.schema.Task() == rml.Classification {

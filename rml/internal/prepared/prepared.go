@@ -38,6 +38,8 @@ type Table interface {
 type Forecast struct {
 	// Complexity is that of each step's model.
 	Complexity []float64
+	// Size is about how many numbers it keeps.
+	Size int
 	// Predict fills each row of dst for one of the scored rows, from the first'th on.
 	// It writes each step's first output, then each step's second, and so on: a bundle,
 	// in the terms of package simd. The width of dst is [simd.Padded].

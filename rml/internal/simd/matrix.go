@@ -10,16 +10,6 @@ type Matrix struct {
 // New returns a matrix of zeros.
 func New(rows, cols int) Matrix { return View(rows, cols, make([]float64, rows*cols)) }
 
-// NewLarge is [New] for a matrix that may take many megabytes, and will all be used. Where
-// it can, it has the system map it in large pages, which are quicker to fill and to find.
-func NewLarge(rows, cols int) Matrix {
-	m := New(rows, cols)
-	if len(m.data) >= 1<<19 {
-		adviseLarge(m.data)
-	}
-	return m
-}
-
 // View reads the first rows·cols numbers of data as one row after another.
 func View(rows, cols int, data []float64) Matrix {
 	need(rows >= 0 && cols >= 0 && rows*cols <= len(data))
