@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"bytes"
 	"context"
 	"io/fs"
 	"os"
@@ -175,4 +176,14 @@ func TestSingleReplacesOnlyItsOwn(t *testing.T) {
 		refuses(t, Single(path, nil), "was not written by export")
 		tree{"page.html": mine}.check(t, dir)
 	}
+}
+
+func TestStoredSeal(t *testing.T) {
+	stored, err := os.ReadFile("testdata/single-v1.html")
+	must(t, err)
+	path := filepath.Join(t.TempDir(), "page.html")
+	must(t, os.WriteFile(path, stored, 0o644))
+	must(t, CheckSingle(path))
+	must(t, os.WriteFile(path, bytes.Replace(stored, []byte("export 1"), []byte("export 2"), 1), 0o644))
+	refuses(t, CheckSingle(path), "newer kernel-setup")
 }
