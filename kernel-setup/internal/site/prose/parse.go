@@ -35,7 +35,7 @@ const (
 func newConverter(more ...goldmark.Extender) goldmark.Markdown {
 	table := extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
 	return goldmark.New(
-		goldmark.WithExtensions(append(more, table, extension.Strikethrough, extension.Linkify)...),
+		goldmark.WithExtensions(append(more, table, extension.Strikethrough, extension.Linkify, extension.TaskList)...),
 		goldmark.WithRendererOptions(markdownhtml.WithUnsafe()))
 }
 
@@ -63,6 +63,7 @@ var policy = func() *bluemonday.Policy {
 	p.AllowAttrs("class").Matching(regexp.MustCompile(`^language-go$`)).OnElements("code")
 	p.AllowAttrs("start").Matching(bluemonday.Integer).OnElements("ol")
 	p.AllowElements("kbd")
+	p.AllowAttrs("type", "checked").OnElements("input") // None stays an input.
 	p.AllowStyles("text-align", "font-weight", "font-style", "color", "background-color").Globally()
 	return p
 }()
@@ -106,6 +107,9 @@ func Parse(source string, d Dialect, macros tex.Macros) (*Text, error) {
 	return p.Text, nil
 }
 
+// measurement matches a value with its error, or a range, which reads badly over two lines.
+var measurement = regexp.MustCompile(`^[-+−]?\d\S* (±|to) [-+−]?\d\S*$`)
+
 // adapt notes an element, and changes it from what suits JupyterLab to what suits a page.
 func (p parser) adapt(n *html.Node) {
 	for i := range n.Attr {
@@ -123,6 +127,12 @@ func (p parser) adapt(n *html.Node) {
 		}
 	case atom.Img:
 		p.adaptImage(n)
+	case atom.Input:
+		adaptInput(n)
+	case atom.Td:
+		if measurement.MatchString(plain(n)) {
+			setAttribute(n, "class", "unbroken")
+		}
 	case atom.Table:
 		box := element(atom.Div, "scroll")
 		n.Parent.InsertBefore(box, n)
@@ -132,6 +142,18 @@ func (p parser) adapt(n *html.Node) {
 	if id != "" {
 		p.Anchors = append(p.Anchors, id)
 	}
+}
+
+// adaptInput turns the box of a task list into a character, and any other input into nothing.
+func adaptInput(n *html.Node) {
+	box := "☐"
+	if slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "checked" }) {
+		box = "☑"
+	}
+	if attribute(n, "type") == "checkbox" {
+		n.Parent.InsertBefore(text(box), n)
+	}
+	n.Parent.RemoveChild(n)
 }
 
 // adaptImage notes a local image. One that lies on the network becomes a link.

@@ -104,14 +104,19 @@
     mark();
   }
 
-  // Not every browser lets the keyboard reach a box that scrolls.
+  // A box that scrolls says so. Not every browser lets the keyboard reach one.
   function setUpScrolling() {
+    const mark = box => box.toggleAttribute("data-more", box.scrollLeft + box.clientWidth < box.scrollWidth - 2);
     const watcher = new ResizeObserver(changes => {
       for (const { target: box } of changes) {
         if (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight + 2) box.tabIndex = 0;
+        mark(box);
       }
     });
-    all(".scroll, .math.display, pre").forEach(box => watcher.observe(box));
+    for (const box of all(".scroll, .math.display, pre")) {
+      watcher.observe(box);
+      box.addEventListener("scroll", () => mark(box), { passive: true });
+    }
   }
 
   // This much runs before the page is drawn, so that it does not flash.
