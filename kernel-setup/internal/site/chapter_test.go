@@ -135,3 +135,18 @@ func TestFiguresAndSliders(t *testing.T) {
 	pages[0].Stale = true
 	build(t, b, pages...).holds("a.html", `class="stale"`, "<p>Figure: B.</p>", "the figure “new”")
 }
+
+func TestRepeatedFigure(t *testing.T) {
+	m := module{
+		"index.md":     "[[figure:fig-a]]",
+		"part/a.ipynb": cellsOf(code("a", plot("<one>")), text("Figure: A. {#fig-a}")),
+		"b.ipynb":      cellsOf(text("Before [[figure:fig-a]] after.")),
+	}
+	m.build(t).holds(Index, `<a class="repeat" href="part/a.html#fig-a"><img alt="&lt;one&gt;" width="800" height="600" src="assets/images/`)
+
+	b, pages := m.load(t)
+	build(t, b, pages[0]).holds("b.html", "Before <span></span> after.")
+
+	m["index.md"] = "[[figure:fig-b]]"
+	m.fails(t, "notebooks/index.md: no caption has the label {#fig-b}")
+}

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"html"
+	"path"
 	"regexp"
 	"strings"
 
@@ -30,6 +32,23 @@ type figure struct {
 type frame struct {
 	picture
 	Value string
+}
+
+// repeat returns the HTML that shows the figure's picture in another place, as a link to its own.
+func (f *figure) repeat(on *sheet) string {
+	p := f.Frames[f.Start].picture
+	source, class, size := string(p.URL), "repeat", ""
+	if p.IsFile() {
+		source = address(on.File, path.Join(path.Dir(f.sheet.File), source), "")
+	}
+	if f.Plot {
+		class += " plot"
+	}
+	if p.Width > 0 {
+		size = fmt.Sprintf(` width="%d" height="%d"`, p.Width, p.Height)
+	}
+	return fmt.Sprintf(`<a class="%s" href="%s"><img alt="%s"%s src="%s"></a>`,
+		class, html.EscapeString(address(on.File, f.sheet.File, f.Anchor)), html.EscapeString(p.Alt), size, html.EscapeString(source))
 }
 
 // A caption is a paragraph of the form "Figure: The text. {#fig-label}".

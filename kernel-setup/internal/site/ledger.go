@@ -18,6 +18,11 @@ type card struct {
 	place string
 }
 
+// Plain reports whether the card's one finding says no more than its verdict.
+func (c *card) Plain() bool {
+	return len(c.Findings) == 1 && c.Findings[0].Reading == "" && c.Findings[0].Condition == ""
+}
+
 type cards []*card
 
 // A ledger gathers the cards of a site.

@@ -13,6 +13,8 @@ import (
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/site/prose"
 )
 
+const noLabel = "no caption has the label {#%s}"
+
 // refer words a reference to a claim, a figure or a work. What it cannot find stays plain text.
 func (s *site) refer(from *sheet, r *prose.Reference) error {
 	if r.Claim != "" {
@@ -22,6 +24,13 @@ func (s *site) refer(from *sheet, r *prose.Reference) error {
 		}
 		return r.Show(fmt.Sprintf(`<a class="claim" href="%s" title="%s">%s</a>&nbsp;<span class="badge %[4]s">%[4]s</span>`,
 			html.EscapeString(address(from.File, c.Sheet.File, c.ID)), html.EscapeString(c.Statement), html.EscapeString(c.Title), c.Verdict))
+	}
+	if r.Figure != "" {
+		f := s.figures[r.Figure]
+		if f == nil {
+			return cmp.Or(r.Show(""), s.unshown(noLabel, r.Figure))
+		}
+		return r.Show(f.repeat(from))
 	}
 	var parts []string
 	var failures []error
@@ -35,7 +44,7 @@ func (s *site) refer(from *sheet, r *prose.Reference) error {
 			words = fmt.Sprintf(`<a href="%s">Figure&nbsp;%s</a>`, html.EscapeString(address(from.File, f.sheet.File, f.Anchor)), f.Number)
 		case strings.HasPrefix(t.Key, "fig-"):
 			words = "the figure “" + strings.ReplaceAll(t.Key[len("fig-"):], "-", " ") + "”"
-			failures = append(failures, s.unshown("no caption has the label {#%s}", t.Key))
+			failures = append(failures, s.unshown(noLabel, t.Key))
 		case r.Bracketed || s.Book.References != nil: // With no bibliography, it may be someone's name.
 			failures = append(failures, fmt.Errorf(`%s has no entry %q (for a plain @, write \@)`, book.ReferencesFile, t.Key))
 		}

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/microcosm-cc/bluemonday"
 	"github.com/yuin/goldmark"
@@ -107,9 +108,6 @@ func Parse(source string, d Dialect, macros tex.Macros) (*Text, error) {
 	return p.Text, nil
 }
 
-// measurement matches a value with its error, or a range, which reads badly over two lines.
-var measurement = regexp.MustCompile(`^[-+−]?\d\S* (±|to) [-+−]?\d\S*$`)
-
 // adapt notes an element, and changes it from what suits JupyterLab to what suits a page.
 func (p parser) adapt(n *html.Node) {
 	for i := range n.Attr {
@@ -130,9 +128,7 @@ func (p parser) adapt(n *html.Node) {
 	case atom.Input:
 		adaptInput(n)
 	case atom.Td:
-		if measurement.MatchString(plain(n)) {
-			setAttribute(n, "class", "unbroken")
-		}
+		adaptTableCell(n)
 	case atom.Table:
 		box := element(atom.Div, "scroll")
 		n.Parent.InsertBefore(box, n)
@@ -141,6 +137,19 @@ func (p parser) adapt(n *html.Node) {
 	}
 	if id != "" {
 		p.Anchors = append(p.Anchors, id)
+	}
+}
+
+// measurement matches a value with its error, or a range.
+var measurement = regexp.MustCompile(`^[-+−]?\d\S* (±|to) [-+−]?\d\S*$`)
+
+// adaptTableCell marks what a narrow screen must not squeeze to a word on each line.
+func adaptTableCell(n *html.Node) {
+	const sentence = 30 // Letters.
+	if words := plain(n); measurement.MatchString(words) {
+		setAttribute(n, "class", "unbroken")
+	} else if utf8.RuneCountInString(words) > sentence {
+		setAttribute(n, "class", "wordy")
 	}
 }
 

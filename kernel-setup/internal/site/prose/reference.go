@@ -9,11 +9,12 @@ import (
 	"golang.org/x/net/html"
 )
 
-// A Reference is @key, [see @key, p. 3; @other] or [[claim:id]]. It shows its
-// source until it is given something better.
+// A Reference is @key, [see @key, p. 3; @other], [[claim:id]] or [[figure:label]].
+// It shows its source until it is given something better.
 type Reference struct {
 	Source    string
-	Claim     string   // The ID of a claim, or else
+	Claim     string   // The ID of a claim, or
+	Figure    string   // the label of a figure to show, or else
 	Targets   []Target // what is cited.
 	Bracketed bool
 
@@ -26,10 +27,10 @@ type Target struct{ Before, Key, After string }
 const key = `@([\pL\pN]+(?:[-_:./+][\pL\pN]+)*)`
 
 var (
-	claimReference = regexp.MustCompile(`^\[\[claim:\s*([^\]\s]+)\s*\]\]`)
-	bareKey        = regexp.MustCompile(`^` + key)
-	brackets       = regexp.MustCompile(`^\[([^\[\]$` + "`" + `]*)\]([(\[]?)`)
-	target         = regexp.MustCompile(`^\s*([^@]*\s)?` + key + `([^@]*)$`)
+	embedded = regexp.MustCompile(`^\[\[(claim|figure):\s*([^\]\s]+)\s*\]\]`)
+	bareKey  = regexp.MustCompile(`^` + key)
+	brackets = regexp.MustCompile(`^\[([^\[\]$` + "`" + `]*)\]([(\[]?)`)
+	target   = regexp.MustCompile(`^\s*([^@]*\s)?` + key + `([^@]*)$`)
 )
 
 // referenceAt reads the reference that starts rest, if there is one.
@@ -45,8 +46,11 @@ func referenceAt(before, rest string) *Reference {
 			return &Reference{Source: m[0], Targets: []Target{{Key: m[1]}}}
 		}
 	case '[':
-		if m := claimReference.FindStringSubmatch(rest); m != nil {
-			return &Reference{Source: m[0], Claim: m[1]}
+		if m := embedded.FindStringSubmatch(rest); m != nil {
+			if m[1] == "claim" {
+				return &Reference{Source: m[0], Claim: m[2]}
+			}
+			return &Reference{Source: m[0], Figure: m[2]}
 		}
 		m := brackets.FindStringSubmatch(rest)
 		if m == nil || m[2] != "" { // It is the text of a link.
