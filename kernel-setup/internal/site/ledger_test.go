@@ -70,6 +70,12 @@ func TestCardAndLedgerShowTheReport(t *testing.T) {
 	}
 }
 
+func TestALoneVerdictIsGivenOnce(t *testing.T) {
+	s := module{"a.ipynb": claiming("A")}.build(t)
+	s.holds("a.html", ">holds<", "cases")
+	s.lacks(`class="reading"`)
+}
+
 func TestLedgerOrder(t *testing.T) {
 	s := module{
 		"two/a.ipynb": claiming("Theorem 1"),
