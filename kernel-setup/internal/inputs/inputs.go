@@ -21,6 +21,7 @@ type Inputs struct {
 	Toolchain string            `json:"toolchain"` // The Sum of the [Toolchain].
 	Imports   []string          `json:"imports"`   // Those of the cells, less the standard library.
 	Packages  string            `json:"packages"`  // The [Graph.Sum] of the imports.
+	Namesakes string            `json:"namesakes"` // A hash of the module's packages that are named like an import.
 	Folders   []string          `json:"folders"`   // Those of the packages that can be edited.
 	Files     []File            `json:"files"`
 	Env       map[string]string `json:"env"`       // A hash of each variable that was read.
@@ -40,6 +41,8 @@ func (in *Inputs) Changed(t *Toolchain, g *Graph) string {
 		return "Go, its settings or the kernel changed"
 	case in.Packages != g.Sum(in.Imports):
 		return "a package that it uses changed"
+	case in.Namesakes != t.namesakes.of(in.Imports):
+		return "a package with the name of one that it uses changed"
 	}
 	for _, f := range in.Files {
 		if f.Changed() {

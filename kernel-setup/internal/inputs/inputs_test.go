@@ -46,6 +46,7 @@ func (b *bench) write(name, content string) {
 
 // run builds and runs a program as GoNB would.
 func (b *bench) run(source string) *Run {
+	b.toolchain.namesakes = findNamesakes(b.root)
 	w, scratch := b.toolchain.Watch(&notebook.Notebook{}), b.TempDir()
 	env, err := w.Prepare(scratch)
 	must(b.T, err)
@@ -68,6 +69,7 @@ func (b *bench) run(source string) *Run {
 }
 
 func (b *bench) changed(r *Run) string {
+	b.toolchain.namesakes = findNamesakes(b.root)
 	g, err := b.toolchain.Load(b.Context(), r.Imports)
 	must(b.T, err)
 	return r.Changed(b.toolchain, g)
@@ -96,6 +98,7 @@ func main() {
 	for _, c := range []struct{ file, want string }{
 		{"unread", ""}, {"unused/c.go", ""}, {"a/a_test.go", ""}, {"many/one", ""},
 		{"early.txt", `"early.txt" changed`}, {"optional", `"optional" changed`}, {"many/two", `"many" changed`},
+		{"own/a/a.go", "a package with the name of one that it uses changed"},
 		{"b/table", "a package that it uses changed"}, {"b/new.go", "a package that it uses changed"},
 	} {
 		b.write(c.file, "package "+c.file[:1])

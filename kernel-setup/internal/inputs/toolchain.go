@@ -21,12 +21,13 @@ type Toolchain struct {
 	Sum     string // Covers the version, the settings that change programs, and the kernel.
 
 	command, goroot, flags string
-	pinned                 string // A workspace's copy of the library, or "".
+	pinned                 string    // A workspace's copy of the library, or "".
+	namesakes              namesakes // As they were before anything ran.
 }
 
 // NewToolchain asks the go command about a kit's module.
 func NewToolchain(ctx context.Context, kit *tools.Kit) (*Toolchain, error) {
-	t := &Toolchain{Root: kit.Root, command: kit.Go}
+	t := &Toolchain{Root: kit.Root, command: kit.Go, namesakes: findNamesakes(kit.Root)}
 	if kit.LibraryDir != kit.Root {
 		t.pinned = kit.LibraryDir
 	}

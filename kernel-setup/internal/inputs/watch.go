@@ -141,6 +141,7 @@ func (w *Watch) Finish(ctx context.Context) (*Run, error) {
 	}
 	r.Imports = slices.DeleteFunc(imports, func(path string) bool { return g.packages[path] != nil && g.packages[path].Standard })
 	r.Packages, r.Versions = g.Sum(r.Imports), w.versions(g, r.Imports)
+	r.Namesakes = w.toolchain.namesakes.of(r.Imports)
 	r.Untracked = append(r.Untracked, g.untracked(r.Imports)...)
 	for _, p := range g.reach(r.Imports, nil) {
 		if p.Module != nil && p.release() == "" {

@@ -1,0 +1,43 @@
+package inputs
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// namesakes holds, by name, a hash of the packages of that name in a module. A cell
+// needs no import line, so a new one can take the place of a package that it used.
+type namesakes map[string]string
+
+// findNamesakes looks in the folders that the program ownimports tries.
+func findNamesakes(root string) namesakes {
+	found := namesakes{}
+	_ = fs.WalkDir(os.DirFS(root), ".", func(file string, entry fs.DirEntry, err error) error {
+		switch name := path.Base(file); {
+		case err != nil || file == ".":
+		case entry.IsDir():
+			_, err := os.Stat(filepath.Join(root, file, "go.mod"))
+			if err == nil || name[0] == '.' || name[0] == '_' || slices.Contains([]string{"internal", "testdata", "vendor"}, name) {
+				return fs.SkipDir
+			}
+		case path.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go"):
+			pkg := path.Base(path.Dir(file))
+			found[pkg] = sum(found[pkg], file, hashFile(filepath.Join(root, file)))
+		}
+		return nil //nolint:nilerr // What cannot be read cannot be imported.
+	})
+	return found
+}
+
+// of hashes the packages that have the name of one of the imports.
+func (n namesakes) of(imports []string) string {
+	sums := make([]string, len(imports))
+	for i, importPath := range imports {
+		sums[i] = n[path.Base(importPath)]
+	}
+	return sum(sums...)
+}
