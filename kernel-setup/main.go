@@ -25,6 +25,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/disk"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/workspace"
 )
@@ -63,6 +64,9 @@ func main() {
 		os.Exit(130)
 	default:
 		fmt.Fprintln(os.Stderr, "kernel-setup:", err)
+		if disk.Full(err) {
+			fmt.Fprintln(os.Stderr, "A disk is full: make room, and run the command again. TMPDIR, RML_TOOLS, RML_CACHE and GOCACHE can name folders on another.")
+		}
 		os.Exit(1)
 	}
 }

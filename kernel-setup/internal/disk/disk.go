@@ -1,4 +1,4 @@
-// Package disk finds out, before any work is done, whether its results can be kept.
+// Package disk finds out whether results can be kept, and why they could not.
 package disk
 
 import (
@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -22,4 +23,11 @@ func Writable(dir string) error {
 			return fmt.Errorf("cannot write to %s (%w)", dir, err)
 		}
 	}
+}
+
+// Full reports whether an error comes of a full disk. It goes by the text, which
+// may be that of another program.
+func Full(err error) bool {
+	text := strings.ToLower(err.Error())
+	return strings.Contains(text, unix.ENOSPC.Error()) || strings.Contains(text, unix.EDQUOT.Error())
 }

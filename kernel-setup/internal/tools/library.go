@@ -72,7 +72,7 @@ func (k *Kit) buildLibrary(ctx context.Context, g *proc.Group, _ string) error {
 	modules := slices.Compact([]string{k.Root, k.LibraryDir})
 	for _, dir := range modules {
 		if err := Run(ctx, g, dir, []string{"GOWORK=off"}, k.Go, "mod", "download"); err != nil {
-			return fmt.Errorf("%w\n%s", err, needsNetwork)
+			return blameNetwork(err)
 		}
 	}
 	if err := errors.Join(run("mod", "init", "cell"), run(append([]string{"work", "init", "."}, modules...)...)); err != nil {
@@ -80,7 +80,7 @@ func (k *Kit) buildLibrary(ctx context.Context, g *proc.Group, _ string) error {
 	}
 	// goimports lists the modules, which reads the go.mod of every one.
 	if err := run("list", "-mod=readonly", "-m", "-e", "all"); err != nil {
-		return fmt.Errorf("%w\n%s", err, needsNetwork)
+		return blameNetwork(err)
 	}
 
 	list := g.Command(ctx, k.Go, "list", "-mod=readonly", "-e", "-f", `{{.Name}} {{.ImportPath}} {{join .Deps " "}}`, "fmt")

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/disk"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
 )
 
@@ -44,11 +45,19 @@ func (k *Kit) pinned(name, doing string, own map[string]string, programs ...stri
 			}
 			env := []string{"GOBIN=" + dir, "GOWORK=off", "GOOS=", "GOARCH="}
 			if err := Run(ctx, g, src, env, k.Go, "install", "-mod=readonly", "-ldflags=-s -w", "tool", "./..."); err != nil {
-				return fmt.Errorf("%s: %w\n%s", doing, err, needsNetwork)
+				return blameNetwork(fmt.Errorf("%s: %w", doing, err))
 			}
 			return nil
 		},
 	}
+}
+
+// blameNetwork adds the usual cause of a failure to set up, unless it is a full disk.
+func blameNetwork(err error) error {
+	if disk.Full(err) {
+		return err
+	}
+	return fmt.Errorf("%w\n%s", err, needsNetwork)
 }
 
 const needsNetwork = "Set-up downloads Go modules: check the network and GOPROXY, then run the command again."
