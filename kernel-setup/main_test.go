@@ -29,7 +29,7 @@ func TestMain(m *testing.M) {
 }
 
 // A project is a small module of notebooks, with folders of its own for all that
-// the program writes. Only the built kernel is shared with the user's cache.
+// the program writes. Only what takes long to build is shared with the user's cache.
 type project struct {
 	*testing.T
 	root, tools, scratch, jupyter string
@@ -50,12 +50,24 @@ func newProject(t *testing.T) *project {
 	p.write("go.mod", "module example.org/book\n\ngo 1.26.0\n")
 	p.write("rml/rml.go", "package rml\n\nconst Answer = 42\n")
 
-	kit, err := tools.Find(t.Context(), ".", os.Getenv("RML_TOOLS"), os.Stderr)
-	must(t, err)
-	kernel := kit.Kernel()
-	must(t, kernel.Ensure(t.Context(), os.Stderr))
 	must(t, os.Mkdir(p.tools, 0o755))
-	must(t, os.Symlink(kernel.Dir, filepath.Join(p.tools, filepath.Base(kernel.Dir))))
+	p.share((*tools.Kit).Kernel)
+	return p
+}
+
+// share gives the project a part from the user's cache, so that it is built once for all tests.
+func (p *project) share(which func(*tools.Kit) tools.Part) {
+	kit, err := tools.Find(p.Context(), ".", os.Getenv("RML_TOOLS"), os.Stderr)
+	must(p.T, err)
+	part := which(kit)
+	must(p.T, part.Ensure(p.Context(), os.Stderr))
+	must(p.T, os.Symlink(part.Dir, filepath.Join(p.tools, filepath.Base(part.Dir))))
+}
+
+// newLibraryProject returns a project for cells that use the real library.
+func newLibraryProject(t *testing.T) *project {
+	p := newProject(t)
+	p.share((*tools.Kit).Library)
 	return p
 }
 

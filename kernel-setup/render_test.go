@@ -77,7 +77,7 @@ nb.Printf("%d rows, mean %v", frame.Nrow(), stat.Mean([]float64{1, 2}, nil))`)
 }
 
 func TestCardsReachTheLedger(t *testing.T) {
-	p := newProject(t)
+	p := newLibraryProject(t)
 	const card = `%%
 cases := claim.Cases("sums", claim.Check(1+1 == 3, "two"))
 nb.Show(claim.Card{ID: "my-sum", Statement: "1 + 1 > 2", Findings: []claim.Finding{{Evidence: []claim.Evidence{cases}}}})`
@@ -105,7 +105,7 @@ func (p *project) renderWithLibrary(name string, code int, want ...string) {
 }
 
 func TestOutputsArriveWholeAndInOrder(t *testing.T) {
-	p := newProject(t)
+	p := newLibraryProject(t)
 	p.notebook("many", `import "github.com/janpfeifer/gonb/gonbui"
 %%
 gonbui.UpdateHtml("kept", "early")
@@ -177,6 +177,12 @@ func TestFailuresAreNamedAndOthersFinish(t *testing.T) {
 		t.Error("a notebook went on after a failure, or a site was written")
 	}
 	p.leftNothing()
+}
+
+func TestFullDiskSaysWhatToDo(t *testing.T) {
+	p := newProject(t)
+	p.notebook("a", "%%\nlog.Fatal(syscall.ENOSPC)")
+	p.run("render", 1, "A disk is full: make room")
 }
 
 func TestHungCell(t *testing.T) {

@@ -174,7 +174,7 @@ func TestReportOnAUsersFile(t *testing.T) {
 
 // The second run finds its result kept, and so loads no table and draws no number.
 func TestOriginSurvivesKeep(t *testing.T) {
-	p := newProject(t)
+	p := newLibraryProject(t)
 	p.notebook("kept", `%%
 const seed = 7
 nb.Keep(func() (int, error) {
@@ -202,7 +202,7 @@ fmt.Println("first")`)
 
 // Keep cannot find the second file in the code, so only the watch can tell it.
 func TestKeepHidesNoFileFromRender(t *testing.T) {
-	p := newProject(t)
+	p := newLibraryProject(t)
 	p.write("notebooks/listed", "a")
 	p.write("notebooks/computed", "b")
 	p.notebook("reads", `func read(name string) string {
