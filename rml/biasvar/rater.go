@@ -81,7 +81,7 @@ func (rt *rater) rate(p profile, scratch []float64) Rating {
 	for step := range p.steps {
 		r.LeastError = min(r.LeastError, p.termsAt(step)[errorTerm])
 	}
-	r.OverThreshold = r.LeastError > rt.threshold
+	r.OverThreshold = r.LeastError > rt.threshold+rounding*math.Abs(rt.threshold)
 
 	var squares, sameLevel, sameFlag float64
 	for i := 1; i <= reruns; i++ {

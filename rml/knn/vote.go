@@ -31,8 +31,7 @@ func newVoters(task rml.Task, y, w []float64) *voters {
 func (v *voters) vote(bundle, ks []float64, near []neighbour, sums []float64) {
 	clear(sums)
 	next, taken := 0, 0.0
-	for step := len(ks) - 1; step >= 0; step-- {
-		k := ks[step]
+	for step, k := range slices.Backward(ks) {
 		if v.equal { // there is no need to weigh them one by one
 			end := max(next, min(int(k), len(near))-1)
 			v.count(sums, near[next:end])
