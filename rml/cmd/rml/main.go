@@ -19,6 +19,7 @@ import (
 	"os/signal"
 	"reflect"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -95,7 +96,7 @@ func run(ctx context.Context, arguments []string, stdin io.Reader, stdout, stder
 		a.fail(errors.New("interrupted"))
 		return interrupted
 	}
-	if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Op == "write" {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Op == "write" && !strings.Contains(err.Error(), "make room") {
 		err = fmt.Errorf("cannot write to %s (%w); make room, or send the output elsewhere", failure.Path, failure.Err)
 	}
 	a.fail(err)
