@@ -3,6 +3,7 @@ package catalogue_test
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/compare"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
 	"github.com/rml-notebooks/robustml/rml/synth"
+	"github.com/rml-notebooks/robustml/rml/weight"
 )
 
 func must[T any](v T, err error) T { return fixture.Must(v, err) }
@@ -65,4 +67,19 @@ func Example() {
 	// logistic
 	// tree
 	// constant
+}
+
+func ExampleNetwork() {
+	wine := must(rml.FromFrame(data.Wine(), "label"))
+	mine := compare.Tuned("mine", "power", []float64{0.5, 1, 2}, func(power float64) rml.Learner {
+		l := catalogue.Network()
+		l.Weighting = weight.Func(func(r weight.Row) float64 { return math.Pow(r.P(), power) })
+		return l
+	})
+	methods := append(must(catalogue.Named(wine.Schema(), "network")), mine)
+	result := must(compare.Run(context.Background(), []compare.Table{{Name: "wine", Data: wine}}, methods, compare.Options{
+		Noises: []compare.Noise{compare.Symmetric(0.3)},
+	}))
+	fmt.Println("It gains on the plain network:", must(result.Differences("accuracy", "network")).Estimates[0].Mean > 0)
+	// Output: It gains on the plain network: true
 }

@@ -10,13 +10,16 @@ import (
 	"github.com/rml-notebooks/robustml/rml/weight"
 )
 
-func network() train.Learner { return train.Learner{Hidden: []int{16}, Epochs: 30, Rate: 0.02} }
+// Network returns the small network that the robust methods each change in one way. Give it
+// a loss or a weighting of your own, and that change is all that a comparison measures.
+func Network() train.Learner {
+	return train.Learner{Hidden: []int{16}, Epochs: 30, Rate: 0.02, Warmup: 2}
+}
 
 // changed is the plain network with one change, at each of three values.
 func changed(name, parameter string, values [3]float64, change func(l *train.Learner, v float64)) compare.Method {
 	return compare.Tuned(name, parameter, values[:], func(v float64) rml.Learner {
-		l := network()
-		l.Warmup = 2
+		l := Network()
 		change(&l, v)
 		return l
 	})
@@ -24,7 +27,7 @@ func changed(name, parameter string, values [3]float64, change func(l *train.Lea
 
 func networks(s rml.Schema) []compare.Method {
 	methods := slices.Concat([]compare.Method{
-		compare.Fixed("network", network()),
+		compare.Fixed("network", Network()),
 		changed("weight-decay", "penalty", [3]float64{25, 5, 1}, func(l *train.Learner, v float64) { l.Penalty = v }),
 		changed("early-stopping", "epochs", [3]float64{2, 5, 12}, func(l *train.Learner, v float64) { l.Epochs, l.Warmup = int(v), 0 }),
 	}, losses(s.Task()), weightings(s.Task()))
