@@ -39,7 +39,8 @@ func libraryCopy(t *testing.T) string {
 	from, to := libraryRoot(t), t.TempDir()
 	for _, pattern := range []string{
 		"go.mod", "go.sum", "rml/progress.go", "rml/claim/*.go", "rml/internal/random/*.go", "rml/internal/trail/*.go",
-		"rml/internal/build/*.go", "rml/internal/cache/*.go", "rml/internal/source/*.go", "rml/nb/*.go", "rml/nb/internal/*/*.go",
+		"rml/internal/build/*.go", "rml/internal/cache/*.go", "rml/internal/source/*.go", "rml/internal/zero/*.go",
+		"rml/nb/*.go", "rml/nb/internal/*/*.go",
 	} {
 		names, err := fs.Glob(os.DirFS(from), pattern)
 		check(t, err)
