@@ -77,7 +77,7 @@ var functions = []any{
 	biasvar.SweepShard, biasvar.Move, biasvar.Order, biasvar.FromCurves, biasvar.Load, biasvar.Merge,
 	biasvar.Simulate, biasvar.Sweep,
 	boost.AtRounds,
-	catalogue.Methods, catalogue.Named, catalogue.Sample, catalogue.Splits,
+	catalogue.Methods, catalogue.Named, catalogue.Network, catalogue.Sample, catalogue.Splits,
 	claim.AtMost, claim.Check, claim.Equal, claim.Undecided, claim.Cases, claim.Search, claim.ParseReport,
 	compare.DefaultStore, compare.RunShard, compare.Fixed, compare.Asymmetric, compare.Imbalance,
 	compare.InstanceDependent, compare.Outliers, compare.Symmetric, compare.Load, compare.Merge, compare.Run,
