@@ -89,6 +89,25 @@ func TestOverlapIsAmbiguousAndNotWrong(t *testing.T) {
 	}
 }
 
+// A grade that is a noisy score cut into five is often one step out, and is not wrong.
+func TestOverlappingGradesDoNotHideFlips(t *testing.T) {
+	const n, grades = 3000, 5
+	rng, x, y := rand.New(rand.NewPCG(1, 2)), mat.NewDense(n, 2, nil), make([]float64, n)
+	for i := range n {
+		x.SetRow(i, []float64{float64(rng.IntN(grades)) + rng.Float64()/10, rng.Float64()})
+		y[i] = max(0, min(grades-1, math.Round(x.At(i, 0)+0.7*rng.NormFloat64())))
+	}
+	noisy, flipped := corrupt(must(rml.New(rml.Schema{Classes: strings.Split("abcde", "")}, x, y)), synth.Symmetric{Rate: 0.1}, 1)
+	steps := make([]float64, n)
+	for i := range steps {
+		steps[i] = math.Abs(noisy.Label(i) - math.Floor(x.At(i, 0)))
+	}
+	r := must(audit.Run(t.Context(), noisy, audit.Options{}))
+	if got, best := precision(r, flipped), must(rml.PrecisionRecall(steps, flipped)).Average; got < best-0.05 {
+		t.Errorf("precision %.3f, and %.3f by the distance from the usual grade; %v", got, best, r)
+	}
+}
+
 func TestOneWayNoiseIsNamedAndMended(t *testing.T) {
 	clean := must(rml.FromFrame(data.Penguins(), "species"))
 	noisy, flipped := corrupt(clean, synth.ClassConditional{{From: "Adelie", To: "Gentoo", Rate: 0.25}}, 3)

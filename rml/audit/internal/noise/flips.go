@@ -3,7 +3,6 @@ package noise
 
 import (
 	"context"
-	"math"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -46,12 +45,61 @@ const rounds = 30
 
 // FitFlips fits the blend and the chances of flips together. The labels are those of the
 // opinions' first rows.
+//
+// Neighbouring grades of a scale overlap, and that can pass for flips between just those
+// classes. The labels cannot tell the two apart. So there is a second fit, in which all
+// flips are equally likely, and the answer is a mean of both.
 func FitFlips(ctx context.Context, opinions []*mat.Dense, labels []int, belief Belief) (*Flips, error) {
+	f, err := fitFlips(ctx, opinions, labels, belief, false)
+	if err != nil {
+		return nil, err
+	}
+	even, err := fitFlips(ctx, opinions, labels, belief, true)
+	if err != nil {
+		return nil, err
+	}
+	w := evenWeight(f.overlap(), even.wrongShare(labels)/max(f.wrongShare(labels), 1e-100))
+	for _, pair := range [][2][]float64{
+		{f.Prior.RawMatrix().Data, even.Prior.RawMatrix().Data},
+		{f.Posterior.RawMatrix().Data, even.Posterior.RawMatrix().Data},
+		{f.Shares, even.Shares},
+	} {
+		floats.Scale(1-w, pair[0])
+		floats.AddScaled(pair[0], w, pair[1])
+	}
+	return f, nil
+}
+
+// evenWeight is the weight of the fit with even flips. It is small where classes are well
+// apart, or where that fit finds a small part of the other's errors, as when they truly go
+// one way. But where classes are hardly told apart at all, no direction can be believed.
+func evenWeight(overlap, found float64) float64 {
+	const some, much, most = 0.15, 0.25, 0.4 // overlap
+	return min(1, max(2*found*(overlap/some)*(overlap/some), (overlap-much)/(most-much)))
+}
+
+// overlap is the share of rows whose true class is expected not to be the likeliest.
+func (f *Flips) overlap() (share float64) {
+	rows, _ := f.Prior.Dims()
+	for i := range rows {
+		share += (1 - floats.Max(f.Prior.RawRowView(i))) / float64(rows)
+	}
+	return share
+}
+
+func (f *Flips) wrongShare(labels []int) (share float64) {
+	for i, y := range labels {
+		share += (1 - f.Posterior.At(i, y)) / float64(len(labels))
+	}
+	return share
+}
+
+func fitFlips(ctx context.Context, opinions []*mat.Dense, labels []int, belief Belief, even bool) (*Flips, error) {
 	n, classes := opinions[0].Dims()
 
 	// The blend has few parameters, so a sample of a long table fits it as well.
 	sample := ints.Spread(ints.UpTo(len(labels)), max(1000, 30_000/classes))
-	b, c := newBlend(opinions, sample), newChannel(ints.Pick(labels, sample), classes, belief)
+	b, c := newBlend(opinions, sample), newChannel(ints.Pick(labels, sample), classes, belief, even)
 	for range rounds {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -63,7 +111,7 @@ func FitFlips(ctx context.Context, opinions []*mat.Dense, labels []int, belief B
 	f := &Flips{Prior: mat.NewDense(n, classes, nil), Shares: b.shares()}
 	b.predict(f.Prior)
 	if len(sample) < len(labels) {
-		c = newChannel(labels, classes, belief)
+		c = newChannel(labels, classes, belief, even)
 		for range rounds / 2 {
 			if err := ctx.Err(); err != nil {
 				return nil, err
@@ -82,96 +130,4 @@ func blindLogLikelihood(labels []int, classes int) float64 {
 		shares[y] += 1 / float64(len(labels))
 	}
 	return -float64(len(labels)) * stat.Entropy(shares)
-}
-
-// A channel holds the chance T(z→y) of each row's label y under each true class z.
-type channel struct {
-	labels  []int
-	chances *mat.Dense
-	belief  Belief
-}
-
-func newChannel(labels []int, classes int, belief Belief) *channel {
-	rate := belief.start
-	c := &channel{labels, mat.NewDense(len(labels), classes, nil), belief}
-	for i, y := range labels {
-		floats.AddConst(rate/float64(classes-1), c.chances.RawRowView(i))
-		c.chances.Set(i, y, 1-rate)
-	}
-	return c
-}
-
-func (c *channel) logLikelihood(prior *mat.Dense) (sum float64) {
-	for i := range c.labels {
-		sum += math.Log(floats.Dot(prior.RawRowView(i), c.chances.RawRowView(i)))
-	}
-	return sum
-}
-
-func (c *channel) posterior(prior *mat.Dense) *mat.Dense {
-	p := mat.DenseCopyOf(c.chances)
-	for i := range c.labels {
-		row := p.RawRowView(i)
-		floats.Mul(row, prior.RawRowView(i))
-		floats.Scale(1/floats.Sum(row), row)
-	}
-	return p
-}
-
-// learn counts the expected flips between each pair of classes, and shrinks their rates
-// towards the mean rate. A row's own count is left out, so it cannot accuse itself.
-func (c *channel) learn(posterior *mat.Dense) {
-	_, classes := posterior.Dims()
-	flips := mat.NewDense(classes, classes, nil) // by label, then true class
-	sizes := make([]float64, classes)            // of the true classes
-	for i, y := range c.labels {
-		floats.Add(flips.RawRowView(y), posterior.RawRowView(i))
-		floats.Add(sizes, posterior.RawRowView(i))
-	}
-	for k := range classes {
-		flips.Set(k, k, 0)
-	}
-	rate := c.belief.rate(mat.Sum(flips), float64(len(c.labels))) / float64(classes-1) // for each pair
-	shape := evenness(flips, sizes, rate)
-
-	right := make([]float64, classes)
-	for z, size := range sizes {
-		wrong := (mat.Sum(flips.ColView(z)) + shape*float64(classes-1)) / (size + shape/rate)
-		right[z] = max(0.5, 1-wrong) // or a class and its flips could change places
-	}
-	for i, y := range c.labels {
-		row, counts, own := c.chances.RawRowView(i), flips.RawRowView(y), posterior.RawRowView(i)
-		for z, size := range sizes {
-			row[z] = (max(0, counts[z]-own[z]) + shape) / (size + shape/rate)
-		}
-		row[y] = right[y]
-	}
-}
-
-// evenness says how alike the pairs' rates are, as the shape of a gamma distribution
-// over them. It is large if any class may become any other, and small if only a few
-// pairs are confused. Counts are then negative binomial, and the answer is the
-// geometric mean of a grid of shapes, weighted by their likelihood.
-func evenness(flips *mat.Dense, sizes []float64, rate float64) float64 {
-	shapes := []float64{0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 100}
-	logGamma := func(x float64) float64 { v, _ := math.Lgamma(x); return v }
-	logs := make([]float64, len(shapes))
-	for s, shape := range shapes {
-		base := logGamma(shape)
-		for z, size := range sizes {
-			mean := size * rate
-			logs[s] -= float64(len(sizes)-1) * shape * math.Log1p(mean/shape)
-			odds := math.Log(mean / (shape + mean))
-			for y := range sizes {
-				if count := flips.At(y, z); count > 1e-4 {
-					logs[s] += logGamma(count+shape) - base + count*odds
-				}
-			}
-		}
-	}
-	total, mean := floats.LogSumExp(logs), 0.0
-	for s, shape := range shapes {
-		mean += math.Exp(logs[s]-total) * math.Log(shape)
-	}
-	return math.Exp(mean)
 }

@@ -50,6 +50,7 @@ func Families(t *Table) []Family {
 	}
 	families := append([]Family{
 		Forest("random forest", forest.Learner{Trees: trees, MinLeaf: 2}),
+		Forest("greedy forest", forest.Learner{Trees: trees / 2, MinLeaf: 5, Features: (len(t.data.Schema().Features) + 1) / 2}),
 		Forest("extra trees", forest.Learner{Trees: trees, Extra: true}),
 	}, kernels...)
 
