@@ -61,7 +61,7 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 		a.say("note: %s", notice)
 	}
 
-	f := findings{r, t, map[string]map[float64]string{}}
+	f := newFindings(r, t, d.All.Schema())
 	if c.Out == "" {
 		summary, err := f.summary(ctx, int(min(c.Show, math.MaxInt32)))
 		if a.erase(); err == nil {
@@ -69,7 +69,7 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 		}
 		return err
 	}
-	if t, err = t.With(r.Frame()); err == nil && c.Explain {
+	if t, err = t.With(f.frame()); err == nil && c.Explain {
 		t, err = f.explained(ctx, t)
 	}
 	if err == nil {

@@ -5,8 +5,10 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
@@ -21,7 +23,29 @@ import (
 type findings struct {
 	*audit.Report
 	table     *table.Table
+	dated     bool                          // the label is a date
 	spellings map[string]map[float64]string // by column, once it has been needed
+}
+
+func newFindings(r *audit.Report, t *table.Table, s rml.Schema) findings {
+	f := findings{Report: r, table: t, spellings: map[string]map[float64]string{}}
+	// A profile is slow, and a label that is written as a plain number needs none.
+	if y := r.Rows[0].Label; s.Task() == rml.Regression && f.spell(s.Label, y) != fmt.Sprint(y) {
+		f.dated = t.Profile().Col("holds").Records()[slices.Index(t.Names(), s.Label)] == "dates"
+	}
+	return f
+}
+
+// frame returns the columns that every audit adds.
+func (f findings) frame() dataframe.DataFrame {
+	if !f.dated {
+		return f.Frame()
+	}
+	dates := make([]string, f.table.Len())
+	for _, row := range f.Rows {
+		dates[row.ID] = f.label(row.Suggested)
+	}
+	return f.Frame().Mutate(series.New(dates, series.String, "rml_suggested"))
 }
 
 // maxExplained bounds the suspects whose nearest rows are sought, as each search reads
@@ -141,6 +165,13 @@ func (f findings) spell(column string, v float64) string {
 	return cmp.Or(f.spellings[column][v], fmt.Sprint(v))
 }
 
-func (f findings) label(y float64) string { return short(f.Name(y)) }
+func (f findings) label(y float64) string {
+	if !f.dated {
+		return short(f.Name(y))
+	}
+	const secondsPerDay = 24 * 60 * 60
+	moment := time.Date(1899, 12, 30+int(y), 0, 0, int(math.Round(math.Mod(y, 1)*secondsPerDay)), 0, time.UTC) // see [table.Table.Numbers]
+	return strings.TrimSuffix(moment.Format(time.DateTime), " 00:00:00")
+}
 
 func short(text string) string { return runewidth.Truncate(text, 30, "…") }

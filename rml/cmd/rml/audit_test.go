@@ -93,11 +93,21 @@ func TestAuditExplains(t *testing.T) {
 }
 
 func TestAuditShowsAnImplausibleDateAsADate(t *testing.T) {
-	text := "seen,size,animal\n1900-01-05,1,cat\n"
+	text := bytes.NewBufferString("seen,size,animal\n1900-01-05,1,cat\n")
 	for i := range 100 {
-		text += fmt.Sprintf("2024-03-%02d,%d,%s\n", 1+i%27, i%2*50+i%13, []string{"cat", "dog"}[i%2])
+		fmt.Fprintf(text, "2024-03-%02d,%d,%s\n", 1+i%27, i%2*50+i%13, []string{"cat", "dog"}[i%2])
 	}
-	contains(t, rmlRun(t, text, "audit", "-", "--label", "animal").stdout, "1900-01-05  2024-03-1")
+	contains(t, rmlRun(t, text.String(), "audit", "-", "--label", "animal").stdout, "1900-01-05  2024-03-1")
+}
+
+func TestAuditSuggestsADateForADate(t *testing.T) {
+	text := bytes.NewBufferString("week,due\n2.5,\n")
+	for i := range 40 {
+		fmt.Fprintf(text, "%.2f,%d March 2024\n", float64(i)/10, 10+i/4)
+	}
+	if got := cells(rmlRun(t, text.String(), "audit", "-", "--label", "due", "--task", "regression", "--out", "-").stdout, 4); got[0] != "2024-03-16" || got[1] != "2024-03-10" {
+		t.Errorf("the suggestions start %q", got[:2])
+	}
 }
 
 func TestAuditJudgesByTheUsersProbabilities(t *testing.T) {
