@@ -50,12 +50,14 @@ func Families(t *Table) []Family {
 	}
 	families := append([]Family{
 		Forest("random forest", forest.Learner{Trees: trees, MinLeaf: 2}),
-		Forest("greedy forest", forest.Learner{Trees: trees / 2, MinLeaf: 5, Features: (len(t.data.Schema().Features) + 1) / 2}),
 		Forest("extra trees", forest.Learner{Trees: trees, Extra: true}),
 	}, kernels...)
 
-	// The rest cost the square of the width, or more.
 	classes := len(t.data.Schema().Classes)
+	if t.width()*max(1, classes) <= 500 {
+		families = append(families, Family{"boosted trees", folded{booster{rounds: 30, depth: 6}, folds, false}.predict})
+	}
+	// The rest cost the square of the width, or more.
 	switch {
 	case t.width()*max(1, classes) > 4000:
 	case classes == 0:

@@ -1,0 +1,187 @@
+package opinion
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/batch"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
+)
+
+// A booster is gradient boosting, of log loss for classes and of squared error for a
+// number. It finds sharp thresholds on a few features, which a forest blurs. Its trees are
+// oblivious, with one question for a whole level, and so are very quick. It needs rows
+// with no missing value, and ignores weights.
+type booster struct{ rounds, depth int }
+
+const (
+	bins        = 64  // the most for one feature
+	stepSize    = 0.3 // the share of each Newton step that is taken
+	leafPenalty = 10  // in rows
+)
+
+// A question asks whether a feature is above a threshold.
+type question struct {
+	feature   int
+	threshold float64
+}
+
+// An obliviousTree numbers its leaves by the answers, read as binary digits.
+type obliviousTree struct {
+	questions []question
+	leaves    simd.Matrix
+}
+
+func (t obliviousTree) leaf(x []float64) []float64 {
+	leaf := 0
+	for _, q := range t.questions {
+		if leaf *= 2; x[q.feature] > q.threshold {
+			leaf++
+		}
+	}
+	return t.leaves.Row(leaf)
+}
+
+func (b booster) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
+	s := d.Schema()
+	link := func(scores []float64) { // to predictions
+		if s.Task() == rml.Classification {
+			floats.AddConst(-floats.Max(scores), scores)
+			simd.Exp(scores, 1, scores)
+			floats.Scale(1/floats.Sum(scores), scores)
+		}
+	}
+	g := newGrower(d, b.depth)
+	scores, curvatures := simd.New(d.Len(), s.Outputs()), simd.New(d.Len(), s.Outputs())
+	trees := make([]obliviousTree, b.rounds)
+	for round := range trees {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		for i := range d.Len() {
+			residual := g.residuals.Row(i)
+			copy(residual, scores.Row(i))
+			link(residual)
+			for k, p := range residual {
+				if residual[k], curvatures.Row(i)[k] = -p, 1; s.Task() == rml.Classification {
+					curvatures.Row(i)[k] = p * (1 - p)
+				}
+			}
+			k, target := batch.Target(s.Task(), d.Label(i))
+			residual[k] += target
+		}
+		trees[round] = g.grow(curvatures)
+		for i, leaf := range g.leaves {
+			floats.Add(scores.Row(i), trees[round].leaves.Row(leaf))
+		}
+	}
+	return rml.NewModel(s, func(out, x []float64) {
+		for _, t := range trees {
+			floats.Add(out, t.leaf(x))
+		}
+		link(out)
+	}), nil
+}
+
+// A grower fits oblivious trees to residuals.
+type grower struct {
+	depth      int
+	thresholds [][]float64 // by feature
+	codes      [][]uint8   // by feature and row: how many thresholds the value is above
+	residuals  simd.Matrix
+	leaves     []int     // each row's leaf in the tree so far
+	histogram  []float64 // by leaf and bin: the sums of residuals, and then the count
+}
+
+func newGrower(d *rml.Dataset, depth int) *grower {
+	s := d.Schema()
+	g := &grower{
+		depth: depth, residuals: simd.New(d.Len(), s.Outputs()), leaves: make([]int, d.Len()),
+		histogram: make([]float64, bins*(s.Outputs()+1)<<(depth-1)),
+	}
+	for j := range s.Features {
+		order, thresholds, codes := d.Order(j), []float64(nil), make([]uint8, d.Len())
+		for at, i := range order {
+			if at > 0 && at*(bins-1) >= len(thresholds)*len(order) { // so at most bins − 1 of them
+				if low, high := d.Row(order[at-1])[j], d.Row(i)[j]; low < high {
+					thresholds = append(thresholds, low+(high-low)/2)
+				}
+			}
+			codes[i] = uint8(len(thresholds))
+		}
+		g.thresholds, g.codes = append(g.thresholds, thresholds), append(g.codes, codes)
+	}
+	return g
+}
+
+// grow asks at each level the question that most lowers the squared residuals, and then
+// gives each leaf a Newton step.
+func (g *grower) grow(curvatures simd.Matrix) (t obliviousTree) {
+	clear(g.leaves)
+	for level := range g.depth {
+		feature, bin, best := -1, 0, 0.0
+		for j := range g.codes {
+			if gains := g.gains(j, 1<<level); len(gains) > 0 && slices.Max(gains) > best {
+				feature, bin, best = j, floats.MaxIdx(gains), slices.Max(gains)
+			}
+		}
+		if feature < 0 {
+			break
+		}
+		t.questions = append(t.questions, question{feature, g.thresholds[feature][bin]})
+		for i, code := range g.codes[feature] {
+			if g.leaves[i] *= 2; int(code) > bin {
+				g.leaves[i]++
+			}
+		}
+	}
+	_, outputs := g.residuals.Dims()
+	t.leaves = simd.New(1<<len(t.questions), outputs)
+	sums := t.leaves.Clone()
+	for i, leaf := range g.leaves {
+		floats.Add(t.leaves.Row(leaf), g.residuals.Row(i))
+		floats.Add(sums.Row(leaf), curvatures.Row(i))
+	}
+	for leaf := range 1 << len(t.questions) {
+		for k, curvature := range sums.Row(leaf) {
+			t.leaves.Row(leaf)[k] *= stepSize / (curvature + math.Sqrt(leafPenalty))
+		}
+	}
+	return t
+}
+
+// gains returns, for each threshold of a feature, Σ‖sum of residuals‖²/(rows + penalty)
+// over the leaves that it would make.
+func (g *grower) gains(feature, leaves int) []float64 {
+	_, outputs := g.residuals.Dims()
+	gains, width := make([]float64, len(g.thresholds[feature])), outputs+1
+	span := (len(gains) + 1) * width // of one leaf
+	histogram := g.histogram[:leaves*span]
+	clear(histogram)
+	for i, code := range g.codes[feature] {
+		cell := histogram[g.leaves[i]*span+int(code)*width:][:width]
+		for k, r := range g.residuals.Row(i) {
+			cell[k] += r
+		}
+		cell[outputs]++
+	}
+	for h := range slices.Chunk(histogram, span) {
+		for at := width; at < span; at++ {
+			h[at] += h[at-width]
+		}
+		total := h[span-width:]
+		for bin := range gains {
+			below := h[bin*width:][:width]
+			var left, right float64
+			for k, sum := range below[:outputs] {
+				left, right = left+sum*sum, right+(total[k]-sum)*(total[k]-sum)
+			}
+			gains[bin] += left/(below[outputs]+leafPenalty) + right/(total[outputs]-below[outputs]+leafPenalty)
+		}
+	}
+	return gains
+}
