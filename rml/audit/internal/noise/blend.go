@@ -54,7 +54,7 @@ func newBlend(opinions []*mat.Dense, sample []int) *blend {
 // score fills a row of dst for each class with the scores of one row, centred over
 // the classes.
 func (b *blend) score(dst simd.Matrix, row int) {
-	const floor = 0.05 // one model's certainty is no proof
+	const floor = 0.03 // one model's certainty is no proof
 	for f, opinion := range b.opinions {
 		values := opinion.RawRowView(row)
 		var sum, sumOfLogs float64

@@ -2,7 +2,7 @@ package opinion
 
 import (
 	"context"
-	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -19,9 +19,9 @@ import (
 type booster struct{ rounds, depth int }
 
 const (
-	bins        = 64  // the most for one feature
-	stepSize    = 0.3 // the share of each Newton step that is taken
-	leafPenalty = 10  // in rows
+	bins        = 64   // the most for one feature
+	stepSize    = 0.25 // the share of each Newton step that is taken
+	leafPenalty = 10   // added to a leaf's rows, or to its curvature
 )
 
 // A question asks whether a feature is above a threshold.
@@ -90,6 +90,7 @@ func (b booster) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 // A grower fits oblivious trees to residuals.
 type grower struct {
 	depth      int
+	rng        *rand.Rand
 	thresholds [][]float64 // by feature
 	codes      [][]uint8   // by feature and row: how many thresholds the value is above
 	residuals  simd.Matrix
@@ -100,7 +101,7 @@ type grower struct {
 func newGrower(d *rml.Dataset, depth int) *grower {
 	s := d.Schema()
 	g := &grower{
-		depth: depth, residuals: simd.New(d.Len(), s.Outputs()), leaves: make([]int, d.Len()),
+		depth: depth, rng: rand.New(rand.NewPCG(uint64(d.Len()), 0)), residuals: simd.New(d.Len(), s.Outputs()), leaves: make([]int, d.Len()),
 		histogram: make([]float64, bins*(s.Outputs()+1)<<(depth-1)),
 	}
 	for j := range s.Features {
@@ -118,13 +119,13 @@ func newGrower(d *rml.Dataset, depth int) *grower {
 	return g
 }
 
-// grow asks at each level the question that most lowers the squared residuals, and then
-// gives each leaf a Newton step.
+// grow asks at each level the question, on a random half of the features, that most lowers
+// the squared residuals. It then gives each leaf a Newton step.
 func (g *grower) grow(curvatures simd.Matrix) (t obliviousTree) {
 	clear(g.leaves)
 	for level := range g.depth {
 		feature, bin, best := -1, 0, 0.0
-		for j := range g.codes {
+		for _, j := range g.rng.Perm(len(g.codes))[:(len(g.codes)+1)/2] {
 			if gains := g.gains(j, 1<<level); len(gains) > 0 && slices.Max(gains) > best {
 				feature, bin, best = j, floats.MaxIdx(gains), slices.Max(gains)
 			}
@@ -148,7 +149,7 @@ func (g *grower) grow(curvatures simd.Matrix) (t obliviousTree) {
 	}
 	for leaf := range 1 << len(t.questions) {
 		for k, curvature := range sums.Row(leaf) {
-			t.leaves.Row(leaf)[k] *= stepSize / (curvature + math.Sqrt(leafPenalty))
+			t.leaves.Row(leaf)[k] *= stepSize / (curvature + leafPenalty)
 		}
 	}
 	return t

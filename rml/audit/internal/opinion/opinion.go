@@ -55,7 +55,7 @@ func Families(t *Table) []Family {
 
 	classes := len(t.data.Schema().Classes)
 	if t.width()*max(1, classes) <= 500 {
-		families = append(families, Family{"boosted trees", folded{booster{rounds: 30, depth: 6}, folds, false}.predict})
+		families = append(families, Family{"boosted trees", folded{booster{rounds: 50, depth: 6}, folds, false}.predict})
 	}
 	// The rest cost the square of the width, or more.
 	switch {
