@@ -107,6 +107,15 @@ func TestSite(t *testing.T) {
 	}
 }
 
+func TestSiteShowsWhatScrolls(t *testing.T) {
+	r := newReader(t, fileURL(t, *site)+"/")
+	r.resize(360)
+	r.open("start-here.html")
+	r.sees(".scroll[data-more]")
+	run(r.tab, chromedp.Evaluate[bool](`document.querySelectorAll(".scroll").forEach(box => box.scrollLeft = box.scrollWidth), true`))
+	r.seesNo(".scroll[data-more]")
+}
+
 func TestSiteContrast(t *testing.T) {
 	r := newReader(t, fileURL(t, *site)+"/")
 	for _, page := range []string{"index.html", "claims.html", "map.html", chapter + ".html"} {

@@ -23,7 +23,7 @@ func (s *site) refer(from *sheet, r *prose.Reference) error {
 			return cmp.Or(r.Show(html.EscapeString(r.Claim)), s.unshown("no card has the ID %s", r.Claim))
 		}
 		return r.Show(fmt.Sprintf(`<a class="claim" href="%s" title="%s">%s</a>&nbsp;<span class="badge %[4]s">%[4]s</span>`,
-			html.EscapeString(address(from.File, c.Sheet.File, c.ID)), html.EscapeString(c.Statement), html.EscapeString(c.Title), c.Verdict))
+			html.EscapeString(address(from.File, c.Sheet.File, c.ID)), html.EscapeString(c.Statement), html.EscapeString(prose.Tie(c.Title)), c.Verdict))
 	}
 	if r.Figure != "" {
 		f := s.figures[r.Figure]

@@ -35,7 +35,7 @@ func (k *Kit) Library() Part {
 	pinned, _ := os.ReadFile(filepath.Join(k.LibraryDir, "go.mod"))
 	return Part{
 		Dir:   k.folder("library", k.Root, k.modules, string(mod), string(sum), string(pinned), k.GoVersion, k.platform),
-		Doing: "downloading and compiling the library for cells",
+		Doing: "preparing this folder's library and modules for cells",
 		Files: k.downloads(mod),
 		Fill:  k.buildLibrary,
 	}

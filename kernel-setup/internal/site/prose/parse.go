@@ -141,7 +141,7 @@ func (p parser) adapt(n *html.Node) {
 }
 
 // measurement matches a value with its error, or a range.
-var measurement = regexp.MustCompile(`^[-+−]?\d\S* (±|to) [-+−]?\d\S*$`)
+var measurement = regexp.MustCompile(`^([-+−]?\d\S* \()?[-+−]?\d\S* (±|to) [-+−]?\d\S*$`)
 
 // adaptTableCell marks what a narrow screen must not squeeze to a word on each line.
 func adaptTableCell(n *html.Node) {
@@ -187,6 +187,11 @@ var (
 	closer = regexp.MustCompile(`^[-.,;:!?)\]”’']*`)
 )
 
+var numbered = regexp.MustCompile(`\b(Eq|Equation|Figure|Table|Chapter|Section|Definition|Assumption|Proposition|Corollary|Theorem|Lemma) (\d)`)
+
+// Tie keeps a word such as "Eq" on the same line as its number.
+func Tie(s string) string { return numbered.ReplaceAllString(s, "$1\u00a0$2") }
+
 // adaptText puts the lifted pieces back, in their final form.
 func (p parser) adaptText(n *html.Node) error {
 	if code := inside(n, atom.Code, atom.Pre); code != nil {
@@ -195,6 +200,9 @@ func (p parser) adaptText(n *html.Node) error {
 			n.Data = ""
 		}
 		return nil
+	}
+	if p.dialect == Authored {
+		n.Data = Tie(n.Data)
 	}
 	for {
 		before, piece, after, found := p.lifted.cut(n.Data)

@@ -57,6 +57,7 @@ func TestMarkdown(t *testing.T) {
 		"</main></div><style>p{}</style><p>left":                   "<p>left</p>",
 		"| a | b |\n|-|-|\n| 0.2 ± 0.1 | up to 3 |":                "<td class=\"unbroken\">0.2 ± 0.1</td>\n<td>up to 3</td>",
 		"| a |\n|-|\n| This cell has too many words to squeeze. |": `<td class="wordy">`,
+		"Eq 8, `Eq 9`":                                             "<p>Eq\u00a08, <code>Eq 9</code></p>",
 		"- [x] a\n- [ ] b":                                         "<li>☑ a</li>\n<li>☐ b</li>",
 		`a<input type="password">b`:                                "<p>ab</p>",
 		`It's "--out"...`:                                          "<p>It’s “--out”...</p>",

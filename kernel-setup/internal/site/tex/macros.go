@@ -16,9 +16,14 @@ type macro struct {
 	body      string
 }
 
-// NewMacros returns those that every page starts with: common commands that mathjax-go lacks.
+// NewMacros returns those that every page starts with: common commands that mathjax-go
+// lacks or gets wrong. It rules a binomial, and lets the size of a fraction spread.
 func NewMacros() Macros {
-	return Macros{`\bm`: {1, `\boldsymbol{#1}`}, `\pmb`: {1, `\boldsymbol{#1}`}, `\pmod`: {1, `\quad(\mathrm{mod}\ #1)`}}
+	return Macros{
+		`\bm`: {1, `\boldsymbol{#1}`}, `\pmb`: {1, `\boldsymbol{#1}`}, `\pmod`: {1, `\quad(\mathrm{mod}\ #1)`},
+		`\tfrac`: {2, `{\textstyle\frac{#1}{#2}}`}, `\dfrac`: {2, `{\displaystyle\frac{#1}{#2}}`},
+		`\binom`: {2, `{{#1}\choose{#2}}`}, `\tbinom`: {2, `{\textstyle\binom{#1}{#2}}`}, `\dbinom`: {2, `{\displaystyle\binom{#1}{#2}}`},
+	}
 }
 
 // These limits stop a macro that calls itself.

@@ -51,15 +51,26 @@ var (
 	stacked = regexp.MustCompile(`^\\(bar|stackrel|(over|under)(line|brace|set|leftarrow|rightarrow))$`)
 	// operator matches the signs before which dots are centred.
 	operator = regexp.MustCompile(`^\s*([-+=<>]|\\(times|cdot|le|leq|ge|geq)\b)`)
+	// verbal matches the commands whose argument is words.
+	verbal = regexp.MustCompile(`^\\(text[a-z]{0,2}|[hm]box|tag)$`)
+	digit  = regexp.MustCompile(`^\s*[0-9]`)
 	// token matches the next command or character of TeX.
 	token = regexp.MustCompile(`^(?s)\s*(\\[a-zA-Z]+|\\.|.)`)
 )
 
 // mend rewrites common TeX that MathJax reads and mathjax-go does not. The port
 // lacks \dots. It also takes a stack for a script, so without more braces it
-// refuses \underbrace{a}_b and sets the index of \bar x_i under the x.
+// refuses \underbrace{a}_b and sets the index of \bar x_i under the x. And it
+// reads a comma or a stop as part of a number, which sets that of x_1, in the index.
+// It leaves no space after a bare fraction, and prints the dollar signs in a \text.
 func mend(tex string) string {
 	var out strings.Builder
+	argument := func() string {
+		n := argumentLength(tex)
+		text := mend(tex[:n])
+		tex = tex[n:]
+		return text
+	}
 	for {
 		command := token.FindString(tex)
 		if command == "" {
@@ -67,21 +78,25 @@ func mend(tex string) string {
 		}
 		tex = tex[len(command):]
 		name := strings.TrimSpace(command)
-		if name == `\dots` {
+		switch {
+		case name == `\dots` && operator.MatchString(tex):
+			command = `\cdots`
+		case name == `\dots`:
 			command = `\ldots`
-			if operator.MatchString(tex) {
-				command = `\cdots`
-			}
+		case name == ",":
+			command = " , "
+		case (name == "_" || name == "^") && digit.MatchString(tex):
+			index := digit.FindString(tex)
+			command, tex = command+"{"+index+"}", tex[len(index):]
+		case verbal.MatchString(name):
+			n := argumentLength(tex)
+			command, tex = command+mendWords(name, tex[:n]), tex[n:]
+		case name == `\frac`:
+			command = "{" + command + argument() + argument() + "}"
 		}
 		if !stacked.MatchString(name) {
 			out.WriteString(command)
 			continue
-		}
-		argument := func() string {
-			n := argumentLength(tex)
-			text := mend(tex[:n])
-			tex = tex[n:]
-			return text
 		}
 		stack := command + argument()
 		if strings.HasSuffix(name, "set") || name == `\stackrel` {
@@ -97,6 +112,21 @@ func mend(tex string) string {
 		}
 		out.WriteString(stack)
 	}
+}
+
+var inlineFormula = regexp.MustCompile(`\\.|\$[^$]+\$`)
+
+// mendWords ends a command's words before each formula in them, and starts them again after it.
+func mendWords(command, words string) string {
+	if command == `\tag` {
+		return words
+	}
+	return inlineFormula.ReplaceAllStringFunc(words, func(match string) string {
+		if match[0] != '$' {
+			return match
+		}
+		return "}{" + mend(match[1:len(match)-1]) + "}" + command + "{"
+	})
 }
 
 var boundary = regexp.MustCompile(`\\(begin|end)\{[a-zA-Z]+\*?\}`)
