@@ -46,7 +46,7 @@ func newBasis(e encode.Encoder, degree int) (basis, error) {
 				b.products = append(b.products, product{term, place})
 			}
 			if b.size() > maxTerms {
-				return basis{}, fmt.Errorf("linear: degree %d in %d columns makes more than %d terms; lower the degree or use fewer features", degree, b.width, maxTerms)
+				return basis{}, fmt.Errorf("linear: degree %d in %d columns makes more than %d terms; use fewer features, a tree or a forest, or if it is above 1 a lower degree", degree, b.width, maxTerms)
 			}
 		}
 		from, to = to, b.size()
