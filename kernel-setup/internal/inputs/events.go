@@ -21,10 +21,10 @@ type event struct {
 }
 
 var (
-	// bookkeeper matches the functions that talk to the kernel or look after kept
-	// results. What they read is covered by the packages' hash, or changes no result.
+	// bookkeeper matches the functions that talk to the kernel, look after kept results or
+	// label a shard. What they read is covered by the packages' hash, or changes no result.
 	bookkeeper = regexp.MustCompile(`^(` + regexp.QuoteMeta(gonb) + `/|` + regexp.QuoteMeta(library) +
-		`/rml/internal/(build|cache|source|trail)\.)`)
+		`/rml/internal/((build|cache|source|trail)\.|part\.processor$))`)
 	// keyMaker is the package in which nb.Keep tries every string as a file's name.
 	// It goes on to open those that are files, and that counts.
 	keyMaker = library + "/rml/nb/internal/key."

@@ -200,3 +200,11 @@ func TestHookFlagsKeepTheUsers(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAShardIsAnInputAndItsLabelIsNot(t *testing.T) {
+	for function, want := range map[string]bool{"processor": false, "Open": true} {
+		if got := (event{action: "open", caller: library + "/rml/internal/part." + function}).matters(); got != want {
+			t.Errorf("what part.%s opens matters: got %v, want %v", function, got, want)
+		}
+	}
+}
