@@ -18,7 +18,7 @@ type speedCommand struct {
 // Short work is repeated, and the quickest run counts.
 const (
 	repeats       = 7
-	repeatSeconds = 1.5
+	repeatSeconds = 6
 )
 
 // Run prints the table, a line as each comparison ends.

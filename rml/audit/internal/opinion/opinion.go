@@ -22,8 +22,12 @@ import (
 // Large is the number of rows past which the families are cheaper ones.
 const Large = 2500
 
-// treeRows is about the most rows that one tree learns from.
-const treeRows = 40_000
+// About the most rows that one model learns from. More would cost much and add little.
+const (
+	treeRows    = 40_000
+	boostedRows = 20_000
+	smoothRows  = 5000
+)
 
 // A Family predicts every row of a table out of sample. For classes, its values are
 // near to probabilities but need not be exactly so.
@@ -35,7 +39,7 @@ type Family struct {
 // Families returns those that suit the table. They were chosen to be unlike each
 // other, since the gain comes from the mix.
 func Families(t *Table) []Family {
-	trees, folds := 200, 5
+	trees, folds, rounds := 200, 5, 50
 	kernels := []Family{
 		{"narrow kernel", kernel{decay: 4, penalty: 0.5, cell: 1250}.predict},
 		{"wide kernel", kernel{decay: 0.3, penalty: 0.5, cell: 1250}.predict},
@@ -48,6 +52,9 @@ func Families(t *Table) []Family {
 			{"local learned kernel", kernel{decay: 1, rough: true, penalty: 0.3, cell: 320, folds: 2}.predict},
 		}
 	}
+	if t.data.Len() > boostedRows { // boosting gains more from more rows than forests do
+		trees, rounds = 30, 90
+	}
 	families := append([]Family{
 		Forest("random forest", forest.Learner{Trees: trees, MinLeaf: 2}),
 		Forest("extra trees", forest.Learner{Trees: trees, Extra: true}),
@@ -55,17 +62,17 @@ func Families(t *Table) []Family {
 
 	classes := len(t.data.Schema().Classes)
 	if t.width()*max(1, classes) <= 500 {
-		families = append(families, Family{"boosted trees", folded{booster{rounds: 50, depth: 6}, folds, false}.predict})
+		families = append(families, Family{"boosted trees", folded{booster{rounds: rounds, depth: 6}, folds, false, boostedRows}.predict})
 	}
 	// The rest cost the square of the width, or more.
 	switch {
 	case t.width()*max(1, classes) > 4000:
 	case classes == 0:
-		families = append(families, Family{"linear model", folded{linear.Ridge{Penalty: 3, Unscaled: true}, folds, true}.predict})
+		families = append(families, Family{"linear model", folded{linear.Ridge{Penalty: 3, Unscaled: true}, folds, true, smoothRows}.predict})
 	default:
-		families = append(families, Family{"logistic model", folded{linear.Logistic{Penalty: 3, Unscaled: true}, folds, true}.predict})
+		families = append(families, Family{"logistic model", folded{linear.Logistic{Penalty: 3, Unscaled: true}, folds, true, smoothRows}.predict})
 		if t.width() <= 128 {
-			families = append(families, Family{"class ellipsoids", folded{ellipsoids{}, 2 * folds, false}.predict})
+			families = append(families, Family{"class ellipsoids", folded{ellipsoids{}, 2 * folds, false, smoothRows}.predict})
 		}
 	}
 	return families
@@ -138,10 +145,8 @@ type folded struct {
 	learner rml.Learner
 	folds   int
 	tamed   bool
+	rows    int // the most to learn from
 }
-
-// maxTraining is more rows than a model with so few parameters can use.
-const maxTraining = 20_000
 
 func (f folded) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense, error) {
 	x := t.plain
@@ -171,7 +176,7 @@ func (f folded) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense,
 }
 
 func (f folded) fitAndPredict(ctx context.Context, d *rml.Dataset, fold fold) (*rml.Predictions, error) {
-	train, err := d.Subset(ints.Spread(fold.train, maxTraining))
+	train, err := d.Subset(ints.Spread(fold.train, f.rows))
 	if err != nil {
 		return nil, err
 	}
