@@ -53,7 +53,7 @@ func Families(t *Table) []Family {
 		}
 	}
 	if t.data.Len() > boostedRows { // boosting gains more from more rows than forests do
-		trees, rounds = 30, 90
+		trees, rounds = 30, 80
 	}
 	families := append([]Family{
 		Forest("random forest", forest.Learner{Trees: trees, MinLeaf: 2}),
