@@ -75,9 +75,7 @@ func softmax(dst []float64, scores simd.Matrix, weights, offsets []float64) {
 	for k := range dst {
 		dst[k] = offsets[k] + simd.Dot(scores.Row(k), weights)
 	}
-	floats.AddConst(-floats.Max(dst), dst)
-	simd.Exp(dst, 1, dst)
-	floats.Scale(1/floats.Sum(dst), dst)
+	simd.Softmax(dst)
 }
 
 func (b *blend) ofSample(weights, offsets []float64) *mat.Dense {

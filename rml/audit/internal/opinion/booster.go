@@ -50,9 +50,7 @@ func (b booster) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 	s := d.Schema()
 	link := func(scores []float64) { // to predictions
 		if s.Task() == rml.Classification {
-			floats.AddConst(-floats.Max(scores), scores)
-			simd.Exp(scores, 1, scores)
-			floats.Scale(1/floats.Sum(scores), scores)
+			simd.Softmax(scores)
 		}
 	}
 	g := newGrower(d, b.depth)
