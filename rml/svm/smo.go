@@ -106,8 +106,8 @@ func (p *dual) survey() (widest group) {
 	for at := range p.groups {
 		g := &p.groups[at]
 		gradient := p.gradient[g.from:g.to]
-		top, steepest := simd.Top(1, gradient, p.rise[g.from:g.to])
-		depth, _ := simd.Top(-1, gradient, p.fall[g.from:g.to])
+		top, steepest := simd.ArgMax(1, gradient, p.rise[g.from:g.to])
+		depth, _ := simd.ArgMax(-1, gradient, p.fall[g.from:g.to])
 		g.steepest, g.top, g.bottom = g.from+steepest, top, -depth
 		if at == 0 || g.top-g.bottom > widest.top-widest.bottom {
 			widest = *g

@@ -128,7 +128,7 @@ func (p *pass) forward(x simd.Matrix) {
 		out := p.value(k + 1)
 		l.apply(out, p.value(k), p.ones[:p.rows])
 		if k+1 < len(p.layers) {
-			simd.Gate(out.Data(), out.Data()) // the rectifier, max(0, ·)
+			simd.ReLUMask(out.Data(), out.Data()) // the rectifier, max(0, ·)
 		}
 	}
 }
@@ -162,6 +162,6 @@ func (p *pass) inputGradient() simd.Matrix {
 func (p *pass) descend(k int) {
 	simd.Mul(p.slope(k), p.slope(k+1), p.layers[k].matrix())
 	if k > 0 {
-		simd.Gate(p.slope(k).Data(), p.value(k).Data())
+		simd.ReLUMask(p.slope(k).Data(), p.value(k).Data())
 	}
 }

@@ -22,15 +22,15 @@ func axpyAVX2(a float64, x, y []float64)
 //go:noescape
 func expAVX2(dst []float64, scale float64, x []float64)
 
-// gateAVX2 needs a length that is a multiple of four.
+// reluMaskAVX2 needs a length that is a multiple of four.
 //
 //go:noescape
-func gateAVX2(x, by []float64)
+func reluMaskAVX2(x, by []float64)
 
-// topAVX2 needs a length that is a positive multiple of sixteen.
+// argMaxAVX2 needs a length that is a positive multiple of sixteen.
 //
 //go:noescape
-func topAVX2(a float64, x, y []float64) (top float64, at int)
+func argMaxAVX2(a float64, x, y []float64) (top float64, at int)
 
 // countAVX2 needs a length that is a multiple of eight.
 //

@@ -86,13 +86,14 @@ func exp(x float64) float64 {
 	return power + power*(r+r*r*(1.0/2+r*(1.0/6+r*(1.0/24))))
 }
 
-// Gate sets x[i] to zero where by[i] ≤ 0. The two slices may be the same.
-func Gate(x, by []float64) {
+// ReLUMask sets x[i] to zero where by[i] ≤ 0. That is the ReLU if the two slices are the
+// same, and its backward pass if x is a gradient and by the activations.
+func ReLUMask(x, by []float64) {
 	need(len(x) == len(by))
 	i := 0
 	if useAVX2 {
 		i = len(x) &^ 3
-		gateAVX2(x[:i], by[:i])
+		reluMaskAVX2(x[:i], by[:i])
 	}
 	for ; i < len(x); i++ {
 		kept := math.Float64bits(x[i]) // an integer can be cleared without a branch
@@ -103,14 +104,14 @@ func Gate(x, by []float64) {
 	}
 }
 
-// Top returns the greatest a·x[i] + y[i], and the first i that gives it. If there is
+// ArgMax returns the greatest a·x[i] + y[i], and the first i that gives it. If there is
 // none above −∞, it returns that and 0.
-func Top(a float64, x, y []float64) (top float64, at int) {
+func ArgMax(a float64, x, y []float64) (top float64, at int) {
 	need(len(x) == len(y))
 	top, i := math.Inf(-1), 0
 	if useAVX2 && len(x) >= 16 {
 		i = len(x) &^ 15
-		top, at = topAVX2(a, x[:i], y[:i])
+		top, at = argMaxAVX2(a, x[:i], y[:i])
 	}
 	for ; i < len(x); i++ {
 		if v := a*x[i] + y[i]; v > top {

@@ -59,8 +59,8 @@ func TestDotAxpyAndGateAtEveryLength(t *testing.T) {
 					want[i] = 0
 				}
 			}
-			if Gate(y[1:n+1], x[1:n+1]); !slices.Equal(y, want) {
-				t.Errorf("length %d: Gate gives %v, want %v", n, y, want)
+			if ReLUMask(y[1:n+1], x[1:n+1]); !slices.Equal(y, want) {
+				t.Errorf("length %d: ReLUMask gives %v, want %v", n, y, want)
 			}
 		}
 	})
@@ -82,7 +82,7 @@ func TestCountAndAppendAtMostAtEveryLength(t *testing.T) {
 	})
 }
 
-func TestTopAtEveryLength(t *testing.T) {
+func TestArgMaxAtEveryLength(t *testing.T) {
 	everyWay(t, func(t *testing.T, rng *rand.Rand) {
 		for trial := range 1000 {
 			n, hidden := trial%100, []float64{math.Inf(-1), math.NaN()}
@@ -95,8 +95,8 @@ func TestTopAtEveryLength(t *testing.T) {
 					top, at = -x[i], i
 				}
 			}
-			if got, place := Top(-1, x, y); got != top || place != at {
-				t.Fatalf("Top(-1, %v, %v) = %g at %d, want %g at %d", x, y, got, place, top, at)
+			if got, place := ArgMax(-1, x, y); got != top || place != at {
+				t.Fatalf("ArgMax(-1, %v, %v) = %g at %d, want %g at %d", x, y, got, place, top, at)
 			}
 		}
 	})
@@ -137,8 +137,8 @@ func TestShapesAreChecked(t *testing.T) {
 		"Dot":        func() { Dot(long, short) },
 		"Axpy":       func() { Axpy(1, long, short) },
 		"Exp":        func() { Exp(short, 1, long) },
-		"Gate":       func() { Gate(long, short) },
-		"Top":        func() { Top(1, long, short) },
+		"ReLUMask":   func() { ReLUMask(long, short) },
+		"ArgMax":     func() { ArgMax(1, long, short) },
 		"View":       func() { View(3, 3, short) },
 		"Rows":       func() { New(3, 3).Rows(1, 4) },
 		"Cols":       func() { New(3, 3).Cols(-1, 2) },

@@ -156,8 +156,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func gateAVX2(x, by []float64)
-TEXT ·gateAVX2(SB), NOSPLIT, $0-48
+// func reluMaskAVX2(x, by []float64)
+TEXT ·reluMaskAVX2(SB), NOSPLIT, $0-48
 	MOVQ   x_base+0(FP), DI
 	MOVQ   x_len+8(FP), CX
 	MOVQ   by_base+24(FP), SI
@@ -180,8 +180,8 @@ done:
 	VMOVUPD     offset(SI)(AX*8), Y5; \
 	VFMADD213PD offset(DI)(AX*8), Y4, Y5
 
-// func topAVX2(a float64, x, y []float64) (top float64, at int)
-TEXT ·topAVX2(SB), NOSPLIT, $0-72
+// func argMaxAVX2(a float64, x, y []float64) (top float64, at int)
+TEXT ·argMaxAVX2(SB), NOSPLIT, $0-72
 	MOVQ         x_base+8(FP), SI
 	MOVQ         x_len+16(FP), CX
 	MOVQ         y_base+32(FP), DI
