@@ -48,6 +48,6 @@ func (s *search) tryFlag(feature int, f *flagTally) {
 	right := &f.sums[bits.TrailingZeros64(c.flag)]
 	if s.left[0], s.leftWeight = right.value, right.weight; s.improves() {
 		missingLeft := s.weight-right.weight > (0.5+Tie)*s.weight
-		s.best = split{Rule{Feature: int32(feature), MissingLeft: missingLeft, Threshold: between(c.values[0], c.values[1], 0.5)}, 0, 0}
+		s.best = split{Rule{Feature: int32(feature), MissingLeft: missingLeft, Threshold: Threshold(c.values[0], c.values[1], 0.5)}, 0, 0}
 	}
 }

@@ -161,7 +161,7 @@ func (g *Grower) try(feature int, rows []int32) {
 // tryAtRandom offers the search one threshold, drawn evenly from the range of the loaded rows.
 func (g *Grower) tryAtRandom(feature int) {
 	values, s, o := g.table.columns[feature].values, &g.search, &g.sorter
-	threshold := between(values[o.low], values[o.top()], g.rng.Float64())
+	threshold := Threshold(values[o.low], values[o.top()], g.rng.Float64())
 	o.coarsen(o.rankAt(values, threshold))
 	s.try(feature, o.order(s.targets, s.outputs()))
 	if b := &s.best; s.found() && int(b.Feature) == feature && b.Threshold != anyValue {

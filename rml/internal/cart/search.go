@@ -160,7 +160,7 @@ func (s *search) tryThresholds(feature int, keys []key, targets []target, comple
 		missingLeft = weight > (0.5+Tie)*s.weight
 	}
 	values, last := s.table.columns[feature].values, keys[at].rank()
-	threshold := between(values[last], values[keys[at+1].rank()], 0.5)
+	threshold := Threshold(values[last], values[keys[at+1].rank()], 0.5)
 	s.best = split{Rule{Feature: int32(feature), MissingLeft: missingLeft, Threshold: threshold}, 0, last}
 }
 

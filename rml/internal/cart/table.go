@@ -74,9 +74,9 @@ func (t *Table) divide(s split, rows, spare []int32) (left int) {
 	return left
 }
 
-// between returns a threshold t with low ≤ t < high, a share of the way from one to
-// the other if there is such a number.
-func between(low, high, share float64) float64 {
+// Threshold returns the t at which to split, with low ≤ t < high. It is a share of the way
+// from one to the other, if there is such a number.
+func Threshold(low, high, share float64) float64 {
 	if t := low + (high-low)*share; t < high {
 		return t
 	}
