@@ -26,7 +26,7 @@ func (l Proper) Eval(gradient, scores []float64, label float64) float64 {
 	sum := byLogOdds(gradient, scores, float64(top), func(t float64) (float64, float64) { return l.ofLogOdds(y == top, t) })
 
 	// The log odds of class k change with score j at the rate (δₖⱼ − pⱼ)/(1 − pₖ).
-	total, shared := logSumExp(scores), 0.0
+	total, shared := floats.LogSumExp(scores), 0.0
 	for k, s := range scores {
 		if k == top {
 			continue
@@ -46,17 +46,9 @@ func (l Proper) Eval(gradient, scores []float64, label float64) float64 {
 // ofLogOdds returns the partial loss of the probability whose log odds are t, and its
 // derivative by t.
 func (l Proper) ofLogOdds(positive bool, t float64) (value, slope float64) {
-	wrong := against(positive, t) // the log odds of the other label
-	switch l {
-	case Log:
-		return softplus(wrong), against(positive, sigmoid(wrong))
-	case Square:
-		miss := sigmoid(wrong)
-		return miss * miss, against(positive, 2*miss*miss*sigmoid(-wrong))
-	case Matusita:
-		const overflow = 600 // not far past this, the square of the slope would be infinite
-		root := math.Exp(min(wrong, overflow) / 2)
-		return root, against(positive, root/2)
+	if exact := l.form().ofLogOdds; exact != nil {
+		value, slope = exact(against(positive, t))
+		return value, against(positive, slope)
 	}
 	partial := l.form().Neg
 	if positive {

@@ -7,30 +7,61 @@ type form struct {
 	Partials
 	weight, dual func(positive bool, z float64) float64
 	kappa        float64
+	// ofLogOdds, which a symmetric loss may have, returns the partial loss and its slope
+	// at the log odds against the label. Without it the slope is found numerically.
+	ofLogOdds func(t float64) (value, slope float64)
 }
 
 func (f *form) link(u float64) float64 { return f.Neg(u) - f.Pos(u) }
 
-var forms = [...]form{
-	{
-		Partials{"log", func(u float64) float64 { return 0 - math.Log(u) }, func(u float64) float64 { return -math.Log1p(-u) }},
-		func(positive bool, z float64) float64 { return sigmoid(against(positive, z)) },
-		func(positive bool, z float64) float64 { return softplus(against(positive, z)) },
-		4,
+var squareForm = form{
+	Partials: Partials{
+		Name: "square",
+		Pos:  func(u float64) float64 { return (1 - u) * (1 - u) },
+		Neg:  func(u float64) float64 { return u * u },
 	},
-	{
-		Partials{"square", func(u float64) float64 { return (1 - u) * (1 - u) }, func(u float64) float64 { return u * u }},
-		func(positive bool, z float64) float64 { return clip((1 + against(positive, z)) / 2) },
-		func(positive bool, z float64) float64 { return squareConjugate(against(positive, z)) },
-		2,
+	weight: func(positive bool, z float64) float64 { return clip((1 + against(positive, z)) / 2) },
+	dual:   func(positive bool, z float64) float64 { return squareConjugate(against(positive, z)) },
+	kappa:  2,
+	ofLogOdds: func(t float64) (float64, float64) {
+		miss := sigmoid(t)
+		return miss * miss, 2 * miss * miss * sigmoid(-t)
 	},
-	{
-		Partials{"Matusita", func(u float64) float64 { return math.Sqrt((1 - u) / u) }, func(u float64) float64 { return math.Sqrt(u / (1 - u)) }},
-		func(positive bool, z float64) float64 { return matusitaInverse(against(positive, z)) },
-		func(positive bool, z float64) float64 { return matusitaConjugate(against(positive, z)) },
-		4,
+}
+
+var logForm = form{
+	Partials: Partials{
+		Name: "log",
+		Pos:  func(u float64) float64 { return 0 - math.Log(u) },
+		Neg:  func(u float64) float64 { return -math.Log1p(-u) },
 	},
-	{Partials{"arctan", arctanPos, arctanNeg}, arctanWeight, arctanDual, 2.5},
+	weight:    func(positive bool, z float64) float64 { return sigmoid(against(positive, z)) },
+	dual:      func(positive bool, z float64) float64 { return softplus(against(positive, z)) },
+	kappa:     4,
+	ofLogOdds: func(t float64) (float64, float64) { return softplus(t), sigmoid(t) },
+}
+
+var matusitaForm = form{
+	Partials: Partials{
+		Name: "Matusita",
+		Pos:  func(u float64) float64 { return math.Sqrt((1 - u) / u) },
+		Neg:  func(u float64) float64 { return math.Sqrt(u / (1 - u)) },
+	},
+	weight: func(positive bool, z float64) float64 { return matusitaInverse(against(positive, z)) },
+	dual:   func(positive bool, z float64) float64 { return matusitaConjugate(against(positive, z)) },
+	kappa:  4,
+	ofLogOdds: func(t float64) (float64, float64) {
+		const overflow = 600 // not far past this, the square of the slope would be infinite
+		root := math.Exp(min(t, overflow) / 2)
+		return root, root / 2
+	},
+}
+
+var arctanForm = form{
+	Partials: Partials{Name: "arctan", Pos: arctanPos, Neg: arctanNeg},
+	weight:   arctanWeight,
+	dual:     arctanDual,
+	kappa:    2.5,
 }
 
 // against returns −y*z. A symmetric loss has the weight σ(−y*z) and the dual

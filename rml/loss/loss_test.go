@@ -2,7 +2,13 @@ package loss_test
 
 import (
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"math"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/diff/fd"
@@ -173,4 +179,30 @@ func ExamplePartials_Best() {
 	// Output:
 	// guess 0.70, at a risk of 0.21
 	// guess 1.00, at a risk of 0.30
+}
+
+// The battery of tests runs over Propers, so it must have every loss that is declared.
+func TestPropersHasEveryDeclaredLoss(t *testing.T) {
+	var declared, listed []string
+	for _, name := range fixture.Must(filepath.Glob("*.go")) {
+		file := fixture.Must(parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution))
+		for _, declaration := range file.Decls {
+			if group, ok := declaration.(*ast.GenDecl); ok && group.Tok == token.VAR && file.Name.Name == "loss" {
+				for _, spec := range group.Specs {
+					if variable := spec.(*ast.ValueSpec).Names[0]; variable.IsExported() {
+						declared = append(declared, strings.ToLower(variable.Name))
+					}
+				}
+			}
+		}
+	}
+	for _, l := range loss.Propers() {
+		listed = append(listed, strings.ToLower(l.String()))
+	}
+	if !slices.Equal(listed, declared) {
+		t.Errorf("the package declares %q, and Propers has %q", declared, listed)
+	}
+	if zero := (loss.Proper{}); zero != loss.Log || zero.String() != "log" {
+		t.Errorf("the zero value is %v", zero)
+	}
 }

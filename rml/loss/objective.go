@@ -82,18 +82,6 @@ func byLogOdds(gradient, scores []float64, label float64, f func(t float64) (val
 	return value
 }
 
-// logSumExp returns ln Σ exp(score). A score less this is a log probability.
-func logSumExp(scores []float64) float64 {
-	top, sum := math.Inf(-1), 0.0
-	for _, s := range scores {
-		top = max(top, s)
-	}
-	for _, s := range scores {
-		sum += math.Exp(s - top)
-	}
-	return top + math.Log(sum)
-}
-
 func forClasses(name string, classes bool) error {
 	if !classes {
 		return fmt.Errorf("loss: %s needs classes, and the label is a number; use loss.Huber or loss.OfResidual, or a weighting", name)

@@ -6,31 +6,50 @@ import "fmt"
 //
 // Probabilities must lie in [0, 1]. Scores may be of any size.
 type Proper struct {
-	builtIn int   // an index into forms
+	builtIn int   // its place in forms, counted from that of Log
 	own     *form // or else a user's loss
 }
 
 // The built-in proper losses.
 var (
-	// Log has ℓ₁(u) = −ln u. Its link is the logit.
-	Log = Proper{builtIn: 0}
 	// Square has ℓ₁(u) = (1 − u)². Its link is 2u − 1.
-	Square = Proper{builtIn: 1}
+	Square = register(squareForm)
+	// Log has ℓ₁(u) = −ln u. Its link is the logit.
+	Log = register(logForm)
 	// Matusita has ℓ₁(u) = √((1 − u)/u).
-	Matusita = Proper{builtIn: 2}
+	Matusita = register(matusitaForm)
 	// Arctan is asymmetric. Its link has slope 10/(5u² − 8u + 4), and is zero near
 	// u = 0.573, so the sign of a score is a cost-sensitive decision.
-	Arctan = Proper{builtIn: 3}
+	Arctan = register(arctanForm)
 )
 
+// forms has the formulas of the built-in losses, in the order of their declaration.
+var forms []form
+
+// logPlace is the place of Log in forms.
+const logPlace = 1
+
+// register adds a built-in loss. A Proper holds a number and not the formulas, so that it
+// is plain data, which can be compared and hashed.
+func register(f form) Proper {
+	forms = append(forms, f)
+	return Proper{builtIn: len(forms) - 1 - logPlace}
+}
+
 // Propers returns the built-in proper losses.
-func Propers() []Proper { return []Proper{Square, Log, Matusita, Arctan} }
+func Propers() []Proper {
+	all := make([]Proper, len(forms))
+	for place := range all {
+		all[place].builtIn = place - logPlace
+	}
+	return all
+}
 
 func (l Proper) form() *form {
 	if l.own != nil {
 		return l.own
 	}
-	return &forms[l.builtIn]
+	return &forms[logPlace+l.builtIn]
 }
 
 // String returns the name of the loss.

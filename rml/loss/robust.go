@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Focal is the focal loss of Lin et al. (2017), with the cap of Wu et al., Eq 46:
@@ -82,7 +84,7 @@ func (b Bootstrap) Eval(gradient, scores []float64, label float64) float64 {
 	if len(scores) == 2 {
 		return byLogOdds(gradient, scores, label, b.twoClasses)
 	}
-	y, total := int(label), logSumExp(scores)
+	y, total := int(label), floats.LogSumExp(scores)
 	likeliest, entropy := y, 0.0
 	for k, s := range scores {
 		gradient[k] = math.Exp(s - total)
@@ -154,7 +156,7 @@ func (s Smoothed) Check(classes bool) error {
 
 // Eval implements [Objective].
 func (s Smoothed) Eval(gradient, scores []float64, label float64) float64 {
-	total, value := logSumExp(scores), 0.0
+	total, value := floats.LogSumExp(scores), 0.0
 	for k, score := range scores {
 		target := s.Share / float64(len(scores))
 		if k == int(label) {
