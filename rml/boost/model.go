@@ -10,11 +10,11 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/cart"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // A Stop says why a run ended.
@@ -177,15 +177,17 @@ func (m *Model) predict(ctx context.Context, d *rml.Dataset, rounds []int) ([]*r
 
 // probabilities replaces a row's votes by its probabilities.
 func (m *Model) probabilities(votes []float64) {
-	top := floats.Max(votes)
+	if len(m.voters) == 0 {
+		copy(votes, m.shares)
+		return
+	}
 	for k, share := range m.shares {
-		if len(m.voters) == 0 || share == 0 && votes[k] == 0 {
-			votes[k] = share
-		} else {
-			votes[k] = math.Exp(2 * (votes[k] - top))
+		votes[k] *= 2
+		if share == 0 && votes[k] == 0 { // a class with no rows and no votes
+			votes[k] = math.Inf(-1)
 		}
 	}
-	floats.Scale(1/floats.Sum(votes), votes)
+	simd.Softmax(votes)
 }
 
 // A ballot sums the votes for each row and class.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/limit"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // Gaussians draws equally likely classes, each a normal cloud of variance 1. The
@@ -101,10 +102,7 @@ func mixture(n, features int, centres [][]point, spread float64) world {
 			}
 			out[k] = floats.LogSumExp(logs)
 		}
-		total := floats.LogSumExp(out)
-		for k := range out {
-			out[k] = math.Exp(out[k] - total)
-		}
+		simd.Softmax(out)
 	}
 	return world{schema: s, rows: cmp.Or(n, defaultRows), draw: draw, mean: posterior}
 }

@@ -114,11 +114,11 @@ func (c coding) decode(out, scores []float64) {
 		out[0] = c.Shift + c.Spread*scores[0]
 		return
 	}
-	top := floats.Max(scores)
+	floats.AddConst(math.Inf(-1), out) // the score of a class that had no rows
 	for place, class := range c.Seen {
-		out[class] = math.Exp(scores[place] - top)
+		out[class] = scores[place]
 	}
-	floats.Scale(1/floats.Sum(out), out)
+	simd.Softmax(out)
 }
 
 // sound reports whether a decoded coding fits its schema.

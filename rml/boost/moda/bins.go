@@ -1,11 +1,11 @@
 package moda
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/rml-notebooks/robustml/rml/internal/cart"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
 )
 
@@ -31,62 +31,34 @@ type cut struct {
 	missingLeft  bool
 }
 
-type cell struct {
-	value float64
-	row   int
-}
-
 func (s *State) binned() (*bins, bool) {
 	return s.bins.get(s, func() (*bins, error) {
 		width := len(s.Schema.Features)
 		b := &bins{codes: make([]uint32, len(s.x)*width)}
-		cells := make([]cell, len(s.x))
 		for j := range width {
 			if err := s.ctx.Err(); err != nil {
 				return nil, err
 			}
-			b.addColumn(s, j, cells[:0])
+			b.addColumn(s, j)
 		}
 		return b, nil
 	})
 }
 
-func (b *bins) addColumn(s *State, j int, known []cell) {
-	width := len(s.Schema.Features)
+func (b *bins) addColumn(s *State, j int) {
 	c := column{first: len(b.lo), categorical: s.Schema.Features[j].Categorical()}
-	var total float64
-	for i, x := range s.x {
-		if !math.IsNaN(x[j]) {
-			known, total = append(known, cell{x[j], i}), total+s.data.Weight(i)
-		}
+	most := s.options.Bins
+	if c.categorical {
+		most = Exact
 	}
-	slices.SortFunc(known, func(a, b cell) int { return cmp.Compare(a.value, b.value) })
-	distinct := 0
-	for n := range known {
-		if n == 0 || known[n].value != known[n-1].value {
-			distinct++
-		}
+	binned := cart.QuantileBins(s.data, j, most)
+	c.missing = c.first + len(binned.Low)
+	c.gaps = slices.Contains(binned.Codes, uint32(len(binned.Low)))
+	for i, code := range binned.Codes {
+		b.codes[i*len(s.Schema.Features)+j] = uint32(c.first) + code
 	}
-	// A bin closes once it has its share of the weight that is left, so a very
-	// common value does not use up the bins of the others.
-	each, left, filled := c.categorical || distinct <= s.options.Bins, s.options.Bins, 0.0
-	for n, e := range known {
-		if n == 0 {
-			b.lo, b.hi = append(b.lo, e.value), append(b.hi, e.value)
-		} else if e.value != known[n-1].value && (each || left > 1 && filled*float64(left) >= total) {
-			b.lo, b.hi = append(b.lo, e.value), append(b.hi, e.value)
-			total, left, filled = total-filled, left-1, 0
-		}
-		bin := len(b.lo) - 1
-		b.hi[bin], b.codes[e.row*width+j], filled = e.value, uint32(bin), filled+s.data.Weight(e.row)
-	}
-	c.missing, c.gaps = len(b.lo), len(known) < len(s.x)
-	b.lo, b.hi = append(b.lo, math.NaN()), append(b.hi, math.NaN())
-	for i := 0; c.gaps && i < len(s.x); i++ {
-		if math.IsNaN(s.x[i][j]) {
-			b.codes[i*width+j] = uint32(c.missing)
-		}
-	}
+	b.lo = append(append(b.lo, binned.Low...), math.NaN())
+	b.hi = append(append(b.hi, binned.High...), math.NaN())
 	b.columns = append(b.columns, c)
 
 	// The order of the cuts is that of lefts.

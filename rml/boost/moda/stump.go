@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/cart"
 )
 
 // A Criterion says which stump is best. Below, S sums the residuals y − σ(H) on one
@@ -179,9 +180,7 @@ func (b *bins) stump(index int, t *tally) *stump {
 	if t.histogram[bin] == 0 || next == c.missing {
 		return h
 	}
-	if h.Threshold = b.hi[bin] + (b.lo[next]-b.hi[bin])/2; h.Threshold == b.lo[next] {
-		h.Threshold = b.hi[bin]
-	}
+	h.Threshold = cart.Threshold(b.hi[bin], b.lo[next], 0.5)
 	if h.MissingLeft = k.missingLeft; t.histogram[c.missing] == 0 { // with nothing to learn from, follow the majority
 		h.MissingLeft = 2*t.mass.left[index] > t.mass.all+tie
 	}

@@ -65,8 +65,7 @@ func (ellipsoids) Fit(_ context.Context, d *rml.Dataset) (rml.Model, error) {
 			// Halved, because such a model is always too sure of itself.
 			out[k] = (e.logHeight - float64(width+freedom)/2*math.Log1p(distance/freedom)) / 2
 		}
-		floats.AddConst(-floats.LogSumExp(out), out)
-		simd.Exp(out, 1, out)
+		simd.Softmax(out)
 	}), nil
 }
 
