@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/audit/internal/opinion"
+	"github.com/rml-notebooks/robustml/rml/audit/internal/basemodel"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
@@ -27,7 +27,7 @@ type Options struct {
 	// labels of its own are not read.
 	Unlabelled *rml.Dataset
 	// Predictions are those of your own model, which then takes the place of the built-in
-	// families. They must be out of sample, as from cross-validation. There is one for
+	// base models. They must be out of sample, as from cross-validation. There is one for
 	// each labelled row, and then one for each row of Unlabelled.
 	Predictions *rml.Predictions
 	// SplitDuplicates takes rows with equal features as unrelated, so that they may judge
@@ -60,7 +60,7 @@ func Run(ctx context.Context, d *rml.Dataset, o Options) (*Report, error) {
 		}
 	}
 	var err error
-	if r.table, err = opinion.NewTable(r.all); err != nil {
+	if r.table, err = basemodel.NewTable(r.all); err != nil {
 		return nil, err
 	}
 	if d.Schema().Task() == rml.Classification {
@@ -69,7 +69,7 @@ func Run(ctx context.Context, d *rml.Dataset, o Options) (*Report, error) {
 		err = r.judgeNumbers(ctx, o)
 	}
 	if err == nil {
-		err = r.rate(ctx, o.Seed)
+		err = r.measureDifficulty(ctx, o.Seed)
 	}
 	if err != nil {
 		return nil, err
@@ -138,25 +138,28 @@ func (r *Report) join(unlabelled *rml.Dataset) (err error) {
 	return err
 }
 
-// ask returns the opinions on every row: the user's own, or those of the families on t.
-func (r *Report) ask(ctx context.Context, t *opinion.Table, o Options) ([]*mat.Dense, error) {
+// outOfFold returns predictions for every row: the user's own, or those of the base models on t.
+func (r *Report) outOfFold(ctx context.Context, t *basemodel.Table, o Options) ([]*mat.Dense, error) {
 	if o.Predictions != nil {
 		r.Families = []Family{{Name: "your predictions"}}
 		return []*mat.Dense{o.Predictions.Values}, nil
 	}
-	families := opinion.Families(t)
-	for _, f := range families {
+	models := basemodel.For(t)
+	for _, f := range models {
 		r.Families = append(r.Families, Family{Name: f.Name})
 	}
-	if r.all.Len() > opinion.Large {
-		r.notef("The table has over %d rows, so the families are cheaper ones: smaller forests, and kernels on nearby rows only.", opinion.Large)
+	if r.all.Len() > basemodel.Large {
+		r.notef("The table has over %d rows, so the base models are cheaper ones: smaller forests, and kernels on nearby rows only.", basemodel.Large)
 	}
-	return opinion.Ask(ctx, t, families, o.Seed)
+	return basemodel.OutOfFold(ctx, t, models, o.Seed)
 }
 
+// leastSuspicion is the least at which a row may be flagged, so that a clean table need have
+// no flags.
+const leastSuspicion = 0.3
+
 // flag marks as wrong the most suspect rows, as many as make the expected F1 of the
-// flags greatest. A row whose suspicion is under 0.3 is never flagged, so a clean table
-// need have none.
+// flags greatest.
 func (r *Report) flag() {
 	var suspicions []float64
 	expected := 0.0
@@ -177,7 +180,7 @@ func (r *Report) flag() {
 		}
 	}
 	for i := range r.data.Len() {
-		if row := &r.Rows[i]; row.Verdict != Rare && row.Suspicion >= max(threshold, 0.3) {
+		if row := &r.Rows[i]; row.Verdict != Rare && row.Suspicion >= max(threshold, leastSuspicion) {
 			row.Verdict = Wrong
 		}
 	}

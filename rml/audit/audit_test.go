@@ -56,7 +56,7 @@ func TestCleanTablesHaveFewFlags(t *testing.T) {
 // On a generator, the chance that a label is wrong follows from Bayes' rule.
 func TestSuspicionIsNearTheTrueChance(t *testing.T) {
 	const rate = 0.15
-	for _, n := range []int{800, 3000} { // both sets of families
+	for _, n := range []int{800, 3000} { // both sets of base models
 		g := synth.Gaussians{Classes: 3, Features: 5, Radius: 2, Rows: n}
 		clean := must(g.Sample(1))
 		noisy, flipped := corrupt(clean, synth.Symmetric{Rate: rate}, 1)
@@ -187,7 +187,7 @@ func TestUnlabelledRowsGetSuggestions(t *testing.T) {
 	}
 }
 
-func TestOwnPredictionsTakeThePlaceOfTheFamilies(t *testing.T) {
+func TestOwnPredictionsTakeThePlaceOfTheBaseModels(t *testing.T) {
 	g := synth.Gaussians{Classes: 3, Radius: 3, Rows: 400}
 	clean := must(g.Sample(1))
 	noisy, flipped := corrupt(clean, synth.Symmetric{Rate: 0.1}, 1)

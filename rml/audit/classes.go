@@ -19,7 +19,7 @@ const (
 )
 
 func (r *Report) judgeClasses(ctx context.Context, o Options) error {
-	opinions, err := r.ask(ctx, r.table, o)
+	outOfFold, err := r.outOfFold(ctx, r.table, o)
 	if err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func (r *Report) judgeClasses(ctx context.Context, o Options) error {
 	for i := range labels {
 		labels[i] = int(r.data.Label(i))
 	}
-	flips, err := noise.FitFlips(ctx, opinions, labels, noise.Often)
+	flips, err := noise.FitFlips(ctx, outOfFold, labels, noise.ClassErrors)
 	if err != nil {
 		return err
 	}

@@ -4,18 +4,18 @@ import (
 	"context"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/audit/internal/opinion"
+	"github.com/rml-notebooks/robustml/rml/audit/internal/basemodel"
 	"github.com/rml-notebooks/robustml/rml/biasvar"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
 	"github.com/rml-notebooks/robustml/rml/tree"
 )
 
-// rate gives each labelled row its bias, variance and difficulty, from a sweep of tree
+// measureDifficulty gives each labelled row its bias, variance and difficulty, from a sweep of tree
 // depths. A sweep's memory grows with rows times classes, so a long table goes in parts.
-func (r *Report) rate(ctx context.Context, seed uint64) error {
+func (r *Report) measureDifficulty(ctx context.Context, seed uint64) error {
 	replicates := 100
-	if r.all.Len() > opinion.Large {
+	if r.all.Len() > basemodel.Large {
 		replicates = 20
 	}
 	parts := r.parts(max(1000, min(20_000, 100_000/r.data.Schema().Outputs())), seed)
@@ -26,7 +26,7 @@ func (r *Report) rate(ctx context.Context, seed uint64) error {
 		part := rml.WithProgress(ctx, func(p rml.Progress) {
 			rml.ReportProgress(ctx, rml.Progress{Task: "bias and variance", Done: i*p.Total + p.Done, Total: len(parts) * p.Total})
 		})
-		if err := r.ratePart(part, rows, biasvar.Options{Replicates: replicates, Seed: seed}); err != nil {
+		if err := r.measurePart(part, rows, biasvar.Options{Replicates: replicates, Seed: seed}); err != nil {
 			return err
 		}
 	}
@@ -47,7 +47,7 @@ func (r *Report) parts(size int, seed uint64) [][]int {
 	return parts
 }
 
-func (r *Report) ratePart(ctx context.Context, rows []int, o biasvar.Options) error {
+func (r *Report) measurePart(ctx context.Context, rows []int, o biasvar.Options) error {
 	d, err := r.data.Subset(rows)
 	if err != nil {
 		return err

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/audit/internal/opinion"
+	"github.com/rml-notebooks/robustml/rml/audit/internal/basemodel"
 	"github.com/rml-notebooks/robustml/rml/biasvar"
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
 )
@@ -63,7 +63,7 @@ func (r *Report) UnmarshalBinary(data []byte) error {
 	if decoded.index(s.Source) != nil {
 		return format.Damaged()
 	}
-	if decoded.table, err = opinion.NewTable(all); err != nil {
+	if decoded.table, err = basemodel.NewTable(all); err != nil {
 		return err
 	}
 	*r = decoded

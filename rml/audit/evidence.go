@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rml-notebooks/robustml/rml/audit/internal/odd"
+	"github.com/rml-notebooks/robustml/rml/audit/internal/anomaly"
 )
 
 // An Oddity is an implausible number: one far beyond the rest of its column, or an
@@ -19,7 +19,7 @@ type Oddity struct {
 
 func (r *Report) findOddities() {
 	features := r.all.Schema().Features
-	for _, c := range odd.Find(r.all) {
+	for _, c := range anomaly.Find(r.all) {
 		r.Oddities = append(r.Oddities, Oddity{r.Rows[c.Row].ID, features[c.Feature].Name, r.all.Row(c.Row)[c.Feature], c.Usual})
 	}
 	slices.SortStableFunc(r.Oddities, func(a, b Oddity) int { return a.ID - b.ID })

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/audit/internal/opinion"
+	"github.com/rml-notebooks/robustml/rml/audit/internal/basemodel"
 	"github.com/rml-notebooks/robustml/rml/biasvar"
 )
 
@@ -71,10 +71,10 @@ type Confusion struct {
 	Rows            float64 // the expected number
 }
 
-// A Family is a kind of model that was consulted.
+// A Family is one of the base models that were stacked.
 type Family struct {
 	Name  string
-	Share float64 // of the weight in the blend
+	Share float64 // of the weight in the stack
 }
 
 // A Report is a finished audit.
@@ -95,7 +95,7 @@ type Report struct {
 	data    *rml.Dataset // the labelled rows, with duplicates grouped; only while it runs
 	classes []string
 	all     *rml.Dataset // every row, in the order of Rows
-	table   *opinion.Table
+	table   *basemodel.Table
 	places  []int // by ID, the place in Rows, or -1
 }
 

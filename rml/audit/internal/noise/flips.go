@@ -1,4 +1,4 @@
-// Package noise finds the wrong labels that best explain what the models said.
+// Package noise fits a model of label noise to the base models' out-of-fold predictions.
 package noise
 
 import (
@@ -11,58 +11,58 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
-// Flips explains class labels in two steps. A row's true class z is drawn from a blend
-// q(z) of the opinions, and is then recorded as y with a chance T(z→y) that does not
-// depend on the features. So the chance of z, once y is known, is in proportion to
-// q(z)·T(z→y). Where classes overlap, q is split and a surprising label needs no flip
-// to explain it. That is how an ambiguous row is told from a wrong one.
+// Flips explains class labels in two steps. A row's true class z is drawn from q(z), which
+// stacks the base models. It is then recorded as y with a probability T(z→y), from a
+// transition matrix that does not depend on the features. So the posterior of z is in
+// proportion to q(z)·T(z→y). Where classes overlap, q is split and a surprising label needs
+// no flip to explain it. That is how an ambiguous row is told from a wrong one.
 type Flips struct {
 	Prior     *mat.Dense // q, for every row
 	Posterior *mat.Dense // the chance of each true class, for every labelled row
-	Shares    []float64  // each opinion's share in the blend
-	// Gain is how much likelier the opinions make the labels than the sizes of the classes
+	Shares    []float64  // each base model's share in the stacker
+	// Gain is how much likelier the base models make the labels than the sizes of the classes
 	// alone do, as a logarithm.
 	Gain float64
 }
 
-// A Belief is what is expected of the rate of errors before any label is seen. Where
+// A BetaPrior is the prior on the rate of errors, as pseudo-counts. Where
 // classes overlap the labels say little about that rate, and it would drift to zero.
-type Belief struct {
-	errors, rows float64 // imaginary ones
+type BetaPrior struct {
+	errors, rows float64 // the prior is Beta(errors, rows − errors)
 	start        float64 // where the search for the rate starts
 }
 
-// The beliefs.
+// The priors.
 var (
-	Often  = Belief{3, 15, 0.2}    // of classes: whoever audits them expects some to be wrong
-	Seldom = Belief{0.1, 50, 0.02} // of numbers
+	ClassErrors  = BetaPrior{3, 15, 0.2} // whoever audits classes expects some to be wrong
+	NumberErrors = BetaPrior{0.1, 50, 0.02}
 )
 
-func (b Belief) rate(errors, rows float64) float64 { return (errors + b.errors) / (rows + b.rows) }
+func (b BetaPrior) rate(errors, rows float64) float64 { return (errors + b.errors) / (rows + b.rows) }
 
-// rounds is the number of rounds of expectation and maximisation.
+// rounds is the number of rounds of expectation-maximisation (EM).
 const rounds = 30
 
-// FitFlips fits the blend and the chances of flips together. The labels are those of the
-// opinions' first rows.
+// FitFlips fits the stacker and the transition matrix together, by EM. The labels are those
+// of the first rows of the predictions.
 //
 // Neighbouring grades of a scale overlap, and that can pass for flips between just those
-// classes. The labels cannot tell the two apart. So there is a second fit, in which all
-// flips are equally likely, and the answer is a mean of both.
-func FitFlips(ctx context.Context, opinions []*mat.Dense, labels []int, belief Belief) (*Flips, error) {
-	f, err := fitFlips(ctx, opinions, labels, belief, false)
+// classes. The labels cannot tell the two apart. So there is a second fit, with
+// symmetric noise, and the answer is a mean of both.
+func FitFlips(ctx context.Context, outOfFold []*mat.Dense, labels []int, ratePrior BetaPrior) (*Flips, error) {
+	f, err := fitFlips(ctx, outOfFold, labels, ratePrior, false)
 	if err != nil {
 		return nil, err
 	}
-	even, err := fitFlips(ctx, opinions, labels, belief, true)
+	symmetric, err := fitFlips(ctx, outOfFold, labels, ratePrior, true)
 	if err != nil {
 		return nil, err
 	}
-	w := evenWeight(f.overlap(), even.wrongShare(labels)/max(f.wrongShare(labels), 1e-100))
+	w := symmetricWeight(f.overlap(), symmetric.wrongShare(labels)/max(f.wrongShare(labels), 1e-100))
 	for _, pair := range [][2][]float64{
-		{f.Prior.RawMatrix().Data, even.Prior.RawMatrix().Data},
-		{f.Posterior.RawMatrix().Data, even.Posterior.RawMatrix().Data},
-		{f.Shares, even.Shares},
+		{f.Prior.RawMatrix().Data, symmetric.Prior.RawMatrix().Data},
+		{f.Posterior.RawMatrix().Data, symmetric.Posterior.RawMatrix().Data},
+		{f.Shares, symmetric.Shares},
 	} {
 		floats.Scale(1-w, pair[0])
 		floats.AddScaled(pair[0], w, pair[1])
@@ -70,10 +70,10 @@ func FitFlips(ctx context.Context, opinions []*mat.Dense, labels []int, belief B
 	return f, nil
 }
 
-// evenWeight is the weight of the fit with even flips. It is small where classes are well
+// symmetricWeight is the weight of the fit with symmetric noise. It is small where classes are well
 // apart, or where that fit finds a small part of the other's errors, as when they truly go
 // one way. But where classes are hardly told apart at all, no direction can be believed.
-func evenWeight(overlap, found float64) float64 {
+func symmetricWeight(overlap, found float64) float64 {
 	const some, much, most = 0.15, 0.25, 0.4 // overlap
 	return min(1, max(2*found*(overlap/some)*(overlap/some), (overlap-much)/(most-much)))
 }
@@ -94,37 +94,39 @@ func (f *Flips) wrongShare(labels []int) (share float64) {
 	return share
 }
 
-func fitFlips(ctx context.Context, opinions []*mat.Dense, labels []int, belief Belief, even bool) (*Flips, error) {
-	n, classes := opinions[0].Dims()
+func fitFlips(ctx context.Context, outOfFold []*mat.Dense, labels []int, ratePrior BetaPrior, symmetric bool) (*Flips, error) {
+	n, classes := outOfFold[0].Dims()
 
-	// The blend has few parameters, so a sample of a long table fits it as well.
+	// The stacker has few parameters, so a sample of a long table fits it as well.
 	sample := ints.Spread(ints.UpTo(len(labels)), max(1000, 30_000/classes))
-	b, c := newBlend(opinions, sample), newChannel(ints.Pick(labels, sample), classes, belief, even)
+	st := newStacker(outOfFold, sample)
+	t := newTransitions(ints.Pick(labels, sample), classes, ratePrior, symmetric)
 	for range rounds {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		b.improve(c.posterior(b.chances), c.logLikelihood)
-		c.learn(c.posterior(b.chances))
+		st.improve(t.posterior(st.probabilities), t.logLikelihood)
+		t.maximise(t.posterior(st.probabilities))
 	}
 
-	f := &Flips{Prior: mat.NewDense(n, classes, nil), Shares: b.shares()}
-	b.predict(f.Prior)
+	f := &Flips{Prior: mat.NewDense(n, classes, nil), Shares: st.shares()}
+	st.predict(f.Prior)
 	if len(sample) < len(labels) {
-		c = newChannel(labels, classes, belief, even)
+		t = newTransitions(labels, classes, ratePrior, symmetric)
 		for range rounds / 2 {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			c.learn(c.posterior(f.Prior))
+			t.maximise(t.posterior(f.Prior))
 		}
 	}
-	f.Posterior, f.Gain = c.posterior(f.Prior), c.logLikelihood(f.Prior)-blindLogLikelihood(labels, classes)
+	f.Posterior = t.posterior(f.Prior)
+	f.Gain = t.logLikelihood(f.Prior) - nullLogLikelihood(labels, classes)
 	return f, nil
 }
 
-// blindLogLikelihood is that of drawing each label by the sizes of the classes.
-func blindLogLikelihood(labels []int, classes int) float64 {
+// nullLogLikelihood is that of drawing each label by the sizes of the classes.
+func nullLogLikelihood(labels []int, classes int) float64 {
 	shares := make([]float64, classes)
 	for _, y := range labels {
 		shares[y] += 1 / float64(len(labels))

@@ -46,30 +46,30 @@ func fitOutliers(residuals, widths []float64, freedom float64) Outliers {
 	}
 	slices.Sort(sizes)
 	o := Outliers{Wrong: make([]float64, len(residuals)), Scale: max(leastScale, 1.4*sizes[len(sizes)/2])}
-	rate, n := Seldom.start, float64(len(residuals))
+	rate, n := NumberErrors.start, float64(len(residuals))
 	// A typical error is at least the spread of the labels, and well clear of the noise.
 	least := math.Log(max(1, 4*o.Scale))
 	centre, spread := least, 1.0 // of the logarithms of the errors
 	right, wrong := newStudent(freedom), newStudent(3)
 	for range rounds {
-		const prior = 3 // imaginary errors, like those that the search starts from
+		const prior = 3 // a pseudo-count of errors, like those that the search starts from
 		squares, weights, logs, logSquares := 0.0, float64(prior), prior*least, float64(prior)
 		o.LogLikelihood = 0
 		for i, r := range residuals {
 			size, scale := max(math.Abs(r), leastScale), max(leastScale, o.Scale*widths[i])
 			log := math.Log(size)
-			ifRight, pullRight := right.at(r / scale)
-			ifWrong, pullWrong := wrong.at((log - centre) / spread)
+			ifRight, weightRight := right.at(r / scale)
+			ifWrong, weightWrong := wrong.at((log - centre) / spread)
 			// Below the noise an error is no error, and that density would rise without bound.
 			ifRight, ifWrong = (1-rate)*ifRight/scale, rate*ifWrong/(2*spread*max(size, 4*scale))
 			w := ifWrong / (ifWrong + ifRight)
 			o.Wrong[i] = w
 			o.LogLikelihood += math.Log(ifWrong + ifRight)
-			squares += (1 - w) * pullRight * r * r / (widths[i] * widths[i])
-			weights, logs, logSquares = weights+w*pullWrong, logs+w*pullWrong*log, logSquares+w*pullWrong*(log-centre)*(log-centre)
+			squares += (1 - w) * weightRight * r * r / (widths[i] * widths[i])
+			weights, logs, logSquares = weights+w*weightWrong, logs+w*weightWrong*log, logSquares+w*weightWrong*(log-centre)*(log-centre)
 		}
 		count := floats.Sum(o.Wrong)
-		rate, o.Scale = min(0.4, Seldom.rate(count, n)), max(leastScale, math.Sqrt(squares/(n-count+1e-9)))
+		rate, o.Scale = min(0.4, NumberErrors.rate(count, n)), max(leastScale, math.Sqrt(squares/(n-count+1e-9)))
 		centre, spread = max(least, logs/weights), math.Sqrt(logSquares/(count+prior))
 	}
 	return o
@@ -83,39 +83,39 @@ func newStudent(freedom float64) student {
 }
 
 // at returns the density at z, and the weight that EM gives to a value there.
-func (s student) at(z float64) (density, pull float64) {
+func (s student) at(z float64) (density, weight float64) {
 	return s.peak * math.Exp(-(s.freedom+1)/2*math.Log1p(z*z/s.freedom)), (s.freedom + 1) / (s.freedom + z*z)
 }
 
-// Combine returns the weighted sum of the opinions, with an intercept, that best
-// predicts the labels of some of their rows, and each opinion's share of the weight. It
+// Stack returns the weighted sum of the base models' predictions, with an intercept, that best
+// predicts the labels of some of their rows, and each model's share of the weight. It
 // is a ridge regression that shrinks towards the plain mean, and that counts each row
 // by its trust.
-func Combine(opinions []*mat.Dense, labelled []int, labels, trust []float64) (predictions, shares []float64) {
-	rows, _ := opinions[0].Dims()
-	n := len(opinions)
+func Stack(outOfFold []*mat.Dense, labelled []int, labels, trust []float64) (predictions, shares []float64) {
+	rows, _ := outOfFold[0].Dims()
+	n := len(outOfFold)
 	x := mat.NewDense(rows, n+1, nil)
 	for i := range rows {
-		for f, opinion := range opinions {
-			x.Set(i, f, opinion.At(i, 0))
+		for f, model := range outOfFold {
+			x.Set(i, f, model.At(i, 0))
 		}
 		x.Set(i, n, 1)
 	}
 	weights := mat.NewVecDense(n+1, append(slices.Repeat([]float64{1 / float64(n)}, n), 0))
-	residuals, slope, curvature := make([]float64, len(labels)), mat.NewVecDense(n+1, nil), mat.NewSymDense(n+1, nil)
+	residuals, gradient, hessian := make([]float64, len(labels)), mat.NewVecDense(n+1, nil), mat.NewSymDense(n+1, nil)
 	for i, y := range labels {
 		row := x.RowView(labelled[i])
 		residuals[i] = y - mat.Dot(row, weights)
-		slope.AddScaledVec(slope, trust[i]*residuals[i], row)
-		curvature.SymRankOne(curvature, trust[i], row)
+		gradient.AddScaledVec(gradient, trust[i]*residuals[i], row)
+		hessian.SymRankOne(hessian, trust[i], row)
 	}
 	// The prior gives each weight a standard deviation of about a fifth.
 	shrinkage := 25*stat.MomentAbout(2, residuals, 0, trust) + 1e-6
 	for f := range n + 1 {
-		curvature.SetSym(f, f, curvature.At(f, f)+shrinkage)
+		hessian.SetSym(f, f, hessian.At(f, f)+shrinkage)
 	}
 	var step mat.VecDense
-	if step.SolveVec(curvature, slope) == nil {
+	if step.SolveVec(hessian, gradient) == nil {
 		weights.AddVec(weights, &step)
 	}
 	predictions, shares = make([]float64, rows), make([]float64, n)

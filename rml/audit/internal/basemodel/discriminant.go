@@ -1,4 +1,4 @@
-package opinion
+package basemodel
 
 import (
 	"context"
@@ -11,31 +11,33 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
-// ellipsoids is regularised discriminant analysis (Friedman, 1989) with heavy tails:
-// each class is a Student's t cloud. It sees what is peculiar to a class in how the
+// discriminant is regularised discriminant analysis (Friedman, 1989) with heavy tails:
+// each class follows a multivariate t. It sees what is peculiar to a class in how the
 // features vary together, which distances and splits miss. It ignores weights.
-type ellipsoids struct{}
+type discriminant struct{}
 
 const (
 	freedom    = 5    // of the t distribution
 	sphericity = 0.01 // the share of a sphere in the pooled covariance
 )
 
-type ellipsoid struct {
-	rows      float64
-	centre    []float64
-	shape     simd.Matrix // the scatter, and in the end the inverse covariance
-	logHeight float64
+type classDensity struct {
+	rows    float64
+	centre  []float64
+	shape   simd.Matrix // the scatter matrix, and in the end the precision matrix
+	logPeak float64
 }
 
-func (ellipsoids) Fit(_ context.Context, d *rml.Dataset) (rml.Model, error) {
+func (discriminant) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 	s := d.Schema()
 	width := len(s.Features)
 	members := make([][]int, len(s.Classes))
 	for i := range d.Len() {
 		members[int(d.Label(i))] = append(members[int(d.Label(i))], i)
 	}
-	x, pooled, classes := view(d.Matrix()), simd.New(width, width), make([]ellipsoid, len(members))
+	x := view(d.Matrix())
+	pooled := simd.New(width, width)
+	classes := make([]classDensity, len(members))
 	for k, rows := range members {
 		classes[k] = scatter(gather(x, rows, nil))
 		for j := range width {
@@ -62,23 +64,23 @@ func (ellipsoids) Fit(_ context.Context, d *rml.Dataset) (rml.Model, error) {
 			for j, v := range offset {
 				distance += v * simd.Dot(e.shape.Row(j), offset)
 			}
-			// Halved, because such a model is always too sure of itself.
-			out[k] = (e.logHeight - float64(width+freedom)/2*math.Log1p(distance/freedom)) / 2
+			// The log density is halved, because such a model is always overconfident.
+			out[k] = (e.logPeak - float64(width+freedom)/2*math.Log1p(distance/freedom)) / 2
 		}
 		simd.Softmax(out)
-	}), nil
+	}), ctx.Err()
 }
 
 // scatter returns the centre and the scatter of the rows of x, which it centres.
-func scatter(x simd.Matrix) ellipsoid {
+func scatter(x simd.Matrix) classDensity {
 	n, width := x.Dims()
-	e := ellipsoid{rows: float64(n), centre: centre(x), shape: simd.New(width, width)}
+	e := classDensity{rows: float64(n), centre: centre(x), shape: simd.New(width, width)}
 	simd.MulAdd(e.shape, x.T(), x)
 	return e
 }
 
 // finish adds some imaginary rows with the pooled covariance, and inverts the result.
-func (e *ellipsoid) finish(pooled simd.Matrix, rows float64) error {
+func (e *classDensity) finish(pooled simd.Matrix, rows float64) error {
 	for j := range e.centre {
 		simd.Axpy(rows, pooled.Row(j), e.shape.Row(j))
 		floats.Scale(1/(e.rows+rows), e.shape.Row(j))
@@ -87,9 +89,9 @@ func (e *ellipsoid) finish(pooled simd.Matrix, rows float64) error {
 	if !ok {
 		return errors.New("a covariance is not positive definite")
 	}
-	e.logHeight = math.Log(e.rows + 1e-6)
+	e.logPeak = math.Log(e.rows + 1e-6)
 	for j := range e.centre {
-		e.logHeight -= math.Log(e.shape.At(j, j)) // the factor's diagonal gives half the log determinant
+		e.logPeak -= math.Log(e.shape.At(j, j)) // the factor's diagonal gives half the log determinant
 	}
 	e.shape = factor.Inverse()
 	return nil

@@ -1,4 +1,4 @@
-package opinion
+package basemodel
 
 import (
 	"context"
@@ -16,16 +16,17 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
-// A kernel is a family of kernel ridge regressions, on the label or on one-hot classes.
+// A kernel is kernel ridge regression, on the label or on one-hot classes.
 // Leaving a row out has a closed form, so one fit stands for a fit without each row.
 // That fit takes cubic time, so a long table is cut into cells of nearby rows.
 type kernel struct {
-	// The kernel is 1 + exp(−decay·s), where s is the squared distance as a multiple of
-	// its mean in the cell, or if rough the root of that. The 1 is an intercept.
-	decay   float64
-	rough   bool
-	penalty float64
-	cell    int // the most rows in a cell
+	// The kernel is 1 + exp(−gamma·s), where s is the squared distance as a multiple of
+	// its mean in the cell, which makes it Gaussian. For the Laplacian kernel, s is the root
+	// of that. The 1 is an intercept.
+	gamma     float64
+	laplacian bool
+	penalty   float64
+	cell      int // the most rows in a cell
 	// With folds, coordinates are scaled by their relevance. That is learned from
 	// labels, so each fold uses what the others teach.
 	folds int
@@ -58,7 +59,7 @@ func (k kernel) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense,
 		cells := t.cells(scales, k.cell, random.New(seed, "cells", f))
 		return each(ctx, len(cells), func(ctx context.Context, i int) error {
 			c := cells[i]
-			fit, err := k.fit(gather(t.tamed, c.labelled, scales), t.targets(c.labelled))
+			fit, err := k.fit(gather(t.clipped, c.labelled, scales), t.targets(c.labelled))
 			if err != nil {
 				return err
 			}
@@ -75,7 +76,7 @@ func (k kernel) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense,
 			}
 			keep(c.labelled, heldOut)
 			for rows := range slices.Chunk(c.others, k.cell) {
-				keep(rows, fit.at(gather(t.tamed, rows, scales)))
+				keep(rows, fit.at(gather(t.clipped, rows, scales)))
 			}
 			rml.ReportProgress(ctx, rml.Progress{Done: int(done.Add(int64(len(c.labelled)))), Total: len(folds) * t.data.Len()})
 			return nil
@@ -102,7 +103,7 @@ func (k kernel) fit(x, y simd.Matrix) (*ridge, error) {
 	}
 	r.spread = max(r.spread, 1e-100)
 	for i := range n {
-		r.liken(a.Row(i)[i:]) // the factorisation reads only the upper triangle
+		r.applyKernel(a.Row(i)[i:]) // the factorisation reads only the upper triangle
 		a.Row(i)[i] += k.penalty
 	}
 	var ok bool
@@ -113,16 +114,16 @@ func (k kernel) fit(x, y simd.Matrix) (*ridge, error) {
 	return r, nil
 }
 
-// liken turns squared distances into values of the kernel.
-func (r *ridge) liken(s []float64) {
+// applyKernel turns squared distances into values of the kernel.
+func (r *ridge) applyKernel(s []float64) {
 	scale := r.spread
-	if r.rough {
+	if r.laplacian {
 		for j, v := range s {
 			s[j] = math.Sqrt(v)
 		}
 		scale = math.Sqrt(scale)
 	}
-	simd.Exp(s, -r.decay/scale, s)
+	simd.Exp(s, -r.gamma/scale, s)
 	floats.AddConst(1, s)
 }
 
@@ -133,7 +134,7 @@ func (r *ridge) gram(x simd.Matrix) simd.Matrix {
 	k := simd.New(rows, n)
 	simd.SquaredDistances(k, x, r.x)
 	for i := range rows {
-		r.liken(k.Row(i))
+		r.applyKernel(k.Row(i))
 	}
 	return k
 }
@@ -194,8 +195,8 @@ func byGroup(rows, groups []int) [][]int {
 // fit to some rows. It is the diagonal of the average gradient outer product of
 // Radhakrishnan et al. (2024), scaled to a largest value of 1.
 func relevance(t *Table, rows []int) ([]float64, error) {
-	x := gather(t.tamed, rows, nil)
-	fit, err := kernel{decay: 1, penalty: 1}.fit(x, t.targets(rows))
+	x := gather(t.clipped, rows, nil)
+	fit, err := kernel{gamma: 1, penalty: 1}.fit(x, t.targets(rows))
 	if err != nil {
 		return nil, err
 	}
@@ -207,13 +208,13 @@ func relevance(t *Table, rows []int) ([]float64, error) {
 	_, outputs := fit.alpha.Dims()
 	fitted, scales := simd.New(len(rows), outputs), make([]float64, t.width())
 	simd.MulAdd(fitted, gram, fit.alpha)
-	pulls, slopes := simd.New(len(rows), t.width()), simd.New(len(rows), t.width())
+	weighted, slopes := simd.New(len(rows), t.width()), simd.New(len(rows), t.width())
 	for _, k := range ints.Spread(ints.UpTo(outputs), 32) {
 		for i := range rows {
-			floats.ScaleTo(pulls.Row(i), fit.alpha.At(i, k), x.Row(i))
+			floats.ScaleTo(weighted.Row(i), fit.alpha.At(i, k), x.Row(i))
 			floats.ScaleTo(slopes.Row(i), -fitted.At(i, k), x.Row(i))
 		}
-		simd.MulAdd(slopes, gram, pulls)
+		simd.MulAdd(slopes, gram, weighted)
 		for i := range rows {
 			for j, slope := range slopes.Row(i) {
 				scales[j] += slope * slope

@@ -1,6 +1,6 @@
-// Package odd finds implausible values among the features of a table. It never looks
+// Package anomaly finds implausible values among the features of a table. It never looks
 // at a label.
-package odd
+package anomaly
 
 import (
 	"cmp"
@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/audit/internal/opinion"
+	"github.com/rml-notebooks/robustml/rml/audit/internal/basemodel"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
@@ -135,7 +135,7 @@ func contradicted(d *rml.Dataset, columns []column) []Cell {
 func normalScores(d *rml.Dataset, columns []column) simd.Matrix {
 	scores := simd.New(d.Len(), len(columns))
 	for j, c := range columns {
-		for i, rank := range opinion.Ranks(d, c.feature) {
+		for i, rank := range basemodel.Ranks(d, c.feature) {
 			if !math.IsNaN(rank) {
 				scores.Row(i)[j] = distuv.UnitNormal.Quantile(rank)
 			}
@@ -169,9 +169,9 @@ func conditional(precision simd.Matrix, scores []float64, hidden []int) (residua
 	if n == 0 {
 		return nil, nil
 	}
-	covariance, pull := mat.NewDense(n, n, nil), mat.NewVecDense(n, nil)
+	covariance, products := mat.NewDense(n, n, nil), mat.NewVecDense(n, nil)
 	for a, j := range hidden {
-		pull.SetVec(a, simd.Dot(precision.Row(j), scores))
+		products.SetVec(a, simd.Dot(precision.Row(j), scores))
 		for b, k := range hidden {
 			covariance.Set(a, b, precision.At(j, k))
 		}
@@ -180,7 +180,7 @@ func conditional(precision simd.Matrix, scores []float64, hidden []int) (residua
 		return nil, nil
 	}
 	for a := range n {
-		residuals = append(residuals, mat.Dot(covariance.RowView(a), pull))
+		residuals = append(residuals, mat.Dot(covariance.RowView(a), products))
 		deviations = append(deviations, math.Sqrt(covariance.At(a, a)))
 	}
 	return residuals, deviations

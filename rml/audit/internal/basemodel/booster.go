@@ -1,4 +1,4 @@
-package opinion
+package basemodel
 
 import (
 	"context"
@@ -14,31 +14,31 @@ import (
 
 // A booster is gradient boosting, of log loss for classes and of squared error for a
 // number. It finds sharp thresholds on a few features, which a forest blurs. Its trees are
-// oblivious, with one question for a whole level, and so are very quick. It needs rows
+// oblivious, with one split for a whole level, and so are very quick. It needs rows
 // with no missing value, and ignores weights.
 type booster struct{ rounds, depth int }
 
 const (
-	bins        = 64   // the most for one feature
-	stepSize    = 0.25 // the share of each Newton step that is taken
-	leafPenalty = 10   // added to a leaf's rows, or to its curvature
+	bins         = 64   // the most for one feature
+	learningRate = 0.25 // the share of each Newton step that is taken
+	leafPenalty  = 10   // added to a leaf's rows, or to its curvature
 )
 
-// A question asks whether a feature is above a threshold.
-type question struct {
+// A split tests whether a feature is above a threshold.
+type split struct {
 	feature   int
 	threshold float64
 }
 
-// An obliviousTree numbers its leaves by the answers, read as binary digits.
+// An obliviousTree numbers its leaves by the outcomes of its splits, read as binary digits.
 type obliviousTree struct {
-	questions []question
-	leaves    simd.Matrix
+	splits []split
+	leaves simd.Matrix
 }
 
 func (t obliviousTree) leaf(x []float64) []float64 {
 	leaf := 0
-	for _, q := range t.questions {
+	for _, q := range t.splits {
 		if leaf *= 2; x[q.feature] > q.threshold {
 			leaf++
 		}
@@ -54,7 +54,7 @@ func (b booster) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 		}
 	}
 	g := newGrower(d, b.depth)
-	scores, curvatures := simd.New(d.Len(), s.Outputs()), simd.New(d.Len(), s.Outputs())
+	scores, hessians := simd.New(d.Len(), s.Outputs()), simd.New(d.Len(), s.Outputs())
 	trees := make([]obliviousTree, b.rounds)
 	for round := range trees {
 		if err := ctx.Err(); err != nil {
@@ -65,14 +65,16 @@ func (b booster) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 			copy(residual, scores.Row(i))
 			link(residual)
 			for k, p := range residual {
-				if residual[k], curvatures.Row(i)[k] = -p, 1; s.Task() == rml.Classification {
-					curvatures.Row(i)[k] = p * (1 - p)
+				residual[k] = -p
+				hessians.Row(i)[k] = 1
+				if s.Task() == rml.Classification {
+					hessians.Row(i)[k] = p * (1 - p)
 				}
 			}
 			k, target := batch.Target(s.Task(), d.Label(i))
 			residual[k] += target
 		}
-		trees[round] = g.grow(curvatures)
+		trees[round] = g.grow(hessians)
 		for i, leaf := range g.leaves {
 			floats.Add(scores.Row(i), trees[round].leaves.Row(leaf))
 		}
@@ -117,21 +119,22 @@ func newGrower(d *rml.Dataset, depth int) *grower {
 	return g
 }
 
-// grow asks at each level the question, on a random half of the features, that most lowers
+// grow takes at each level the split, on a random half of the features, that most lowers
 // the squared residuals. It then gives each leaf a Newton step.
-func (g *grower) grow(curvatures simd.Matrix) (t obliviousTree) {
+func (g *grower) grow(hessians simd.Matrix) (t obliviousTree) {
 	clear(g.leaves)
 	for level := range g.depth {
 		feature, bin, best := -1, 0, 0.0
 		for _, j := range g.rng.Perm(len(g.codes))[:(len(g.codes)+1)/2] {
-			if gains := g.gains(j, 1<<level); len(gains) > 0 && slices.Max(gains) > best {
+			gains := g.gains(j, 1<<level)
+			if len(gains) > 0 && slices.Max(gains) > best {
 				feature, bin, best = j, floats.MaxIdx(gains), slices.Max(gains)
 			}
 		}
 		if feature < 0 {
 			break
 		}
-		t.questions = append(t.questions, question{feature, g.thresholds[feature][bin]})
+		t.splits = append(t.splits, split{feature, g.thresholds[feature][bin]})
 		for i, code := range g.codes[feature] {
 			if g.leaves[i] *= 2; int(code) > bin {
 				g.leaves[i]++
@@ -139,15 +142,15 @@ func (g *grower) grow(curvatures simd.Matrix) (t obliviousTree) {
 		}
 	}
 	_, outputs := g.residuals.Dims()
-	t.leaves = simd.New(1<<len(t.questions), outputs)
+	t.leaves = simd.New(1<<len(t.splits), outputs)
 	sums := t.leaves.Clone()
 	for i, leaf := range g.leaves {
 		floats.Add(t.leaves.Row(leaf), g.residuals.Row(i))
-		floats.Add(sums.Row(leaf), curvatures.Row(i))
+		floats.Add(sums.Row(leaf), hessians.Row(i))
 	}
-	for leaf := range 1 << len(t.questions) {
+	for leaf := range 1 << len(t.splits) {
 		for k, curvature := range sums.Row(leaf) {
-			t.leaves.Row(leaf)[k] *= stepSize / (curvature + leafPenalty)
+			t.leaves.Row(leaf)[k] *= learningRate / (curvature + leafPenalty)
 		}
 	}
 	return t

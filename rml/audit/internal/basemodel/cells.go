@@ -1,4 +1,4 @@
-package opinion
+package basemodel
 
 import (
 	"cmp"
@@ -31,13 +31,13 @@ func (t *Table) cells(scales []float64, size int, rng *rand.Rand) []cell {
 		if pieces == 1 {
 			return []cell{c}
 		}
-		direction := widest(gather(t.tamed, ints.Spread(c.labelled, 100), scales), rng)
+		direction := principalDirection(gather(t.clipped, ints.Spread(c.labelled, 100), scales), rng)
 		if scales != nil {
 			floats.Mul(direction, scales)
 		}
 		for _, rows := range [][]int{c.labelled, c.others} {
 			for _, row := range rows {
-				place[row] = simd.Dot(direction, t.tamed.Row(row))
+				place[row] = simd.Dot(direction, t.clipped.Row(row))
 			}
 			slices.SortFunc(rows, func(a, b int) int { return cmp.Or(cmp.Compare(place[a], place[b]), a-b) })
 		}
@@ -48,9 +48,9 @@ func (t *Table) cells(scales []float64, size int, rng *rand.Rand) []cell {
 	return cut(whole, (len(whole.labelled)+size-1)/size)
 }
 
-// widest returns a direction of large variance in the rows of x, which it centres. It
+// principalDirection returns a direction of large variance in the rows of x, which it centres. It
 // stops the power method early, so that another start gives other cuts.
-func widest(x simd.Matrix, rng *rand.Rand) []float64 {
+func principalDirection(x simd.Matrix, rng *rand.Rand) []float64 {
 	n, width := x.Dims()
 	centre(x)
 	direction := make([]float64, width)

@@ -1,4 +1,4 @@
-package odd_test
+package anomaly_test
 
 import (
 	"math"
@@ -10,14 +10,14 @@ import (
 
 	"github.com/rml-notebooks/robustml/data"
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/audit/internal/odd"
+	"github.com/rml-notebooks/robustml/rml/audit/internal/anomaly"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
 )
 
 // No diamond has a side of 0 mm, or of over 30.
 func TestImpossibleDiamondsAreFound(t *testing.T) {
 	d := fixture.Must(rml.FromFrame(data.Diamonds(), "price"))
-	cells, impossible := odd.Find(d), 0
+	cells, impossible := anomaly.Find(d), 0
 	for _, side := range []string{"x", "y", "z"} {
 		j := d.Schema().Index(side)
 		for i, v := range d.Column(j) {
@@ -25,7 +25,7 @@ func TestImpossibleDiamondsAreFound(t *testing.T) {
 				continue
 			}
 			impossible++
-			at := slices.IndexFunc(cells, func(c odd.Cell) bool { return c.Row == i && c.Feature == j })
+			at := slices.IndexFunc(cells, func(c anomaly.Cell) bool { return c.Row == i && c.Feature == j })
 			if at < 0 || cells[at].Usual < 2 || cells[at].Usual > 10 {
 				t.Errorf("row %d: %s = %g was missed, or given no usual value", i, side, v)
 			}
@@ -44,7 +44,7 @@ func TestLongTailsAreNotOddButCodesAre(t *testing.T) {
 	for i := range 30 {
 		x.Set(i, 0, -999)
 	}
-	cells := odd.Find(fixture.Must(rml.New(rml.Schema{}, x, nil)))
+	cells := anomaly.Find(fixture.Must(rml.New(rml.Schema{}, x, nil)))
 	if len(cells) != 30 || cells[29].Row != 29 || cells[29].Feature != 0 {
 		t.Errorf("found %v, want the first column of the first 30 rows", cells)
 	}

@@ -1,4 +1,4 @@
-package opinion
+package basemodel
 
 import (
 	"math/rand/v2"

@@ -1,4 +1,4 @@
-package opinion
+package basemodel
 
 import (
 	"math"
@@ -19,9 +19,9 @@ func friedman(n int) *Table {
 
 func TestHeldOutEqualsRefitting(t *testing.T) {
 	table, rows := friedman(30), ints.UpTo(30)
-	fit := fixture.Must(kernel{decay: 1, rough: true, penalty: 0.3}.fit(table.tamed, table.targets(rows)))
+	fit := fixture.Must(kernel{gamma: 1, laplacian: true, penalty: 0.3}.fit(table.clipped, table.targets(rows)))
 	groups := [][]int{{3}, {0, 7, 29}}
-	got, gram := fixture.Must(fit.heldOut(groups)), fit.gram(table.tamed)
+	got, gram := fixture.Must(fit.heldOut(groups)), fit.gram(table.clipped)
 	for _, g := range groups {
 		rest := slices.DeleteFunc(slices.Clone(rows), func(i int) bool { return slices.Contains(g, i) })
 		a := mat.NewDense(len(rest), len(rest), nil)

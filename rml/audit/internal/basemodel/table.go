@@ -1,4 +1,4 @@
-package opinion
+package basemodel
 
 import (
 	"cmp"
@@ -19,15 +19,15 @@ import (
 // maxLevels is how many levels of a category get a coordinate of their own.
 const maxLevels = 32
 
-// A Table holds the rows in the forms that the families need. Rows of weight zero
+// A Table holds the rows in the forms that the base models need. Rows of weight zero
 // have no label: they are predicted, and never learned from. Coordinates are made
 // from the features of all rows, and from no label.
 type Table struct {
 	data *rml.Dataset
 	// In both forms, a category is one-hot and a missing number is 0, with a mark of its
-	// own. Plain numbers are standardised. A tamed one is the mean of that, cut off at
+	// own. A clipped number is the mean of the standardised one, cut off at
 	// ±3, and its standardised rank, so that a long tail cannot rule a distance.
-	plain, tamed simd.Matrix
+	standardised, clipped simd.Matrix
 }
 
 // NewTable prepares the rows of d, whose IDs must be their positions.
@@ -58,7 +58,7 @@ func NewTable(d *rml.Dataset) (*Table, error) {
 		}
 		for i := range d.Len() {
 			if v := d.Row(i)[at.feature]; v == float64(at.level) || at.level == missing && math.IsNaN(v) {
-				t.plain.Row(i)[c], t.tamed.Row(i)[c] = 1, 1
+				t.standardised.Row(i)[c], t.clipped.Row(i)[c] = 1, 1
 			}
 		}
 	}
@@ -86,7 +86,8 @@ func (t *Table) setNumber(coordinate, feature int) {
 	standardise(values)
 	standardise(ranks)
 	for i, v := range values {
-		t.plain.Row(i)[coordinate], t.tamed.Row(i)[coordinate] = v, (max(-3, min(v, 3))+ranks[i])/2
+		t.standardised.Row(i)[coordinate] = v
+		t.clipped.Row(i)[coordinate] = (max(-3, min(v, 3)) + ranks[i]) / 2
 	}
 }
 
@@ -118,7 +119,8 @@ func standardise(values []float64) {
 		}
 	}
 	for i, v := range values {
-		if values[i] = (v - mean) / math.Sqrt(squares/n); math.IsNaN(v) || squares == 0 {
+		values[i] = (v - mean) / math.Sqrt(squares/n)
+		if math.IsNaN(v) || squares == 0 {
 			values[i] = 0
 		}
 	}
@@ -143,14 +145,14 @@ func (t *Table) Relabel(classes []string, rows []int, labels []float64) (_ *Tabl
 	if err == nil {
 		data, err = data.WithWeights(w)
 	}
-	return &Table{data, t.plain, t.tamed}, err
+	return &Table{data, t.standardised, t.clipped}, err
 }
 
 // Point returns a row's coordinates, between which distances are Euclidean.
-func (t *Table) Point(row int) []float64 { return t.tamed.Row(row) }
+func (t *Table) Point(row int) []float64 { return t.clipped.Row(row) }
 
 func (t *Table) width() int {
-	_, width := t.tamed.Dims()
+	_, width := t.clipped.Dims()
 	return width
 }
 
