@@ -1,17 +1,15 @@
 package rml
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/integrate"
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
-
-	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 // MinProbability is the floor under a probability whose logarithm is taken.
@@ -115,22 +113,20 @@ func AUC(p *Predictions, d *Dataset) (float64, error) {
 	if len(p.Classes) != 2 {
 		return 0, fmt.Errorf("rml: AUC needs two classes, not %d; use rml.BalancedAccuracy or rml.LogLoss", len(p.Classes))
 	}
-	score := func(i int) float64 { return p.Values.At(i, 1) }
-	order := ints.UpTo(len(y))
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(score(a), score(b)) })
-	var area float64
-	var below, tied [2]float64 // the weight of each class under this score, and at it
-	for at, i := range order {
-		tied[int(y[i])] += d.Weight(i)
-		if at+1 == len(order) || score(order[at+1]) != score(i) {
-			area += tied[1] * (below[0] + tied[0]/2)
-			below, tied = [2]float64{below[0] + tied[0], below[1] + tied[1]}, [2]float64{}
-		}
+	scores := mat.Col(nil, 1, p.Values)
+	positive := make([]bool, len(y))
+	var totals [2]float64 // the weight of each class
+	for i, class := range y {
+		positive[i] = class == 1
+		totals[int(class)] += d.Weight(i)
 	}
-	if below[0] == 0 || below[1] == 0 {
+	if totals[0] == 0 || totals[1] == 0 {
 		return 0, errors.New("rml: AUC is undefined because the rows are all of one class; score rows of both")
 	}
-	return area / (below[0] * below[1]), nil
+	weights := d.Weights()
+	stat.SortWeightedLabeled(scores, positive, weights)
+	truePositives, falsePositives, _ := stat.ROC(nil, scores, positive, weights)
+	return integrate.Trapezoidal(falsePositives, truePositives), nil
 }
 
 // Likelihoods returns the probability that p gives to each row's own label:

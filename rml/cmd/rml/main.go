@@ -23,6 +23,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/alecthomas/kong"
 
 	"github.com/rml-notebooks/robustml/rml"
@@ -59,6 +60,8 @@ const (
 )
 
 func main() {
+	// Collect garbage sooner under the cap of a container or a Slurm job. An error means that no cap is known.
+	_, _ = memlimit.Set()
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signals = append(signals, syscall.SIGHUP)
@@ -85,7 +88,6 @@ func run(ctx context.Context, arguments []string, stdin io.Reader, stdout, stder
 		return misused
 	}
 	a.quiet, a.stdout = line.Quiet, guarded(stdout)
-	a.mindMemory(ctx)
 	command.BindTo(rml.WithProgress(ctx, a.progress), (*context.Context)(nil))
 	err = command.Run(a)
 	a.erase()

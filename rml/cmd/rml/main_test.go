@@ -216,17 +216,6 @@ func TestAFullDiskLosesNoResult(t *testing.T) {
 	}
 }
 
-func TestAdviceComesBeforeMemoryRunsOut(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel() // after one look
-	for limit, want := range map[uint64]bool{100 << 20: true, 100 << 30: false} {
-		var out bytes.Buffer
-		if newConsole(&out).warnNear(ctx, memoryCap{limit, "raise it"}); strings.Contains(out.String(), "raise it") != want {
-			t.Errorf("a cap of %d: %q", limit, &out)
-		}
-	}
-}
-
 func TestFlagsOverrideGuesses(t *testing.T) {
 	text := bytes.NewBufferString("day;a, b;size;grade\n")
 	for i := range 40 {
