@@ -12,7 +12,7 @@ import "embed"
 // line here. Readers keep files of their own in data/ and notebooks/, so there
 // the patterns are narrow.
 //
-//go:embed go.mod go.sum embed.go README.md docs/*.md docs/*.png rml kernel-setup
+//go:embed go.mod go.sum embed.go README.md docs/*.md docs/*.png internal rml kernel-setup
 //go:embed data/*.go data/README.md data/breast-cancer.csv data/concrete.csv data/credit.csv
 //go:embed data/diabetes.csv data/diamonds.csv data/digits.csv data/penguins.csv data/wine.csv
 //go:embed notebooks/start-here.ipynb notebooks/notation.ipynb notebooks/your-*.ipynb notebooks/paper/*.go

@@ -66,7 +66,7 @@ func TestOutsideAnyModule(t *testing.T) {
 }
 
 func TestSourcesAreComplete(t *testing.T) {
-	list := exec.CommandContext(t.Context(), "git", "ls-files", "-z", "data", "notebooks", "rml", "kernel-setup")
+	list := exec.CommandContext(t.Context(), "git", "ls-files", "-z", "data", "notebooks", "internal", "rml", "kernel-setup")
 	list.Dir = ".."
 	tracked, err := list.Output()
 	if err != nil {

@@ -135,7 +135,7 @@ func startLab(t *testing.T) string {
 	dir := t.TempDir()
 	clone, program := filepath.Join(dir, "fresh clone"), kernelSetup(t)
 	config, data := filepath.Join(dir, "user-config"), filepath.Join(dir, "user-data")
-	for _, name := range []string{"rml", "data", "notebooks"} {
+	for _, name := range []string{"internal", "rml", "data", "notebooks"} {
 		must(t, os.CopyFS(filepath.Join(clone, name), os.DirFS(filepath.Join(*root, name))))
 	}
 	for _, name := range []string{"go.mod", "go.sum"} {

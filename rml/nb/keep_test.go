@@ -37,6 +37,7 @@ func libraryCopy(t *testing.T) string {
 	t.Helper()
 	from, to := libraryRoot(t), t.TempDir()
 	check(t, os.CopyFS(to+"/rml", os.DirFS(from+"/rml")))
+	check(t, os.CopyFS(to+"/internal", os.DirFS(from+"/internal")))
 	write(t, to+"/go.mod", read(t, from+"/go.mod"))
 	write(t, to+"/go.sum", read(t, from+"/go.sum"))
 	write(t, to+"/rml/toy/toy.go", `package toy

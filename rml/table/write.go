@@ -15,8 +15,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/google/renameio/v2"
-
+	"github.com/rml-notebooks/robustml/internal/atomicfile"
 	"github.com/rml-notebooks/robustml/rml/table/internal/delimited"
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 	"github.com/rml-notebooks/robustml/rml/table/internal/jsonl"
@@ -38,7 +37,7 @@ func (t *Table) Write(ctx context.Context, path string, o WriteOptions) error {
 	if err != nil {
 		return err
 	}
-	defer file.Cleanup() //nolint:errcheck // There is nothing to clean up after success.
+	defer file.Discard()
 	// The draft goes at once, in case the program ends before the encoder has noticed.
 	defer context.AfterFunc(ctx, func() { _ = os.Remove(file.Name()) })()
 	if err := t.Encode(ctx, file, extension(path)); err != nil {
@@ -47,7 +46,7 @@ func (t *Table) Write(ctx context.Context, path string, o WriteOptions) error {
 	if _, err := t.target(path, o); err != nil { // a file may have appeared meanwhile
 		return err
 	}
-	return unwritable(path, file.CloseAtomicallyReplace())
+	return unwritable(path, file.Commit())
 }
 
 // unwritable words a failure of the disk, which would otherwise name the draft.
@@ -65,10 +64,11 @@ func (t *Table) CheckWrite(path string, o WriteOptions) error {
 	if err != nil {
 		return err
 	}
-	return file.Cleanup()
+	file.Discard()
+	return nil
 }
 
-func (t *Table) create(path string, o WriteOptions) (*renameio.PendingFile, error) {
+func (t *Table) create(path string, o WriteOptions) (*atomicfile.Draft, error) {
 	target, err := t.target(path, o)
 	if err != nil {
 		return nil, err
@@ -76,10 +76,9 @@ func (t *Table) create(path string, o WriteOptions) (*renameio.PendingFile, erro
 	if _, err := t.encoder(extension(path)); err != nil {
 		return nil, err
 	}
-	folder := filepath.Dir(target)
-	file, err := renameio.NewPendingFile(target, renameio.WithTempDir(folder), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	file, err := atomicfile.Create(target, 0o666)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("table: cannot write in the folder %q: %w", folder, failure.Err)
+		return nil, fmt.Errorf("table: cannot write in the folder %q: %w", filepath.Dir(target), failure.Err)
 	}
 	return file, err
 }

@@ -11,8 +11,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/google/renameio/v2"
-
+	"github.com/rml-notebooks/robustml/internal/atomicfile"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
 )
 
@@ -102,7 +101,7 @@ func write(data, name, title, root string, command []string) error {
 	if err := os.MkdirAll(filepath.Dir(Path(data, name)), 0o755); err != nil {
 		return err
 	}
-	return renameio.WriteFile(Path(data, name), append(content, '\n'), 0o644)
+	return atomicfile.Write(Path(data, name), append(content, '\n'), 0o644)
 }
 
 func remove(data, name string) error {

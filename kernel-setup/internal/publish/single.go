@@ -12,8 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
+	"github.com/rml-notebooks/robustml/internal/atomicfile"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/disk"
 )
 
@@ -87,7 +86,7 @@ func writeFile(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, content, 0o644, renameio.WithTempDir(filepath.Dir(path)))
+	return atomicfile.Write(path, content, 0o644)
 }
 
 // NameByContent returns a name for a picture's file that shows whether it has been edited.

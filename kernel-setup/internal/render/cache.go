@@ -13,8 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/renameio/v2"
-
+	"github.com/rml-notebooks/robustml/internal/atomicfile"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/inputs"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
 )
@@ -94,7 +93,7 @@ func (c cache) put(path string, r *result) error {
 		return err
 	}
 	c.prune()
-	return renameio.WriteFile(c.file(path, r.nb), slices.Concat(head, []byte("\n"), body), 0o600, renameio.WithTempDir(c.dir()))
+	return atomicfile.Write(c.file(path, r.nb), slices.Concat(head, []byte("\n"), body), 0o600)
 }
 
 // renew replaces what cells have kept by the files of the same name that a forced
@@ -106,7 +105,7 @@ func (c cache) renew(dir string) error {
 		old, errOld := os.ReadFile(file)
 		fresh, errFresh := os.ReadFile(filepath.Join(dir, name))
 		if errOld == nil && errFresh == nil && !bytes.Equal(old, fresh) {
-			err = cmp.Or(err, renameio.WriteFile(file, fresh, 0o600, renameio.WithTempDir(filepath.Dir(file))))
+			err = cmp.Or(err, atomicfile.Write(file, fresh, 0o600))
 		}
 	}
 	return err

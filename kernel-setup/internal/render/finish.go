@@ -6,8 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
-
+	"github.com/rml-notebooks/robustml/internal/atomicfile"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/param"
 )
 
@@ -55,5 +54,5 @@ func replace(path string, original, content []byte) error {
 	case !bytes.Equal(current, original):
 		return errors.New("it was edited while it ran, so its outputs were not stored: render it again")
 	}
-	return renameio.WriteFile(path, content, 0o644, renameio.WithTempDir(filepath.Dir(path)))
+	return atomicfile.Write(path, content, 0o644)
 }

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
+	"github.com/rml-notebooks/robustml/internal/atomicfile"
 )
 
 // Update replaces the pinned copy of the workspace in root by the source. It
@@ -53,7 +53,7 @@ func Update(ctx context.Context, root string, src Source) (before, after *Pin, e
 	}
 	// The old copy builds with the new requirements, so they go first.
 	for _, name := range []string{"go.sum", "go.mod"} {
-		if err := renameio.WriteFile(filepath.Join(root, name), module[name], 0o666); err != nil {
+		if err := atomicfile.Write(filepath.Join(root, name), module[name], 0o666); err != nil {
 			return nil, nil, err
 		}
 	}

@@ -12,19 +12,20 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
+	"github.com/rml-notebooks/robustml/internal/atomicfile"
 )
 
 // Check returns an error unless a file can be written at path, and is none of the
 // inputs under any name. It changes nothing.
 func Check(path string, inputs ...string) error {
 	info, err := os.Stat(path)
-	if err == nil && info.IsDir() || strings.HasSuffix(path, "/") {
+	if err == nil && info.IsDir() || strings.HasSuffix(filepath.ToSlash(path), "/") {
 		return fmt.Errorf("%q is a folder; name a file to write", path)
 	}
 	if err == nil {
 		for _, input := range inputs {
-			if other, err := os.Stat(input); err == nil && os.SameFile(info, other) {
+			other, err := os.Stat(input)
+			if err == nil && os.SameFile(info, other) {
 				return fmt.Errorf("writing %q would overwrite the input %q; name another file", path, input)
 			}
 		}
@@ -37,35 +38,31 @@ func Check(path string, inputs ...string) error {
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return unwritable(path, err)
 	}
-	draft, err := start(path)
+	draft, err := atomicfile.Create(target(path), 0o666)
 	if err != nil {
 		return unwritable(path, err)
 	}
-	return draft.Cleanup()
+	draft.Discard()
+	return nil
 }
 
 // Write replaces the file at path, or the one that it links to. Whatever happens, the
 // file is either as it was or complete. A pipe or a device is simply written to.
 func Write(path string, data []byte) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
 		return unwritable(path, os.WriteFile(path, data, 0o666))
 	}
-	draft, err := start(path)
-	if err != nil {
-		return unwritable(path, err)
-	}
-	defer draft.Cleanup() //nolint:errcheck // it matters only after another error
-	if _, err = draft.Write(data); err == nil {
-		err = draft.CloseAtomicallyReplace()
-	}
-	return unwritable(path, err)
+	return unwritable(path, atomicfile.Write(target(path), data, 0o666))
 }
 
-func start(path string) (*renameio.PendingFile, error) {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+// target returns the file that path links to, or path itself.
+func target(path string) string {
+	linked, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return path
 	}
-	return renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	return linked
 }
 
 func unwritable(path string, err error) error {
@@ -84,7 +81,8 @@ func unwritable(path string, err error) error {
 // Foreign reports whether path is a file that starts with the name of none of these
 // formats. One that is cut off within such a name is not foreign, nor is an empty one.
 func Foreign(path string, formats ...string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
 		return false
 	}
 	f, err := os.Open(path)
