@@ -9,13 +9,14 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
+	"github.com/rml-notebooks/robustml/rml/internal/cart"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // A booster is gradient boosting, of log loss for classes and of squared error for a
 // number. It finds sharp thresholds on a few features, which a forest blurs. Its trees are
 // oblivious, with one split for a whole level, and so are very quick. It needs rows
-// with no missing value, and ignores weights.
+// with no missing value and a weight of 1.
 type booster struct{ rounds, depth int }
 
 const (
@@ -92,7 +93,7 @@ type grower struct {
 	depth      int
 	rng        *rand.Rand
 	thresholds [][]float64 // by feature
-	codes      [][]uint8   // by feature and row: how many thresholds the value is above
+	codes      [][]uint32  // by feature and row: how many thresholds the value is above
 	residuals  simd.Matrix
 	leaves     []int     // each row's leaf in the tree so far
 	histogram  []float64 // by leaf and bin: the sums of residuals, and then the count
@@ -105,16 +106,13 @@ func newGrower(d *rml.Dataset, depth int) *grower {
 		histogram: make([]float64, bins*(s.Outputs()+1)<<(depth-1)),
 	}
 	for j := range s.Features {
-		order, thresholds, codes := d.Order(j), []float64(nil), make([]uint8, d.Len())
-		for at, i := range order {
-			if at > 0 && at*(bins-1) >= len(thresholds)*len(order) { // so at most bins − 1 of them
-				if low, high := d.Row(order[at-1])[j], d.Row(i)[j]; low < high {
-					thresholds = append(thresholds, low+(high-low)/2)
-				}
-			}
-			codes[i] = uint8(len(thresholds))
+		binned := cart.QuantileBins(d, j, bins)
+		thresholds := make([]float64, len(binned.Low)-1)
+		for bin := range thresholds {
+			thresholds[bin] = cart.Threshold(binned.High[bin], binned.Low[bin+1], 0.5)
 		}
-		g.thresholds, g.codes = append(g.thresholds, thresholds), append(g.codes, codes)
+		g.thresholds = append(g.thresholds, thresholds)
+		g.codes = append(g.codes, binned.Codes)
 	}
 	return g
 }
