@@ -32,6 +32,10 @@ type Suite struct {
 	// Tolerance is how far two fits to equivalent data may differ. The default,
 	// 1e-9, suits a learner with no iterative solver.
 	Tolerance float64
+	// Except names the checks that the learner cannot pass, each with the reason.
+	Except map[string]string
+	// Unmeasured declares that its models are not [rml.Measured].
+	Unmeasured bool
 }
 
 // A Ladder comes with the learner that each of its steps must equal.
@@ -55,6 +59,13 @@ func (s Suite) Run(t *testing.T) {
 		"stops when cancelled":    trial.cancelled,
 		"survives storage":        trial.storage,
 		"ladders match their fit": trial.ladders,
+	}
+	for name, reason := range s.Except {
+		if checks[name] == nil {
+			t.Errorf("there is no check called %q", name)
+		}
+		t.Logf("%s is left out: %s", name, reason)
+		delete(checks, name)
 	}
 	for _, classes := range []int{0, 2, 4} {
 		train := table(120, classes, 1)
@@ -111,6 +122,9 @@ func (t trial) near(what string, got, want *rml.Predictions) {
 func (t trial) same(what string, got, want rml.Model) {
 	t.Helper()
 	t.near(what, t.predict(got), t.predict(want))
+	if t.suite.Unmeasured {
+		return
+	}
 	complexity := func(m rml.Model) float64 { return m.(rml.Measured).Complexity() }
 	fixture.Near(t, what+": complexity", cmp.Or(t.suite.Tolerance, 1e-9), []float64{complexity(got)}, complexity(want))
 }

@@ -30,6 +30,9 @@ type classDensity struct {
 
 func (discriminant) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 	s := d.Schema()
+	if s.Task() != rml.Classification {
+		return nil, errors.New("discriminant analysis needs classes")
+	}
 	width := len(s.Features)
 	members := make([][]int, len(s.Classes))
 	for i := range d.Len() {

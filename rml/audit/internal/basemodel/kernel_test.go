@@ -8,8 +8,10 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 	"github.com/rml-notebooks/robustml/rml/synth"
 )
 
@@ -57,5 +59,33 @@ func TestCellsHoldEveryRowOnce(t *testing.T) {
 	}
 	if slices.Sort(rows); !slices.Equal(rows, ints.UpTo(1001)) {
 		t.Error("a row is missing or repeated")
+	}
+}
+
+// Two points 4 apart have a mean squared distance of 8, each with itself included.
+func TestKernelsFollowTheirFormulas(t *testing.T) {
+	x := simd.View(2, 1, []float64{0, 4})
+	for laplacian, s := range map[bool]float64{false: 2, true: math.Sqrt2} {
+		fit := fixture.Must(kernel{gamma: 0.3, laplacian: laplacian, penalty: 1}.fit(x, x))
+		fixture.Near(t, "kernel", 1e-12, fit.gram(x).Row(0), 2, 1+math.Exp(-0.3*s))
+	}
+}
+
+func TestCellsKeepNearRowsTogether(t *testing.T) {
+	x := mat.NewDense(100, 1, nil)
+	var even []int
+	for i := range 100 {
+		x.Set(i, 0, float64(i*37%100))
+		if i%2 == 0 {
+			even = append(even, i)
+		}
+	}
+	table := fixture.Must(NewTable(fixture.Must(rml.New(rml.Schema{}, x, nil))))
+	table = fixture.Must(table.Relabel(nil, even, make([]float64, 50)))
+	for _, c := range table.cells(nil, 10, rand.New(rand.NewPCG(1, 2))) {
+		values := ints.Pick(x.RawMatrix().Data, slices.Concat(c.labelled, c.others))
+		if slices.Max(values)-slices.Min(values) != float64(len(values)-1) {
+			t.Errorf("a cell has gaps: %v", values)
+		}
 	}
 }
