@@ -5,7 +5,6 @@ import (
 	"math"
 	"os"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
@@ -81,9 +80,6 @@ func readMatrix(j job) (matrix, error) {
 // dataset copies some rows. Each timed run does so afresh, or it would find the columns
 // already sorted by the last.
 func (m matrix) dataset(from, to int) (*rml.Dataset, error) {
-	var s rml.Schema
-	for class := range m.Classes {
-		s.Classes = append(s.Classes, strconv.Itoa(class))
-	}
+	s := rml.Schema{Classes: classNames(m.Classes)}
 	return rml.New(s, m.values.Slice(from, to, 0, m.Columns), mat.Col(nil, m.Columns, m.values)[from:to])
 }

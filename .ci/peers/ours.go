@@ -49,10 +49,13 @@ func newWork(j job) (work, error) {
 	for i, v := range j.Steps {
 		whole[i] = int(v)
 	}
-	kernel, options := svm.RBF{Gamma: 1 / float64(j.Columns)}, svm.Options{Unscaled: true, CacheMB: 200}
+	kernel := svm.RBF{Gamma: 1 / float64(j.Columns)}
+	options := svm.Options{Unscaled: true, CacheMB: 200}
 	switch j.Work {
 	case "tree-sweep":
 		return m.sweep(tree.Depths(whole[0], whole[len(whole)-1])), nil
+	case "class-sweep":
+		return m.command(whole[0], whole[len(whole)-1]), nil
 	case "knn-sweep":
 		return m.sweep(knn.Learner{Unscaled: true}.Ks(whole...)), nil
 	case "ridge-sweep":
@@ -89,21 +92,28 @@ func (m matrix) sweep(ladder rml.Ladder) work {
 		}
 		least := slices.Min(r.Curve().Error)
 		return func() ([]float64, error) {
-			halves := make([]int, rows)
-			for i := range halves {
-				halves[i] = 2 * i / rows
-			}
-			d, err := d.WithGroups(halves) // With two groups, there is one way to resample.
-			if err != nil {
-				return nil, err
-			}
-			r, err := biasvar.Sweep(ctx, d, ladder, biasvar.Options{Replicates: 4})
-			if err != nil {
-				return nil, err
-			}
-			return append([]float64{least}, r.Curve().Error...), nil
+			halves, err := m.halves(ctx, ladder, biasvar.Squared)
+			return append([]float64{least}, halves...), err
 		}, nil
 	}
+}
+
+// halves returns the error at each step when each half of the table predicts the other.
+func (m matrix) halves(ctx context.Context, ladder rml.Ladder, loss biasvar.Loss) ([]float64, error) {
+	d, err := m.dataset(0, m.Rows)
+	if err != nil {
+		return nil, err
+	}
+	halves := make([]int, m.Rows)
+	for i := range halves {
+		halves[i] = 2 * i / m.Rows
+	}
+	d, err = d.WithGroups(halves) // With two groups, there is one way to resample.
+	if err != nil {
+		return nil, err
+	}
+	r, err := biasvar.Sweep(ctx, d, ladder, biasvar.Options{Replicates: 4, Loss: loss})
+	return r.Curve().Error, err
 }
 
 // fit answers with the class of each test row.
@@ -201,7 +211,8 @@ func measure(ctx context.Context, j job) (result, error) {
 		start, startCPU := time.Now(), cpuSeconds()
 		answer, err := run(ctx, j.Rows)
 		wall := time.Since(start).Seconds()
-		r.Wall, r.CPU, spent = min(r.Wall, wall), min(r.CPU, cpuSeconds()-startCPU), spent+wall
+		r.Wall, r.CPU = min(r.Wall, wall), min(r.CPU, cpuSeconds()-startCPU)
+		spent += wall
 		if err == nil && i == 0 {
 			r.Peak = peak()
 			r.Answer, err = answer()
@@ -213,15 +224,23 @@ func measure(ctx context.Context, j job) (result, error) {
 	return r, nil
 }
 
-func cpuSeconds() float64 {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // It fails only on bad arguments.
-	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
+// usage returns what this process has used, or the commands that it has run.
+func usage(who int) (u syscall.Rusage) {
+	_ = syscall.Getrusage(who, &u) // It fails only on bad arguments.
+	return u
 }
 
-// peak returns the most MiB that this process has held, or 0 off Linux. Getrusage's
-// figure would not do, as it starts from the parent's.
+func cpuSeconds() float64 {
+	own, commands := usage(syscall.RUSAGE_SELF), usage(syscall.RUSAGE_CHILDREN)
+	return float64(own.Utime.Nano()+own.Stime.Nano()+commands.Utime.Nano()+commands.Stime.Nano()) / 1e9
+}
+
+// peak returns the most MiB that this process or a command of its has held, or 0 off Linux.
+// Getrusage's figure would not do for this process, as it starts from its large parent's.
 func peak() float64 {
-	kib, _ := strconv.ParseFloat(strings.TrimSuffix(procField("/proc/self/status", "VmHWM"), " kB"), 64)
-	return kib / 1024
+	kib, err := strconv.ParseFloat(strings.TrimSuffix(procField("/proc/self/status", "VmHWM"), " kB"), 64)
+	if err != nil {
+		return 0
+	}
+	return max(kib, float64(usage(syscall.RUSAGE_CHILDREN).Maxrss)) / 1024
 }

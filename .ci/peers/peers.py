@@ -28,13 +28,15 @@ def sweep(job, model, dtype=np.float64):
     from mlxtend.evaluate import bias_variance_decomp
 
     x, y, _ = load(job, dtype)
+    loss = "0-1_loss" if job.Classes else "mse"
 
     def resampled_error(step, train, test):
         parts = x[train], y[train], x[test], y[test]
-        return bias_variance_decomp(model(step), *parts, loss="mse", num_rounds=job.Rounds // 2, random_seed=1)[0]
+        return bias_variance_decomp(model(step), *parts, loss=loss, num_rounds=job.Rounds // 2, random_seed=1)[0]
 
     def plain_error(step, train, test):
-        return np.mean((model(step).fit(x[train], y[train]).predict(x[test]) - y[test]) ** 2)
+        predicted = model(step).fit(x[train], y[train]).predict(x[test])
+        return np.mean(predicted != y[test] if job.Classes else (predicted - y[test]) ** 2)
 
     def curve(rows, error=resampled_error):
         # The halves take turns, so that every row is scored, as in our sweep.
@@ -48,6 +50,12 @@ def tree_sweep(job):
     from sklearn.tree import DecisionTreeRegressor
 
     return sweep(job, lambda depth: DecisionTreeRegressor(max_depth=int(depth), random_state=1), np.float32)
+
+
+def class_sweep(job):
+    from sklearn.tree import DecisionTreeClassifier
+
+    return sweep(job, lambda depth: DecisionTreeClassifier(max_depth=int(depth), random_state=1), np.float32)
 
 
 def knn_sweep(job):
@@ -189,7 +197,7 @@ def read_arrow(job):
 
 WORKS = {
     work.__name__.replace("_", "-"): work
-    for work in (tree_sweep, knn_sweep, ridge_sweep, tree, forest, adaboost, lightgbm)
+    for work in (tree_sweep, class_sweep, knn_sweep, ridge_sweep, tree, forest, adaboost, lightgbm)
     + (svm, nu_svm, network, audit, labels, read, read_arrow)
 }
 

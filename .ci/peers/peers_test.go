@@ -27,6 +27,11 @@ func TestChecks(t *testing.T) {
 		"a missing step":     {sameCurve(0.01), v{1, 2}, v{1, 2, 3}, false},
 		"a worse sweep":      {sameCurve(0.01), v{1.2, 2}, v{1, 2}, false},
 		"a sweep that leaks": {sameCurve(0.01), v{0.5, 2}, v{1, 2}, false},
+		"close rates":        {sameErrorRates(0.01), v{0, 0.205, 0}, v{0.001, 0.2, 0.002}, true},
+		"one rate astray":    {sameErrorRates(0.01), v{0.1, 0.22}, v{0.1, 0.2}, false},
+		"a rate of NaN":      {sameErrorRates(0.01), v{0.1, math.NaN()}, v{0.1, 0.2}, false},
+		"a worse rate":       {sameErrorRates(0.01), v{0.12, 0.2}, v{0.1, 0.2}, false},
+		"a rate that leaks":  {sameErrorRates(0.01), v{0.02, 0.2}, v{0.1, 0.2}, false},
 		"more accurate":      {asAccurate(0), truth, v{1, 0, 1, 1}, true},
 		"nearly as accurate": {asAccurate(0.3), v{1, 0, 1, 1}, truth, true},
 		"less accurate":      {asAccurate(0.2), v{1, 0, 1, 1}, truth, false},
@@ -73,8 +78,9 @@ func TestReport(t *testing.T) {
 }
 
 func TestOurSideOfEveryRow(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "table")
 	for _, r := range rows {
-		j, _, err := r.job(filepath.Join(t.TempDir(), "table"), false, warmUpRows)
+		j, _, err := r.job(path, false, warmUpRows)
 		if err != nil {
 			t.Fatal(err)
 		}

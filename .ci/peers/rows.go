@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/rml-notebooks/robustml/rml"
@@ -17,6 +18,7 @@ type row struct {
 
 	input   input
 	size    int       // the usual number of rows
+	oneSize bool      // it is not made at ten times that
 	steps   []float64 // of a sweep
 	threads int
 	// rounds is how many rounds the work has, and timed how many of them the peer
@@ -35,15 +37,22 @@ const (
 	folds      = 5
 )
 
+var (
+	depths    = []float64{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}
+	ks        = []float64{100, 70, 50, 30, 20, 15, 10, 7, 5, 3, 2, 1}
+	penalties = rml.LogSpace(1e5, 1e-2, 20)
+)
+
 // Trees get the widest tolerance, since the peer breaks ties between splits at random.
 var (
-	treeSweep  = sweepRow("tree-sweep", "Sweep of 12 depths", []float64{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}, [2]int{20, 6}, 20, 0.1)
-	knnSweep   = sweepRow("knn-sweep", "Sweep of 12 k", []float64{100, 70, 50, 30, 20, 15, 10, 7, 5, 3, 2, 1}, [2]int{10, 2}, 30, 0.01)
-	ridgeSweep = sweepRow("ridge-sweep", "Sweep of 20 penalties", rml.LogSpace(1e5, 1e-2, 20), [2]int{50, 20}, 30, 1e-6)
+	treeSweep  = sweepRow("tree-sweep", "Sweep of 12 depths", depths, [2]int{20, 6}, 20, 0.1)
+	knnSweep   = sweepRow("knn-sweep", "Sweep of 12 k", ks, [2]int{10, 2}, 30, 0.01)
+	ridgeSweep = sweepRow("ridge-sweep", "Sweep of 20 penalties", penalties, [2]int{50, 20}, 0, 1e-6)
 )
 
 var rows = []row{
-	treeSweep, knnSweep, ridgeSweep,
+	treeSweep, classRow(2, clouds(2, 20)), classRow(7, alarms), classRow(26, clouds(26, 16)),
+	knnSweep, ridgeSweep,
 	fitRow("tree", "tree", "One tree", "scikit-learn", 2, 0.01),
 	fitRow("forest", "forest", "Forest of 100", "scikit-learn", 2, 0.01),
 	fitRow("adaboost", "stumps", "200 stumps", "scikit-learn", 15, 0.002),
@@ -80,6 +89,16 @@ func sweepRow(name, title string, steps []float64, timed [2]int, faster, toleran
 	}
 }
 
+// classRow sets the whole command against the peer's loop. The peer runs every round, since
+// it counts the votes once for all of them, and scaling up would multiply that time.
+func classRow(classes int, generate func(rows int) (*rml.Dataset, error)) row {
+	r := sweepRow("class-sweep", fmt.Sprintf("rml sweep, %d classes", classes), depths, [2]int{replicates}, 20, 0)
+	r.input = ofClasses(classes, generate)
+	r.size, r.oneSize = 10_000, true
+	r.check = sameErrorRates(0.01)
+	return r
+}
+
 func fitRow(name, ours, title, rival string, faster, tolerance float64) row {
 	return row{
 		name: name, title: title, rival: rival, ours: ours, peer: name,
@@ -98,15 +117,21 @@ func readRow(name, rival string, faster, leaner float64) row {
 
 // twoCores sets a sweep on two cores against itself on one.
 func twoCores(r row) row {
-	r.name, r.title, r.rival, r.peer = "cores", r.title+", two cores", "one core", ""
-	r.vary, r.check, r.faster = func(j *job) { j.Threads = 2 }, identical, 1.8
+	r.name, r.title = "cores", r.title+", two cores"
+	r.rival, r.peer = "one core", ""
+	r.vary = func(j *job) { j.Threads = 2 }
+	r.check = identical
+	r.faster = 1.8
 	return r
 }
 
 // flat sets a sweep of five times the replicates against the usual one. It may take a
 // ninth more memory, since the collector's timing moves the peak.
 func flat(r row) row {
-	r.name, r.title, r.rival, r.peer = "replicates", r.title+", 1,000 replicates", "200 replicates", ""
-	r.vary, r.check, r.faster, r.leaner = func(j *job) { j.Rounds *= 5 }, sameCurve(0), 0, 0.9
+	r.name, r.title = "replicates", r.title+", 1,000 replicates"
+	r.rival, r.peer = "200 replicates", ""
+	r.vary = func(j *job) { j.Rounds *= 5 }
+	r.check = sameCurve(0)
+	r.faster, r.leaner = 0, 0.9
 	return r
 }

@@ -36,6 +36,9 @@ func (c speedCommand) Run(ctx context.Context, b *bench) error {
 		}
 		for _, table := range c.Tables {
 			for _, size := range c.Sizes {
+				if size > 1 && r.oneSize {
+					continue
+				}
 				l, err := c.compare(ctx, b, r, table, size, done)
 				if err != nil {
 					return err

@@ -82,20 +82,21 @@ func draw(shipped bool, rows int, label string, g rml.Generator) (*rml.Dataset, 
 // theirs, or of normal numbers with all their digits. A short file beside it is for warming up.
 func floats(path string, shipped bool, rows int) (job, []float64, error) {
 	random := rand.New(rand.NewPCG(1, 1))
-	cell := func(int) float64 { return random.NormFloat64() }
+	cell := func(_, _ int) float64 { return random.NormFloat64() }
 	if shipped {
 		var columns [][]float64
 		diamonds := data.Diamonds()
 		for _, name := range []string{"carat", "depth", "table", "price", "x", "y", "z"} {
 			columns = append(columns, diamonds.Col(name).Float())
 		}
-		cell = func(j int) float64 { return columns[j%len(columns)][random.IntN(diamonds.Nrow())] }
+		cell = func(_, j int) float64 { return columns[j%len(columns)][random.IntN(diamonds.Nrow())] }
 	}
-	err := errors.Join(writeCSV(path, rows, cell), writeCSV(path+".head", warmUpRows, cell))
+	err := errors.Join(writeCSV(path, rows, readColumns, cell), writeCSV(path+".head", warmUpRows, readColumns, cell))
 	return job{File: path, Columns: readColumns, Rows: rows}, nil, err
 }
 
-func writeCSV(path string, rows int, cell func(column int) float64) error {
+// writeCSV names the columns x1, x2, ….
+func writeCSV(path string, rows, columns int, cell func(row, column int) float64) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return err
@@ -104,11 +105,11 @@ func writeCSV(path string, rows int, cell func(column int) float64) error {
 	var line []byte
 	for i := range rows + 1 {
 		line = line[:0]
-		for j := range readColumns {
+		for j := range columns {
 			if i == 0 {
 				line = fmt.Appendf(line, "x%d,", j+1)
 			} else {
-				line = append(strconv.AppendFloat(line, cell(j), 'g', -1, 64), ',')
+				line = append(strconv.AppendFloat(line, cell(i-1, j), 'g', -1, 64), ',')
 			}
 		}
 		line[len(line)-1] = '\n'
