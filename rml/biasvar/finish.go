@@ -15,16 +15,13 @@ import (
 func (s *sweeper) result(ctx context.Context) (*Result, error) {
 	cells := s.rows * s.steps
 	r := &Result{
-		data: s.data, axis: s.axis, loss: s.loss, replicates: s.rounds * s.folds, folds: s.folds, groups: s.groups, rare: s.rare,
+		data: s.data, axis: s.axis, loss: s.loss,
+		replicates: s.rounds * s.folds, folds: s.folds, groups: s.groups, rare: s.rare,
 		omega:        slices.Repeat([]float64{1}, s.rows),
 		complexity:   s.meanComplexity(),
 		terms:        make([]float64, cells*len(terms{})),
-		deviations:   s.moments.Data(),
 		lossVariance: make([]float64, cells),
 		central:      make([]float64, cells*s.outputs),
-	}
-	if n := cells * noiseTerm * s.groups; len(r.deviations) > n { // as with three classes or more
-		r.deviations = make([]float64, n)
 	}
 	var team errgroup.Group
 	team.SetLimit(s.workers)
@@ -43,7 +40,24 @@ func (s *sweeper) result(ctx context.Context) (*Result, error) {
 	if team.Wait() != nil {
 		return nil, cmp.Or(errs...)
 	}
+	r.deviations = s.packDeviations()
 	return r, nil
+}
+
+// packDeviations closes the gaps between the rows' deviations, which fill has written over their
+// moments. The result would keep all of that memory, so it gets a copy if it needs only a small
+// part. A larger copy would add much to the sweep's peak.
+func (s *sweeper) packDeviations() []float64 {
+	const smallPart = 4 // a quarter, as with 11 classes
+	all, each := s.moments.Data(), s.steps*noiseTerm*s.groups
+	packed := all[:0]
+	if smallPart*s.rows*each <= len(all) {
+		packed = make([]float64, 0, s.rows*each)
+	}
+	for row := range s.rows {
+		packed = append(packed, s.moments.Row(row)[:each]...)
+	}
+	return slices.Clip(packed)
 }
 
 // meanComplexity returns nil if any model did not give its complexity.
@@ -57,29 +71,34 @@ func (s *sweeper) meanComplexity() []float64 {
 	return s.complexity
 }
 
-// fill works out the figures of one row of the result.
+// fill works out the figures of one row. It writes its deviations over its moments.
 func (s *sweeper) fill(r *Result, row int, j *jackknife) error {
-	p, t, noise := r.profile(row), s.truth.Mean.RawRowView(row), s.squaredNoise(row)
+	t := s.truth.Mean.RawRowView(row)
+	noise := s.squaredNoise(row)
 	j.load(row)
-	each := len(p.deviations) / s.steps
-	for step, scatter := range s.losses.Row(row)[s.steps:] {
+	each := noiseTerm * s.groups
+	for step := range s.steps {
 		var whole terms
-		deviations, central := p.deviations[step*each:][:each], r.central[(step*s.rows+row)*s.outputs:][:s.outputs]
+		deviations := s.moments.Row(row)[step*each:][:each]
+		central := r.central[(step*s.rows+row)*s.outputs:][:s.outputs]
 		if s.loss == Squared {
 			whole = j.squared(deviations, step, noise)
-			for k, miss := range j.mean {
-				if central[k] = t[k] + miss; len(s.classes) > 0 {
+			for k, residual := range j.mean {
+				central[k] = t[k] + residual
+				if len(s.classes) > 0 {
 					central[k] = max(0, central[k]) // which rounding could upset
 				}
 			}
 		} else {
 			whole = j.estimate(deviations, step, func(mean []float64) terms { return s.loss.decompose(central, mean, t) })
 		}
-		if e := whole[errorTerm]; !(math.Abs(e) <= math.MaxFloat64) {
-			return fmt.Errorf("biasvar: the error of row %d overflows at %s = %g; end the ladder before that step", r.data.IDs()[row], s.axis.Name, s.axis.Values[step])
+		if !(math.Abs(whole[errorTerm]) <= math.MaxFloat64) {
+			return fmt.Errorf("biasvar: the error of row %d overflows at %s = %g; end the ladder before that step",
+				r.data.IDs()[row], s.axis.Name, s.axis.Values[step])
 		}
-		*(*terms)(p.termsAt(step)) = whole
-		p.lossVariance[step] = scatter / float64(s.rounds)
+		cell := row*s.steps + step
+		copy(r.terms[cell*len(whole):], whole[:])
+		r.lossVariance[cell] = s.losses.At(row, 2*step+1) / float64(s.rounds)
 	}
 	return nil
 }

@@ -11,7 +11,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
@@ -82,65 +81,57 @@ func (l Loss) PerRow(p *rml.Predictions, d *rml.Dataset) ([]float64, error) {
 		return nil, err
 	}
 	if !slices.Equal(p.Classes, s.Classes) {
-		return nil, fmt.Errorf("biasvar: the model predicts the classes %q, not %q; read the rows with model.Schema().Read", p.Classes, s.Classes)
+		return nil, fmt.Errorf("biasvar: the model predicts the classes %q, not %q; "+
+			"read the rows with model.Schema().Read", p.Classes, s.Classes)
 	}
-	n, truth := d.Len(), labelsAsTruth(d).Mean.RawMatrix()
-	losses, x := simd.New(n, 1), simd.View(n, truth.Cols, mat.DenseCopyOf(p.Values).RawMatrix().Data)
-	l.measure(losses, x, simd.View(n, truth.Cols, truth.Data), ints.UpTo(n))
-	return losses.Data(), nil
+	truth, values := labelsAsTruth(d).Mean, l.embed(p).Values
+	losses := make([]float64, d.Len())
+	for i := range losses {
+		losses[i] = l.ofEmbedded(values.RawRowView(i), truth.RawRowView(i))
+	}
+	return losses, nil
 }
 
-// measure sets the losses of some rows at each step, less any noise that does not depend
-// on the prediction. Each row of x is a bundle of predictions, with a lane for each step.
-// It embeds them in the space in which the loss averages them.
-//
-// For squared loss, that is as their distance from the truth. Rounding is then small beside
-// the error however large the labels are, and so is its effect on the merging of shards.
-func (l Loss) measure(losses, x, truth simd.Matrix, rows []int) {
+// embed returns predictions in the space in which the loss averages them: as they are for squared
+// loss, as logarithms for log loss, and as one vote for the first likeliest class for 0-1 loss.
+func (l Loss) embed(p *rml.Predictions) *rml.Predictions {
 	if l == Squared {
-		simd.Miss(losses, x, truth, rows)
-		return
+		return p
 	}
-	for i, row := range rows {
-		if l == Log {
-			measureLog(losses.Row(i), x.Row(i), truth.Row(row))
-		} else {
-			measureZeroOne(losses.Row(i), x.Row(i), truth.Row(row))
+	rows, classes := p.Values.Dims()
+	embedded := mat.NewDense(rows, classes, nil)
+	for i := range rows {
+		f, dst := p.Values.RawRowView(i), embedded.RawRowView(i)
+		if l == ZeroOne {
+			dst[floats.MaxIdx(f)] = 1
+			continue
+		}
+		total := 0.0
+		for k := range f {
+			dst[k] = max(f[k], rml.MinProbability)
+			total += dst[k]
+		}
+		for k := range dst {
+			dst[k] = math.Log(dst[k] / total)
 		}
 	}
+	return &rml.Predictions{Classes: p.Classes, Values: embedded}
 }
 
-// measureLog embeds probabilities as their logarithms.
-func measureLog(losses, p, t []float64) {
-	steps := len(losses)
-	for step := range steps {
-		total, loss := 0.0, 0.0
-		for k := range t {
-			total += max(p[k*steps+step], rml.MinProbability)
-		}
-		for k := range t {
-			at := k*steps + step
-			p[at] = math.Log(max(p[at], rml.MinProbability) / total)
-			loss -= t[k] * p[at]
-		}
-		losses[step] = loss
+// ofEmbedded returns the loss of an embedded prediction f against a truth t, less any noise
+// that does not depend on f.
+func (l Loss) ofEmbedded(f, t []float64) float64 {
+	switch l {
+	case Log:
+		return 0 - simd.Dot(t, f)
+	case ZeroOne:
+		return 1 - simd.Dot(t, f)
 	}
-}
-
-// measureZeroOne embeds probabilities as one vote for the first likeliest class.
-func measureZeroOne(losses, p, t []float64) {
-	steps := len(losses)
-	for step := range steps {
-		best, top := 0, p[step]
-		for k := range t {
-			at := k*steps + step
-			if p[at] > top {
-				best, top = k, p[at]
-			}
-			p[at] = 0
-		}
-		p[best*steps+step], losses[step] = 1, 1-t[best]
+	sum := 0.0
+	for k := range f {
+		sum += (f[k] - t[k]) * (f[k] - t[k])
 	}
+	return sum
 }
 
 // terms are the parts of one row's error at one step.

@@ -9,19 +9,18 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
-	"github.com/rml-notebooks/robustml/rml/internal/prepared"
-	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
-// A replicate is one training set, and what its models say.
+// A replicate is one training set, and what its models predict for the rows that it scores.
 type replicate struct {
 	round, fold    int
-	inGroup, inAll int         // how many rounds this process tallies before it
+	inGroup, inAll int         // the rounds that this process tallies before it: in its group, and in all
 	deal           func() deal // shared by the folds of a round
 
-	scored   []int
-	forecast *prepared.Forecast // nil until it is fitted
+	scored    []int
+	predicted *batch.OutOfFold // as the loss embeds them; nil until it is fitted
 }
 
 func (s *sweeper) fit(ctx context.Context, r *replicate) (err error) {
@@ -34,33 +33,45 @@ func (s *sweeper) fit(ctx context.Context, r *replicate) (err error) {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	var train *rml.Dataset
-	if s.parts == nil {
-		r.scored = ints.UpTo(s.rows)
-		train, err = s.sample(r.round)
-	} else {
-		spare, ok := s.spare.Get().(*[2][]int)
-		if !ok {
-			spare = &[2][]int{make([]int, s.rows), make([]int, s.rows)}
-		}
-		defer s.spare.Put(spare)
-		rows, scored := s.parts.draw(r.deal(), r.fold, *spare)
-		r.scored, r.deal = slices.Clone(scored), nil
-		if s.table != nil {
-			if r.forecast = s.table.Fit(ctx, rows, r.scored); r.forecast != nil {
-				return nil
-			}
-		}
-		train, err = s.parts.data.Subset(rows)
+	predicted, err := s.drawAndPredict(ctx, r)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		r.forecast, err = s.forecast(ctx, train, r.scored)
+	embedded := make([]*rml.Predictions, s.steps)
+	for step, p := range predicted.Predictions {
+		embedded[step] = s.loss.embed(p)
 	}
-	return err
+	predicted.Predictions = embedded
+	r.predicted = predicted
+	return nil
 }
 
-// forecast fits the ladder in the usual way, and checks what it predicts.
-func (s *sweeper) forecast(ctx context.Context, train *rml.Dataset, scored []int) (*prepared.Forecast, error) {
+// drawAndPredict chooses a replicate's rows, and takes the ladder's short cut if it has one.
+func (s *sweeper) drawAndPredict(ctx context.Context, r *replicate) (*batch.OutOfFold, error) {
+	if s.parts == nil {
+		r.scored = ints.UpTo(s.rows)
+		train, err := s.sample(r.round)
+		if err != nil {
+			return nil, err
+		}
+		return s.fitAndPredict(ctx, train, r.scored)
+	}
+	var rows []int
+	rows, r.scored = s.parts.draw(r.deal(), r.fold)
+	r.deal = nil // so that the shuffle can be freed
+	if s.preparedFit != nil {
+		if predicted := s.preparedFit(ctx, rows, r.scored); predicted != nil {
+			return predicted, nil
+		}
+	}
+	train, err := s.parts.data.Subset(rows)
+	if err != nil {
+		return nil, err
+	}
+	return s.fitAndPredict(ctx, train, r.scored)
+}
+
+func (s *sweeper) fitAndPredict(ctx context.Context, train *rml.Dataset, scored []int) (*batch.OutOfFold, error) {
 	test, err := s.data.Subset(scored)
 	if err != nil {
 		return nil, err
@@ -68,6 +79,24 @@ func (s *sweeper) forecast(ctx context.Context, train *rml.Dataset, scored []int
 	staged, err := s.ladder.Fit(ctx, train)
 	if err != nil {
 		return nil, err
+	}
+	predicted, err := s.predict(ctx, staged, test)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range predicted.Predictions {
+		if !slices.Equal(p.Classes, s.classes) {
+			return nil, fmt.Errorf("the model predicts the classes %q, not %q; keep every class of the schema, in order",
+				p.Classes, s.classes)
+		}
+	}
+	return predicted, nil
+}
+
+// predict checks what the models predict, unless they are the library's own trees.
+func (s *sweeper) predict(ctx context.Context, staged rml.Staged, test *rml.Dataset) (*batch.OutOfFold, error) {
+	if trees, ok := staged.(batch.LeafPredictor); ok && trees.Steps() == s.steps {
+		return trees.PredictLeaves(ctx, test)
 	}
 	all, err := staged.Predict(ctx, test)
 	if err != nil {
@@ -78,103 +107,64 @@ func (s *sweeper) forecast(ctx context.Context, train *rml.Dataset, scored []int
 	}
 	complexity := slices.Repeat([]float64{math.NaN()}, s.steps) // unless the models say
 	for step, p := range all {
-		if !sound(p, len(scored)) {
-			if err := p.Check(test); err != nil {
-				return nil, fmt.Errorf("at %s = %g: %w", s.axis.Name, s.axis.Values[step], err)
-			}
-		}
-		if !slices.Equal(p.Classes, s.classes) {
-			return nil, fmt.Errorf("the model predicts the classes %q, not %q; keep every class of the schema, in order", p.Classes, s.classes)
+		if err := p.Check(test); err != nil {
+			return nil, fmt.Errorf("at %s = %g: %w", s.axis.Name, s.axis.Values[step], err)
 		}
 		if m, ok := staged.Model(step).(rml.Measured); ok {
 			complexity[step] = m.Complexity()
 		}
 	}
-	predict := func(dst simd.Matrix, first int) { bundle(dst, all, first) }
-	return &prepared.Forecast{Complexity: complexity, Size: len(scored) * s.steps * s.outputs, Predict: predict}, nil
+	return &batch.OutOfFold{Predictions: all, Complexity: complexity}, nil
 }
 
-// bundle lays the steps' predictions side by side, for the rows from first on.
-func bundle(dst simd.Matrix, all []*rml.Predictions, first int) {
-	rows, width := dst.Dims()
-	out := dst.Data()
-	for step, p := range all {
-		m := p.Values.RawMatrix()
-		for k := range m.Cols {
-			from, to := first*m.Stride+k, k*len(all)+step
-			for range rows {
-				out[to] = m.Data[from]
-				from, to = from+m.Stride, to+width
-			}
-		}
-	}
-}
+// bandSize is how many moments a band of rows has in one group. So many stay in the
+// processor's nearest caches while the band takes in one replicate after another.
+const bandSize = 4096
 
-// sound is a quicker [rml.Predictions.Check]. It may doubt what that would accept.
-func sound(p *rml.Predictions, rows int) bool {
-	if p == nil || p.Values == nil {
-		return false
-	}
-	m := p.Values.RawMatrix()
-	if m.Rows != rows || m.Cols != max(1, len(p.Classes)) || m.Stride != m.Cols {
-		return false
-	}
-	values := m.Data[:rows*m.Cols]
-	if len(p.Classes) == 0 {
-		return math.Abs(floats.Sum(values)) <= math.MaxFloat64
-	}
-	var signs uint64
-	for ; len(values) > 0; values = values[m.Cols:] {
-		sum := 0.0
-		for _, v := range values[:m.Cols] {
-			sum, signs = sum+v, signs|math.Float64bits(v)
-		}
-		if !(math.Abs(sum-1) <= 1e-7) {
-			return false
-		}
-	}
-	return !math.Signbit(math.Float64frombits(signs))
-}
-
-// bandSize is how many predictions are made for a band of rows. Those and the band's
-// moments stay in the nearest caches while it takes in a batch.
-const bandSize = 2048
-
-// add takes a batch into the moments of the rows from first up to end.
-func (s *sweeper) add(ctx context.Context, batch []*replicate, first, end int) error {
-	next := make([]int, len(batch)) // by replicate: a place in its scored rows
-	for i, r := range batch {
-		if r.forecast == nil {
+// add takes some replicates, in order, into the moments of the rows from first up to end.
+func (s *sweeper) add(ctx context.Context, replicates []*replicate, first, end int) error {
+	for _, r := range replicates {
+		if r.predicted == nil {
 			return nil // its fit has given the error
 		}
-		if next[i], _ = slices.BinarySearch(r.scored, first); first == 0 {
-			floats.Add(s.complexity, r.forecast.Complexity)
+		if first == 0 {
+			floats.Add(s.complexity, r.predicted.Complexity)
 		}
 	}
-	width := s.outputs * s.steps
-	band := min(max(32, bandSize/width), end-first)
-	predictions, losses := simd.New(band, simd.Padded(width)), simd.New(band, s.steps)
-	truth := simd.View(s.rows, s.outputs, s.truth.Mean.RawMatrix().Data)
+	band := max(32, bandSize/s.width())
 	for ; first < end && ctx.Err() == nil; first += band {
 		last := min(first+band, end)
-		if r := batch[0]; r.inAll == 0 && r.fold == 0 {
+		if r := replicates[0]; r.inAll == 0 && r.fold == 0 {
 			s.touch(first, last)
 		}
-		for i, r := range batch {
-			rows, n := r.scored[next[i]:], 0
-			for n < len(rows) && rows[n] < last {
-				n++
-			}
-			if n == 0 {
-				continue
-			}
-			r.forecast.Predict(predictions.Rows(0, n), next[i])
-			rows, next[i] = rows[:n], next[i]+n
-			x, l := predictions.Rows(0, n).Cols(0, width), losses.Rows(0, n)
-			s.loss.measure(l, x, truth, rows)
-			join(r.inGroup, 1).add(s.group(r.round%s.groups), rows, x)
-			join(r.inAll, 1).add(s.losses, rows, l)
+		for _, r := range replicates {
+			from, _ := slices.BinarySearch(r.scored, first)
+			to, _ := slices.BinarySearch(r.scored, last)
+			s.addScored(r, from, to)
 		}
 	}
 	return ctx.Err()
+}
+
+// addScored updates the moments of a run of the rows that a replicate scores.
+func (s *sweeper) addScored(r *replicate, from, to int) {
+	inGroup, inAll := newWelford(r.inGroup, 1), newWelford(r.inAll, 1)
+	group, outputs := s.group(r.round%s.groups), s.outputs
+	for i := from; i < to; i++ {
+		row := r.scored[i]
+		truth := s.truth.Mean.RawRowView(row)
+		moments, losses := group.Row(row), s.losses.Row(row)
+		for step, p := range r.predicted.Predictions {
+			f := p.Values.RawRowView(r.predicted.Row(step, i))
+			var loss float64
+			if s.loss == Squared {
+				// Residuals keep rounding small beside the error, however large the labels are.
+				loss = inGroup.add(moments[step*(outputs+1):], f, truth)
+			} else {
+				inGroup.add(moments[step*(outputs+1):], f, s.zeros)
+				loss = s.loss.ofEmbedded(f, truth)
+			}
+			inAll.addNumber(losses[2*step:], loss)
+		}
+	}
 }

@@ -88,18 +88,20 @@ func (r *resampler) deal(round int) deal {
 }
 
 // draw returns the rows of a training set, and the rows to score with it. Both keep the
-// table's order. They are written in the spare lists, which have room for every row.
-func (r *resampler) draw(d deal, fold int, spare [2][]int) (train, scored []int) {
-	from, held := d.cuts[fold], d.cuts[fold+1]-d.cuts[fold]
-	train, scored = spare[0], spare[1]
+// table's order.
+func (r *resampler) draw(d deal, fold int) (train, scored []int) {
+	from := d.cuts[fold]
+	held := d.cuts[fold+1] - from
+	// Each row is written to both lists, and at most one of them advances. That has no branch
+	// to mispredict, and needs one place to spare.
+	train = make([]int, r.size+1)
+	scored = make([]int, held+len(r.group)-r.rows+1)
 	trained, kept := 0, 0
-	start, rank, usable, rows, size := d.start, r.rank[:len(r.group)], r.usable[:len(r.group)], r.rows, uint(r.size)
 	for row, g := range r.group {
-		// Write to both lists and advance at most one: this has no branch to mispredict.
-		past := int(start[g]) + rank[row] - from
-		past += rows * bit(past < 0)
+		past := int(d.start[g]) + r.rank[row] - from // how far round the ring from the fold's start
+		past += r.rows * bit(past < 0)
 		train[trained], scored[kept] = row, row
-		trained += bit(uint(past-held) < size) & int(usable[row])
+		trained += bit(uint(past-held) < uint(r.size)) & int(r.usable[row])
 		kept += bit(past < held)
 	}
 	return train[:trained], scored[:kept]

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/internal/prepared"
+	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
 
@@ -28,14 +28,13 @@ const (
 type sweeper struct {
 	source
 	tally
-	ladder  rml.Ladder
-	table   prepared.Table // nil unless the ladder has a short cut
-	spare   sync.Pool      // of lists for the resampler
-	largest atomic.Int64   // the size of the largest forecast so far
-	axis    rml.Axis
-	loss    Loss
-	classes []string
-	workers int
+	ladder      rml.Ladder
+	preparedFit batch.PreparedFit // nil unless the ladder has a short cut
+	largest     atomic.Int64      // the most numbers that a replicate's predictions have held
+	axis        rml.Axis
+	loss        Loss
+	classes     []string
+	workers     int
 }
 
 func run(ctx context.Context, src source, ladder rml.Ladder, o Options) (*Result, error) {
@@ -100,12 +99,13 @@ func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
 	advance := func(r *replicate) {
 		mu.Lock()
 		defer mu.Unlock()
-		s.largest.Store(max(s.largest.Load(), int64(r.forecast.Size)))
+		s.largest.Store(max(s.largest.Load(), int64(r.predicted.Size())))
 		progress.Done++
 		rml.ReportProgress(ctx, progress)
 	}
-	if l, ok := s.ladder.(prepared.Ladder); ok && s.parts != nil && len(share) > 0 {
-		s.table = l.Prepare(ctx, s.parts.data, prepared.Plan{Rounds: s.rounds, Fraction: float64(s.parts.size) / float64(s.parts.rows), Workers: s.workers})
+	if l, ok := s.ladder.(batch.Preparer); ok && s.parts != nil && len(share) > 0 {
+		fraction := float64(s.parts.size) / float64(s.parts.rows)
+		s.preparedFit = l.Prepare(ctx, s.parts.data, batch.Plan{Rounds: s.rounds, Fraction: fraction, Workers: s.workers})
 	}
 	s.allocate(share)
 
@@ -113,7 +113,7 @@ func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
 	team.SetLimit(s.workers)
 	bounds := s.bounds()
 	tallied := slices.Repeat([]*sync.WaitGroup{{}}, len(bounds)-1) // the last batch of each run of rows
-	tallyUp := func(batch []*replicate, fitted *sync.WaitGroup) {
+	tallyUp := func(replicates []*replicate, fitted *sync.WaitGroup) {
 		for i, before := range tallied {
 			this := new(sync.WaitGroup)
 			tallied[i] = this
@@ -122,19 +122,19 @@ func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
 				defer this.Done()
 				fitted.Wait()
 				before.Wait()
-				return s.add(teamCtx, batch, bounds[i], bounds[i+1])
+				return s.add(teamCtx, replicates, bounds[i], bounds[i+1])
 			})
 		}
 	}
 	tallyLast := func() {}
-	for batch := range s.batches(share) {
+	for replicates := range s.batches(share) {
 		if teamCtx.Err() != nil {
 			break
 		}
 		fitted := new(sync.WaitGroup)
-		fitted.Add(len(batch))
+		fitted.Add(len(replicates))
 		// The folds of a round share a shuffle, and would wait for it if they started together.
-		for _, r := range slices.SortedStableFunc(slices.Values(batch), func(a, b *replicate) int { return a.fold - b.fold }) {
+		for _, r := range slices.SortedStableFunc(slices.Values(replicates), func(a, b *replicate) int { return a.fold - b.fold }) {
 			team.Go(func() error {
 				defer fitted.Done()
 				if err := s.fit(teamCtx, r); err != nil {
@@ -145,7 +145,7 @@ func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
 			})
 		}
 		tallyLast()
-		tallyLast = func() { tallyUp(batch, fitted) }
+		tallyLast = func() { tallyUp(replicates, fitted) }
 	}
 	tallyLast()
 	err := team.Wait()
@@ -163,7 +163,7 @@ func (s *sweeper) bounds() []int {
 }
 
 // batchSize returns the number of replicates in the next batch. With more, a row's moments
-// are fetched from memory less often, but more forecasts wait. Once their size is known, a
+// are fetched from memory less often, but more predictions wait. Once their size is known, a
 // batch may hold ten numbers for each row and step.
 func (s *sweeper) batchSize() int {
 	const most = 50
@@ -177,26 +177,26 @@ func (s *sweeper) batchSize() int {
 // batches yields the replicates of the stretches in order, a few at a time.
 func (s *sweeper) batches(share []stretch) iter.Seq[[]*replicate] {
 	return func(yield func([]*replicate) bool) {
-		var batch []*replicate
+		var replicates []*replicate
 		done := 0
 		for _, st := range share {
 			for earlier := range st.to - st.from {
 				round := (st.from+earlier)*s.groups + st.group
 				dealt := sync.OnceValue(func() deal { return s.parts.deal(round) })
 				for fold := range s.folds {
-					if len(batch) >= s.batchSize() {
-						if !yield(batch) {
+					if len(replicates) >= s.batchSize() {
+						if !yield(replicates) {
 							return
 						}
-						batch = nil
+						replicates = nil
 					}
-					batch = append(batch, &replicate{round: round, fold: fold, inGroup: earlier, inAll: done, deal: dealt})
+					replicates = append(replicates, &replicate{round: round, fold: fold, inGroup: earlier, inAll: done, deal: dealt})
 				}
 				done++
 			}
 		}
-		if batch != nil {
-			yield(batch)
+		if replicates != nil {
+			yield(replicates)
 		}
 	}
 }

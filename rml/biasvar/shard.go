@@ -10,7 +10,6 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
 	"github.com/rml-notebooks/robustml/rml/internal/part"
-	"github.com/rml-notebooks/robustml/rml/internal/simd"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
 
@@ -62,7 +61,9 @@ func SweepShard(ctx context.Context, d *rml.Dataset, ladder rml.Ladder, o Option
 	}
 	var arrays storedTally
 	for _, st := range s.stretches(which) {
-		arrays[0], arrays[1], arrays[2+st.group] = s.complexity, s.losses.Data(), s.group(st.group).Clone().Data()
+		arrays[0] = s.complexity
+		arrays[1] = s.export(s.losses)
+		arrays[2+st.group] = s.export(s.group(st.group))
 	}
 	body, err := codec.Marshal(partFormat, head, arrays[:]...)
 	if err != nil {
@@ -129,13 +130,13 @@ func (s *sweeper) absorb(t storedTally, which shard.Shard) error {
 		return partFormat.Damaged()
 	}
 	floats.Add(s.complexity, complexity)
-	join(from, to-from).merge(s.losses, simd.View(s.rows, 2*s.steps, losses), s.steps)
+	s.merge(newWelford(from, to-from), s.losses, losses)
 	for _, st := range s.stretches(which) {
 		moments := t[2+st.group]
 		if len(moments) != s.rows*s.width() {
 			return partFormat.Damaged()
 		}
-		join(st.from, st.to-st.from).merge(s.group(st.group), simd.View(s.rows, s.width(), moments), s.steps)
+		s.merge(newWelford(st.from, st.to-st.from), s.group(st.group), moments)
 	}
 	return nil
 }

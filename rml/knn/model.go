@@ -53,34 +53,17 @@ func (m *Model) predict(ctx context.Context, d *rml.Dataset, ks []float64) ([]*r
 	if err != nil {
 		return nil, err
 	}
-	all, outputs := batch.Blank(m.schema, d, len(ks)), m.schema.Outputs()
-	values := make([][]float64, len(ks))
-	for step, p := range all {
-		values[step] = p.Values.RawMatrix().Data
-	}
-	err = m.each(ctx, d, ks, func(i int, bundle []float64) {
-		for step, v := range values {
-			for j := range outputs {
-				v[i*outputs+j] = bundle[j*len(ks)+step]
-			}
-		}
+	s := m.newSearch(d.Len())
+	votes := newVoters(m.schema.Task(), m.y, m.w).newPoll(m.schema, d, ks)
+	err = batch.Encoded(ctx, m.encoder, d, func(first, _ int, x simd.Matrix) {
+		s.each(x, func(query int, distances []float64) {
+			votes.vote(first+query, s.nearest(distances, m.k))
+		})
 	})
 	if err != nil {
 		return nil, err
 	}
-	return all, nil
-}
-
-// each calls visit with the vote of each row's neighbours.
-func (m *Model) each(ctx context.Context, d *rml.Dataset, ks []float64, visit func(i int, bundle []float64)) error {
-	s, votes := m.newSearch(d.Len()), newVoters(m.schema.Task(), m.y, m.w)
-	bundle, sums := make([]float64, m.schema.Outputs()*len(ks)), make([]float64, m.schema.Outputs())
-	return batch.Encoded(ctx, m.encoder, d, func(first, _ int, x simd.Matrix) {
-		s.each(x, func(query int, distances []float64) {
-			votes.vote(bundle, ks, s.nearest(distances, m.k), sums)
-			visit(first+query, bundle)
-		})
-	})
+	return votes.predictions, nil
 }
 
 var format = codec.Format{Name: "knn.Model", Version: 1}

@@ -11,8 +11,6 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
-	"github.com/rml-notebooks/robustml/rml/internal/ints"
-	"github.com/rml-notebooks/robustml/rml/internal/prepared"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
@@ -24,7 +22,7 @@ import (
 type table struct {
 	ladder  ladder
 	data    *rml.Dataset
-	votes   *voters     // every row
+	voters  *voters     // every row
 	x       simd.Matrix // the rows, encoded but not scaled
 	scales  []float64   // by column of x
 	length  int         // of a row's list of candidates, a multiple of stage
@@ -37,8 +35,8 @@ const (
 	maxCandidates = 1 << 27 // in all the lists: 512 MiB
 )
 
-// Prepare implements [prepared.Ladder], for tables without missing values or idle rows.
-func (l ladder) Prepare(ctx context.Context, d *rml.Dataset, plan prepared.Plan) prepared.Table {
+// Prepare implements [batch.Preparer], for tables without missing values or idle rows.
+func (l ladder) Prepare(ctx context.Context, d *rml.Dataset, plan batch.Plan) batch.PreparedFit {
 	// Preparing costs as much as a few rounds, and gains nothing if the lists are long.
 	if l.check() != nil || float64(plan.Rounds)*plan.Fraction < 4 {
 		return nil
@@ -64,16 +62,17 @@ func (l ladder) Prepare(ctx context.Context, d *rml.Dataset, plan prepared.Plan)
 		return nil
 	}
 
-	t := &table{ladder: l, data: d, votes: newVoters(d.Schema().Task(), d.Labels(), weights), length: int(length)}
+	t := &table{ladder: l, data: d, voters: newVoters(d.Schema().Task(), d.Labels(), weights), length: int(length)}
 	t.x, t.scales = simd.New(n, (encoder.Width()+3)&^3), scales(encoder)
 	unscaled := encode.Fit(d, false)
 	for i := range n {
 		unscaled.Row(t.x.Row(i), d.Row(i))
 	}
-	if t.list(ctx, simd.View(n, encoder.Width(), scaled), plan.Workers); ctx.Err() != nil {
+	t.list(ctx, simd.View(n, encoder.Width(), scaled), plan.Workers)
+	if ctx.Err() != nil {
 		return nil
 	}
-	return t
+	return t.fit
 }
 
 // scales returns what an encoder multiplies each column by, padded with zeros to fours.
@@ -111,19 +110,23 @@ func (t *table) list(ctx context.Context, x simd.Matrix, workers int) {
 	team.Wait()
 }
 
-// Fit implements [prepared.Table].
-func (t *table) Fit(ctx context.Context, train, scored []int) *prepared.Forecast {
+// fit is a [batch.PreparedFit].
+func (t *table) fit(ctx context.Context, train, scored []int) *batch.OutOfFold {
 	d, err := t.data.Subset(train)
 	if err != nil {
 		return nil
 	}
-	ks, total := t.ladder.ks, floats.Sum(d.Weights())
+	ks := t.ladder.ks
+	total := floats.Sum(d.Weights())
 	s := t.newShortlist(train, encode.Fit(d, !t.ladder.unscaled))
 	if s.shrink == 0 || total < ks[0] {
 		return nil
 	}
-	outputs := d.Schema().Outputs()
-	predictions, sums := simd.New(len(scored), outputs*len(ks)), make([]float64, outputs)
+	test, err := t.data.Subset(scored)
+	if err != nil {
+		return nil
+	}
+	votes := t.voters.newPoll(d.Schema(), test, ks)
 	var left []int // places in scored, of rows whose candidates did not settle it
 	for i, row := range scored {
 		if i%batch.BlockRows == 0 && ctx.Err() != nil {
@@ -137,9 +140,9 @@ func (t *table) Fit(ctx context.Context, train, scored []int) *prepared.Forecast
 			left = append(left, i)
 			continue
 		}
-		t.votes.vote(predictions.Row(i), ks, near, sums)
+		votes.vote(i, near)
 	}
-	if left != nil && t.searchAll(ctx, predictions, d, scored, left) != nil {
+	if left != nil && t.searchAll(ctx, votes.predictions, d, test, left) != nil {
 		return nil
 	}
 
@@ -147,21 +150,24 @@ func (t *table) Fit(ctx context.Context, train, scored []int) *prepared.Forecast
 	for step, k := range ks {
 		complexity[step] = total / k
 	}
-	return &prepared.Forecast{Complexity: complexity, Size: len(predictions.Data()), Predict: func(dst simd.Matrix, first int) {
-		rows, _ := dst.Dims()
-		simd.Copy(dst.Cols(0, outputs*len(ks)), predictions.Rows(first, first+rows))
-	}}
+	return &batch.OutOfFold{Predictions: votes.predictions, Complexity: complexity}
 }
 
-// searchAll predicts some of the scored rows in the usual way.
-func (t *table) searchAll(ctx context.Context, predictions simd.Matrix, train *rml.Dataset, scored, places []int) error {
+// searchAll predicts some rows of test in the usual way.
+func (t *table) searchAll(ctx context.Context, dst []*rml.Predictions, train, test *rml.Dataset, rows []int) error {
 	m, err := t.ladder.widest(ctx, train)
 	if err != nil {
 		return err
 	}
-	queries, err := t.data.Subset(ints.Pick(scored, places))
+	queries, err := test.Subset(rows)
 	if err != nil {
 		return err
 	}
-	return m.each(ctx, queries, t.ladder.ks, func(i int, bundle []float64) { copy(predictions.Row(places[i]), bundle) })
+	all, err := m.predict(ctx, queries, t.ladder.ks)
+	for step, p := range all {
+		for i, row := range rows {
+			dst[step].Values.SetRow(row, p.Values.RawRowView(i))
+		}
+	}
+	return err
 }

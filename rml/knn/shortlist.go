@@ -106,7 +106,7 @@ func (s *shortlist) nearest(query int, k float64) []neighbour {
 		weight := 0.0
 		for _, n := range near {
 			if n.distance() < beyond {
-				weight += s.votes.w[n.row()]
+				weight += s.voters.w[n.row()]
 			}
 		}
 		if weight < k {
@@ -124,12 +124,12 @@ func (s *shortlist) takeEnough(list []int32, k float64) (stages, taken, enough i
 			return stages, taken, 0
 		}
 		taken, stages = s.take(taken, list[stages*stage:][:stage]), stages+1
-		if s.votes.equal {
+		if s.voters.equal {
 			enough = min(taken, int(k))
 			weight = float64(enough)
 		}
 		for ; enough < taken && weight < k; enough++ {
-			weight += s.votes.w[s.rows[enough]]
+			weight += s.voters.w[s.rows[enough]]
 		}
 	}
 	return stages, taken, enough

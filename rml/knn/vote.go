@@ -26,28 +26,44 @@ func newVoters(task rml.Task, y, w []float64) *voters {
 	return v
 }
 
-// vote fills in a bundle of predictions, by output and then step, walking outwards through
-// the neighbours once. Sums is scratch space.
-func (v *voters) vote(bundle, ks []float64, near []neighbour, sums []float64) {
+// A poll fills in the predictions for some rows at each of ks, which fall.
+type poll struct {
+	*voters
+	ks          []float64
+	predictions []*rml.Predictions // by step
+	sums        []float64          // by output, the votes so far for one row
+}
+
+func (v *voters) newPoll(s rml.Schema, d *rml.Dataset, ks []float64) *poll {
+	return &poll{v, ks, batch.Blank(s, d, len(ks)), make([]float64, s.Outputs())}
+}
+
+// vote predicts row i at every step, walking outwards through its neighbours once.
+func (p *poll) vote(i int, near []neighbour) {
+	sums := p.sums
 	clear(sums)
-	next, taken := 0, 0.0
-	for step, k := range slices.Backward(ks) {
-		if v.equal { // there is no need to weigh them one by one
+	next := 0    // the first neighbour that has not voted
+	taken := 0.0 // the weight of those that have
+	for step, k := range slices.Backward(p.ks) {
+		if p.equal { // there is no need to weigh them one by one
 			end := max(next, min(int(k), len(near))-1)
-			v.count(sums, near[next:end])
+			p.count(sums, near[next:end])
 			next, taken = end, float64(end)
 		}
 		row := near[next].row()
-		for next+1 < len(near) && taken+v.w[row] < k {
-			output, value := batch.Target(v.task, v.y[row])
-			sums[output] += v.w[row] * value
-			taken, next, row = taken+v.w[row], next+1, near[next+1].row()
+		for next+1 < len(near) && taken+p.w[row] < k {
+			output, value := batch.Target(p.task, p.y[row])
+			sums[output] += p.w[row] * value
+			taken += p.w[row]
+			next++
+			row = near[next].row()
 		}
+		out := p.predictions[step].Values.RawRowView(i)
 		for j, sum := range sums {
-			bundle[j*len(ks)+step] = sum / k
+			out[j] = sum / k
 		}
-		output, value := batch.Target(v.task, v.y[row])
-		bundle[output*len(ks)+step] = (sums[output] + (k-taken)*value) / k // the last neighbour makes up the rest
+		output, value := batch.Target(p.task, p.y[row])
+		out[output] = (sums[output] + (k-taken)*value) / k // the last neighbour makes up the rest
 	}
 }
 

@@ -54,24 +54,6 @@ func (s staged) Predict(ctx context.Context, d *rml.Dataset) ([]*rml.Predictions
 	return all, nil
 }
 
-// A link turns linear scores into a prediction.
-type link string
-
-const (
-	identityLink link = "identity"
-	simplexLink  link = "simplex"
-	softmaxLink  link = "softmax"
-)
-
-func (l link) apply(scores simd.Matrix) {
-	switch l {
-	case simplexLink:
-		simd.Project(scores, 1)
-	case softmaxLink:
-		softmax(scores, nil)
-	}
-}
-
 // softmax turns each row of scores into probabilities in place. Unless logSums is nil,
 // it gets each row's ln Σ exp(score).
 func softmax(scores simd.Matrix, logSums []float64) {

@@ -23,6 +23,8 @@ const (
 	leastSingular = 1e-12
 	// leastSquare is the share of the largest s² that XᵀX still gives to nine digits.
 	leastSquare = 1e-7
+	// nearUnderflow is a largest s² so small that the others may have underflowed.
+	nearUnderflow = 1e-200
 )
 
 // solve returns β = V·diag(s/(s² + λ))·UᵀY for each penalty λ, and its degrees of freedom.
@@ -31,7 +33,8 @@ func (s spectrum) solve(penalties []float64) (beta simd.Matrix, freedom []float6
 	terms, rank := s.directions.Dims()
 	outputs, _ := s.projected.Dims()
 	steps := len(penalties)
-	shrunk, freedom := simd.New(rank, outputs*steps), make([]float64, steps)
+	shrunk := simd.New(rank, outputs*steps)
+	freedom = make([]float64, steps)
 	for j, singular := range s.singular {
 		if singular == 0 {
 			continue
@@ -52,7 +55,8 @@ func (s spectrum) solve(penalties []float64) (beta simd.Matrix, freedom []float6
 
 // newSpectrum takes the quick way if that is accurate at this penalty and above.
 func newSpectrum(x, y simd.Matrix, penalty float64) (spectrum, error) {
-	if rows, terms := x.Dims(); rows >= terms {
+	rows, terms := x.Dims()
+	if rows >= terms {
 		if s, ok := bySquaring(x, y, penalty); ok {
 			return s, nil
 		}
@@ -60,29 +64,19 @@ func newSpectrum(x, y simd.Matrix, penalty float64) (spectrum, error) {
 	return fromSVD(x, y)
 }
 
+// bySquaring reads the spectrum from the eigenvectors of the small matrix XᵀX. Squaring
+// blurs the least values of s, so it reports false if any of those could matter.
 func bySquaring(x, y simd.Matrix, penalty float64) (spectrum, bool) {
-	rows, terms := x.Dims()
+	_, terms := x.Dims()
 	_, outputs := y.Dims()
 	square, yx := simd.New(terms, terms), simd.New(outputs, terms)
 	simd.Mul(square, x.T(), x)
 	simd.Mul(yx, y.T(), x)
-	return fromSquare(square, yx, penalty, func(v simd.Matrix) float64 {
-		_, cols := v.Dims()
-		xv := simd.New(rows, cols)
-		simd.Mul(xv, x, v)
-		return simd.Dot(xv.Data(), xv.Data())
-	})
-}
-
-// fromSquare reads the spectrum from YᵀX and the eigenvectors of the small matrix XᵀX.
-// Squaring blurs the least values of s, so it reports false if any of those could matter.
-// To find out, it may ask for ‖X·v‖².
-func fromSquare(square, yx simd.Matrix, penalty float64, squaredNorm func(v simd.Matrix) float64) (spectrum, bool) {
-	outputs, terms := yx.Dims()
 
 	// Term 0 is all zeros, and is left out.
 	var eigen mat.EigenSym
-	if terms == 1 || !eigen.Factorize(mat.NewSymDense(terms-1, square.Rows(1, terms).Cols(1, terms).Clone().Data()), true) {
+	square = square.Rows(1, terms).Cols(1, terms).Clone()
+	if terms == 1 || !eigen.Factorize(mat.NewSymDense(terms-1, square.Data()), true) {
 		return spectrum{}, false
 	}
 	squares := eigen.RawValues()
@@ -91,22 +85,33 @@ func fromSquare(square, yx simd.Matrix, penalty float64, squaredNorm func(v simd
 
 	// The values rise. A blurred one is harmless if the penalty swamps it, or if X·v
 	// shows it to be zero, as it is when one-hot columns sum to a constant.
-	top, blurred := floats.Max(squares), 0
+	top := floats.Max(squares)
+	blurred := 0
 	for blurred < len(squares) && squares[blurred]+penalty < leastSquare*top {
 		blurred++
 	}
-	if !(top > 1e-200) || blurred > 0 && !(squaredNorm(s.directions.Cols(0, blurred)) <= leastSingular*leastSingular*top) {
+	rounding := leastSingular * leastSingular * top
+	if !(top > nearUnderflow) || !(squaredNorm(x, s.directions.Cols(0, blurred)) <= rounding) {
 		return spectrum{}, false
 	}
 
 	simd.Mul(s.projected, yx, s.directions)
 	for j := blurred; j < len(squares); j++ {
-		s.singular[j] = math.Sqrt(max(squares[j], leastSingular*leastSingular*top))
+		s.singular[j] = math.Sqrt(max(squares[j], rounding))
 		for k := range outputs {
 			s.projected.Row(k)[j] /= s.singular[j] // U = X·V/S
 		}
 	}
 	return s, true
+}
+
+// squaredNorm returns ‖X·V‖².
+func squaredNorm(x, v simd.Matrix) float64 {
+	rows, _ := x.Dims()
+	_, cols := v.Dims()
+	xv := simd.New(rows, cols)
+	simd.Mul(xv, x, v)
+	return simd.Dot(xv.Data(), xv.Data())
 }
 
 // fromSVD never forms XᵀX, which keeps polynomials of high degree accurate.
@@ -115,11 +120,13 @@ func fromSVD(x, y simd.Matrix) (spectrum, error) {
 	_, outputs := y.Dims()
 	var svd mat.SVD
 	if !svd.Factorize(mat.NewDense(rows, terms, x.Data()), mat.SVDThin) {
-		return spectrum{}, errors.New("linear: the terms could not be factorised; lower the degree or let the features be scaled")
+		return spectrum{}, errors.New("linear: the terms could not be factorised; " +
+			"lower the degree or let the features be scaled")
 	}
 	singular := svd.Values(nil)
 	rank := len(singular)
-	s, u := spectrum{make([]float64, rank), simd.New(terms, rank), simd.New(outputs, rank)}, simd.New(rows, rank)
+	s := spectrum{make([]float64, rank), simd.New(terms, rank), simd.New(outputs, rank)}
+	u := simd.New(rows, rank)
 	svd.UTo(mat.NewDense(rows, rank, u.Data()))
 	svd.VTo(mat.NewDense(terms, rank, s.directions.Data()))
 	simd.Mul(s.projected, y.T(), u)

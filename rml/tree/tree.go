@@ -13,6 +13,7 @@ import (
 	"math"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/cart"
 )
 
@@ -52,7 +53,8 @@ func grow(ctx context.Context, d *rml.Dataset, depth int, minLeaf float64) (*Mod
 	if err != nil {
 		return nil, err
 	}
-	t, err := cart.NewGrower(table, cart.Options{Depth: depth, MinLeaf: minLeaf, Inner: true}).Grow(ctx, cart.AllRows(d), nil)
+	grower := cart.NewGrower(table, cart.Options{Depth: depth, MinLeaf: minLeaf, Inner: true})
+	t, err := grower.Grow(ctx, cart.AllRows(d), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +84,8 @@ func (l ladder) Axis() rml.Axis {
 
 func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
 	if l.first < 0 || l.last < l.first || l.last > maxSteps {
-		return nil, fmt.Errorf("tree: cannot run depths from %d to %d; they must rise, within 0 to %d", l.first, l.last, maxSteps)
+		return nil, fmt.Errorf("tree: cannot run depths from %d to %d; they must rise, within 0 to %d",
+			l.first, l.last, maxSteps)
 	}
 	m, err := grow(ctx, d, l.last, l.minLeaf)
 	if err != nil {
@@ -102,5 +105,25 @@ func (s staged) Model(step int) rml.Model {
 
 // Predict walks down the tree once for each row, and reads it at every depth.
 func (s staged) Predict(ctx context.Context, d *rml.Dataset) ([]*rml.Predictions, error) {
-	return s.deepest.predict(ctx, d, s.first, s.last-s.first+1)
+	return s.deepest.predict(ctx, d, s.first, s.Steps())
+}
+
+// Steps implements [batch.LeafPredictor].
+func (s staged) Steps() int { return s.last - s.first + 1 }
+
+// PredictLeaves implements [batch.LeafPredictor].
+func (s staged) PredictLeaves(ctx context.Context, d *rml.Dataset) (*batch.OutOfFold, error) {
+	schema, t := s.deepest.schema, s.deepest.tree
+	d, err := schema.Align(d)
+	if err != nil {
+		return nil, err
+	}
+	o := &batch.OutOfFold{Nodes: t.Route(d, cart.AllRows(d))}
+	for depth := s.first; depth <= s.last; depth++ {
+		values, leaves := t.Cut(depth, schema.Outputs())
+		o.Predictions = append(o.Predictions, &rml.Predictions{Classes: schema.Classes, Values: values})
+		o.Complexity = append(o.Complexity, float64(values.RawMatrix().Rows))
+		o.Leaves = append(o.Leaves, leaves)
+	}
+	return o, ctx.Err()
 }

@@ -98,6 +98,36 @@ func (t *Tree) Pruned(depth int) *Tree {
 	return p
 }
 
+// Cut is [Tree.Pruned] as a table. It returns a row of outputs for each leaf of the pruned
+// tree, and for each leaf of t the row that it falls in.
+func (t *Tree) Cut(depth, outputs int) (predictions *mat.Dense, leaves []int32) {
+	var kept []int32 // the nodes that become leaves
+	leaves = make([]int32, len(t.nodes))
+	// The subtree of a node is the nodes from it up to end.
+	var visit func(at, end int32, depth int)
+	visit = func(at, end int32, depth int) {
+		right := t.nodes[at].right
+		if right != 0 && depth > 0 {
+			visit(at+1, right, depth-1)
+			visit(right, end, depth-1)
+			return
+		}
+		for below := at; below < end; below++ {
+			leaves[below] = int32(len(kept))
+		}
+		kept = append(kept, at)
+	}
+	visit(0, int32(len(t.nodes)), depth)
+
+	predictions = mat.NewDense(len(kept), outputs, nil)
+	for leaf, at := range kept {
+		for _, p := range t.prediction(at) {
+			predictions.Set(leaf, int(p.output), p.value)
+		}
+	}
+	return predictions, leaves
+}
+
 // bit is 1 for true. The compiler needs no branch for it, so loops use it where a
 // condition is too random for the processor to guess.
 func bit(b bool) int {

@@ -4,10 +4,7 @@ package simd
 
 import "golang.org/x/sys/cpu"
 
-var (
-	useAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasFMA
-	useAVX512 = useAVX2 && cpu.X86.HasAVX512F
-)
+var useAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
 // The kernels check nothing: their callers do.
 
@@ -47,43 +44,7 @@ func atMostAVX2(x *[64]float64, bound float64) uint64
 //go:noescape
 func stripAVX2(s *strip, c, a, b *float64, width int)
 
-// stripAVX512 is the same on registers twice as wide, for a multiple of 16.
+// scaledDistancesAVX2 needs an x whose length is a positive multiple of four.
 //
 //go:noescape
-func stripAVX512(s *strip, c, a, b *float64, width int)
-
-// mulRowsAVX2 does 12 columns, for a number of rows that is a multiple of four.
-//
-//go:noescape
-func mulRowsAVX2(p *pick)
-
-// mulRowsAVX512 does 24.
-//
-//go:noescape
-func mulRowsAVX512(p *pick)
-
-// gramAVX2 adds to a tile of 4 by 12, and needs at least one row.
-//
-//go:noescape
-func gramAVX2(p *pick)
-
-// gramAVX512 adds to one of 4 by 24.
-//
-//go:noescape
-func gramAVX512(p *pick)
-
-// scaledAVX2 needs a number of rows that is a positive multiple of four.
-//
-//go:noescape
-func scaledAVX2(p *pick, scales *float64)
-
-// The kernels on bundles need at least one, of at least four lanes.
-
-//go:noescape
-func tallyAVX2(b *bundles)
-
-//go:noescape
-func missAVX2(b *bundles)
-
-//go:noescape
-func projectAVX2(b *bundles)
+func scaledDistancesAVX2(dst, a []float64, down int, rows []int, x, scales []float64)

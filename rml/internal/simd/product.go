@@ -65,7 +65,8 @@ func (s sum) run(c, a, b Matrix) {
 // block takes b one panel of columns at a time. A panel is copied to the buffer if it
 // is transposed, or if it is scattered and will be read often.
 func (s sum) block(c, a, b Matrix, buffer []float64) {
-	whole, width := c.cols&^(tileCols-1), len(buffer)/b.rows&^(2*tileCols-1)
+	whole := c.cols &^ (tileCols - 1)
+	width := (len(buffer) / b.rows) &^ (tileCols - 1)
 	if a.rows == 1 && b.across == 1 {
 		width = whole // nothing is read twice
 	}
@@ -85,7 +86,8 @@ func (s sum) block(c, a, b Matrix, buffer []float64) {
 
 // edge does the last few columns, as the end of a whole tile in the buffer.
 func (s sum) edge(c, a, b Matrix, buffer []float64) {
-	padded, first := View(c.rows, tileCols, buffer), tileCols-c.cols
+	padded := View(c.rows, tileCols, buffer)
+	first := tileCols - c.cols
 	panel := b.Cols(max(0, b.cols-tileCols), b.cols)
 	if b.across != 1 || b.cols < tileCols {
 		panel = View(b.rows, tileCols, buffer[c.rows*tileCols:])
@@ -114,38 +116,25 @@ func (s sum) tiles(c, a, b Matrix) {
 		s.tilesGo(c, a, b)
 		return
 	}
-	wide := 0
-	if useAVX512 {
-		wide = c.cols &^ (2*tileCols - 1)
-		s.strips(&c, &a, &b, 0, wide, 2*tileCols)
-	}
-	s.strips(&c, &a, &b, wide, c.cols, tileCols)
-}
-
-// strips does the columns from first up to end, with the kernel whose tiles have cols.
-func (s sum) strips(c, a, b *Matrix, first, end, cols int) {
-	job := strip{s.term, s.fresh, b.rows, cols, 8 * c.down, 8 * a.down, 8 * a.across, 8 * b.down}
+	job := strip{s.term, s.fresh, b.rows, tileCols, 8 * c.down, 8 * a.down, 8 * a.across, 8 * b.down}
 	run := func(i, j, end int) {
-		switch {
-		case j == end:
-		case cols == tileCols:
+		if j < end {
 			stripAVX2(&job, &c.data[i*c.down+j], &a.data[i*a.down], &b.data[j], end-j)
-		default:
-			stripAVX512(&job, &c.data[i*c.down+j], &a.data[i*a.down], &b.data[j], end-j)
 		}
 	}
 	i := 0
 	for ; i+tileRows <= c.rows; i += tileRows {
-		run(i, first, end)
+		run(i, 0, c.cols)
 	}
 	// A single row goes in tiles four times as long. What is left of it goes as a strip
 	// with no step down, which is the same row four times over.
-	long := first + (end-first)&^(tileRows*cols-1)
-	for job.aDown = 0; i < c.rows; i++ {
-		job.tileCols, job.cDown = tileRows*cols, 8*cols
-		run(i, first, long)
-		job.tileCols, job.cDown = cols, 0
-		run(i, long, end)
+	long := c.cols &^ (tileRows*tileCols - 1)
+	job.aDown = 0
+	for ; i < c.rows; i++ {
+		job.tileCols, job.cDown = tileRows*tileCols, 8*tileCols
+		run(i, 0, long)
+		job.tileCols, job.cDown = tileCols, 0
+		run(i, long, c.cols)
 	}
 }
 
@@ -155,7 +144,8 @@ func (s sum) tilesGo(c, a, b Matrix) {
 	x := buffer[:a.cols]
 	for i := range c.rows {
 		for k := range x {
-			if x[k] = a.At(i, k); s.term == minusProduct {
+			x[k] = a.At(i, k)
+			if s.term == minusProduct {
 				x[k] = -x[k]
 			}
 		}
@@ -164,7 +154,8 @@ func (s sum) tilesGo(c, a, b Matrix) {
 			clear(row)
 		}
 		for j := 0; j < len(row); j += tileCols {
-			if out := (*[tileCols]float64)(row[j:]); s.term == plusSquaredGap {
+			out := (*[tileCols]float64)(row[j:])
+			if s.term == plusSquaredGap {
 				addGaps(out, x, b.data[j:], b.down)
 			} else {
 				addProducts(out, x, b.data[j:], b.down)

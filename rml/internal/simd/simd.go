@@ -1,10 +1,9 @@
 // Package simd holds the arithmetic that the learners spend their time in: sums
-// over vectors, matrix products, distances, exponentials, moments and linear systems.
+// over vectors, matrix products, distances, exponentials and linear systems.
 //
 // It is the only package with assembly. Each kernel is written twice: in plain Go,
 // and with AVX2 and FMA instructions, which are used if the processor has them. The
-// two agree up to rounding. The matrix kernels are also assembled for AVX-512, which
-// changes no result. The build tag purego leaves the assembly out.
+// two agree up to rounding. The build tag purego leaves the assembly out.
 //
 // Everything runs on the calling goroutine. Shapes that do not match are a fault of
 // the caller, and panic before any kernel runs.

@@ -11,13 +11,10 @@ import (
 
 // everyWay runs a test on each set of instructions that the processor has.
 func everyWay(t *testing.T, test func(t *testing.T, rng *rand.Rand)) {
-	avx2, avx512 := useAVX2, useAVX512
-	defer func() { useAVX2, useAVX512 = avx2, avx512 }()
+	avx2 := useAVX2
+	defer func() { useAVX2 = avx2 }()
 	run := func(t *testing.T) { test(t, rand.New(rand.NewPCG(1, 2))) }
-	if avx512 {
-		t.Run("avx512", run)
-	}
-	if useAVX512 = false; avx2 {
+	if avx2 {
 		t.Run("avx2", run)
 	}
 	useAVX2 = false

@@ -1,4 +1,4 @@
-package prepared_test
+package knn_test
 
 import (
 	"fmt"
@@ -10,11 +10,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
-	"github.com/rml-notebooks/robustml/rml/internal/prepared"
-	"github.com/rml-notebooks/robustml/rml/internal/simd"
 	"github.com/rml-notebooks/robustml/rml/knn"
-	"github.com/rml-notebooks/robustml/rml/linear"
 )
 
 const rows = 240
@@ -80,19 +78,16 @@ func generate(rng *rand.Rand, columns []column, classes []string, weighted bool)
 	return fixture.Must(fixture.Must(rml.New(s, x, y)).WithWeights(w))
 }
 
-// check compares a forecast with the ladder's own fit, which sees only the training rows.
-func check(t *testing.T, f *prepared.Forecast, ladder rml.Ladder, train, scored *rml.Dataset) {
+// check compares what a short cut predicts with the ladder's own fit, which sees only the training rows.
+func check(t *testing.T, f *batch.OutOfFold, ladder rml.Ladder, train, scored *rml.Dataset) {
 	t.Helper()
 	staged := fixture.Must(ladder.Fit(t.Context(), train))
-	all, outputs := fixture.Must(staged.Predict(t.Context(), scored)), train.Schema().Outputs()
-	got := simd.New(scored.Len(), simd.Padded(outputs*len(all)))
-	f.Predict(got.Rows(0, 5), 0)
-	f.Predict(got.Rows(5, scored.Len()), 5)
+	all := fixture.Must(staged.Predict(t.Context(), scored))
 	for step, p := range all {
 		fixture.Near(t, "complexity", 1e-8, f.Complexity[step:step+1], staged.Model(step).(rml.Measured).Complexity())
 		for i := range scored.Len() {
 			for k, want := range p.Values.RawRowView(i) {
-				if v := got.At(i, k*len(all)+step); !(math.Abs(v-want) <= 1e-9*max(1, math.Abs(want))) {
+				if v := f.Predictions[step].Values.At(i, k); !(math.Abs(v-want) <= 1e-9*max(1, math.Abs(want))) {
 					t.Fatalf("row %d, step %d, output %d: got %v, want %v", scored.IDs()[i], step, k, v, want)
 				}
 			}
@@ -106,8 +101,6 @@ func TestShortCutsSayWhatTheLadderWould(t *testing.T) {
 		ladder   rml.Ladder
 		declines []string // tables for which it need never be taken
 	}{
-		{"ridge", linear.Ridge{}.Penalties(0, 1e-3, 0.1, 10, 1e4), nil},
-		{"unscaled ridge", linear.Ridge{Unscaled: true}.Penalties(1e-3, 10), []string{"two clumps"}},
 		{"knn", knn.Ks(1, 2, 3, 5, 9), []string{"gaps"}},
 		{"unscaled knn", knn.Learner{Unscaled: true}.Ks(1, 4), []string{"gaps"}},
 	} {
@@ -116,15 +109,15 @@ func TestShortCutsSayWhatTheLadderWould(t *testing.T) {
 				rng, taken := rand.New(rand.NewPCG(1, 2)), 0
 				for trial := range 12 {
 					d := generate(rng, columns, [][]string{nil, {"p", "q"}, {"p", "q", "r"}}[trial%3], trial%2 == 1)
-					table := c.ladder.(prepared.Ladder).Prepare(t.Context(), d, prepared.Plan{Rounds: 100, Fraction: 0.5, Workers: 1 + trial%3})
+					fit := c.ladder.(batch.Preparer).Prepare(t.Context(), d, batch.Plan{Rounds: 100, Fraction: 0.5, Workers: 1 + trial%3})
 					// Smaller training sets than planned run the lists of candidates dry.
 					for _, size := range []int{rows / 2, rows / 2, rows / 4, rows / 8} {
 						order := rng.Perm(rows)
 						train, scored := slices.Sorted(slices.Values(order[:size])), slices.Sorted(slices.Values(order[size:]))
-						if table == nil {
+						if fit == nil {
 							continue
 						}
-						if f := table.Fit(t.Context(), train, scored); f != nil {
+						if f := fit(t.Context(), train, scored); f != nil {
 							taken++
 							check(t, f, c.ladder, fixture.Must(d.Subset(train)), fixture.Must(d.Subset(scored)))
 						}
@@ -135,24 +128,5 @@ func TestShortCutsSayWhatTheLadderWould(t *testing.T) {
 				}
 			})
 		}
-	}
-}
-
-// Training rows that lie far from the rest, and close together, lose their spread in sums
-// that are taken about the middle of the table.
-func TestRidgeDeclinesSumsThatCancel(t *testing.T) {
-	d := generate(rand.New(rand.NewPCG(1, 2)), tables["two clumps"], nil, false)
-	table, declined := linear.Ridge{}.Penalties(1).(prepared.Ladder).Prepare(t.Context(), d, prepared.Plan{}), 0
-	var clumps [2][]int
-	for row := range rows {
-		clumps[row%2] = append(clumps[row%2], row)
-	}
-	for i, train := range clumps {
-		if table.Fit(t.Context(), train, clumps[1-i]) == nil {
-			declined++
-		}
-	}
-	if declined != 1 {
-		t.Errorf("%d of the two clumps were declined, want the one far from the origin", declined)
 	}
 }

@@ -1,9 +1,6 @@
 package biasvar
 
 import (
-	"gonum.org/v1/gonum/floats"
-
-	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
@@ -13,41 +10,16 @@ import (
 // set of rows, without keeping any prediction.
 const maxGroups = 10
 
-// A union is the joining of moments of n vectors with those of k more. Moments are the
-// mean, and then the scatter: the sum of squared distances from that mean. They are kept
-// for all the steps side by side, as [simd.Tally] has them.
-type union struct{ share, gain float64 }
-
-func join(n, k int) union {
-	share := float64(k) / float64(n+k)
-	return union{share, float64(n) * share}
-}
-
-// add takes a row of x, which stands for k equal vectors, into each of the given rows of
-// moments.
-func (u union) add(moments simd.Matrix, rows []int, x simd.Matrix) {
-	simd.Tally(moments, rows, x, u.share, u.gain)
-}
-
-// merge takes other moments into these. It is the update of Chan, Golub and LeVeque,
-// which stays accurate far from zero.
-func (u union) merge(moments, other simd.Matrix, steps int) {
-	rows, width := moments.Dims()
-	u.add(moments, ints.UpTo(rows), other.Cols(0, width-steps))
-	for row := range rows {
-		floats.Add(moments.Row(row)[width-steps:], other.Row(row)[width-steps:])
-	}
-}
-
 // A tally is all that a sweep keeps of its replicates.
 type tally struct {
 	rounds, groups       int // round r falls in group r % groups
 	rows, steps, outputs int
 
 	first      int         // the first group that is held; the others may be in other shards
-	moments    simd.Matrix // by row: those of the embedded predictions, for each group in turn
-	losses     simd.Matrix // by row: the moments of the losses
+	moments    simd.Matrix // of the embedded predictions: by row, group and step
+	losses     simd.Matrix // the moments of the losses: by row and step
 	complexity []float64   // by step: the sum over the models
+	zeros      []float64   // by output
 }
 
 // width returns the length of one group's moments for a row.
@@ -63,8 +35,11 @@ func (t *tally) allocate(share []stretch) {
 	if len(share) == t.groups {
 		width = max(width, t.groups*noiseTerm*t.steps)
 	}
-	t.first, t.moments = share[0].group, simd.New(t.rows, width)
-	t.losses, t.complexity = simd.New(t.rows, 2*t.steps), make([]float64, t.steps)
+	t.first = share[0].group
+	t.moments = simd.New(t.rows, width)
+	t.losses = simd.New(t.rows, 2*t.steps)
+	t.complexity = make([]float64, t.steps)
+	t.zeros = make([]float64, t.outputs)
 }
 
 // touch writes to the memory of some rows before it is first read. Otherwise the system
@@ -82,6 +57,31 @@ func (t *tally) group(g int) simd.Matrix {
 // size returns the number of rounds in a group.
 func (t *tally) size(group int) int { return (t.rounds - group + t.groups - 1) / t.groups }
 
+// export returns moments as a shard stores them. There, a row has its first mean at every step,
+// then its second, and so on, and last its scatters.
+func (t *tally) export(moments simd.Matrix) []float64 {
+	_, width := moments.Dims()
+	stored := simd.New(t.rows, width)
+	for row := range t.rows {
+		bySteps := simd.View(t.steps, width/t.steps, moments.Row(row))
+		simd.Copy(simd.View(width/t.steps, t.steps, stored.Row(row)), bySteps.T())
+	}
+	return stored.Data()
+}
+
+// merge takes what export gave into moments.
+func (t *tally) merge(w welford, moments simd.Matrix, stored []float64) {
+	width := len(stored) / t.rows
+	each := width / t.steps
+	bySteps := simd.New(t.steps, each)
+	for row := range t.rows {
+		simd.Copy(bySteps, simd.View(each, t.steps, stored[row*width:]).T())
+		for step := range t.steps {
+			w.merge(moments.Row(row)[step*each:], bySteps.Row(step), t.zeros)
+		}
+	}
+}
+
 // A stretch is some consecutive rounds of one group, numbered by their places in it.
 type stretch struct{ group, from, to int }
 
@@ -90,7 +90,8 @@ type stretch struct{ group, from, to int }
 func (t *tally) stretches(s shard.Shard) (share []stretch) {
 	from, to := s.Span(t.rounds)
 	for g := range t.groups {
-		if first, end := max(from, 0), min(to, t.size(g)); first < end {
+		first, end := max(from, 0), min(to, t.size(g))
+		if first < end {
 			share = append(share, stretch{g, first, end})
 		}
 		from, to = from-t.size(g), to-t.size(g)
