@@ -8,6 +8,8 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
+
+	"github.com/rml-notebooks/robustml/rml/internal/column"
 )
 
 // A FrameOption overrides a guess of [FromFrame].
@@ -42,12 +44,15 @@ func Categorical(columns ...string) FrameOption {
 // FromFrame returns the data set that predicts the column label from the other
 // columns of df.
 //
-// A column of text or booleans is a category. Text that holds only numbers and
-// marks such as "?" or "N/A" is read as numbers with missing values, unless it
-// has leading zeros, as codes do. The label is a class if it would be a
-// category, or if it repeats at most 20 whole numbers. Classes and levels are
-// trimmed and sorted, by value if they are numbers. Where a guess is doubtful, as
-// for "1,234" or an identifier, the error names the option that settles it.
+// It reads cells as package table does. Text that holds numbers or dates, and marks
+// such as "?" or "#DIV/0!", is read as numbers with missing values, unless it has
+// leading zeros, as codes do. Other text and booleans are a category, in which
+// spellings such as "Yes", "yes" and "y" are one level. The label is a class if it
+// would be a category, or if it repeats at most 20 whole numbers. Classes and levels
+// are sorted, by value if they are numbers.
+//
+// It leaves out no column and no row. Where a guess is doubtful, as for "1,234", an
+// identifier or a word among numbers, the error says how to settle it.
 func FromFrame(df dataframe.DataFrame, label string, options ...FrameOption) (*Dataset, error) {
 	var o frameOptions
 	for _, option := range options {
@@ -65,40 +70,49 @@ func FromFrame(df dataframe.DataFrame, label string, options ...FrameOption) (*D
 		return nil, err
 	}
 	if o.group == label {
-		return nil, fmt.Errorf("rml: column %q is both the label and the group; group by a column such as the patient or the site", label)
+		return nil, fmt.Errorf("rml: column %q is both the label and the group; "+
+			"group by a column such as the patient or the site", label)
 	}
-	s := Schema{Label: label, Weight: o.weight}
-	var err error
-	if slices.Contains(o.categorical, label) && o.task != Regression {
-		s.Classes = levels(df.Col(label))
-	} else if s.Classes, err = guessClasses(df.Col(label), o.task); err != nil {
+	f := newFrameReader(df)
+	s, err := f.guessSchema(label, o)
+	if err != nil {
 		return nil, err
 	}
-	for _, name := range df.Names() {
-		if name == label || name == o.weight || name == o.group || slices.Contains(o.ignore, name) {
-			continue
-		}
-		f, column := Feature{Name: name}, df.Col(name)
-		if slices.Contains(o.categorical, name) {
-			f.Levels = levels(column)
-		} else if !looksNumeric(column) {
-			f.Levels = levels(column)
-			if err := checkCategory(column, f.Levels); err != nil {
-				return nil, err
-			}
-		}
-		s.Features = append(s.Features, f)
-	}
-	d, err := s.Read(df)
+	d, err := f.dataset(s)
 	if err != nil || o.group == "" {
 		return d, err
 	}
-	return d.WithGroups(readGroups(df.Col(o.group)))
+	return d.WithGroups(f.reader(o.group).Levels(column.Loose).Groups())
+}
+
+func (f *frameReader) guessSchema(label string, o frameOptions) (s Schema, err error) {
+	s = Schema{Label: label, Weight: o.weight}
+	if slices.Contains(o.categorical, label) && o.task != Regression {
+		s.Classes = f.reader(label).Levels(column.Exact).Names
+	} else {
+		s.Classes, err = f.guessClasses(label, o.task)
+	}
+	for _, name := range f.df.Names() {
+		if err != nil {
+			break
+		}
+		if name == label || name == o.weight || name == o.group || slices.Contains(o.ignore, name) {
+			continue
+		}
+		feature := Feature{Name: name}
+		if slices.Contains(o.categorical, name) {
+			feature.Levels = f.reader(name).Levels(column.Exact).Names
+		} else {
+			feature.Levels, err = f.guessLevels(name)
+		}
+		s.Features = append(s.Features, feature)
+	}
+	return s, err
 }
 
 // Read returns the rows of df as a data set with this schema. Columns are found
-// by name and others are ignored. A level that the schema lacks becomes a
-// missing value. The label and the weights are read if df has them.
+// by name and others are ignored. A level that the schema lacks, in any spelling, becomes
+// a missing value. The label and the weights are read if df has them.
 func (s Schema) Read(df dataframe.DataFrame) (*Dataset, error) {
 	names := make([]string, len(s.Features))
 	for j, f := range s.Features {
@@ -107,12 +121,16 @@ func (s Schema) Read(df dataframe.DataFrame) (*Dataset, error) {
 	if err := checkFrame(df, names); err != nil {
 		return nil, err
 	}
+	return newFrameReader(df).dataset(s)
+}
+
+func (f *frameReader) dataset(s Schema) (*Dataset, error) {
 	if err := s.check(); err != nil {
 		return nil, err
 	}
-	t := newTable(df.Nrow(), len(s.Features))
-	for j, f := range s.Features {
-		values, err := read(df.Col(f.Name), f.Levels)
+	t := newTable(f.df.Nrow(), len(s.Features))
+	for j, feature := range s.Features {
+		values, err := f.values(feature.Name, feature.Levels)
 		if err != nil {
 			return nil, fmt.Errorf("%w, or name the column in rml.Categorical or rml.Ignore", err)
 		}
@@ -122,15 +140,14 @@ func (s Schema) Read(df dataframe.DataFrame) (*Dataset, error) {
 	}
 	var y, w []float64
 	var err error
-	if slices.Contains(df.Names(), s.Label) {
-		if y, err = readLabels(df.Col(s.Label), s.Classes); err != nil {
-			return nil, err
-		}
+	if _, ok := f.types[s.Label]; ok {
+		y, err = f.labels(s.Label, s.Classes)
 	}
-	if slices.Contains(df.Names(), s.Weight) {
-		if w, err = read(df.Col(s.Weight), nil); err != nil {
-			return nil, err
-		}
+	if _, ok := f.types[s.Weight]; ok && err == nil {
+		w, err = f.values(s.Weight, nil)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return newDataset(s.Clone(), t, y, w)
 }
@@ -193,7 +210,7 @@ func toSeries(name string, values []float64, names []string) series.Series {
 	}
 	texts := make([]string, len(values))
 	for i, v := range values {
-		texts[i] = gotaMissing
+		texts[i] = "NaN" // as gota spells a missing value
 		if !math.IsNaN(v) {
 			texts[i] = names[int(v)]
 		}

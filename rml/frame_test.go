@@ -49,13 +49,18 @@ func TestColumnsOfText(t *testing.T) {
 		levels []string
 		values []float64
 	}{
-		"1.5|?| 2|N/A":   {nil, []float64{1.5, nan, 2, nan}},
-		"| ||":           {nil, []float64{nan, nan, nan, nan}},
-		"a| a|b |":       {[]string{"a", "b"}, []float64{0, 0, 1, nan}},
-		"09.5|?|1|2":     {nil, []float64{9.5, nan, 1, 2}},
-		"007|10|007|":    {[]string{"007", "10"}, []float64{0, 1, 0, nan}},
-		"10|9|many|9":    {[]string{"9", "10", "many"}, []float64{1, 0, 2, 0}},
-		"1_2|1_3|1_2|12": {[]string{"12", "1_2", "1_3"}, []float64{1, 2, 1, 0}},
+		"1.5|?| 2|N/A":             {nil, []float64{1.5, nan, 2, nan}},
+		"| ||":                     {nil, []float64{nan, nan, nan, nan}},
+		"a| a|b |":                 {[]string{"a", "b"}, []float64{0, 0, 1, nan}},
+		"09.5|?|1|2":               {nil, []float64{9.5, nan, 1, 2}},
+		"007|10|007|":              {[]string{"007", "10"}, []float64{0, 1, 0, nan}},
+		"10|9|many|9":              {[]string{"9", "10", "many"}, []float64{1, 0, 2, 0}},
+		"4|#DIV/0!|5|4":            {nil, []float64{4, nan, 5, 4}},
+		"Yes|yes|No|no":            {[]string{"No", "Yes"}, []float64{1, 1, 0, 0}},
+		"yes|y|no|n":               {[]string{"n", "y"}, []float64{1, 1, 0, 0}},
+		"5%|10%||5%":               {nil, []float64{0.05, 0.1, nan, 0.05}},
+		"2024-01-31|.|2024-02-01|": {nil, []float64{45322, nan, 45323, nan}},
+		"1_2|1_3|1_2|12":           {[]string{"12", "1_2", "1_3"}, []float64{1, 2, 1, 0}},
 	} {
 		df := dataframe.New(series.New(strings.Split(cells, "|"), series.String, "x"), series.New([]int{0, 1, 0, 1}, series.Int, "y"))
 		d := must(rml.FromFrame(df, "y"))
@@ -73,6 +78,8 @@ func TestTaskIsGuessedOrGiven(t *testing.T) {
 		{"10 2 2 10", nil, []string{"2", "10"}},
 		{"1.0 -0.0 0.0 1.0", nil, []string{"0", "1"}},
 		{"true false true true", nil, []string{"false", "true"}},
+		{"cat dog Cat cat", nil, []string{"cat", "dog"}},
+		{"cat Cat . cat", []rml.FrameOption{rml.Categorical("y")}, []string{".", "Cat", "cat"}},
 		{"0.5 1 1 0.5", nil, nil},
 		{"3 1 4 2", nil, nil},
 		{"0 1 0 1", []rml.FrameOption{rml.As(rml.Regression)}, nil},
@@ -94,6 +101,32 @@ func TestNewRowsAreReadByName(t *testing.T) {
 	aligned := must(s.Align(other))
 	equal(t, "aligned", aligned.Matrix().RawMatrix().Data, []float64{nan, 2, 1, 1})
 	equal(t, "IDs", aligned.IDs(), []int{1, 0})
+}
+
+// A saved model may have levels that were never merged, or that are marks of missing values.
+func TestASchemaIsReadByItsOwnLevels(t *testing.T) {
+	for _, c := range []struct {
+		levels, cells string
+		want          []float64
+	}{
+		{"No|Yes|n|no|y|yes", "yes|y|Yes|no|n|No", []float64{5, 4, 1, 3, 2, 0}},
+		{"4|5|#DIV/0!|.|n/a", ".|#DIV/0!|5|N/A|?", []float64{3, 2, 1, 4, nan}},
+		{"2024-01|2024-02", "2024-02|2024-03", []float64{1, nan}},
+		{"a  b|a b", "a b|a  b", []float64{1, 0}},
+		{"no|yes", "Y|0|TRUE|maybe", []float64{1, 0, 1, nan}},
+		{"E|N|S|W", "n|no|0", []float64{1, nan, nan}},
+		{"1 g|1 kg", "1kg|1.0 g|1 lb", []float64{1, 0, nan}},
+		{"Na.|K.", "na.|NA", []float64{0, nan}},
+	} {
+		s := rml.Schema{Label: "y", Features: []rml.Feature{{Name: "x", Levels: strings.Split(c.levels, "|")}}}
+		d := must(s.Read(dataframe.New(series.New(strings.Split(c.cells, "|"), series.String, "x"))))
+		equal(t, c.levels, d.Column(0), c.want)
+	}
+}
+
+func TestBooleansCountAsNumbers(t *testing.T) {
+	s := rml.Schema{Label: "y", Features: []rml.Feature{{Name: "x"}}}
+	equal(t, "values", must(s.Read(csv("x|true|false"))).Column(0), []float64{1, 0})
 }
 
 func TestBadInput(t *testing.T) {
@@ -135,11 +168,11 @@ func TestBadInput(t *testing.T) {
 		"2 is not the index":                    fixture.Err(rml.New(rml.Schema{Classes: []string{"a", "b"}}, x, []float64{0, 2})),
 		"names 2 features":                      fixture.Err(rml.New(pets().Schema(), x, nil)),
 		"no row 3":                              fixture.Err(pets().Subset([]int{3})),
-		`such as "1,029"`:                       from("x,y" + commas.String()),
+		`"1,000" may have a decimal mark`:       from("x,y" + commas.String()),
 		"takes numbers for booleans":            from("x,y|1.5,a|2.5,b|false,a"),
 		`"N/A", which looks like a missing`:     from("x,y|1,a|2,b|3,N/A"),
-		`both "Cat" and "cat"`:                  from("x,y|1,cat|2,dog|3,Cat"),
-		`"?" is not one of the classes`:         from("x,y|1,0|2,1|3,?", rml.As(rml.Classification)),
+		`".", which looks like a missing`:       from("x,y|1,a|2,b|3,."),
+		`"y" is missing in row 2`:               from("x,y|1,0|2,1|3,?", rml.As(rml.Classification)),
 		"or next to it":                         from("x,w,y|1,1e-200,a|2,1e-200,b", rml.WeightedBy("w")),
 		"1001 different values, over":           from("x,y"+ids.String(), rml.Categorical("x")),
 	}.Check(t)

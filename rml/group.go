@@ -7,8 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/go-gota/gota/series"
-
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
@@ -43,11 +41,10 @@ func (d *Dataset) GroupCount() int {
 // their labels. Groups that share a duplicate become one. If no row is repeated,
 // it returns d itself.
 //
-// A table of a few categories repeats its rows by chance, and they are then no
-// copies but the very rows to learn from. So five or more equal rows stay apart if
-// independent columns would give at least a quarter as many. And groups stay
-// apart if under a tenth of the rows of each have a duplicate elsewhere, or one
-// coincidence would make a single group of two hospitals.
+// There are two exceptions. A table of a few categories repeats its rows by chance, so
+// five or more equal rows are not joined if independent columns would be expected to give
+// a quarter as many. And two groups, such as hospitals, are not joined for the sake of a few
+// equal rows: a group joins another only if a tenth of its rows have a duplicate outside it.
 func (d *Dataset) GroupDuplicates() *Dataset {
 	if d.Len() == 0 {
 		return d
@@ -58,21 +55,24 @@ func (d *Dataset) GroupDuplicates() *Dataset {
 	}
 	parent := ints.UpTo(d.Len()) // a union-find forest over the groups
 	root := func(g int) int {
-		for ; parent[g] != g; g = parent[g] {
+		for parent[g] != g {
 			parent[g] = parent[parent[g]]
+			g = parent[g]
 		}
 		return g
 	}
-	copies := d.copies()
-	if len(copies) == 0 {
+	duplicates := d.duplicates()
+	if len(duplicates) == 0 {
 		return d
 	}
-	firm := firmGroups(groups, copies)
-	for _, rows := range copies {
-		host := groups[rows[max(0, slices.IndexFunc(rows, func(i int) bool { return firm[groups[i]] }))]]
+	stays := independentGroups(groups, duplicates)
+	for _, rows := range duplicates {
+		// The rows join the first of their groups that stays, or else the first of all.
+		at := slices.IndexFunc(rows, func(i int) bool { return stays[groups[i]] })
+		target := groups[rows[max(0, at)]]
 		for _, i := range rows {
-			if !firm[groups[i]] {
-				parent[root(groups[i])] = root(host)
+			if !stays[groups[i]] {
+				parent[root(groups[i])] = root(target)
 			}
 		}
 	}
@@ -84,27 +84,35 @@ func (d *Dataset) GroupDuplicates() *Dataset {
 	return &grouped
 }
 
-// firmGroups says of each group whether under a tenth of its rows have a copy in another.
-func firmGroups(groups []int, copies [][]int) []bool {
-	margins, firm := make([]int, len(groups)), make([]bool, len(groups))
+// independentGroups says of each group whether too few of its rows have a duplicate in
+// another for it to join that one.
+func independentGroups(groups []int, duplicates [][]int) []bool {
+	const rowsPerCoincidence = 10
+	sizes := make([]int, len(groups))
+	shared := make([]int, len(groups))
 	for _, g := range groups {
-		margins[g]++
+		sizes[g]++
 	}
-	for _, rows := range copies {
+	for _, rows := range duplicates {
 		if slices.ContainsFunc(rows, func(i int) bool { return groups[i] != groups[rows[0]] }) {
 			for _, i := range rows {
-				margins[groups[i]] -= 10
+				shared[groups[i]]++
 			}
 		}
 	}
-	for g, margin := range margins {
-		firm[g] = margin > 0
+	independent := make([]bool, len(groups))
+	for g, size := range sizes {
+		independent[g] = rowsPerCoincidence*shared[g] < size
 	}
-	return firm
+	return independent
 }
 
-// copies returns each set of equal rows that chance does not explain.
-func (d *Dataset) copies() [][]int {
+// duplicates returns each set of equal rows that chance does not explain.
+func (d *Dataset) duplicates() [][]int {
+	const (
+		frequent = 5 // fewer equal rows are too few to compare with chance
+		slack    = 4 // real columns are related, and so repeat more often than independent ones
+	)
 	first := make(map[string]int, d.Len())
 	repeats := make([][]int, d.Len()) // by the first of the rows
 	var key []byte
@@ -120,7 +128,7 @@ func (d *Dataset) copies() [][]int {
 		}
 	}
 	repeats = slices.DeleteFunc(repeats, func(rows []int) bool { return rows == nil })
-	if !slices.ContainsFunc(repeats, func(rows []int) bool { return len(rows) >= 5 }) {
+	if !slices.ContainsFunc(repeats, func(rows []int) bool { return len(rows) >= frequent }) {
 		return repeats
 	}
 	n := float64(d.Len())
@@ -134,7 +142,9 @@ func (d *Dataset) copies() [][]int {
 			expected[rows[0]] *= counts[bitsOf(d.Row(rows[0])[j])] / n
 		}
 	}
-	return slices.DeleteFunc(repeats, func(rows []int) bool { return len(rows) >= 5 && 4*expected[rows[0]] >= float64(len(rows)) })
+	return slices.DeleteFunc(repeats, func(rows []int) bool {
+		return len(rows) >= frequent && slack*expected[rows[0]] >= float64(len(rows))
+	})
 }
 
 func appendKey(key []byte, row []float64) []byte {
@@ -152,25 +162,12 @@ func bitsOf(v float64) uint64 {
 	return math.Float64bits(v + 0)
 }
 
-// readGroups numbers the values of a column. A row with none is a group by itself.
-func readGroups(column series.Series) []int {
-	groups, first := ints.UpTo(column.Len()), map[string]int{}
-	for i := range groups {
-		s := text(column.Elem(i))
-		if g, seen := first[s]; seen {
-			groups[i] = g
-		} else if s != "" {
-			first[s] = i
-		}
-	}
-	return groups
-}
-
 func renumber(groups []int) []int {
 	if groups == nil {
 		return nil
 	}
-	numbers, renumbered := map[int]int{}, make([]int, len(groups))
+	numbers := map[int]int{}
+	renumbered := make([]int, len(groups))
 	for i, g := range groups {
 		if _, seen := numbers[g]; !seen {
 			numbers[g] = len(numbers)

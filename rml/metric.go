@@ -24,7 +24,8 @@ type Metric func(p *Predictions, d *Dataset) (float64, error)
 // Score predicts d and applies the metric.
 func Score(ctx context.Context, m Model, d *Dataset, metric Metric) (float64, error) {
 	if m == nil || metric == nil {
-		return 0, errors.New("rml: the model or the metric is nil; check the error from Fit, and pass a metric such as rml.Accuracy")
+		return 0, errors.New("rml: the model or the metric is nil; " +
+			"check the error from Fit, and pass a metric such as rml.Accuracy")
 	}
 	p, err := m.Predict(ctx, d)
 	if err != nil {
@@ -111,7 +112,8 @@ func AUC(p *Predictions, d *Dataset) (float64, error) {
 		return 0, err
 	}
 	if len(p.Classes) != 2 {
-		return 0, fmt.Errorf("rml: AUC needs two classes, not %d; use rml.BalancedAccuracy or rml.LogLoss", len(p.Classes))
+		return 0, fmt.Errorf("rml: AUC needs two classes, not %d; use rml.BalancedAccuracy or rml.LogLoss",
+			len(p.Classes))
 	}
 	scores := mat.Col(nil, 1, p.Values)
 	positive := make([]bool, len(y))
@@ -135,7 +137,10 @@ func Likelihoods(p *Predictions, d *Dataset) ([]float64, error) {
 	return perRow("a likelihood", Classification, p, d, func(out []float64, y float64) float64 { return out[int(y)] })
 }
 
-func meanOf(metric string, task Task, p *Predictions, d *Dataset, f func(out []float64, y float64) float64) (float64, error) {
+// A rowScore scores the prediction out of a row whose label is y.
+type rowScore func(out []float64, y float64) float64
+
+func meanOf(metric string, task Task, p *Predictions, d *Dataset, f rowScore) (float64, error) {
 	values, err := perRow(metric, task, p, d, f)
 	if err != nil {
 		return 0, err
@@ -143,7 +148,7 @@ func meanOf(metric string, task Task, p *Predictions, d *Dataset, f func(out []f
 	return stat.Mean(values, d.w), nil
 }
 
-func perRow(metric string, task Task, p *Predictions, d *Dataset, f func(out []float64, y float64) float64) ([]float64, error) {
+func perRow(metric string, task Task, p *Predictions, d *Dataset, f rowScore) ([]float64, error) {
 	values, err := labelsFor(metric, task, p, d)
 	for i, y := range values {
 		values[i] = f(p.Values.RawRowView(i), y)
@@ -162,7 +167,8 @@ func labelsFor(metric string, task Task, p *Predictions, d *Dataset) ([]float64,
 	}
 	have := d.schema.Task()
 	if made := (Schema{Classes: p.Classes}).Task(); made != have {
-		return nil, fmt.Errorf("rml: the model does %v but the labels are for %v; read the rows with model.Schema().Read", made, have)
+		return nil, fmt.Errorf("rml: the model does %v but the labels are for %v; "+
+			"read the rows with model.Schema().Read", made, have)
 	}
 	if task != 0 && task != have {
 		return nil, fmt.Errorf("rml: %s is for %v, and this is %v; rml.SquaredError suits both", metric, task, have)
@@ -171,8 +177,10 @@ func labelsFor(metric string, task Task, p *Predictions, d *Dataset) ([]float64,
 	if have == Classification {
 		codes := positions(d.schema.Classes, p.Classes)
 		for i, class := range y {
-			if y[i] = float64(codes[int(class)]); y[i] < 0 {
-				return nil, fmt.Errorf("rml: the model does not know the class %q; train it on a table that has every class", d.schema.Classes[int(class)])
+			y[i] = float64(codes[int(class)])
+			if y[i] < 0 {
+				return nil, fmt.Errorf("rml: the model does not know the class %q; "+
+					"train it on a table that has every class", d.schema.Classes[int(class)])
 			}
 		}
 	}

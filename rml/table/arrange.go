@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
-	"github.com/rml-notebooks/robustml/rml/table/internal/notation"
 )
 
 var (
@@ -25,10 +25,11 @@ func (t *Table) arrange(g *grid.Grid) (*Table, error) {
 		return nil, refuse("a sheet is named, but the file is not a workbook; name none")
 	}
 	if len(g.Sheets) > 1 && t.options.Sheet == "" {
-		t.note(0, []Fix{{"sheet", g.Sheets[1], "reads another sheet"}}, "the sheet %s is read, and not %s", quote(g.Sheets[0]), list(g.Sheets[1:], 6))
+		t.note(0, []Fix{{"sheet", g.Sheets[1], "reads another sheet"}},
+			"the sheet %s is read, and not %s", quote(g.Sheets[0]), list(g.Sheets[1:], 6))
 	}
-	if g.Uncomputed > 0 {
-		t.warn(g.Uncomputed, "formulas have no saved results, and are read as missing; open the workbook in a spreadsheet and save it")
+	for _, w := range g.Warnings {
+		t.warn(w.Line, nil, "%s", w.Text)
 	}
 	if g.Names != nil {
 		if t.options.Header > 0 || t.options.NoHeader {
@@ -44,7 +45,8 @@ func (t *Table) arrange(g *grid.Grid) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.placed, t.headless = true, header < 0
+	t.placed = true
+	t.headless = header < 0
 	last := g.Len()
 	if !t.options.AllRows {
 		first = t.skipUnits(l, header, first)
@@ -58,11 +60,13 @@ func (t *Table) arrange(g *grid.Grid) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	var cells []*grid.Column
+	var cells []*column.Column
 	var names []string
 	for j, c := range g.Columns {
-		if c = c.Slice(first, last); strings.TrimSpace(headers[j]) != "" || firstFilled(c) >= 0 {
-			cells, names = append(cells, c), append(names, headers[j])
+		if strings.TrimSpace(headers[j]) != "" || anyFilled(c, first, last) {
+			c.Trim(first, last)
+			cells = append(cells, c)
+			names = append(names, headers[j])
 		}
 	}
 	t.lines = g.Lines[first:last]
@@ -77,20 +81,23 @@ func (t *Table) arrange(g *grid.Grid) (*Table, error) {
 	return t, nil
 }
 
-func firstFilled(c *grid.Column) int {
-	for i := range c.Len() {
+// anyFilled reports whether a column has anything from one row up to another.
+func anyFilled(c *column.Column, first, last int) bool {
+	for i := first; i < last; i++ {
 		if !c.Blank(i) {
-			return i
+			return true
 		}
 	}
-	return -1
+	return false
 }
 
 // findHeader returns the row of names, or -1, and the row after it.
 func (t *Table) findHeader(l *layout) (header, next int, err error) {
 	if line := t.options.Header; line > 0 {
-		if header = slices.IndexFunc(l.Lines, func(at int32) bool { return int(at) == line }); header < 0 {
-			return 0, 0, &Error{Notice{Line: line, Text: "no row starts here, so it cannot be the header; count empty lines too"}}
+		header = slices.IndexFunc(l.Lines, func(at int32) bool { return int(at) == line })
+		if header < 0 {
+			const text = "no row starts here, so it cannot be the header; count empty lines too"
+			return 0, 0, &Error{Notice{Line: line, Text: text}}
 		}
 		return header, header + 1, nil
 	}
@@ -105,10 +112,12 @@ func (t *Table) findHeader(l *layout) (header, next int, err error) {
 	switch {
 	case t.options.NoHeader:
 	case l.isData(top):
-		t.note(line, []Fix{{"header", strconv.Itoa(line), "takes that line for the names"}}, "the first row looks like data, so the columns are named column_1, column_2 and so on")
+		t.note(line, []Fix{{"header", strconv.Itoa(line), "takes that line for the names"}},
+			"the first row looks like data, so the columns are named column_1, column_2 and so on")
 	default:
 		if s := l.shape(top); s.numbers+s.known > s.filled/2 {
-			t.note(line, []Fix{{"no-header", "", "reads it as data"}}, "the first row is taken for the names of the columns, though it is much like the others")
+			t.note(line, []Fix{{"no-header", "", "reads it as data"}},
+				"the first row is taken for the names of the columns, though it is much like the others")
 		}
 		return top, top + 1, nil
 	}
@@ -122,19 +131,23 @@ func (t *Table) skipUnits(l *layout, header, first int) int {
 		return first
 	}
 	s := l.shape(first)
-	ruled := !slices.ContainsFunc(l.Columns, func(c *grid.Column) bool { return strings.Trim(c.Text(first), "-=– ") != "" })
+	undashed := func(c *column.Column) bool { return strings.Trim(c.Text(first), "-=– ") != "" }
+	ruled := !slices.ContainsFunc(l.Columns, undashed)
 	if !ruled && (s.numbers+s.known > 0 || s.misfits == 0 || s.misfits == 1 && s.filled > 1) {
 		return first
 	}
 	fixes := []Fix{allRowsFix[0], {"header", fmt.Sprint(l.Lines[first]), "takes it for the header"}}
-	t.note(int(l.Lines[first]), fixes, "the row that starts %s looks like units or more names, and is left out", quote(l.firstText(first)))
+	t.note(int(l.Lines[first]), fixes,
+		"the row that starts %s looks like units or more names, and is left out", quote(l.firstText(first)))
 	return first + 1
 }
 
 var (
-	totalWord = regexp.MustCompile(`(?i)^((grand|sub|overall)[ -]?)?(totals?|sum|mean|average|avg|median|summe|gesamt|mittelwert|totale|totaal|somme|suma|moyenne|итого|合计|合計)( ?[:(].*)?$`)
+	totalWord = regexp.MustCompile(`(?i)^((grand|sub|overall)[ -]?)?(totals?|sum|mean|average|avg|median|` +
+		`summe|gesamt|mittelwert|totale|totaal|somme|suma|moyenne|итого|合计|合計)( ?[:(].*)?$`)
 	// statisticWord could be a name or a class, so it counts only under a totalWord.
-	statisticWord = regexp.MustCompile(`(?i)^(n|count|min|minimum|max|maximum|range|s\.?d\.?|std|st\.? ?dev\.?|standard deviation|variance|se|sem|cv):?$`)
+	statisticWord = regexp.MustCompile(`(?i)^(n|count|min|minimum|max|maximum|range|` +
+		`s\.?d\.?|std|st\.? ?dev\.?|standard deviation|variance|se|sem|cv):?$`)
 )
 
 // skipFooter returns where the data ends, before any totals and notes.
@@ -143,9 +156,11 @@ func (t *Table) skipFooter(l *layout, first int) int {
 	last := l.Len()
 	for ; last > max(first+1, l.Len()-longest); last-- {
 		i := last - 1
-		s, text := l.shape(i), l.firstText(i)
+		s := l.shape(i)
+		text := l.firstText(i)
 		short := l.Widths != nil && l.Widths[i] == 1 && l.width > 1
-		wordy := s.misfits > 0 || s.known+s.numbers == 0 && (short || strings.ContainsAny(text, ":*=") || strings.Count(text, " ") > 2)
+		remark := short || strings.ContainsAny(text, ":*=") || strings.Count(text, " ") > 2
+		wordy := s.misfits > 0 || s.known+s.numbers == 0 && remark
 		switch {
 		case l.isComment(i), s.filled == 1 && (l.used > 2 || short) && wordy:
 			t.note(int(l.Lines[i]), allRowsFix, "%s below the table is left out", quote(text))
@@ -175,11 +190,11 @@ func (l *layout) isCalled(kind *regexp.Regexp, first, i int) bool {
 			continue
 		}
 		text := c.Text(i)
-		if found || !kind.MatchString(notation.Clean(text)) {
+		if found || !kind.MatchString(column.Clean(text)) {
 			return false
 		}
 		for above := first; above < i; above++ {
-			if _, number := c.Decimal(above); !number && strings.EqualFold(c.Text(above), text) {
+			if strings.EqualFold(c.Text(above), text) {
 				return false
 			}
 		}
@@ -197,12 +212,12 @@ func (t *Table) findAsides(l *layout, header, first, last int) (asides []int) {
 	var names []string
 	for _, c := range l.Columns {
 		if header >= 0 {
-			names = append(names, notation.Clean(c.Text(header)))
+			names = append(names, column.Clean(c.Text(header)))
 		}
 	}
 	repeats := func(i int) bool {
 		for j, name := range names {
-			if _, number := l.Columns[j].Decimal(i); number || notation.Clean(l.Columns[j].Text(i)) != name {
+			if _, number := column.ParsePlain(name); number || column.Clean(l.Columns[j].Text(i)) != name {
 				return false
 			}
 		}
@@ -214,14 +229,16 @@ func (t *Table) findAsides(l *layout, header, first, last int) (asides []int) {
 		}
 	}
 	if asides != nil {
-		t.note(int(l.Lines[first+asides[0]]), allRowsFix, "the row%s is a comment or the header again, and is left out", more(len(asides)))
+		t.note(int(l.Lines[first+asides[0]]), allRowsFix,
+			"the row%s is a comment or the header again, and is left out", more(len(asides)))
 	}
 	return asides
 }
 
 // readHeader returns a header for every column, and checks the rows' lengths by it.
 func (t *Table) readHeader(l *layout, header, first, last int, asides []int) ([]string, error) {
-	headers, width := make([]string, len(l.Columns)), l.width
+	headers := make([]string, len(l.Columns))
+	width := l.width
 	if header >= 0 {
 		for j, c := range l.Columns {
 			headers[j] = c.Text(header)
@@ -233,8 +250,10 @@ func (t *Table) readHeader(l *layout, header, first, last int, asides []int) ([]
 	if header >= 0 {
 		width = l.Widths[header]
 		if l.hasRowNames(width, first, last) {
-			headers, width = slices.Insert(headers, 0, "")[:len(headers)], width+1
-			t.warn(int(l.Lines[header]), "the header is one name short, so the first column is taken for the names of the rows; if it is not, add the name that is missing")
+			headers = slices.Insert(headers, 0, "")[:len(headers)]
+			width = width + 1
+			t.warn(int(l.Lines[header]), nil, "the header is one name short, so the first column is taken "+
+				"for the names of the rows; if it is not, add the name that is missing")
 		}
 	}
 	named := width
@@ -251,31 +270,39 @@ func (t *Table) readHeader(l *layout, header, first, last int, asides []int) ([]
 		}
 		if l.Widths[i] < named {
 			short = append(short, i)
-		} else if slices.ContainsFunc(l.Columns[named:], func(c *grid.Column) bool { return !c.Blank(i) }) && l.Widths[i] > width {
+		} else if l.Widths[i] > width && l.fills(i, named) {
 			return nil, &Error{Notice{
-				Line:  int(l.Lines[i]),
-				Text:  fmt.Sprintf("the row has %d cells, but the table has %s; put quotes around a cell that holds %q", l.Widths[i], count(int(width), "column"), string(t.delimiter)),
+				Line: int(l.Lines[i]),
+				Text: fmt.Sprintf("the row has %d cells, but the table has %s; put quotes around a cell that holds %q",
+					l.Widths[i], count(int(width), "column"), string(t.delimiter)),
 				Fixes: []Fix{{"delimiter", "CHARACTER", "says that something else parts the cells"}, headerFix[0]},
 			}}
 		}
 	}
 	if short != nil {
-		t.warn(int(l.Lines[short[0]]), "the row%s has %s for %d columns, so its last cells are taken to be missing; see that none was dropped before them",
+		t.warn(int(l.Lines[short[0]]), nil, "the row%s has %s for %d columns, so its last cells are taken "+
+			"to be missing; see that none was dropped before them",
 			more(len(short)), count(int(l.Widths[short[0]]), "cell"), named)
 	}
 	return headers, nil
 }
 
+// fills reports whether a row has anything from the given column on.
+func (l *layout) fills(i int, from int32) bool {
+	return slices.ContainsFunc(l.Columns[from:], func(c *column.Column) bool { return !c.Blank(i) })
+}
+
 // hasRowNames reports whether every row starts with a name or number of its own that
 // the header does not count, as R writes them.
 func (l *layout) hasRowNames(named int32, first, last int) bool {
-	if l.width != named+1 || int(named) >= len(l.Columns) || firstFilled(l.Columns[named].Slice(first, last)) < 0 {
+	if l.width != named+1 || int(named) >= len(l.Columns) || !anyFilled(l.Columns[named], first, last) {
 		return false
 	}
 	seen := map[string]bool{}
 	for i := first; i < last; i++ {
 		name := l.Columns[0].Text(i)
-		if d, number := l.Columns[0].Decimal(i); seen[name] || l.Widths[i] != l.width || number && d.Mark() != 0 {
+		_, number := column.ParsePlain(name)
+		if seen[name] || l.Widths[i] != l.width || number && strings.ContainsAny(name, ".,") {
 			return false
 		}
 		seen[name] = true
@@ -284,14 +311,15 @@ func (l *layout) hasRowNames(named int32, first, last int) bool {
 }
 
 // addColumns gives each column a name of its own, and adds it to t.
-func (t *Table) addColumns(headers []string, cells []*grid.Column) {
-	owner, repeats := map[string]int{}, map[string]int{}
+func (t *Table) addColumns(headers []string, cells []*column.Column) {
+	owner := map[string]int{}
+	repeats := map[string]int{}
 	for j, header := range slices.Backward(headers) {
-		owner[notation.Clean(header)] = j + 1
+		owner[column.Clean(header)] = j + 1
 	}
 	var renamed []string
 	for j, header := range headers {
-		name := notation.Clean(header)
+		name := column.Clean(header)
 		switch {
 		case name == "":
 			name = fmt.Sprint("column_", j+1)
@@ -302,11 +330,14 @@ func (t *Table) addColumns(headers []string, cells []*grid.Column) {
 		for owner[name] != 0 && owner[name] != j+1 {
 			name += "_"
 		}
-		if owner[name] = j + 1; repeats[notation.Clean(header)] > 0 {
+		owner[name] = j + 1
+		if repeats[column.Clean(header)] > 0 {
 			renamed = append(renamed, name)
 		}
-		t.columns = append(t.columns, newColumn(name, header, cells[j]))
+		cells[j].Name = name
+		cells[j].Header = header
 	}
+	t.columns = cells
 	if renamed != nil {
 		t.note(0, nil, "columns that repeat an earlier name are called %s", list(renamed, 6))
 	}

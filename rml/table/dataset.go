@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync/atomic"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/internal/handover"
 	"github.com/rml-notebooks/robustml/rml/internal/limit"
 )
@@ -59,7 +59,7 @@ const (
 // A variable is a column as a data set will hold it.
 type variable struct {
 	rml.Feature
-	column  *column
+	cells   *column.Column
 	value   func(row int) float64 // nil if the column is left out
 	notices []Notice
 	err     error
@@ -79,8 +79,8 @@ func (t *Table) Dataset(label string, r Roles) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := t.conventions()
-	y := all.label(target, r.Task, roles[target])
+	all := t.reading()
+	y := t.label(all.Reader(target), r.Task, roles[target])
 	if y.err != nil {
 		return nil, y.err
 	}
@@ -90,7 +90,7 @@ func (t *Table) Dataset(label string, r Roles) (*Data, error) {
 			variables[j] = all.feature(c, roles[c])
 		}
 	})
-	b := builder{conventions: all, label: y, notices: y.notices}
+	b := builder{reading: all, label: y, notices: y.notices}
 	for j, v := range variables {
 		switch roles[t.columns[j]] {
 		case group:
@@ -110,18 +110,18 @@ func (t *Table) Dataset(label string, r Roles) (*Data, error) {
 		return nil, err
 	}
 	if data.Labelled == nil {
-		return nil, &Error{Notice{Column: target.name, Text: "no row has a label that can be learned from; choose another column"}}
+		return nil, refuseColumn(target.Name, "no row has a label that can be learned from; choose another column")
 	}
 	data.Notices = condense(append(data.Notices, leaks(data.Labelled)...))
 	return data, nil
 }
 
 // assign returns the role of each column that r names.
-func (t *Table) assign(label *column, r Roles) (map[*column]role, error) {
+func (t *Table) assign(label *column.Column, r Roles) (map[*column.Column]role, error) {
 	optional := func(name string) []string {
 		return slices.DeleteFunc([]string{name}, func(s string) bool { return s == "" })
 	}
-	roles := map[*column]role{}
+	roles := map[*column.Column]role{}
 	for _, given := range []struct {
 		role  role
 		names []string
@@ -142,7 +142,8 @@ func (t *Table) assign(label *column, r Roles) (map[*column]role, error) {
 				earlier = unsaid
 			}
 			if earlier != unsaid {
-				return nil, &Error{Notice{Column: c.name, Text: fmt.Sprintf("it cannot be both %s and %s; choose one", earlier, given.role)}}
+				text := fmt.Sprintf("it cannot be both %s and %s; choose one", earlier, given.role)
+				return nil, refuseColumn(c.Name, text)
 			}
 			roles[c] = given.role
 		}
@@ -160,14 +161,16 @@ func noFeatures(notices []Notice) error {
 }
 
 // Match returns the data with the features, levels and classes of a schema, such as
-// a saved model's. Other columns are ignored, and a level that the schema lacks is
-// missing. The label and the weights are read if the table has them.
+// a saved model's. Other columns are ignored, and a level that the schema lacks in
+// any spelling is missing. The label and the weights are read if the table has them.
 func (t *Table) Match(s rml.Schema) (*Data, error) {
 	t = cmp.Or(t, new(Table))
-	b := builder{conventions: t.conventions()}
-	b.label = variable{Feature: rml.Feature{Name: s.Label, Levels: s.Classes}, value: func(int) float64 { return math.NaN() }}
+	b := builder{reading: t.reading()}
+	b.label.Feature = rml.Feature{Name: s.Label, Levels: s.Classes}
+	b.label.value = func(int) float64 { return math.NaN() }
 	if c, err := t.find(s.Label); err == nil {
-		if b.label = b.match(c, b.label.Feature); b.label.err != nil {
+		b.label = b.match(c, b.label.Feature)
+		if b.label.err != nil {
 			return nil, b.label.err
 		}
 		b.notices = b.label.notices
@@ -191,32 +194,35 @@ func (t *Table) Match(s rml.Schema) (*Data, error) {
 }
 
 // match reads a column as a given feature.
-func (all conventions) match(c *column, f rml.Feature) variable {
+func (all reading) match(c *column.Column, f rml.Feature) variable {
+	r := all.Reader(c)
 	if !f.Categorical() {
-		v := all.asNumbers(c)
+		v := all.asNumbers(r)
 		v.Name = f.Name
 		return v
 	}
-	levels, unknown := recode(c.cells, f.Levels)
-	v := variable{Feature: f, column: c, value: levels.value}
-	if unknown != nil {
-		v.notices = []Notice{{Line: all.Line(unknown[0]), Column: c.name, Warning: true, Text: fmt.Sprintf(
-			"%s%s is not one of %s, and is read as missing", quote(c.cells.Text(unknown[0])), more(len(unknown)), list(f.Levels, 6))}}
+	levels := r.Match(f.Levels)
+	v := variable{Feature: f, cells: c, value: levels.Value}
+	if rows := levels.Unknown; rows != nil {
+		v.notices = []Notice{{Line: all.Line(rows[0]), Column: c.Name, Warning: true, Text: fmt.Sprintf(
+			"%s%s is not one of %s, and is read as missing",
+			quote(c.Text(rows[0])), more(len(rows)), list(f.Levels, 6))}}
 	}
 	return v
 }
 
 // A builder gathers the variables of a data set.
 type builder struct {
-	conventions
+	reading
 	label         variable
 	features      []variable
-	group, weight *column
+	group, weight *column.Column
 	notices       []Notice
 }
 
 func (b *builder) add(v variable) error {
-	if b.notices = append(b.notices, v.notices...); v.value != nil {
+	b.notices = append(b.notices, v.notices...)
+	if v.value != nil {
 		b.features = append(b.features, v)
 	}
 	return v.err
@@ -228,9 +234,9 @@ func (b *builder) build() (*Data, error) {
 		s.Features = append(s.Features, v.Feature)
 	}
 	if b.weight != nil {
-		s.Weight = b.weight.name
+		s.Weight = b.weight.Name
 	}
-	every, err := rml.New(s, handover.Matrix{Dense: b.matrix(b.features)}, nil)
+	every, err := rml.New(s, handover.Matrix{Dense: b.bounded(b.features...)}, nil)
 	if err == nil && b.group != nil {
 		every, err = every.WithGroups(b.groups())
 	}
@@ -238,7 +244,7 @@ func (b *builder) build() (*Data, error) {
 		return nil, err
 	}
 	data := &Data{All: every, Labelled: every}
-	y := b.matrix([]variable{b.label}).RawMatrix().Data
+	y := b.bounded(b.label).RawMatrix().Data
 	if slices.ContainsFunc(y, math.IsNaN) {
 		var with, without []int
 		for i, v := range y {
@@ -253,7 +259,8 @@ func (b *builder) build() (*Data, error) {
 		y = slices.DeleteFunc(y, math.IsNaN)
 	}
 	if data.Labelled != nil {
-		if data.Labelled, err = data.Labelled.WithLabels(y); err == nil && b.weight != nil {
+		data.Labelled, err = data.Labelled.WithLabels(y)
+		if err == nil && b.weight != nil {
 			data.Labelled, err = b.weigh(data.Labelled)
 		}
 	}
@@ -264,64 +271,49 @@ func (b *builder) build() (*Data, error) {
 	return data, nil
 }
 
-// matrix returns the values of some variables. A number beyond what a data set can
-// hold is missing.
-func (b *builder) matrix(variables []variable) *mat.Dense {
-	const blockCells = 1 << 14 // few enough to stay in the cache while columns are laid across them
-	width := len(variables)
-	x, block := make([]float64, b.Len()*width), max(8, blockCells/width)
-	huge := make([]atomic.Bool, width)
-	each((b.Len()+block-1)/block, func(n int) {
-		first, last := n*block, min((n+1)*block, b.Len())
-		for j := range variables {
-			value := variables[j].value
-			for i := first; i < last; i++ {
-				v := value(i)
-				if math.Abs(v) > limit.Magnitude {
-					v = math.NaN()
-					huge[j].Store(true)
-				}
-				x[i*width+j] = v
-			}
-		}
-	})
+// bounded returns the values of some variables. A number beyond what a data set can hold is missing.
+func (b *builder) bounded(variables ...variable) *mat.Dense {
+	values := make([]func(int) float64, len(variables))
 	for j, v := range variables {
-		for i := 0; huge[j].Load(); i++ {
-			if math.Abs(v.value(i)) > limit.Magnitude {
-				b.notices = append(b.notices, Notice{Line: b.Line(i), Column: v.column.name, Warning: true, Text: fmt.Sprintf(
-					"%s is beyond the limit of ±%g, and it and any like it are read as missing", quote(v.column.cells.Text(i)), limit.Magnitude)})
-				break
+		values[j] = v.value
+	}
+	x := b.matrix(values...)
+	told := make([]bool, len(variables))
+	for i := range b.Len() {
+		for j, v := range x.RawRowView(i) {
+			if !(math.Abs(v) > limit.Magnitude) {
+				continue
 			}
+			x.Set(i, j, math.NaN())
+			if c := variables[j].cells; !told[j] {
+				b.notices = append(b.notices, Notice{Line: b.Line(i), Column: c.Name, Warning: true, Text: fmt.Sprintf(
+					"%s is beyond the limit of ±%g, and it and any like it are read as missing",
+					quote(c.Text(i)), limit.Magnitude)})
+			}
+			told[j] = true
 		}
 	}
-	return mat.NewDense(b.Len(), width, x)
+	return x
 }
 
 // groups numbers the rows' groups. A row with no group is alone in its own.
 func (b *builder) groups() []int {
-	q, _ := b.quantity(b.group) // either reading keeps equal cells equal
-	c := categorise(q, loose)
-	groups := make([]int, b.Len())
-	for i, code := range c.codes {
-		if groups[i] = int(code); code < 0 {
-			groups[i] = len(c.levels) + i
-		}
-	}
-	if c.merged != nil {
-		b.notices = append(b.notices, Notice{Column: q.name, Text: c.merged[0] + more(len(c.merged))})
-	}
-	return groups
+	c := b.Reader(b.group).Levels(column.Loose) // either reading of a doubt keeps equal cells equal
+	b.notices = append(b.notices, mergers(b.group.Name, c)...)
+	return c.Groups()
 }
 
 func (b *builder) weigh(d *rml.Dataset) (*rml.Dataset, error) {
-	q, err := b.quantity(b.weight)
-	if err != nil {
+	r := b.Reader(b.weight)
+	if _, err := b.doubts(r); err != nil {
 		return nil, err
 	}
 	w := make([]float64, d.Len())
 	for at, i := range d.IDs() {
-		if w[at] = q.value(i); !(w[at] >= 0 && w[at] <= limit.Magnitude) || q.dates {
-			return nil, &Error{Notice{Line: b.Line(i), Column: q.name, Text: quote(q.cells.Text(i)) + " is not a weight; use a number of 0 or more"}}
+		w[at] = r.Value(i)
+		if !(w[at] >= 0 && w[at] <= limit.Magnitude) || r.AsDates {
+			text := quote(r.Text(i)) + " is not a weight; use a number of 0 or more"
+			return nil, &Error{Notice{Line: b.Line(i), Column: r.Name, Text: text}}
 		}
 	}
 	return d.WithWeights(w)

@@ -16,7 +16,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/table"
 )
 
-// Gota and rml.FromFrame read the shipped tables without any of this package's guessing.
+// Gota splits the shipped tables and parses their numbers without any of this package's guessing.
 func TestShippedTablesInAnyOrder(t *testing.T) {
 	for name, label := range map[string]string{
 		"breast-cancer": "label", "concrete": "compressive_strength", "credit": "Status", "diabetes": "target",
@@ -101,6 +101,8 @@ func TestGuessesAboutAColumn(t *testing.T) {
 		{"smoker", cycle("x", "", ""), 1, ""},
 		{"garage", cycle("None", "Attached", "NA"), 2, ""},
 		{"gene", cycle("AA", "Aa", "aa"), 3, ""},
+		{"answer", cycle("Yes", "yes", "No", "no"), 2, `is read as "Yes" (and 1 more)`},
+		{"vote", cycle("No", "no", "maybe"), 2, `"no" is read as "No"`},
 		{"colour", cycle("red", "Red ", "blue"), 2, `"red" is read as "Red"`},
 		{"outcome", cycle("9", "9", "4", "9", "4"), number, "give the label away"},
 		{"mass", func(i int) string { return fmt.Sprint(scattered(i), cycle(" g", " kg")(i)) }, out, "mixes numbers"},

@@ -2,135 +2,157 @@ package table
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/limit"
 )
 
 // feature reads a column as an input, or says why it is left out.
-func (all conventions) feature(c *column, r role) variable {
-	q, _ := all.quantity(c) // a column that is left out needs no settling
-	switch r {
-	case ignored, group, weight:
-		return variable{}
-	case numeric:
-		return all.asNumbers(c)
-	case categorical:
-		return asCategory(c, categorise(q, exact))
-	}
-	guessing := r != kept
+func (all reading) feature(c *column.Column, given role) variable {
+	r := all.Reader(c)
+	guessing := given == unsaid
 	switch {
-	case guessing && strings.HasPrefix(c.name, "rml_"):
-		return leftOut(c, "it comes from an earlier audit")
-	case guessing && q.content == nothing:
-		return variable{notices: []Notice{{Column: c.name, Text: "it is empty, and is left out"}}}
-	case q.content == text:
-		return all.textFeature(q, guessing)
-	case guessing && constant(q.value, all.Len()) && !all.isTicked(q.value):
-		return leftOut(c, "it is the same in every row")
-	case guessing && q.content == numbers:
-		if v, found := all.identifier(q); found {
+	case given == ignored, given == group, given == weight:
+		return variable{}
+	case given == numeric:
+		return all.asNumbers(r)
+	case given == categorical:
+		return asCategory(r, r.Levels(column.Exact))
+	case guessing && strings.HasPrefix(c.Name, "rml_"):
+		return leftOut(c.Name, "it comes from an earlier audit")
+	case guessing && r.Content == column.Nothing:
+		return variable{notices: []Notice{{Column: c.Name, Text: "it is empty, and is left out"}}}
+	case r.Content == column.Texts:
+		return all.textFeature(r, guessing)
+	case guessing && constant(r.Value, all.Len()) && !all.isIndicator(r.Value):
+		return leftOut(c.Name, "it is the same in every row")
+	case guessing && r.Content == column.Numbers:
+		if v, found := all.identifier(r); found {
 			return v
 		}
 	}
-	v := all.asNumbers(c)
-	if e, ok := v.err.(*Error); ok { //nolint:errorlint // It was just made.
-		e.Fixes = append(e.Fixes, Fix{"ignore", c.name, "leaves the column out"})
+	v := all.asNumbers(r)
+	if e, ok := errors.AsType[*Error](v.err); ok {
+		e.Fixes = append(e.Fixes, Fix{"ignore", c.Name, "leaves the column out"})
 	}
 	return v
 }
 
-func leftOut(c *column, why string, fixes ...Fix) variable {
-	return variable{notices: []Notice{{Column: c.name, Text: why + ", and is left out", Fixes: append([]Fix{{"keep", c.name, "keeps it"}}, fixes...)}}}
+func leftOut(name, why string, fixes ...Fix) variable {
+	fixes = slices.Insert(fixes, 0, Fix{"keep", name, "keeps it"})
+	return variable{notices: []Notice{{Column: name, Text: why + ", and is left out", Fixes: fixes}}}
 }
 
 // asNumbers reads a column as numbers or dates. Any other cell is missing.
-func (all conventions) asNumbers(c *column) variable {
-	q, err := all.quantity(c)
-	if err != nil {
-		return variable{err: err}
-	}
-	v := variable{Feature: rml.Feature{Name: c.name}, column: c, value: q.value}
-	if q.guess != nil {
-		v.notices = append(v.notices, *q.guess)
-	}
-	if n, found := all.strays(q); found {
-		if q.numbers+q.survey.dates == 0 {
-			n.Text += ", nor is any other cell; correct them, or choose another column"
-			return variable{err: &Error{n}}
-		}
-		n.Text, n.Warning = n.Text+", and is read as missing", true
+func (t *Table) asNumbers(r *column.Reader) variable {
+	v := variable{Feature: rml.Feature{Name: r.Name}, cells: r.Column, value: r.Value}
+	v.notices, v.err = t.doubts(r)
+	n, found := t.strays(r)
+	switch {
+	case v.err != nil || !found:
+	case r.Numbers+r.Dates == 0:
+		n.Text += ", nor is any other cell; correct them, or choose another column"
+		v.err = &Error{n}
+	default:
+		n.Text += ", and is read as missing"
+		n.Warning = true
 		v.notices = append(v.notices, n)
 	}
 	return v
 }
 
 // asCategory makes a variable of a category, with as many levels as a data set allows.
-func asCategory(c *column, levels *category) variable {
-	v := variable{column: c, value: levels.value, notices: levels.mergers(c.name)}
-	if n := len(levels.levels); n > limit.Levels {
-		levels.keepCommonest(limit.Levels)
-		v.notices = append(v.notices, Notice{Column: c.name, Warning: true, Text: fmt.Sprintf(
+func asCategory(r *column.Reader, c *column.Category) variable {
+	notices := mergers(r.Name, c, Fix{"categorical", r.Name, "keeps the spellings apart"})
+	if n := len(c.Names); n > limit.Levels {
+		kept := commonest(c, limit.Levels)
+		slices.Sort(kept)
+		c = r.Match(ints.Pick(c.Names, kept))
+		notices = append(notices, Notice{Column: r.Name, Warning: true, Text: fmt.Sprintf(
 			"it has %d different values, so all but the commonest %d are read as missing", n, limit.Levels)})
 	}
-	v.Feature = rml.Feature{Name: c.name, Levels: levels.names()}
-	return v
+	feature := rml.Feature{Name: r.Name, Levels: c.Names}
+	return variable{Feature: feature, cells: r.Column, value: c.Value, notices: notices}
 }
 
-func (c *category) keepCommonest(n int) {
-	order := ints.UpTo(len(c.levels))
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(c.levels[b].rows, c.levels[a].rows) })
-	slices.Sort(order[:n])
-	codes, levels := make([]int32, len(c.levels)+1), make([]*level, n) // codes are shifted by one
-	for code, old := range order[:n] {
-		codes[old+1], levels[code] = int32(code+1), c.levels[old]
+// mergers tells of the spellings that were merged.
+func mergers(name string, c *column.Category, fixes ...Fix) []Notice {
+	if c.Merged == nil {
+		return nil
 	}
-	for i, old := range c.codes {
-		c.codes[i] = codes[old+1] - 1
-	}
-	c.levels = levels
+	text := fmt.Sprintf("%s is read as %s%s", quote(c.Merged[0][0]), quote(c.Merged[0][1]), more(len(c.Merged)))
+	return []Notice{{Column: name, Text: text, Fixes: fixes}}
 }
 
-func (all conventions) textFeature(q *quantity, guessing bool) variable {
-	c := categorise(q, cautious)
-	n, words := len(c.levels), 0
-	for _, l := range c.levels {
-		words += 1 + strings.Count(l.name, " ")
+// commonest returns the indices of at most n levels, from the commonest down.
+func commonest(c *column.Category, n int) []int {
+	order := ints.UpTo(len(c.Names))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(c.Counts[b], c.Counts[a]) })
+	return order[:min(n, len(order))]
+}
+
+func (t *Table) textFeature(r *column.Reader, guessing bool) variable {
+	const (
+		phrase   = 3 // words: more than a code or a name has
+		sentence = 8 // words: more than any level has
+	)
+	c := r.Levels(column.Cautious)
+	n := len(c.Names)
+	words := 0
+	for _, name := range c.Names {
+		words += 1 + strings.Count(name, " ")
 	}
 	var numericFix []Fix
-	if 4*q.numbers > c.known {
-		numericFix = []Fix{{"numeric", q.name, "reads the numbers in it"}}
+	if r.ManyNumbers() {
+		numericFix = []Fix{{"numeric", r.Name, "reads the numbers in it"}}
 	}
-	sparse := n > few && 2*n > c.known || n >= 8 && 10*n >= 9*c.known || n >= 5 && n == all.Len()
+	distinct := t.seldomRepeats(c)
 	switch {
 	case !guessing:
-	case n <= 1 && !all.isTicked(c.value):
-		return leftOut(q.column, "it is the same in every row")
-	case sparse && q.numbers > q.codes && q.others > 0 && numericFix != nil:
-		v := leftOut(q.column, "it mixes numbers with other text or units", numericFix...)
+	case n <= 1 && !t.isIndicator(c.Value):
+		return leftOut(r.Name, "it is the same in every row")
+	case distinct && r.Numbers > r.Codes && r.Others > 0 && r.ManyNumbers():
+		v := leftOut(r.Name, "it mixes numbers with other text or units", numericFix...)
 		v.notices[0].Warning = true
 		return v
-	case sparse && words >= 3*n, n > few && words >= 8*n:
-		return leftOut(q.column, "it looks like free text")
-	case sparse:
-		return leftOut(q.column, "it looks like an identifier", numericFix...)
-	case n > few && namesKey(q.name):
-		return sharedKey(q.column)
+	case distinct && words >= phrase*n, n > column.Few && words >= sentence*n:
+		return leftOut(r.Name, "it looks like free text")
+	case distinct:
+		return leftOut(r.Name, "it looks like an identifier", numericFix...)
+	case n > column.Few && namesKey(r.Name):
+		return sharedKey(r.Name)
 	case n > limit.Levels:
-		return leftOut(q.column, fmt.Sprintf("it has %d different values, over the limit of %d for a category", n, limit.Levels), numericFix...)
+		why := fmt.Sprintf("it has %d different values, over the limit of %d for a category", n, limit.Levels)
+		return leftOut(r.Name, why, numericFix...)
 	}
-	v := asCategory(q.column, c)
-	if n > few && numericFix != nil {
-		v.notices = append(v.notices, Notice{Column: q.name, Warning: q.others > 0, Fixes: numericFix, Text: fmt.Sprintf(
-			"its %d values are read as a category, though many are numbers", n)})
+	v := asCategory(r, c)
+	if n > column.Few && r.ManyNumbers() {
+		v.notices = append(v.notices, Notice{Column: r.Name, Warning: r.Others > 0, Fixes: numericFix,
+			Text: fmt.Sprintf("its %d values are read as a category, though many are numbers", n)})
 	}
 	return v
 }
+
+// seldomRepeats reports whether a category has too few rows to a level for anything to be
+// learned from it. The fewer the levels, the nearer they must come to being all different.
+func (t *Table) seldomRepeats(c *column.Category) bool {
+	const (
+		some   = 8 // levels, of which one row in ten may be a repeat
+		fewest = 5 // levels, of which no row may be a repeat or missing
+	)
+	n := len(c.Names)
+	return c.MostlyDistinct() || n >= some && nearlyAll(n, c.Known) || n >= fewest && n == t.Len()
+}
+
+// nearlyAll reports whether a part is nine tenths of the whole, or more.
+func nearlyAll(part, whole int) bool { return 10*part >= 9*whole }
 
 // constant reports whether n values are all the same, or missing.
 func constant(value func(int) float64, n int) bool {
@@ -145,14 +167,21 @@ func constant(value func(int) float64, n int) bool {
 	return true
 }
 
-// isTicked reports whether a column of one value is empty often enough for that to
+// isIndicator reports whether a column of one value is empty often enough for that to
 // mean something, as when some rows are marked with an x.
-func (t *Table) isTicked(value func(int) float64) bool {
-	empty := 0
-	for i := range t.Len() {
+func (t *Table) isIndicator(value func(int) float64) bool {
+	const rowsPerGap = 20 // rarer gaps are oversights
+	_, empty := t.gaps(value)
+	return empty > max(1, t.Len()/rowsPerGap) && empty < t.Len()-1
+}
+
+// gaps counts the rows that have no value, and finds the first.
+func (t *Table) gaps(value func(int) float64) (first, n int) {
+	for i := t.Len() - 1; i >= 0; i-- {
 		if math.IsNaN(value(i)) {
-			empty++
+			first = i
+			n++
 		}
 	}
-	return empty > max(1, t.Len()/20) && empty < t.Len()-1
+	return first, n
 }

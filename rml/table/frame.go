@@ -6,15 +6,14 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
+	"gonum.org/v1/gonum/floats"
 
-	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
-	"github.com/rml-notebooks/robustml/rml/table/internal/notation"
+	"github.com/rml-notebooks/robustml/rml/internal/column"
 )
-
-const gotaMissing = "NaN" // how gota spells a missing value
 
 // FromFrame returns the table that holds a dataframe's columns. It keeps every digit
 // of their numbers, which gota's own writers round.
@@ -29,33 +28,11 @@ func FromFrame(df dataframe.DataFrame) (*Table, error) {
 	for i := range t.lines {
 		t.lines[i] = int32(i + 1)
 	}
-	names, columns := df.Names(), make([]*grid.Column, df.Ncol())
-	each(len(names), func(j int) {
-		cells := new(grid.Column)
-		if df.Elem(0, j).Type() == series.Float {
-			cells.FloatBits = 64
-		}
-		for i := range t.lines {
-			cells.Add(cellOf(df.Elem(i, j)))
-		}
-		columns[j] = cells
-	})
+	names := df.Names()
+	columns := make([]*column.Column, len(names))
+	each(len(names), func(j int) { columns[j] = column.FromSeries(df.Col(names[j])) })
 	t.addColumns(names, columns)
 	return t, nil
-}
-
-func cellOf(e series.Element) grid.Cell {
-	switch {
-	case e.IsNA():
-		return grid.Cell{Kind: grid.Null}
-	case e.Type() == series.Float:
-		return grid.FloatCell(e.Float(), 64)
-	case e.Type() == series.Int:
-		return grid.Cell{Text: e.String(), Kind: grid.Number}
-	case e.Type() == series.Bool:
-		return grid.Cell{Text: e.String(), Kind: grid.Bool}
-	}
-	return grid.Cell{Text: e.String(), Kind: grid.Text}
 }
 
 // Frame returns the table as a dataframe. A column becomes numbers if that loses
@@ -63,38 +40,40 @@ func cellOf(e series.Element) grid.Cell {
 // tidied. Missing values are NaN.
 func (t *Table) Frame() dataframe.DataFrame {
 	t = cmp.Or(t, new(Table))
-	all, columns := t.conventions(), make([]series.Series, len(t.columns))
-	each(len(columns), func(j int) { columns[j] = all.series(t.columns[j]) })
+	all := t.reading()
+	columns := make([]series.Series, len(t.columns))
+	each(len(columns), func(j int) { columns[j] = toSeries(all.Reader(t.columns[j])) })
 	return dataframe.New(columns...)
 }
 
-// lossless returns the reader of a column if every cell is missing or surely a number.
-func (all conventions) lossless(c *column) (*quantity, bool) {
-	q, err := all.quantity(c)
-	return q, err == nil && q.content == numbers && q.others+q.survey.dates+q.codes == 0
+// lossless reports whether every cell of a column is missing or surely a number.
+func lossless(r *column.Reader) bool {
+	return r.Content == column.Numbers && r.Doubt != column.OpenMark && r.Others+r.Dates+r.Codes == 0
 }
 
-func (all conventions) series(c *column) series.Series {
-	if q, ok := all.lossless(c); ok && !q.long || q.content == nothing {
-		values := make([]float64, all.Len())
+func toSeries(r *column.Reader) series.Series {
+	if lossless(r) && !r.Long || r.Content == column.Nothing {
+		values := make([]float64, r.Len())
+		kind := series.Int
 		for i := range values {
-			values[i] = q.value(i)
+			values[i] = r.Value(i)
+			if r.FloatBits != 0 || values[i] != math.Trunc(values[i]) || math.Abs(values[i]) > 1e15 {
+				kind = series.Float
+			}
 		}
-		if c.cells.FloatBits != 0 || slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) || math.Abs(v) > 1e15 }) {
-			return series.New(values, series.Float, c.name)
-		}
-		return series.New(values, series.Int, c.name)
+		return series.New(values, kind, r.Name)
 	}
-	texts, kind := make([]string, all.Len()), series.Bool
-	missing := c.survey().missing
+	texts := make([]string, r.Len())
+	kind := series.Bool
 	for i := range texts {
-		if texts[i] = notation.Clean(c.cells.Text(i)); missing(texts[i]) {
-			texts[i] = gotaMissing
+		texts[i] = column.Clean(r.Text(i))
+		if r.Missing(texts[i]) {
+			texts[i] = "NaN" // as gota spells a missing value
 		} else if _, err := strconv.ParseBool(texts[i]); err != nil || len(texts[i]) == 1 {
 			kind = series.String
 		}
 	}
-	return series.New(texts, kind, c.name)
+	return series.New(texts, kind, r.Name)
 }
 
 // Profile describes the table with a row for each column: its name, what it holds,
@@ -102,15 +81,17 @@ func (all conventions) series(c *column) series.Series {
 // commonest of them.
 func (t *Table) Profile() dataframe.DataFrame {
 	t = cmp.Or(t, new(Table))
-	all, n := t.conventions(), len(t.columns)
-	holds, missing, distinct, values := make([]string, n), make([]int, n), make([]int, n), make([]string, n)
+	all := t.reading()
+	n := len(t.columns)
+	holds, values := make([]string, n), make([]string, n)
+	missing, distinct := make([]int, n), make([]int, n)
 	each(n, func(j int) {
-		q, _ := all.quantity(t.columns[j])
-		holds[j] = [...]string{nothing: "nothing", numbers: "numbers", dates: "dates", text: "text"}[q.content]
-		if q.content == numbers || q.content == dates {
-			missing[j], distinct[j], values[j] = profileNumbers(q)
+		r := all.Reader(t.columns[j])
+		holds[j] = string(r.Content)
+		if r.Content == column.Numbers || r.Content == column.Dates {
+			missing[j], distinct[j], values[j] = profileNumbers(r)
 		} else {
-			missing[j], distinct[j], values[j] = profileText(q)
+			missing[j], distinct[j], values[j] = profileText(r)
 		}
 	})
 	return dataframe.New(
@@ -119,41 +100,32 @@ func (t *Table) Profile() dataframe.DataFrame {
 		series.New(values, series.String, "values"))
 }
 
-func profileNumbers(q *quantity) (missing, distinct int, span string) {
+func profileNumbers(r *column.Reader) (missing, distinct int, span string) {
 	var values []float64
-	low, high := -1, -1
-	for i := range q.cells.Len() {
-		v := q.value(i)
-		if math.IsNaN(v) {
-			continue
+	var rows []int
+	for i := range r.Len() {
+		if v := r.Value(i); !math.IsNaN(v) {
+			values = append(values, v)
+			rows = append(rows, i)
 		}
-		if low < 0 || v < q.value(low) {
-			low = i
-		}
-		if high < 0 || v > q.value(high) {
-			high = i
-		}
-		values = append(values, v)
 	}
-	if slices.Sort(values); low >= 0 {
-		span = notation.Clean(q.cells.Text(low)) + " to " + notation.Clean(q.cells.Text(high))
+	if values != nil {
+		low, high := rows[floats.MinIdx(values)], rows[floats.MaxIdx(values)]
+		span = column.Clean(r.Text(low)) + " to " + column.Clean(r.Text(high))
 	}
-	return q.cells.Len() - len(values), len(slices.Compact(values)), span
+	slices.Sort(values)
+	return r.Len() - len(values), len(slices.Compact(values)), span
 }
 
-func profileText(q *quantity) (missing, distinct int, commonest string) {
+func profileText(r *column.Reader) (missing, distinct int, examples string) {
 	const shown = 3
-	c := categorise(q, cautious)
-	slices.SortStableFunc(c.levels, func(a, b *level) int { return b.rows - a.rows })
-	for i, l := range c.levels {
-		if i > 0 {
-			commonest += ", "
-		}
-		if i == shown {
-			commonest += "…"
-			break
-		}
-		commonest += fmt.Sprintf("%.30s (%d)", l.name, l.rows)
+	c := r.Levels(column.Cautious)
+	var parts []string
+	for _, k := range commonest(c, shown) {
+		parts = append(parts, fmt.Sprintf("%.30s (%d)", c.Names[k], c.Counts[k]))
 	}
-	return q.cells.Len() - c.known, len(c.levels), commonest
+	if len(c.Names) > shown {
+		parts = append(parts, "…")
+	}
+	return r.Len() - c.Known, len(c.Names), strings.Join(parts, ", ")
 }

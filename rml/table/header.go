@@ -3,8 +3,8 @@ package table
 import (
 	"strings"
 
+	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
-	"github.com/rml-notebooks/robustml/rml/table/internal/notation"
 )
 
 // sampleRows is how many rows are studied to tell a header from a title or from data.
@@ -24,7 +24,8 @@ func study(g *grid.Grid) *layout {
 	l := &layout{Grid: g, sample: min(g.Len(), sampleRows, max(30, 200_000/len(g.Columns)))}
 	for _, c := range g.Columns {
 		var numbers, words int
-		values, used := map[string]int{}, false
+		values := map[string]int{}
+		used := false
 		for i := range l.sample {
 			body := i >= l.sample/2
 			switch classify(c, i) {
@@ -33,7 +34,8 @@ func study(g *grid.Grid) *layout {
 					numbers++
 				}
 			case wordCell:
-				if values[notation.Clean(c.Text(i))]++; body {
+				values[column.Clean(c.Text(i))]++
+				if body {
 					words++
 				}
 			}
@@ -45,11 +47,13 @@ func study(g *grid.Grid) *layout {
 		if numbers > words || len(values) > words {
 			values = nil
 		}
-		l.numeric, l.values = append(l.numeric, numbers > words), append(l.values, values)
+		l.numeric = append(l.numeric, numbers > words)
+		l.values = append(l.values, values)
 	}
 	widths := map[int32]int{}
 	for _, w := range g.Widths[:min(l.sample, len(g.Widths))] {
-		if widths[w]++; widths[w] >= widths[l.width] {
+		widths[w]++
+		if widths[w] >= widths[l.width] {
 			l.width = w
 		}
 	}
@@ -64,18 +68,15 @@ const (
 	wordCell
 )
 
-func classify(c *grid.Column, i int) cellClass {
-	if _, ok := c.Decimal(i); ok {
-		return numberCell
-	}
-	text := notation.Clean(c.Text(i))
-	if notation.Absent(text) {
+func classify(c *column.Column, i int) cellClass {
+	text := column.Clean(c.Text(i))
+	if column.Absent(text) {
 		return missingCell
 	}
-	if _, ok := notation.ParseNumber(text); ok {
+	if _, ok := column.ParseNumber(text); ok {
 		return numberCell
 	}
-	if _, ok := notation.ParseDate(text); ok {
+	if _, ok := column.ParseDate(text); ok {
 		return numberCell
 	}
 	return wordCell
@@ -101,10 +102,11 @@ func (l *layout) shape(i int) (s shape) {
 		if c.Blank(i) {
 			continue
 		}
-		if s.filled++; s.filled == 1 {
+		s.filled++
+		if s.filled == 1 {
 			s.first = j
 		}
-		text := notation.Clean(c.Text(i))
+		text := column.Clean(c.Text(i))
 		seen[text] = true
 		switch class := classify(c, i); {
 		case class == missingCell:
@@ -124,7 +126,7 @@ func (l *layout) shape(i int) (s shape) {
 
 // firstText returns the first filled cell of a row.
 func (l *layout) firstText(i int) string {
-	return notation.Clean(l.Columns[l.shape(i).first].Text(i))
+	return column.Clean(l.Columns[l.shape(i).first].Text(i))
 }
 
 // isComment reports whether a row is a line of text that starts with # or a code fence.
@@ -151,7 +153,8 @@ func (l *layout) top() int {
 	for i := top + 1; i < l.sample/2+1 && i < l.sample-1; i++ {
 		s := l.shape(i)
 		if s.names() && s.distinct > best.distinct && (s.misfits > 0 || s.novel > 1) {
-			top, best = i, s
+			top = i
+			best = s
 		} else if !s.names() && (s.filled >= l.used || s.numbers+s.known > 1) {
 			break
 		}
@@ -180,8 +183,8 @@ func (l *layout) isData(top int) bool {
 	// Columns may be named 0, 1, 2 or 2010, 2015, 2020, and text may name the others.
 	var numbers []float64
 	for j, c := range l.Columns {
-		if d, ok := c.Decimal(top); ok && l.numeric[j] {
-			numbers = append(numbers, d.Float())
+		if v, ok := column.ParsePlain(c.Text(top)); ok && l.numeric[j] {
+			numbers = append(numbers, v)
 		}
 	}
 	for i := 1; i < len(numbers); i++ {

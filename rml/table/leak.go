@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/internal/limit"
-	"github.com/rml-notebooks/robustml/rml/table/internal/notation"
 )
 
 // leaks warns of features that give the label away. A model would lean on such a
@@ -21,7 +21,8 @@ func leaks(d *rml.Dataset) []Notice {
 	if d.Len() < fewest {
 		return nil
 	}
-	rows, draw := make([]int, min(d.Len(), most)), rand.New(rand.NewPCG(0, 0))
+	rows := make([]int, min(d.Len(), most))
+	draw := rand.New(rand.NewPCG(0, 0))
 	for at := range rows { // one from each stretch, so that no period in the rows can hide a class
 		first, next := at*d.Len()/len(rows), (at+1)*d.Len()/len(rows)
 		rows[at] = first + draw.IntN(next-first)
@@ -45,7 +46,8 @@ func leaks(d *rml.Dataset) []Notice {
 	var notices []Notice
 	for j, finding := range findings {
 		if name := s.Features[j].Name; finding != "" {
-			notices = append(notices, Notice{Column: name, Warning: true, Text: finding + ", so it may give the label away", Fixes: []Fix{{"ignore", name, "leaves it out"}}})
+			notices = append(notices, Notice{Column: name, Warning: true,
+				Text: finding + ", so it may give the label away", Fixes: []Fix{{"ignore", name, "leaves it out"}}})
 		}
 	}
 	return notices
@@ -59,20 +61,26 @@ const missing = -2 * limit.Magnitude
 
 // leak says how a feature gives the label away, or returns "". The pairs are sorted.
 func leak(pairs []pair, f rml.Feature, classes []string) string {
+	const (
+		unexplained = 0.002 // less of the label than honest measurements leave
+		copied      = 0.6   // more rows than a category would share with the label by chance
+		blunders    = 5     // errors of blind guessing; fewer are too few to judge by
+		gain        = 25    // times fewer errors than blind guessing
+	)
 	switch {
 	case classes == nil && !f.Categorical():
-		if math.Abs(rankCorrelation(pairs)) > 0.998 {
+		if math.Abs(rankCorrelation(pairs)) > 1-unexplained {
 			return "it puts the rows in almost the same order as the label, or the reverse"
 		}
 	case classes == nil:
-		if spreadWithinLevels(pairs) < 0.002 {
+		if spreadWithinLevels(pairs) < unexplained {
 			return "its levels all but fix the label"
 		}
 	default:
-		if share := sameNames(pairs, f.Levels, classes); share > 0.6 {
+		if share := sameNames(pairs, f.Levels, classes); share > copied {
 			return fmt.Sprintf("it repeats the label in %.0f%% of rows", 100*share)
 		}
-		if wrong, blind := mistakes(pairs, len(classes)); blind >= 5 && 25*wrong <= blind {
+		if wrong, blind := mistakes(pairs, len(classes)); blind >= blunders && gain*wrong <= blind {
 			return "it alone tells the classes apart"
 		}
 	}
@@ -95,18 +103,25 @@ func ties(pairs []pair, visit func(run []pair)) {
 // value, or for a lone value from the one before. It forgives one such error at the
 // start of each class. It also counts the errors of always guessing the commonest.
 func mistakes(pairs []pair, classes int) (wrong, blind int) {
-	totals, changes, before := make([]int, classes), 0, -1.0
+	totals := make([]int, classes)
+	changes := 0
+	before := -1.0
 	ties(pairs, func(run []pair) {
-		most, commonest, streak := 0, 0.0, 0
+		var most, streak int
+		var commonest float64
 		for i, p := range run {
-			if totals[int(p.y)]++; i > 0 && p.y != run[i-1].y {
+			totals[int(p.y)]++
+			if i > 0 && p.y != run[i-1].y {
 				streak = 0
 			}
-			if streak++; streak > most {
-				most, commonest = streak, p.y
+			streak++
+			if streak > most {
+				most = streak
+				commonest = p.y
 			}
 		}
-		if wrong += len(run) - most; most == 1 && commonest != before {
+		wrong += len(run) - most
+		if most == 1 && commonest != before {
 			changes++
 		}
 		before = commonest
@@ -119,7 +134,7 @@ func mistakes(pairs []pair, classes int) (wrong, blind int) {
 func sameNames(pairs []pair, levels, classes []string) float64 {
 	fold := func(names []string) (keys []string) {
 		for _, name := range names {
-			keys = append(keys, notation.Fold(name))
+			keys = append(keys, column.Fold(name))
 		}
 		return keys
 	}
@@ -127,7 +142,7 @@ func sameNames(pairs []pair, levels, classes []string) float64 {
 		return 0
 	}
 	levels, classes = fold(levels), fold(classes)
-	if hasWord(classes, "yes", "y", "true", "t", "1", "high", "positive", "present") {
+	if column.HasWord(classes, "yes", "y", "true", "t", "1", "high", "positive", "present") {
 		return 0
 	}
 	same := 0
@@ -142,13 +157,15 @@ func sameNames(pairs []pair, levels, classes []string) float64 {
 // spreadWithinLevels returns the label's variance within levels, as a share of all.
 func spreadWithinLevels(pairs []pair) float64 {
 	var labels []float64
-	squares, freedom := 0.0, 0
+	squares := 0.0
+	freedom := 0
 	ties(pairs, func(run []pair) {
 		for _, p := range run {
 			labels = append(labels, p.y)
 		}
 		if n := len(run) - 1; n > 0 {
-			squares, freedom = squares+float64(n)*stat.Variance(labels[len(labels)-len(run):], nil), freedom+n
+			squares = squares + float64(n)*stat.Variance(labels[len(labels)-len(run):], nil)
+			freedom = freedom + n
 		}
 	})
 	return squares / float64(freedom) / stat.Variance(labels, nil)

@@ -97,13 +97,18 @@ func (t *Table) note(line int, fixes []Fix, format string, args ...any) {
 }
 
 // warn is like note, for a guess that may well be wrong.
-func (t *Table) warn(line int, format string, args ...any) {
-	t.notices = append(t.notices, Notice{Line: line, Text: fmt.Sprintf(format, args...), Warning: true})
+func (t *Table) warn(line int, fixes []Fix, format string, args ...any) {
+	t.notices = append(t.notices, Notice{Line: line, Text: fmt.Sprintf(format, args...), Fixes: fixes, Warning: true})
 }
 
 // refuse returns an error about no one line or column.
 func refuse(format string, args ...any) error {
 	return &Error{Notice{Text: fmt.Sprintf(format, args...)}}
+}
+
+// refuseColumn returns an error about a column.
+func refuseColumn(name, text string, fixes ...Fix) error {
+	return &Error{Notice{Column: name, Text: text, Fixes: fixes}}
 }
 
 // quote makes text from a file short, and safe to print.

@@ -3,6 +3,7 @@ package table
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -22,8 +23,8 @@ import (
 type Options struct {
 	// Sheet names a workbook's sheet. By default it is the first that holds a table.
 	Sheet string
-	// Encoding is a name such as "windows-1251" or "shift_jis". By default text is
-	// UTF-8 or UTF-16, and lines that are neither are Windows-1252.
+	// Encoding is a name such as "windows-1251" or "shift_jis". By default text is UTF-8, or
+	// UTF-16 if it is marked so. Any other is read as Windows-1252, with a warning.
 	Encoding string
 	// Delimiter parts the cells of a row: ',', ';', '\t', '|' or ' ', for instance.
 	Delimiter rune
@@ -81,33 +82,73 @@ func Decode(ctx context.Context, r io.Reader, o Options) (*Table, error) {
 		return nil, err
 	}
 	t := &Table{origin: origin{options: o}}
-	var whole *io.SectionReader
-	if f, ok := r.(*os.File); ok {
-		if info, err := f.Stat(); err == nil && info.IsDir() {
-			return nil, refuse("%s is a folder; name a file in it", quote(f.Name()))
-		} else if at, _ := f.Seek(0, io.SeekCurrent); err == nil && info.Mode().IsRegular() {
-			t.file, whole = info, io.NewSectionReader(f, at, info.Size()-at)
-			t.path, _ = filepath.Abs(f.Name())
-		}
-	}
-	if whole == nil { // it may be a terminal or a pipe, where a read can wait for ever
-		stream, feed := io.Pipe()
-		defer stream.Close() //nolint:errcheck // Closing a pipe cannot fail.
-		defer context.AfterFunc(ctx, func() { feed.CloseWithError(ctx.Err()) })()
-		go func(r io.Reader) {
-			_, err := io.Copy(feed, r)
-			feed.CloseWithError(err)
-		}(r)
-		r = stream
-	}
-	g, err := t.decode(ctx, r, whole)
-	if err == nil {
-		t, err = t.arrange(g)
-	}
+	file, err := t.open(ctx, r)
 	if err != nil {
 		return nil, explain(ctx, err)
 	}
-	return t, nil
+	g, err := t.decode(ctx, file)
+	if err != nil {
+		return nil, explain(ctx, err)
+	}
+	return t.arrange(g)
+}
+
+// open returns what is left of r: in place if it is a file, or else in memory.
+func (t *Table) open(ctx context.Context, r io.Reader) (*io.SectionReader, error) {
+	if f, ok := r.(*os.File); ok {
+		info, err := f.Stat()
+		if err == nil && info.IsDir() {
+			return nil, refuse("%s is a folder; name a file in it", quote(f.Name()))
+		}
+		if err == nil && info.Mode().IsRegular() {
+			t.file = info
+			t.path, _ = filepath.Abs(f.Name())
+			at, _ := f.Seek(0, io.SeekCurrent)
+			return io.NewSectionReader(f, at, info.Size()-at), grid.CheckBytes(info.Size(), info.Size())
+		}
+	}
+	// It may be a terminal or a pipe, where a read can wait for ever.
+	stream, feed := io.Pipe()
+	defer stream.Close() //nolint:errcheck // Closing a pipe cannot fail.
+	defer context.AfterFunc(ctx, func() { feed.CloseWithError(ctx.Err()) })()
+	go func() {
+		_, err := io.Copy(feed, r)
+		feed.CloseWithError(err)
+	}()
+	return load(stream, func(size int64) error { return grid.CheckBytes(size, size) })
+}
+
+// load reads r into memory, for as long as check allows its size.
+func load(r io.Reader, check func(size int64) error) (*io.SectionReader, error) {
+	const step = 1 << 20
+	var content bytes.Buffer
+	for {
+		_, err := io.CopyN(&content, r, step)
+		err = cmp.Or(check(int64(content.Len())), err)
+		if errors.Is(err, io.EOF) {
+			return io.NewSectionReader(bytes.NewReader(content.Bytes()), 0, int64(content.Len())), nil
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+func gunzip(ctx context.Context, file *io.SectionReader) (*io.SectionReader, error) {
+	var stopped error
+	unpacked, err := gzip.NewReader(file)
+	var content *io.SectionReader
+	if err == nil {
+		content, err = load(unpacked, func(size int64) error {
+			packed, _ := file.Seek(0, io.SeekCurrent)
+			stopped = cmp.Or(ctx.Err(), grid.CheckBytes(packed, size))
+			return stopped
+		})
+	}
+	if err != nil && stopped == nil {
+		return nil, fmt.Errorf("the gzip file cannot be unpacked (%w); see whether it was cut short", err)
+	}
+	return content, err
 }
 
 // explain makes an [*Error] of a fault in a file's content.
@@ -121,14 +162,16 @@ func explain(ctx context.Context, err error) error {
 	if _, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("table: %w", err)
 	}
-	if syntax, ok := errors.AsType[*delimited.SyntaxError](err); ok {
-		return &Error{Notice{Line: syntax.Line, Text: syntax.Text}}
+	if fault, ok := errors.AsType[*grid.LineError](err); ok {
+		return &Error{Notice{Line: fault.Line, Text: fault.Text}}
 	}
 	if sheet, ok := errors.AsType[*grid.SheetError](err); ok {
 		return refuse("the workbook has no such sheet; its sheets are %s", list(sheet.Sheets, 20))
 	}
 	return refuse("%v", err)
 }
+
+const gzipMagic = "\x1f\x8b"
 
 // signatures gives the first bytes of binary files: of a format that may have been
 // imported, or of one that is refused.
@@ -139,7 +182,7 @@ var signatures = []struct{ magic, format, refusal string }{
 	{magic: "\x28\xb5\x2f\xfd", refusal: "compressed with zstd; unpack it first"},
 	{magic: "\xfd7zXZ", refusal: "compressed with xz; unpack it first"},
 	{magic: "BZh91AY", refusal: "compressed with bzip2; unpack it first"},
-	{magic: "\x1f\x8b", refusal: "compressed twice; unpack it first"},
+	{magic: gzipMagic, refusal: "compressed twice; unpack it first"},
 	{magic: "ARROW1", refusal: "in Arrow's Feather format; save it as Parquet"},
 	{magic: "%PDF-", refusal: "a PDF; export its table as CSV"},
 	{magic: "<!DOCTYPE", refusal: "a web page; download the table itself"},
@@ -148,128 +191,76 @@ var signatures = []struct{ magic, format, refusal string }{
 	{magic: "<?xml", refusal: "XML; export its table as CSV"},
 }
 
-// decode returns the cells in r. If r is a file, whole is its content.
-func (t *Table) decode(ctx context.Context, r io.Reader, whole *io.SectionReader) (*grid.Grid, error) {
-	var size int64
-	if whole != nil {
-		size = whole.Size()
-	}
-	if err := grid.CheckBytes(size, size); err != nil {
-		return nil, err
-	}
-	packed := &meter{r: r}
-	in := bufio.NewReaderSize(packed, delimited.SniffBytes)
-	head, err := peek(in)
-	if bytes.HasPrefix(head, []byte("\x1f\x8b")) {
-		var unpacked io.Reader
-		if unpacked, err = gzip.NewReader(in); err != nil {
-			return nil, damagedGzip(err)
-		}
-		in, whole, size = bufio.NewReaderSize(&meter{r: unpacked, packed: packed}, delimited.SniffBytes), nil, 0
-		head, err = peek(in)
-	}
-	if err != nil {
-		return nil, err
-	}
-	for _, s := range signatures {
-		switch {
-		case !bytes.HasPrefix(head, []byte(s.magic)):
-		case s.refusal != "":
-			return nil, refuse("the file is %s", s.refusal)
-		default:
-			return t.decodeBinary(ctx, s.format, in, whole)
-		}
-	}
-	return t.decodeText(ctx, in, size)
-}
-
-// peek returns the start of a stream, and leaves it to be read.
-func peek(in *bufio.Reader) ([]byte, error) {
-	head, err := in.Peek(in.Size())
-	if err == io.EOF {
-		err = nil
-	}
-	return head, err
-}
-
-func (t *Table) decodeBinary(ctx context.Context, name string, r io.Reader, whole *io.SectionReader) (*grid.Grid, error) {
-	format, err := imported(name)
-	if err != nil {
-		return nil, err
-	}
-	if whole == nil {
-		content, err := io.ReadAll(r)
+// decode returns the cells of a file, in the format that its first bytes show.
+func (t *Table) decode(ctx context.Context, file *io.SectionReader) (*grid.Grid, error) {
+	head := magic(file)
+	if bytes.HasPrefix(head, []byte(gzipMagic)) {
+		var err error
+		file, err = gunzip(ctx, file)
 		if err != nil {
 			return nil, err
 		}
-		whole = io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content)))
+		head = magic(file)
 	}
-	return format.Read(ctx, whole, t.options.Sheet)
+	for _, s := range signatures {
+		if !bytes.HasPrefix(head, []byte(s.magic)) {
+			continue
+		}
+		if s.refusal != "" {
+			return nil, refuse("the file is %s", s.refusal)
+		}
+		format, err := imported(s.format)
+		if err != nil {
+			return nil, err
+		}
+		return format.Read(ctx, file, t.options.Sheet)
+	}
+	text, err := t.toUTF8(file, head)
+	if err != nil {
+		return nil, err
+	}
+	return t.decodeText(ctx, bufio.NewReaderSize(text, delimited.SniffBytes), file.Size())
+}
+
+// magic returns enough of the start of a file to hold any signature.
+func magic(file *io.SectionReader) []byte {
+	head := make([]byte, 16)
+	n, _ := file.ReadAt(head, 0) // whatever reads the rest will meet any failure again
+	return head[:n]
 }
 
 func imported(name string) (grid.Format, error) {
+	const folder = "github.com/rml-notebooks/robustml/rml/table/"
 	format, ok := grid.Formats[name]
 	if !ok {
-		return format, refuse(`%[1]s files need another package; add: import _ "github.com/rml-notebooks/robustml/rml/table/%[1]s"`, name)
+		return format, refuse("%s files need another package; add: import _ %q", name, folder+name)
 	}
 	return format, nil
 }
 
-func (t *Table) decodeText(ctx context.Context, raw *bufio.Reader, size int64) (*grid.Grid, error) {
-	in, err := t.toUTF8(raw)
-	if err != nil {
-		return nil, err
-	}
-	head, err := peek(in)
-	if err != nil {
+func (t *Table) decodeText(ctx context.Context, in *bufio.Reader, size int64) (*grid.Grid, error) {
+	head, err := in.Peek(in.Size())
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	if isBinary(head) {
-		return nil, refuse("the file is not text, nor a workbook or Parquet; save it as CSV")
+		return nil, &Error{Notice{
+			Text:  "the file is not text, nor a workbook or Parquet; save it as CSV",
+			Fixes: []Fix{{"encoding", "utf-16le", "reads it if it is UTF-16 with no byte-order mark"}},
+		}}
 	}
-	var mended mender
-	defer func() { t.noteMended(&mended) }()
 	if jsonl.Sniff(head) {
 		text, err := io.ReadAll(in)
 		if err != nil {
 			return nil, err
 		}
-		return jsonl.Read(ctx, mended.mend(text))
+		return jsonl.Read(ctx, text)
 	}
 	hinted, n := delimited.Hint(head)
-	switch t.delimiter = byte(t.options.Delimiter); {
-	case t.delimiter != 0:
-	case n > 0:
-		t.delimiter = hinted
-	default:
-		t.delimiter = delimited.Sniff(head)
+	t.delimiter = cmp.Or(t.options.Delimiter, hinted)
+	if t.delimiter == 0 {
+		t.delimiter = delimited.Sniff(ctx, head)
 	}
 	_, _ = in.Discard(n) // they were just peeked at
-	return delimited.Reader{Delimiter: t.delimiter, Size: size, Mend: mended.mend}.Read(ctx, in)
-}
-
-// A meter stops a stream that is too long.
-type meter struct {
-	r      io.Reader
-	n      int64
-	packed *meter // what r unpacks, if anything
-}
-
-func (m *meter) Read(p []byte) (int, error) {
-	n, err := m.r.Read(p)
-	m.n += int64(n)
-	packed := m.n
-	if m.packed != nil {
-		if packed = m.packed.n; err != nil && err != io.EOF {
-			return n, damagedGzip(err)
-		}
-	}
-	if err := grid.CheckBytes(packed, m.n); err != nil {
-		return n, err
-	}
-	return n, err
-}
-
-func damagedGzip(err error) error {
-	return fmt.Errorf("the gzip file cannot be unpacked (%w); see whether it was cut short", err)
+	return delimited.Read(ctx, in, size, t.delimiter)
 }

@@ -31,7 +31,7 @@ func edit(oldNew ...string) string { return strings.NewReplacer(oldNew...).Repla
 
 func zipped(text string) string {
 	var b bytes.Buffer
-	w := must(gzip.NewWriterLevel(&b, gzip.BestSpeed))
+	w := must(gzip.NewWriterLevel(&b, gzip.BestCompression))
 	must(io.WriteString(w, text))
 	must(0, w.Close())
 	return b.String()
@@ -44,7 +44,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"gzip":            {text: zipped(clean)},
 		"mark":            {text: "\ufeff" + clean},
 		"UTF-16":          {text: must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(edit(",", "\t", "\n", "\r\n")))},
-		"bare UTF-16":     {text: must(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String(clean))},
+		"UTF-16, big end": {text: must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(clean))},
 		"Windows-1252":    {must(charmap.Windows1252.NewEncoder().String(clean)), "Windows-1252"},
 		"split accent":    {text: strings.Replace(clean, "é", "e\u0301", 1)},
 		"CR":              {text: edit("\n", "\r")},
@@ -84,6 +84,38 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			wantNotices(t, read.Notices(), slices.DeleteFunc([]string{c.notice}, func(s string) bool { return s == "" })...)
 		})
 	}
+}
+
+func TestAGuessedEncodingIsAWarning(t *testing.T) {
+	for accent, warned := range map[string]bool{"é": false, "\xe9": true} {
+		read := parse("a,b\n" + strings.Repeat("1,plain\n", 20_000) + "2,caf" + accent + "\n")
+		if got := must(read.Text("b"))[20_000]; got != "café" {
+			t.Errorf("%q is read as %q", accent, got)
+		}
+		n := read.Notices()
+		if got := len(n) == 1 && n[0].Warning && n[0].Fixes[0].Option == "encoding"; got != warned {
+			t.Errorf("%q gives the notices %v", accent, n)
+		}
+	}
+}
+
+func TestUnmarkedUTF16MustBeNamed(t *testing.T) {
+	text := must(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String(clean))
+	_, err := decode(text, table.Options{})
+	wantError(t, err, "Encoding", "UTF-16")
+	if got := encode(must(decode(text, table.Options{Encoding: "utf-16be"})), "csv"); got != "\ufeff"+clean {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAQuoteThatSwallowsRowsIsAWarning(t *testing.T) {
+	const top = "x\ty\ttext\n1\ta\tplain\n"
+	read := parse(top + "2\tb\t\"Great, he began\n3\ta\tplain\n4\tb\tit is 15\"\n5\ta\tplain\n")
+	wantNotices(t, read.Notices(), "line 3: a quote makes one cell of this line and the next 2")
+	if !read.Notices()[0].Warning {
+		t.Error("it is only a note")
+	}
+	wantNotices(t, parse(top+"2\tb\t\"two\nlines\"\n5\ta\tplain\n").Notices())
 }
 
 func TestHeaders(t *testing.T) {

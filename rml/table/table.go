@@ -13,8 +13,7 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 
-	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
-	"github.com/rml-notebooks/robustml/rml/table/internal/notation"
+	"github.com/rml-notebooks/robustml/rml/internal/column"
 )
 
 // A Table is the cells of a file, as they were written. Its rows count from 0 and
@@ -22,7 +21,7 @@ import (
 //
 // A Table never changes, and is safe for concurrent use.
 type Table struct {
-	columns []*column
+	columns []*column.Column
 	lines   []int32 // where each row stands in the file
 	notices []Notice
 	origin
@@ -35,19 +34,8 @@ type origin struct {
 	options   Options
 	placed    bool // the header is a line, which could be another
 	headless  bool // no line named the columns
-	delimiter byte // 0 if the file was not delimited text
+	delimiter rune // 0 if the file was not delimited text
 	marked    bool // the file was not plain UTF-8, so a spreadsheet probably saved it
-}
-
-type column struct {
-	name   string // tidy, and unlike any other
-	header string // as written
-	cells  *grid.Column
-	survey func() *survey
-}
-
-func newColumn(name, header string, cells *grid.Column) *column {
-	return &column{name, header, cells, sync.OnceValue(func() *survey { return surveyCells(cells) })}
 }
 
 // Len returns the number of rows.
@@ -59,7 +47,7 @@ func (t *Table) Names() []string {
 	t = cmp.Or(t, new(Table))
 	names := make([]string, len(t.columns))
 	for j, c := range t.columns {
-		names[j] = c.name
+		names[j] = c.Name
 	}
 	return names
 }
@@ -71,16 +59,16 @@ func (t *Table) Notices() []Notice { return slices.Clone(cmp.Or(t, new(Table)).n
 // For Parquet and dataframes it is the row's number from 1.
 func (t *Table) Line(row int) int { return int(t.lines[row]) }
 
-// Text returns the cells of a column as they were written.
-func (t *Table) Text(column string) ([]string, error) {
+// Text returns the cells of the named column as they were written.
+func (t *Table) Text(name string) ([]string, error) {
 	t = cmp.Or(t, new(Table))
-	c, err := t.find(column)
+	c, err := t.find(name)
 	if err != nil {
 		return nil, err
 	}
 	texts := make([]string, t.Len())
 	for i := range texts {
-		texts[i] = c.cells.Text(i)
+		texts[i] = c.Text(i)
 	}
 	return texts, nil
 }
@@ -93,19 +81,20 @@ func (t *Table) String() string {
 
 // find returns the column of that name, or else the only one whose name differs
 // from it in case, spaces or underscores.
-func (t *Table) find(name string) (*column, error) {
-	loosen := func(s string) string { return strings.ReplaceAll(notation.Fold(notation.Clean(s)), "_", "") }
-	if j := slices.IndexFunc(t.columns, func(c *column) bool { return c.name == name }); j >= 0 {
+func (t *Table) find(name string) (*column.Column, error) {
+	loosen := func(s string) string { return strings.ReplaceAll(column.Fold(column.Clean(s)), "_", "") }
+	if j := slices.IndexFunc(t.columns, func(c *column.Column) bool { return c.Name == name }); j >= 0 {
 		return t.columns[j], nil
 	}
 	want := loosen(name)
-	near := slices.DeleteFunc(slices.Clone(t.columns), func(c *column) bool { return loosen(c.name) != want })
+	near := slices.DeleteFunc(slices.Clone(t.columns), func(c *column.Column) bool { return loosen(c.Name) != want })
 	if len(near) == 1 {
 		return near[0], nil
 	}
 	n := Notice{Text: fmt.Sprintf("there is no column %s; the columns are %s", quote(name), list(t.Names(), 40))}
-	for i := 0; i < min(t.Len(), 10) && t.placed; i++ {
-		if slices.ContainsFunc(t.columns, func(c *column) bool { return loosen(c.cells.Text(i)) == want }) && want != "" {
+	const searched = 10 // rows in which the true header may stand
+	for i := 0; i < min(t.Len(), searched) && t.placed && want != ""; i++ {
+		if slices.ContainsFunc(t.columns, func(c *column.Column) bool { return loosen(c.Text(i)) == want }) {
 			n.Fixes = []Fix{{"header", fmt.Sprint(t.Line(i)), "takes the names from the line that holds it"}}
 			return nil, &Error{n}
 		}
@@ -128,12 +117,13 @@ func (t *Table) With(df dataframe.DataFrame) (*Table, error) {
 		return nil, err
 	}
 	if extra.Len() != t.Len() {
-		return nil, refuse("the dataframe has %s and the table has %d; give one for each", count(extra.Len(), "row"), t.Len())
+		return nil, refuse("the dataframe has %s and the table has %d; give one for each",
+			count(extra.Len(), "row"), t.Len())
 	}
 	wider := *t
 	wider.columns = slices.Clone(t.columns)
 	for _, c := range extra.columns {
-		if j := slices.IndexFunc(t.columns, func(own *column) bool { return own.name == c.name }); j >= 0 {
+		if j := slices.IndexFunc(t.columns, func(own *column.Column) bool { return own.Name == c.Name }); j >= 0 {
 			wider.columns[j] = c
 		} else {
 			wider.columns = append(wider.columns, c)
@@ -148,73 +138,72 @@ func (t *Table) Without(rows []int) (*Table, error) {
 	if err := t.checkRows(rows); err != nil {
 		return nil, err
 	}
-	rest := t.without(rows)
+	dropped := make([]bool, t.Len())
+	for _, i := range rows {
+		dropped[i] = true
+	}
+	rest := &Table{notices: t.notices, origin: t.origin}
+	for _, c := range t.columns {
+		rest.columns = append(rest.columns, c.Empty())
+	}
+	for i, line := range t.lines {
+		if dropped[i] {
+			continue
+		}
+		rest.lines = append(rest.lines, line)
+		for j, c := range t.columns {
+			rest.columns[j].Add(c.Cell(i))
+		}
+	}
 	if rest.Len() == 0 {
 		return nil, refuse("no rows would be left; leave out fewer")
 	}
 	return rest, nil
 }
 
-func (t *Table) without(rows []int) *Table {
-	dropped := make([]bool, t.Len())
-	for _, i := range rows {
-		dropped[i] = true
-	}
-	rest := &Table{notices: t.notices, origin: t.origin}
-	var kept []int
-	for i, line := range t.lines {
-		if !dropped[i] {
-			kept, rest.lines = append(kept, i), append(rest.lines, line)
-		}
-	}
-	for _, c := range t.columns {
-		rest.columns = append(rest.columns, newColumn(c.name, c.header, c.cells.Pick(kept)))
-	}
-	return rest
-}
-
 // Replace returns t with some cells of a column changed. The map gives the new text
 // of each such row, and "" empties a cell.
-func (t *Table) Replace(column string, cells map[int]string) (*Table, error) {
+func (t *Table) Replace(name string, cells map[int]string) (*Table, error) {
 	t = cmp.Or(t, new(Table))
-	c, err := t.find(column)
+	c, err := t.find(name)
 	if err != nil {
 		return nil, err
 	}
 	if err := t.checkRows(slices.Sorted(maps.Keys(cells))); err != nil {
 		return nil, err
 	}
-	changed, usual := &grid.Column{FloatBits: c.cells.FloatBits}, usualKind(c.cells)
+	changed := c.Empty()
+	usual := usualKind(c)
 	for i := range t.Len() {
 		if text, ok := cells[i]; ok {
 			changed.Add(cellOfKind(text, usual))
 		} else {
-			changed.Add(c.cells.Cell(i))
+			changed.Add(c.Cell(i))
 		}
 	}
 	next := *t
 	next.columns = slices.Clone(t.columns)
-	next.columns[slices.Index(t.columns, c)] = newColumn(c.name, c.header, changed)
+	next.columns[slices.Index(t.columns, c)] = changed
 	return &next, nil
 }
 
 // usualKind returns the type of the first cell that has a value.
-func usualKind(cells *grid.Column) grid.Kind {
+func usualKind(cells *column.Column) column.Kind {
 	for i := range cells.Len() {
-		if !cells.Blank(i) && cells.Kind(i) != grid.Null {
+		if !cells.Blank(i) && cells.Kind(i) != column.Null {
 			return cells.Kind(i)
 		}
 	}
-	return grid.Untyped
+	return column.Untyped
 }
 
 // cellOfKind returns a cell of the given kind if the text can be one, or else text.
-func cellOfKind(text string, kind grid.Kind) grid.Cell {
-	cell := grid.Cell{Text: text, Kind: kind}
-	if kind != grid.Untyped && text == "" {
-		cell.Kind = grid.Null
+func cellOfKind(text string, kind column.Kind) column.Cell {
+	cell := column.Cell{Text: text, Kind: kind}
+	if kind != column.Untyped && text == "" {
+		cell.Kind = column.Null
 	} else if !cell.Valid() {
-		cell.Kind = grid.Text
+		cell.Kind = column.Text
 	}
 	return cell
 }

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bufio"
+	"bytes"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -11,15 +12,16 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
-	"github.com/rml-notebooks/robustml/internal/atomicfile"
+	"github.com/rml-notebooks/robustml/rml/internal/column"
+	"github.com/rml-notebooks/robustml/rml/internal/output"
 	"github.com/rml-notebooks/robustml/rml/table/internal/delimited"
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 	"github.com/rml-notebooks/robustml/rml/table/internal/jsonl"
-	"github.com/rml-notebooks/robustml/rml/table/internal/notation"
 )
 
 // WriteOptions are the options of [Table.Write].
@@ -33,73 +35,55 @@ type WriteOptions struct {
 // any of those with .gz after it, .xlsx or .parquet. The file appears whole or not at
 // all.
 func (t *Table) Write(ctx context.Context, path string, o WriteOptions) error {
-	file, err := t.create(path, o)
-	if err != nil {
+	if err := t.CheckWrite(path, o); err != nil {
 		return err
 	}
-	defer file.Discard()
-	// The draft goes at once, in case the program ends before the encoder has noticed.
-	defer context.AfterFunc(ctx, func() { _ = os.Remove(file.Name()) })()
-	if err := t.Encode(ctx, file, extension(path)); err != nil {
-		return unwritable(path, err)
-	}
-	if _, err := t.target(path, o); err != nil { // a file may have appeared meanwhile
+	var content bytes.Buffer
+	if err := t.Encode(ctx, &content, extension(path)); err != nil {
 		return err
 	}
-	return unwritable(path, file.Commit())
-}
-
-// unwritable words a failure of the disk, which would otherwise name the draft.
-func unwritable(path string, err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return fmt.Errorf("table: cannot write %q (%w); name another file, or make room", path, failure.Err)
+	if err := t.checkTarget(path, o); err != nil { // a file may have appeared meanwhile
+		return err
 	}
-	return err
+	if err := output.Write(path, content.Bytes()); err != nil {
+		return fmt.Errorf("table: %w", err)
+	}
+	return nil
 }
 
 // CheckWrite returns the error that [Table.Write] would find in the path, so that
 // long work need not be done in vain.
 func (t *Table) CheckWrite(path string, o WriteOptions) error {
-	file, err := t.create(path, o)
-	if err != nil {
+	if err := t.checkTarget(path, o); err != nil {
 		return err
 	}
-	file.Discard()
+	if _, err := t.encoder(extension(path)); err != nil {
+		return err
+	}
+	if err := output.Check(path); err != nil {
+		return fmt.Errorf("table: %w", err)
+	}
 	return nil
 }
 
-func (t *Table) create(path string, o WriteOptions) (*atomicfile.Draft, error) {
-	target, err := t.target(path, o)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := t.encoder(extension(path)); err != nil {
-		return nil, err
-	}
-	file, err := atomicfile.Create(target, 0o666)
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("table: cannot write in the folder %q: %w", filepath.Dir(target), failure.Err)
-	}
-	return file, err
-}
-
-// target returns the file that a path leads to, if it may be written.
-func (t *Table) target(path string, o WriteOptions) (string, error) {
+// checkTarget refuses a path that leads to something which must not be replaced.
+func (t *Table) checkTarget(path string, o WriteOptions) error {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-		return path, nil
+		return nil
 	}
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return "", fmt.Errorf("table: %w", err)
+		return fmt.Errorf("table: %w", err)
 	case t.file != nil && os.SameFile(info, t.file), t.path != "" && sameFile(info, t.path):
-		return "", refuse("%q is the file that was read, which is never overwritten; choose another name", path)
+		return refuse("%q is the file that was read, which is never overwritten; choose another name", path)
 	case !info.Mode().IsRegular():
-		return "", refuse("%q is not a plain file; choose another name", path)
+		return refuse("%q is not a plain file; choose another name", path)
 	case !o.Overwrite:
-		return "", &Error{Notice{Text: fmt.Sprintf("%q already exists; choose another name", path), Fixes: []Fix{{"overwrite", "", "replaces it"}}}}
+		text := fmt.Sprintf("%q already exists; choose another name", path)
+		return &Error{Notice{Text: text, Fixes: []Fix{{"overwrite", "", "replaces it"}}}}
 	}
-	return filepath.EvalSymlinks(path)
+	return nil
 }
 
 func sameFile(info fs.FileInfo, path string) bool {
@@ -128,7 +112,8 @@ func (t *Table) Encode(ctx context.Context, w io.Writer, format string) error {
 		return err
 	}
 	out := bufio.NewWriterSize(stoppable{ctx, w}, 1<<16)
-	if err = encode(out); err == nil {
+	err = encode(out)
+	if err == nil {
 		err = out.Flush()
 	}
 	if err != nil {
@@ -161,8 +146,8 @@ func (t *Table) encoder(format string) (func(io.Writer) error, error) {
 	case "xlsx", "parquet":
 		f, err := imported(format)
 		if err == nil && f.Fits != nil {
-			if err = f.Fits(t.Len(), len(t.columns)); err != nil {
-				err = refuse("%v", err)
+			if err := f.Fits(t.Len(), len(t.columns)); err != nil {
+				return nil, refuse("%v", err)
 			}
 		}
 		return func(w io.Writer) error { return f.Write(w, t.typed(format == "xlsx")) }, err
@@ -173,21 +158,27 @@ func (t *Table) encoder(format string) (func(io.Writer) error, error) {
 			return errors.Join(encode(zip), zip.Close())
 		}, err
 	}
-	return nil, refuse("unknown format %s; end the name in .csv, .tsv, .jsonl, .csv.gz, .xlsx or .parquet", quote(format))
+	return nil, refuse("unknown format %s; end the name in .csv, .tsv, .jsonl, .csv.gz, .xlsx or .parquet",
+		quote(format))
 }
 
 func (t *Table) writeDelimited(w io.Writer, delimiter rune) error {
-	g, ascii := &grid.Grid{Lines: t.lines, Names: t.headers()}, true
-	for _, c := range t.columns {
-		g.Columns = append(g.Columns, c.cells)
-		ascii = ascii && (!t.marked || !strings.ContainsFunc(c.header+c.cells.Words(), func(r rune) bool { return r > unicode.MaxASCII }))
-	}
-	if !ascii { // without the mark, Excel would garble accents
+	if t.marked && slices.ContainsFunc(t.columns, beyondASCII) { // without the mark, Excel would garble accents
 		if _, err := io.WriteString(w, byteOrderMark); err != nil {
 			return err
 		}
 	}
-	return delimited.Write(w, g, delimiter)
+	return delimited.Write(w, &grid.Grid{Lines: t.lines, Names: t.headers(), Columns: t.columns}, delimiter)
+}
+
+func beyondASCII(c *column.Column) bool {
+	beyond := func(r rune) bool { return r > unicode.MaxASCII }
+	for i := range c.Len() {
+		if strings.ContainsFunc(c.Text(i), beyond) {
+			return true
+		}
+	}
+	return strings.ContainsFunc(c.Header, beyond)
 }
 
 // headers returns the names as they were written, or ours if the file had none.
@@ -195,7 +186,7 @@ func (t *Table) headers() []string {
 	headers := t.Names()
 	for j, c := range t.columns {
 		if !t.headless {
-			headers[j] = c.header
+			headers[j] = c.Header
 		}
 	}
 	return headers
@@ -204,48 +195,47 @@ func (t *Table) headers() []string {
 // typed returns the cells with a type for each. A format whose names may be empty
 // or repeat gets the headers as they were.
 func (t *Table) typed(headers bool) *grid.Grid {
-	g, all := &grid.Grid{Lines: t.lines, Names: t.Names(), Columns: make([]*grid.Column, len(t.columns))}, t.conventions()
+	all := t.reading()
+	g := &grid.Grid{Lines: t.lines, Names: t.Names(), Columns: make([]*column.Column, len(t.columns))}
 	if headers {
 		g.Names = t.headers()
 	}
-	each(len(t.columns), func(j int) { g.Columns[j] = all.typedCells(t.columns[j]) })
+	each(len(t.columns), func(j int) { g.Columns[j] = typedCells(all.Reader(t.columns[j])) })
 	return g
 }
 
 // typedCells makes numbers of a column of plain numbers, and text of any other.
-func (all conventions) typedCells(c *column) *grid.Column {
-	q, numbers := all.lossless(c)
-	numbers = numbers && q.unit == ""
-	typed := &grid.Column{FloatBits: c.cells.FloatBits}
-	for i := range all.Len() {
-		cell := c.cells.Cell(i)
-		switch d, plain := c.cells.Decimal(i); {
-		case cell.Kind != grid.Untyped:
+func typedCells(r *column.Reader) *column.Column {
+	numbers := lossless(r) && r.Unit == ""
+	typed := r.Empty()
+	for i := range r.Len() {
+		cell := r.Cell(i)
+		switch {
+		case cell.Kind != column.Untyped:
 		case cell.Text == "":
-			cell.Kind = grid.Null
+			cell.Kind = column.Null
 		case !numbers:
-			cell.Kind = grid.Text
-		case math.IsNaN(q.value(i)):
-			cell.Kind = grid.Null
-		case plain && d.Mark() != ',' && !d.Grouped():
-			cell.Kind = grid.Number
+			cell.Kind = column.Text
 		default:
-			cell = respell(cell.Text, q.value(i))
+			cell = respell(cell.Text, r.Value(i))
 		}
 		typed.Add(cell)
 	}
 	return typed
 }
 
-// respell returns the cell for a number that is written in some local way. It is text
-// if it has more digits than its value v keeps.
-func respell(text string, v float64) grid.Cell {
-	tidy := grid.Cell{Text: notation.Clean(text), Kind: grid.Number}
+// respell returns the cell for a number, which may be missing or written in some local way.
+// It is text if it has more digits than its value v keeps.
+func respell(text string, v float64) column.Cell {
+	if math.IsNaN(v) {
+		return column.Cell{Text: text, Kind: column.Null}
+	}
+	tidy := column.Cell{Text: column.Clean(text), Kind: column.Number}
 	if literal, _ := strconv.ParseFloat(tidy.Text, 64); tidy.Valid() && literal == v {
 		return tidy
 	}
 	if math.Abs(v) >= 1e15 && !math.IsInf(v, 0) && !strings.ContainsAny(text, "eE") {
-		return grid.Cell{Text: text, Kind: grid.Text}
+		return column.Cell{Text: text, Kind: column.Text}
 	}
-	return grid.FloatCell(v, 64)
+	return column.FloatCell(v, 64)
 }

@@ -8,4 +8,8 @@ package parquet
 
 import "github.com/rml-notebooks/robustml/rml/table/internal/grid"
 
-func init() { grid.Formats["parquet"] = grid.Format{Read: read, Write: write} }
+// Format is the extension of this format's files. A notebook's kernel keeps only one
+// blank import, so a cell that needs this package and another links them by naming it.
+const Format = "parquet"
+
+func init() { grid.Formats[Format] = grid.Format{Read: read, Write: write} }

@@ -16,6 +16,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 )
 
@@ -41,7 +42,8 @@ func read(ctx context.Context, file *io.SectionReader, _ string) (g *grid.Grid, 
 	}
 	g = &grid.Grid{Names: []string{}}
 	leaves := findLeaves(f.Root(), "", g)
-	rows, unpacked := 0, int64(0)
+	rows := 0
+	unpacked := int64(0)
 	for _, group := range f.Metadata().RowGroups {
 		rows += int(min(max(group.NumRows, 0), 2*grid.MaxRows))
 		for _, chunk := range group.Columns {
@@ -54,8 +56,9 @@ func read(ctx context.Context, file *io.SectionReader, _ string) (g *grid.Grid, 
 	for i := range rows {
 		g.Lines = append(g.Lines, int32(i+1))
 	}
-	g.Columns = make([]*grid.Column, len(leaves))
-	declared := slices.DeleteFunc(slices.Clone(f.Metadata().Schema[1:]), func(e format.SchemaElement) bool { return !e.Type.Valid })
+	g.Columns = make([]*column.Column, len(leaves))
+	declared := slices.DeleteFunc(slices.Clone(f.Metadata().Schema[1:]),
+		func(e format.SchemaElement) bool { return !e.Type.Valid })
 	var bytes atomic.Int64
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
@@ -89,11 +92,13 @@ func checkFooter(file *io.SectionReader) error {
 func findLeaves(c *parquet.Column, prefix string, g *grid.Grid) (leaves []*parquet.Column) {
 	for _, child := range c.Columns() {
 		name := prefix + "." + child.Name()
-		if wrapper := child.Repeated() && !child.Leaf() || c.Repeated() && len(c.Columns()) == 1; wrapper && prefix != "" {
+		wrapper := child.Repeated() && !child.Leaf() || c.Repeated() && len(c.Columns()) == 1
+		if wrapper && prefix != "" {
 			name = prefix // "tags", not "tags.list.element"
 		}
 		if child.Leaf() {
-			leaves, g.Names = append(leaves, child), append(g.Names, name[1:])
+			leaves = append(leaves, child)
+			g.Names = append(g.Names, name[1:])
 		} else {
 			leaves = append(leaves, findLeaves(child, name, g)...)
 		}
@@ -103,11 +108,11 @@ func findLeaves(c *parquet.Column, prefix string, g *grid.Grid) (leaves []*parqu
 
 type columnReader struct {
 	leaf  *parquet.Column
-	cell  func(parquet.Value) grid.Cell
+	cell  func(parquet.Value) column.Cell
 	rows  int
 	bytes *atomic.Int64 // of text, in all columns
 
-	cells  grid.Column
+	cells  column.Column
 	list   strings.Builder // the open row, in a column of lists
 	inList bool
 }
@@ -124,8 +129,10 @@ func (r *columnReader) read(ctx context.Context) error {
 		} else if err != nil {
 			return damaged(err)
 		}
-		for in, n := page.Values(), 0; err == nil; {
-			if n, err = in.ReadValues(values); err != nil && !errors.Is(err, io.EOF) {
+		for in := page.Values(); err == nil; {
+			var n int
+			n, err = in.ReadValues(values)
+			if err != nil && !errors.Is(err, io.EOF) {
 				return damaged(err)
 			}
 			if err := cmp.Or(ctx.Err(), r.add(values[:n])); err != nil {
@@ -134,7 +141,8 @@ func (r *columnReader) read(ctx context.Context) error {
 		}
 		parquet.Release(page)
 	}
-	if r.endList(); r.cells.Len() != r.rows {
+	r.endList()
+	if r.cells.Len() != r.rows {
 		return damaged("its columns differ in length")
 	}
 	return nil
@@ -143,15 +151,16 @@ func (r *columnReader) read(ctx context.Context) error {
 func (r *columnReader) add(values []parquet.Value) error {
 	bytes := 0
 	for _, v := range values {
-		cell := grid.Cell{Kind: grid.Null}
+		cell := column.Cell{Kind: column.Null}
 		if !v.IsNull() {
 			cell = r.cell(v)
 		}
-		if cell.Kind != grid.Number || r.leaf.MaxRepetitionLevel() > 0 {
+		if cell.Kind != column.Number || r.leaf.MaxRepetitionLevel() > 0 {
 			bytes += len(cell.Text) + 1
 		}
 		if len(cell.Text)+r.list.Len() > grid.MaxRowBytes {
-			return fmt.Errorf("column %.60q has a cell longer than the limit of %d MiB; leave the column out of the file", r.leaf.Name(), grid.MaxRowBytes>>20)
+			return fmt.Errorf("column %.60q has a cell longer than the limit of %d MiB; "+
+				"leave the column out of the file", r.leaf.Name(), grid.MaxRowBytes>>20)
 		}
 		switch {
 		case r.leaf.MaxRepetitionLevel() == 0:
@@ -160,7 +169,8 @@ func (r *columnReader) add(values []parquet.Value) error {
 			r.list.WriteString("," + cell.JSON())
 		default:
 			r.endList()
-			if r.inList = true; !v.IsNull() || v.DefinitionLevel() > 1 {
+			r.inList = true
+			if !v.IsNull() || v.DefinitionLevel() > 1 {
 				r.list.WriteString(cell.JSON())
 			} else if v.DefinitionLevel() == 0 {
 				r.inList = false
@@ -177,7 +187,7 @@ func (r *columnReader) add(values []parquet.Value) error {
 
 func (r *columnReader) endList() {
 	if r.inList {
-		r.cells.Add(grid.Cell{Text: "[" + r.list.String() + "]", Kind: grid.JSON})
+		r.cells.Add(column.Cell{Text: "[" + r.list.String() + "]", Kind: column.JSON})
 	}
 	r.list.Reset()
 	r.inList = false

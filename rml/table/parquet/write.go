@@ -9,6 +9,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 )
 
@@ -16,53 +17,53 @@ import (
 // and whether nothing was lost.
 type encoding struct {
 	node  parquet.Node
-	value func(grid.Cell) (parquet.Value, bool)
+	value func(column.Cell) (parquet.Value, bool)
 }
 
 var (
-	booleans = encoding{parquet.Leaf(parquet.BooleanType), func(c grid.Cell) (parquet.Value, bool) {
-		return parquet.BooleanValue(c.Text == "true"), c.Kind == grid.Bool
+	booleans = encoding{parquet.Leaf(parquet.BooleanType), func(c column.Cell) (parquet.Value, bool) {
+		return parquet.BooleanValue(c.Text == "true"), c.Kind == column.Bool
 	}}
-	integers = encoding{parquet.Int(64), func(c grid.Cell) (parquet.Value, bool) {
+	integers = encoding{parquet.Int(64), func(c column.Cell) (parquet.Value, bool) {
 		n, err := strconv.ParseInt(c.Text, 10, 64)
-		return parquet.Int64Value(n), c.Kind == grid.Number && err == nil
+		return parquet.Int64Value(n), c.Kind == column.Number && err == nil
 	}}
-	naturals = encoding{parquet.Uint(64), func(c grid.Cell) (parquet.Value, bool) {
+	naturals = encoding{parquet.Uint(64), func(c column.Cell) (parquet.Value, bool) {
 		n, err := strconv.ParseUint(c.Text, 10, 64)
-		return parquet.Int64Value(int64(n)), c.Kind == grid.Number && err == nil
+		return parquet.Int64Value(int64(n)), c.Kind == column.Number && err == nil
 	}}
-	singles = encoding{parquet.Leaf(parquet.FloatType), func(c grid.Cell) (parquet.Value, bool) {
+	singles = encoding{parquet.Leaf(parquet.FloatType), func(c column.Cell) (parquet.Value, bool) {
 		v, _ := strconv.ParseFloat(c.Text, 32)
-		return parquet.FloatValue(float32(v)), c == grid.FloatCell(v, 32)
+		return parquet.FloatValue(float32(v)), c == column.FloatCell(v, 32)
 	}}
-	doubles = encoding{parquet.Leaf(parquet.DoubleType), func(c grid.Cell) (parquet.Value, bool) {
+	doubles = encoding{parquet.Leaf(parquet.DoubleType), func(c column.Cell) (parquet.Value, bool) {
 		v, err := strconv.ParseFloat(c.Text, 64)
 		if len(c.Text) > 15 && !strings.ContainsAny(c.Text, ".eE") && big.NewFloat(v).Text('f', 0) != c.Text {
 			return parquet.Value{}, false // a whole number that would be rounded
 		}
-		return parquet.DoubleValue(v), c.Kind == grid.Number && err == nil
+		return parquet.DoubleValue(v), c.Kind == column.Number && err == nil
 	}}
-	dates = encoding{parquet.Date(), func(c grid.Cell) (parquet.Value, bool) {
+	dates = encoding{parquet.Date(), func(c column.Cell) (parquet.Value, bool) {
 		t, layout := c.Time()
-		return parquet.Int32Value(int32(t.Unix() / secondsPerDay)), c.Kind == grid.Time && layout == grid.DateLayout
+		return parquet.Int32Value(int32(t.Unix() / secondsPerDay)), c.Kind == column.Time && layout == column.DateLayout
 	}}
-	texts = encoding{parquet.String(), func(c grid.Cell) (parquet.Value, bool) {
+	texts = encoding{parquet.String(), func(c column.Cell) (parquet.Value, bool) {
 		return parquet.ByteArrayValue([]byte(c.Text)), true
 	}}
 )
 
 func timestamps(unit parquet.TimeUnit, zoned bool) encoding {
 	step := int64(unit.Duration())
-	return encoding{parquet.TimestampAdjusted(unit, zoned), func(c grid.Cell) (parquet.Value, bool) {
+	return encoding{parquet.TimestampAdjusted(unit, zoned), func(c column.Cell) (parquet.Value, bool) {
 		t, layout := c.Time()
 		fits := int64(t.Nanosecond())%step == 0 && (step > 1 || t.Year() > 1678 && t.Year() < 2262)
 		ticks := t.Unix()*(1e9/step) + int64(t.Nanosecond())/step
-		return parquet.Int64Value(ticks), c.Kind == grid.Time && fits && zoned == (layout == grid.ZonedLayout)
+		return parquet.Int64Value(ticks), c.Kind == column.Time && fits && zoned == (layout == column.ZonedLayout)
 	}}
 }
 
 // choose returns the first encoding that suits every cell of a column.
-func choose(c *grid.Column) encoding {
+func choose(c *column.Column) encoding {
 	choices := []encoding{
 		integers, naturals, doubles, booleans, dates,
 		timestamps(parquet.Microsecond, false), timestamps(parquet.Microsecond, true),
@@ -76,7 +77,7 @@ func choose(c *grid.Column) encoding {
 	}
 	at := slices.IndexFunc(choices, func(e encoding) bool {
 		for i := range c.Len() {
-			if c.Kind(i) == grid.Null {
+			if c.Kind(i) == column.Null {
 				continue
 			}
 			if _, ok := e.value(c.Cell(i)); !ok {
@@ -100,18 +101,20 @@ type ordered struct {
 func (o ordered) Fields() []parquet.Field { return o.fields }
 
 func write(w io.Writer, g *grid.Grid) error {
-	root, encodings := ordered{Group: parquet.Group{}}, make([]encoding, len(g.Columns))
+	root := ordered{Group: parquet.Group{}}
+	encodings := make([]encoding, len(g.Columns))
 	for j, name := range g.Names {
 		encodings[j] = choose(g.Columns[j])
 		root.Group[name] = parquet.Optional(encodings[j].node)
 		root.fields = append(root.fields, parquet.Group{name: root.Group[name]}.Fields()...)
 	}
-	out := parquet.NewWriter(w, parquet.NewSchema("table", root), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1<<18))
+	out := parquet.NewWriter(w, parquet.NewSchema("table", root),
+		parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1<<18))
 	rows := []parquet.Row{make(parquet.Row, len(g.Columns))}
 	for i := range g.Len() {
 		for j, c := range g.Columns {
 			rows[0][j] = parquet.NullValue().Level(0, 0, j)
-			if c.Kind(i) != grid.Null {
+			if c.Kind(i) != column.Null {
 				v, _ := encodings[j].value(c.Cell(i))
 				rows[0][j] = v.Level(0, 1, j)
 			}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 )
 
@@ -49,7 +50,8 @@ var escape = regexp.MustCompile(`_x[0-9a-fA-F]{4}_`)
 // whether a formula gave it.
 func content(in *xml.Decoder) (value string, formula bool, err error) {
 	var text strings.Builder
-	for depth, wanted := 1, false; depth > 0; {
+	wanted := false
+	for depth := 1; depth > 0; {
 		token, err := in.Token()
 		if err != nil {
 			return "", false, err
@@ -57,14 +59,16 @@ func content(in *xml.Decoder) (value string, formula bool, err error) {
 		switch token := token.(type) {
 		case xml.StartElement:
 			name := token.Name.Local
-			wanted, formula = name == "v" || name == "t", formula || name == "f"
+			wanted = name == "v" || name == "t"
+			formula = formula || name == "f"
 			if name != "rPh" { // a guide to pronunciation
 				depth++
 			} else if err := in.Skip(); err != nil {
 				return "", false, err
 			}
 		case xml.EndElement:
-			depth, wanted = depth-1, false
+			depth--
+			wanted = false
 		case xml.CharData:
 			if wanted {
 				text.Write(token)
@@ -74,7 +78,8 @@ func content(in *xml.Decoder) (value string, formula bool, err error) {
 			return "", false, fmt.Errorf("a cell is longer than the limit of %d MiB", grid.MaxRowBytes>>20)
 		}
 	}
-	if value = text.String(); strings.Contains(value, "_x") {
+	value = text.String()
+	if strings.Contains(value, "_x") {
 		value = escape.ReplaceAllStringFunc(value, func(code string) string {
 			r, _ := strconv.ParseUint(code[2:6], 16, 16)
 			return string(rune(r))
@@ -122,7 +127,9 @@ func (w *workbook) readSheet(ctx context.Context, s sheet, cells int) (*grid.Gri
 			case "row":
 				r.endRow()
 				at, _ := strconv.Atoi(attribute(e, "r"))
-				if r.row, r.column = max(r.row+1, min(at, excelize.TotalRows)), 0; r.grid.Len()*len(r.grid.Columns) > cells {
+				r.row = max(r.row+1, min(at, excelize.TotalRows))
+				r.column = 0
+				if r.grid.Len()*len(r.grid.Columns) > cells {
 					return io.EOF
 				}
 			case "c":
@@ -148,23 +155,25 @@ func (r *sheetReader) endRow() {
 }
 
 func (r *sheetReader) cell(in *xml.Decoder, e xml.StartElement) error {
-	column := r.column + 1
+	at := r.column + 1
 	if name := attribute(e, "r"); name != "" {
 		var err error
-		if column, _, err = excelize.CellNameToCoordinates(name); err != nil || column <= r.column {
+		at, _, err = excelize.CellNameToCoordinates(name)
+		if err != nil || at <= r.column {
 			return fmt.Errorf("the cell %.20q is out of place", name)
 		}
 	}
-	r.column = column
+	r.column = at
 	stored, formula, err := content(in)
 	if err != nil {
 		return err
 	}
-	cell := grid.Cell{Text: stored, Kind: grid.Text}
+	cell := column.Cell{Text: stored, Kind: column.Text}
 	switch kind := attribute(e, "t"); {
 	case stored == "":
-		if formula && kind != "str" && r.grid.Uncomputed == 0 {
-			r.grid.Uncomputed = r.row
+		if formula && kind != "str" && r.grid.Warnings == nil {
+			r.grid.Warn(r.row, "formulas have no saved results, and are read as missing; "+
+				"open the workbook in a spreadsheet and save it")
 		}
 	case kind == "s":
 		i, err := strconv.Atoi(strings.TrimSpace(stored))
@@ -173,11 +182,12 @@ func (r *sheetReader) cell(in *xml.Decoder, e xml.StartElement) error {
 		}
 		cell.Text = r.texts[i]
 	case kind == "b":
-		cell = grid.Cell{Text: strconv.FormatBool(stored == "1" || stored == "true"), Kind: grid.Bool}
+		cell = column.Cell{Text: strconv.FormatBool(stored == "1" || stored == "true"), Kind: column.Bool}
 	case kind == "e":
-		cell.Kind = grid.Null
+		cell.Kind = column.Null
 	case kind == "d":
-		if t, layout := (grid.Cell{Text: strings.Replace(strings.TrimSuffix(stored, "Z"), "T", " ", 1)}).Time(); layout != "" {
+		t, layout := (column.Cell{Text: strings.Replace(strings.TrimSuffix(stored, "Z"), "T", " ", 1)}).Time()
+		if layout != "" {
 			cell = timeCell(t.UTC())
 		}
 	case kind == "" || kind == "n":
@@ -187,24 +197,26 @@ func (r *sheetReader) cell(in *xml.Decoder, e xml.StartElement) error {
 	if strings.TrimSpace(cell.Text) == "" {
 		return nil
 	}
-	if r.tooLarge = cmp.Or(r.count(cell), grid.CheckSize(r.grid.Len()+1, max(column, len(r.grid.Columns)))); r.tooLarge == nil {
-		r.grid.Column(column - 1).Add(cell)
+	r.tooLarge = cmp.Or(r.count(cell), grid.CheckSize(r.grid.Len()+1, max(at, len(r.grid.Columns))))
+	if r.tooLarge == nil {
+		r.grid.Column(at - 1).Add(cell)
 		r.open = true
 	}
 	return r.tooLarge
 }
 
 // count refuses a sheet whose cells, which may all repeat one long text, hold too much.
-func (r *sheetReader) count(cell grid.Cell) error {
+func (r *sheetReader) count(cell column.Cell) error {
 	r.bytes += int64(len(cell.Text))
 	return grid.CheckBytes(r.size, r.bytes)
 }
 
 func (r *sheetReader) addMerge(span string) {
 	from, to, _ := strings.Cut(span, ":")
-	column, top, err := excelize.CellNameToCoordinates(from)
-	if _, bottom, _ := excelize.CellNameToCoordinates(to); err == nil && bottom > top && column <= len(r.grid.Columns) {
-		r.merges = append(r.merges, merge{column - 1, top, bottom})
+	left, top, err := excelize.CellNameToCoordinates(from)
+	_, bottom, _ := excelize.CellNameToCoordinates(to)
+	if err == nil && bottom > top && left <= len(r.grid.Columns) {
+		r.merges = append(r.merges, merge{left - 1, top, bottom})
 	}
 }
 
@@ -214,13 +226,14 @@ func (r *sheetReader) fillMerges() error {
 	slices.SortFunc(r.merges, func(a, b merge) int { return cmp.Or(a.column-b.column, a.top-b.top) })
 	for merges := r.merges; len(merges) > 0; {
 		j := merges[0].column
-		filled := new(grid.Column)
-		var value grid.Cell
+		filled := new(column.Column)
+		var value column.Cell
 		bottom := 0
 		for i, line := range r.grid.Lines {
 			cell := r.grid.Columns[j].Cell(i)
 			for ; len(merges) > 0 && merges[0].column == j && merges[0].top <= int(line); merges = merges[1:] {
-				value, bottom = cell, merges[0].bottom
+				value = cell
+				bottom = merges[0].bottom
 			}
 			if int(line) <= bottom && cell.Text == "" {
 				cell = value

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
+	"github.com/rml-notebooks/robustml/rml/internal/column"
 )
 
 // A style is what a number format says about the meaning of a number.
@@ -20,12 +20,15 @@ type style struct {
 // literals matches the parts of a number format that say nothing of its type.
 var literals = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]]*\]|general`)
 
+// duration matches the formats of elapsed hours, minutes and seconds.
+var duration = regexp.MustCompile(`\[(h|mm?\]|s)`)
+
 func parseFormat(code string) style {
 	code = strings.ToLower(code)
 	if len(code) > 1 && len(code) < 30 && strings.Trim(code, "0") == "" {
 		return style{zeros: len(code)}
 	}
-	elapsed := strings.Contains(code, "[h") || strings.Contains(code, "[m]") || strings.Contains(code, "[mm]") || strings.Contains(code, "[s")
+	elapsed := duration.MatchString(code)
 	return style{date: !elapsed && strings.ContainsAny(literals.ReplaceAllString(code, ""), "ymdhs")}
 }
 
@@ -60,26 +63,26 @@ func (w *workbook) readStyles(part string) error {
 }
 
 // number returns the cell for a stored number in one of the workbook's styles.
-func (w *workbook) number(stored string, styleIndex int) grid.Cell {
+func (w *workbook) number(stored string, styleIndex int) column.Cell {
 	v, err := strconv.ParseFloat(strings.TrimSpace(stored), 64)
 	if err != nil {
-		return grid.Cell{Text: stored, Kind: grid.Text}
+		return column.Cell{Text: stored, Kind: column.Text}
 	}
 	var s style
 	if styleIndex >= 0 && styleIndex < len(w.styles) {
 		s = w.styles[styleIndex]
 	}
 	const lastDay = 2958465 // of the year 9999
-	whole := grid.Cell{Text: stored, Kind: grid.Number}
+	whole := column.Cell{Text: stored, Kind: column.Number}
 	switch {
 	case s.date && v >= 0 && v < lastDay:
 		return w.date(v)
 	case s.zeros > 0 && v >= 0 && v == math.Trunc(v) && v < 1e15:
-		return grid.Cell{Text: fmt.Sprintf("%0*d", s.zeros, int64(v)), Kind: grid.Text}
+		return column.Cell{Text: fmt.Sprintf("%0*d", s.zeros, int64(v)), Kind: column.Text}
 	case v >= 1e15 && strings.Trim(stored, "0123456789") == "" && whole.Valid():
 		return whole
 	}
-	return grid.FloatCell(v, 64) // 0.1 is stored as 0.10000000000000001
+	return column.FloatCell(v, 64) // 0.1 is stored as 0.10000000000000001
 }
 
 const millisPerDay = 24 * 60 * 60 * 1000
@@ -87,7 +90,7 @@ const millisPerDay = 24 * 60 * 60 * 1000
 var dayZero = time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
 
 // date returns the cell for a count of days, to the millisecond.
-func (w *workbook) date(days float64) grid.Cell {
+func (w *workbook) date(days float64) column.Cell {
 	start := dayZero
 	if w.date1904 {
 		start = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -96,11 +99,11 @@ func (w *workbook) date(days float64) grid.Cell {
 	}
 	t := time.UnixMilli(start.UnixMilli() + int64(math.Round(days*millisPerDay))).UTC()
 	if days < 1 {
-		return grid.Cell{Text: t.Format("15:04:05.999"), Kind: grid.Text}
+		return column.Cell{Text: t.Format("15:04:05.999"), Kind: column.Text}
 	}
 	return timeCell(t)
 }
 
-func timeCell(t time.Time) grid.Cell {
-	return grid.Cell{Text: strings.TrimSuffix(t.Format(grid.LocalLayout), " 00:00:00"), Kind: grid.Time}
+func timeCell(t time.Time) column.Cell {
+	return column.Cell{Text: strings.TrimSuffix(t.Format(column.LocalLayout), " 00:00:00"), Kind: column.Time}
 }

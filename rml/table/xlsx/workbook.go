@@ -66,7 +66,8 @@ func open(ctx context.Context, file *io.SectionReader) (*workbook, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	w, unpacked := &workbook{parts: map[string]*zip.File{}, size: file.Size()}, int64(0)
+	w := &workbook{parts: map[string]*zip.File{}, size: file.Size()}
+	unpacked := int64(0)
 	for _, part := range archive.File {
 		w.parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part
 		unpacked += int64(min(part.UncompressedSize64, grid.MaxBytes+1)) // zip holds each part to its word
@@ -75,7 +76,8 @@ func open(ctx context.Context, file *io.SectionReader) (*workbook, error) {
 		return nil, err
 	}
 	if w.parts["xl/workbook.xml"] == nil {
-		return nil, errors.New("the file is a zip archive but not an .xlsx workbook; unpack it, or save it as .xlsx or CSV")
+		return nil, errors.New("the file is a zip archive but not an .xlsx workbook; " +
+			"unpack it, or save it as .xlsx or CSV")
 	}
 	var book struct {
 		Properties struct {
@@ -90,7 +92,8 @@ func open(ctx context.Context, file *io.SectionReader) (*workbook, error) {
 			Target string `xml:",attr"`
 		} `xml:"Relationship"`
 	}
-	if err := errors.Join(w.decode("xl/workbook.xml", &book), w.decode("xl/_rels/workbook.xml.rels", &links)); err != nil {
+	err = errors.Join(w.decode("xl/workbook.xml", &book), w.decode("xl/_rels/workbook.xml.rels", &links))
+	if err != nil {
 		return nil, damaged(err)
 	}
 	worksheets, parts := map[string]string{}, map[string]string{} // by link, and by type
@@ -99,12 +102,14 @@ func open(ctx context.Context, file *io.SectionReader) (*workbook, error) {
 		if !absolute {
 			part = path.Join("xl", part)
 		}
-		if parts[path.Base(link.Type)] = part; path.Base(link.Type) == "worksheet" {
+		parts[path.Base(link.Type)] = part
+		if path.Base(link.Type) == "worksheet" {
 			worksheets[link.ID] = part
 		}
 	}
 	for _, s := range book.Sheets {
-		if s.part = worksheets[s.Link]; s.part != "" { // and not a chart
+		s.part = worksheets[s.Link]
+		if s.part != "" { // and not a chart
 			w.sheets = append(w.sheets, s)
 		}
 	}
@@ -141,7 +146,8 @@ func (w *workbook) choose(ctx context.Context, name string) ([]sheet, error) {
 	if name != "" {
 		var names []string
 		for _, s := range w.sheets {
-			if names = append(names, s.Name); strings.EqualFold(s.Name, name) {
+			names = append(names, s.Name)
+			if strings.EqualFold(s.Name, name) {
 				return []sheet{s}, nil
 			}
 		}
@@ -162,7 +168,8 @@ func (w *workbook) choose(ctx context.Context, name string) ([]sheet, error) {
 			return nil, err
 		}
 		if g.Len() > 0 {
-			sheets, sizes = append(sheets, s), append(sizes, min(enough, (g.Len()-1)*(len(g.Columns)-1)))
+			sheets = append(sheets, s)
+			sizes = append(sizes, min(enough, (g.Len()-1)*(len(g.Columns)-1)))
 		}
 	}
 	if sheets == nil {

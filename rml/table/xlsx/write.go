@@ -19,12 +19,14 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 )
 
 func fits(rows, columns int) error {
 	if rows >= excelize.TotalRows || columns > excelize.MaxColumns {
-		return fmt.Errorf("a sheet holds at most %d rows of %d columns; write CSV or Parquet", excelize.TotalRows-1, excelize.MaxColumns)
+		return fmt.Errorf("a sheet holds at most %d rows of %d columns; write CSV or Parquet",
+			excelize.TotalRows-1, excelize.MaxColumns)
 	}
 	return nil
 }
@@ -63,7 +65,8 @@ func emptyWorkbook(g *grid.Grid) (file []byte, s styles, err error) {
 	book := excelize.NewFile()
 	defer func() { err = errors.Join(err, book.Close()) }()
 	add := func(format string, bold bool) int {
-		id, failure := book.NewStyle(&excelize.Style{CustomNumFmt: &format, Font: &excelize.Font{Bold: bold, Family: "Calibri", Size: 11}})
+		font := &excelize.Font{Bold: bold, Family: "Calibri", Size: 11}
+		id, failure := book.NewStyle(&excelize.Style{CustomNumFmt: &format, Font: font})
 		err = errors.Join(err, failure)
 		return id
 	}
@@ -72,7 +75,7 @@ func emptyWorkbook(g *grid.Grid) (file []byte, s styles, err error) {
 	for j, c := range g.Columns[:min(len(g.Columns), 200)] { // each width costs as much as all before it
 		width := utf8.RuneCountInString(g.Names[j])
 		for i := range min(g.Len(), 100) {
-			if c.Kind(i) != grid.Number {
+			if c.Kind(i) != column.Number {
 				width = max(width, utf8.RuneCountInString(c.Text(i)))
 			}
 		}
@@ -111,12 +114,14 @@ func (s styles) writeSheet(archive *zip.Writer, parts fs.FS, name string, g *gri
 	for i := -1; i < g.Len(); i++ {
 		fmt.Fprintf(out, `<row r="%d">`, i+2)
 		for j, c := range g.Columns {
-			cell, style := grid.Cell{Text: g.Names[j]}, s.header
+			cell, style := column.Cell{Text: g.Names[j]}, s.header
 			if i >= 0 {
 				cell, style = c.Cell(i), s.text
 			}
-			if len(cell.Text) > excelize.TotalCellChars && len(utf16.Encode([]rune(cell.Text))) > excelize.TotalCellChars {
-				return fmt.Errorf("column %.60q has a cell longer than the %d characters that a sheet allows; write CSV or Parquet", g.Names[j], excelize.TotalCellChars)
+			const longest = excelize.TotalCellChars
+			if len(cell.Text) > longest && len(utf16.Encode([]rune(cell.Text))) > longest {
+				return fmt.Errorf("column %.60q has a cell longer than the %d characters that a sheet allows; "+
+					"write CSV or Parquet", g.Names[j], longest)
 			}
 			if cell.Text != "" {
 				fmt.Fprintf(out, `<c r="%s%d"%s</c>`, letters(j), i+2, s.markup(cell, style))
@@ -134,33 +139,35 @@ var unsafe = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]|_x
 
 // markup returns a cell from its last attributes on: in its own type if a sheet can
 // hold that exactly, or else as text. The style keeps it text even when it is edited.
-func (s styles) markup(cell grid.Cell, textStyle int) string {
+func (s styles) markup(cell column.Cell, textStyle int) string {
 	switch cell.Kind {
-	case grid.Number:
+	case column.Number:
 		long := len(strings.TrimPrefix(cell.Text, "-")) > 15 && !strings.ContainsAny(cell.Text, ".eE")
 		if v, err := strconv.ParseFloat(cell.Text, 64); err == nil && !long && !math.IsInf(v, 0) {
 			return "><v>" + cell.Text + "</v>"
 		}
-	case grid.Null:
+	case column.Null:
 		if slices.Contains([]string{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}, cell.Text) {
 			return ` t="e"><v>` + cell.Text + "</v>"
 		}
-	case grid.Bool:
+	case column.Bool:
 		if cell.Text == "true" {
 			return ` t="b"><v>1</v>`
 		}
 		return ` t="b"><v>0</v>`
-	case grid.Time:
+	case column.Time:
 		t, layout := cell.Time()
 		days := float64(t.UnixMilli()-dayZero.UnixMilli()) / millisPerDay
-		if style := map[string]int{grid.DateLayout: s.date, grid.LocalLayout: s.moment}[layout]; style != 0 && days >= 61 && t.Nanosecond()%1e6 == 0 {
-			return fmt.Sprintf(` s="%d"><v>%s</v>`, style, grid.FloatCell(days, 64).Text)
+		style := map[string]int{column.DateLayout: s.date, column.LocalLayout: s.moment}[layout]
+		if style != 0 && days >= 61 && t.Nanosecond()%1e6 == 0 {
+			return fmt.Sprintf(` s="%d"><v>%s</v>`, style, column.FloatCell(days, 64).Text)
 		}
 	}
 	var text strings.Builder
-	_ = xml.EscapeText(&text, []byte(unsafe.ReplaceAllStringFunc(cell.Text, func(m string) string { // a builder cannot fail
+	escaped := unsafe.ReplaceAllStringFunc(cell.Text, func(m string) string {
 		r, size := utf8.DecodeRuneInString(m)
 		return fmt.Sprintf("_x%04X_%s", r, m[size:])
-	})))
+	})
+	_ = xml.EscapeText(&text, []byte(escaped)) // a builder cannot fail
 	return fmt.Sprintf(` s="%d" t="inlineStr"><is><t xml:space="preserve">%s</t></is>`, textStyle, &text)
 }

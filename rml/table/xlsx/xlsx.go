@@ -9,4 +9,8 @@ package xlsx
 
 import "github.com/rml-notebooks/robustml/rml/table/internal/grid"
 
-func init() { grid.Formats["xlsx"] = grid.Format{Read: read, Write: write, Fits: fits} }
+// Format is the extension of this format's files. A notebook's kernel keeps only one
+// blank import, so a cell that needs this package and another links them by naming it.
+const Format = "xlsx"
+
+func init() { grid.Formats[Format] = grid.Format{Read: read, Write: write, Fits: fits} }

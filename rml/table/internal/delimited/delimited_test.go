@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 )
 
@@ -29,25 +32,46 @@ var samples = []string{
 	"a\n\"never closed\n1\n", "a;b\n1,5;-0,25e-03\n", "  1.5   2 \n\"a b\" 3\n",
 }
 
-// However the text is cut into pieces, the cells, their lines and any fault are the same.
+func read(t *testing.T, text io.Reader, delimiter rune) (*grid.Grid, error) {
+	return Read(t.Context(), text, 0, delimiter)
+}
+
+// However the text arrives in pieces, the cells, their lines and any fault are the same.
 func FuzzPieces(f *testing.F) {
 	for _, text := range samples {
 		for delimiter := range byte(3) {
-			f.Add(text, delimiter, byte(2))
+			f.Add(text, delimiter)
 		}
 	}
-	f.Fuzz(func(t *testing.T, text string, delimiter, piece byte) {
-		read := func(piece int) string {
-			g, err := Reader{Delimiter: ",; "[delimiter%3], Size: int64(len(text)), piece: piece}.Read(t.Context(), strings.NewReader(text))
-			if syntax, ok := err.(*SyntaxError); ok { //nolint:errorlint // Read does not wrap it.
-				return fmt.Sprint("fault on line ", syntax.Line)
-			}
+	f.Fuzz(func(t *testing.T, text string, delimiter byte) {
+		describe := func(text io.Reader) string {
+			g, err := read(t, text, rune(",; "[delimiter%3]))
 			return fmt.Sprintf("%q %v %v", rows(g), g.Lines, err)
 		}
-		if got, want := read(1+int(piece)), read(0); got != want {
+		got, want := describe(iotest.OneByteReader(strings.NewReader(text))), describe(strings.NewReader(text))
+		if got != want {
 			t.Fatalf("in pieces: %s\nwhole: %s", got, want)
 		}
 	})
+}
+
+func TestQuotesAgainstTheRules(t *testing.T) {
+	for _, c := range []struct {
+		text      string
+		delimiter rune
+		want      [][]string
+	}{
+		{"5\" nail, \"b,c\" \n\"Big\" Jim,\"2\"\n3,4\n", ',', [][]string{{`5" nail`, "b,c"}, {`"Big" Jim`, "2"}, {"3", "4"}}},
+		{"\"a\nb\",5\",\n", ',', [][]string{{"a\nb", `5"`, ""}}},
+		{"\"Yes\", he said\t\t1\r\n", '\t', [][]string{{`"Yes", he said`, "", "1"}}},
+		{" \"a\"\"b\" |c\n", '|', [][]string{{`a"b`, "c"}}},
+		{"  1.5   2 \n\"a b\" 3\"  \n", ' ', [][]string{{"1.5", "2"}, {"a b", `3"`}}},
+	} {
+		g, err := read(t, strings.NewReader(c.text), c.delimiter)
+		if diff := cmp.Diff(c.want, rows(g)); err != nil || diff != "" {
+			t.Errorf("%q: %v %s", c.text, err, diff)
+		}
+	}
 }
 
 func FuzzAgreesWithEncodingCSV(f *testing.F) {
@@ -63,7 +87,7 @@ func FuzzAgreesWithEncodingCSV(f *testing.F) {
 			return
 		}
 		want = slices.DeleteFunc(want, func(row []string) bool { return strings.TrimSpace(strings.Join(row, "")) == "" })
-		g, err := Reader{Delimiter: ','}.Read(t.Context(), strings.NewReader(text))
+		g, err := read(t, strings.NewReader(text), ',')
 		if err != nil || !slices.EqualFunc(rows(g), want, slices.Equal) {
 			t.Fatalf("got %q, %v; want %q", rows(g), err, want)
 		}
@@ -76,14 +100,14 @@ func FuzzRoundTrip(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, cell string) {
 		g := &grid.Grid{Names: []string{cell, "b"}}
-		g.Column(0).Add(grid.Cell{Text: cell})
-		g.Column(1).Add(grid.Cell{Text: "1"})
+		g.Column(0).Add(column.Cell{Text: cell})
+		g.Column(1).Add(column.Cell{Text: "1"})
 		g.EndRow(1)
 		var file bytes.Buffer
 		if err := Write(&file, g, ','); err != nil {
 			t.Fatal(err)
 		}
-		back, err := Reader{Delimiter: ','}.Read(t.Context(), &file)
+		back, err := read(t, &file, ',')
 		if diff := cmp.Diff([][]string{{cell, "b"}, {cell, "1"}}, rows(back)); err != nil || diff != "" {
 			t.Fatal(err, diff)
 		}

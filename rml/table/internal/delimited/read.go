@@ -1,148 +1,187 @@
-// Package delimited reads and writes CSV and its kin.
-//
-// It splits rows itself, where [encoding/csv] would do, in order to use every core,
-// to read a number while it finds its end, and to accept any line end.
+// Package delimited reads and writes CSV and its kin, through [encoding/csv].
 package delimited
 
 import (
+	"bufio"
+	"bytes"
 	"context"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
+	"regexp"
 	"slices"
-	"sync"
+	"strings"
 
+	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 )
 
 const (
-	pieceBytes = 1 << 19
-	maxWorkers = 8 // more would wait for the disk
+	sampleRows = 1000             // enough to tell how much room the rest will need
+	maxLines   = 5 * grid.MaxRows // bounds the empty lines, which are not rows
 )
 
-// A Reader reads delimited text.
-type Reader struct {
-	Delimiter byte
-	// Size is the length of the text if that is known. It saves copying.
-	Size int64
-	// Mend, if set, returns whole rows in UTF-8. It is called concurrently.
-	Mend func([]byte) []byte
-
-	piece int // how much a worker reads at a time
-}
-
-// Read returns the cells of r.
-func (o Reader) Read(ctx context.Context, r io.Reader) (*grid.Grid, error) {
-	if o.piece == 0 {
-		o.piece = pieceBytes
-	}
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	s := &stream{Reader: o, source: r, last: make(chan struct{})}
-	close(s.last)
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), maxWorkers) {
-		workers.Go(func() { s.work(ctx, stop) })
-	}
-	workers.Wait()
-	return &s.grid, context.Cause(ctx)
-}
-
-// A stream is a text that workers cut into pieces in turn, parse at once, and join
-// in order.
-type stream struct {
-	Reader
-
-	cutting sync.Mutex
-	source  io.Reader // nil once it is spent
-	rest    []byte    // the start of a row, left from the last piece
-	last    chan struct{}
-
-	grid  grid.Grid // these belong to the worker whose turn it is
-	lines int
-	bytes int
-}
-
-func (s *stream) work(ctx context.Context, stop func(error)) {
-	p := parser{delimiter: s.Delimiter}
-	var piece []byte
+// Read returns the cells of a text of about the given size. With an error, it returns
+// the rows before the fault.
+func Read(ctx context.Context, text io.Reader, size int64, delimiter rune) (*grid.Grid, error) {
+	in := newReader(text, delimiter)
+	g := new(grid.Grid)
 	for ctx.Err() == nil {
-		s.cutting.Lock()
-		if s.source == nil {
-			s.cutting.Unlock()
-			return
-		}
-		turn, done := s.last, make(chan struct{})
-		s.last = done
-		var err error
-		piece, err = s.cut(piece)
-		s.cutting.Unlock()
-
-		if text := piece; err == nil {
-			if s.Mend != nil {
-				text = s.Mend(text)
-			}
-			err = p.parse(text)
-		}
-		<-turn
-		if err == nil && ctx.Err() == nil {
-			err = s.join(&p, len(piece))
-		}
-		if syntax, ok := errors.AsType[*SyntaxError](err); ok {
-			syntax.Line += s.lines
+		r, err := in.next()
+		if errors.Is(err, io.EOF) {
+			return g, nil
 		}
 		if err != nil {
-			stop(err)
+			return g, err
 		}
-		close(done)
+		if !slices.ContainsFunc(r.cells, func(cell string) bool { return strings.TrimSpace(cell) != "" }) {
+			continue
+		}
+		if err := checkSize(g.Len()+1, max(len(g.Columns), len(r.cells)), r.line, in.offset); err != nil {
+			return g, err
+		}
+		if n := r.swallowed(delimiter); n > 0 && g.Warnings == nil {
+			g.Warn(r.line, fmt.Sprintf("a quote makes one cell of this line and the next %d, which look like rows; "+
+				"if they are, remove the quote", n))
+		}
+		for j, cell := range r.cells {
+			g.Column(j).Add(column.Cell{Text: unguard(cell)})
+		}
+		g.EndRow(r.line)
+		g.Widths = append(g.Widths, int32(len(r.cells)))
+		if g.Len() == sampleRows {
+			g.Reserve(float64(size) / float64(in.offset))
+		}
 	}
+	return g, ctx.Err()
 }
 
-// cut reads the next whole rows into b.
-func (s *stream) cut(b []byte) ([]byte, error) {
-	b = append(b[:0], s.rest...)
-	for {
-		size := min(max(s.piece, 2*len(b)), grid.MaxRowBytes)
-		b = slices.Grow(b, size-len(b))
-		var err error
-		for n := 0; len(b) < size && err == nil; b = b[:len(b)+n] {
-			n, err = s.source.Read(b[len(b):size])
-		}
-		if err != nil {
-			if s.source = nil; err == io.EOF {
-				err = nil
-			}
-			return b, err
-		}
-		if whole := wholeRows(b, s.Delimiter); whole > 0 {
-			s.rest = append(s.rest[:0], b[whole:]...)
-			return b[:whole], nil
-		}
-		if len(b) >= grid.MaxRowBytes {
-			s.source = nil
-			return b, &SyntaxError{1, fmt.Sprintf("the row is longer than the limit of %d MiB; look for a quote that is never closed", grid.MaxRowBytes>>20)}
-		}
-	}
-}
-
-// join adds the rows that p made of a piece of the given length.
-func (s *stream) join(p *parser, length int) error {
-	first := s.grid.Len() == 0
-	s.bytes += length
-	if err := checkSize(s.grid.Len()+p.grid.Len(), max(len(s.grid.Columns), len(p.grid.Columns)), s.bytes); err != nil {
-		return err
-	}
-	s.grid.Take(&p.grid, s.lines)
-	if first && s.grid.Len() > 0 && s.Size > int64(length) {
-		expected := int(1.2 * float64(s.grid.Len()) * float64(s.Size) / float64(length))
-		s.grid.Reserve(min(expected, grid.MaxRows, grid.MaxCells/len(s.grid.Columns)))
-	}
-	if s.lines += p.lines; s.lines > maxLines {
+// checkSize refuses a table that is too large, or whose few bytes would fill a vast
+// grid because one row is far longer than the others.
+func checkSize(rows, columns, lines int, bytes int64) error {
+	const harmlessCells, cellsPerByte = 1 << 22, 8
+	switch {
+	case int64(rows*columns) > harmlessCells+cellsPerByte*bytes:
+		return fmt.Errorf("one row has %d cells and most have far fewer; see whether the file is a table", columns)
+	case lines > maxLines:
 		return fmt.Errorf("the file has more than the limit of %d lines; take a sample", maxLines)
 	}
-	return nil
+	return grid.CheckSize(rows, columns)
 }
 
-// maxLines bounds the empty lines, which are not rows.
-const maxLines = 5 * grid.MaxRows
+// A record is a row of the text. It is good until the next is read.
+type record struct {
+	cells []string
+	raw   []byte // as it was written, without its line end
+	line  int
+}
+
+// swallowed counts the lines after the first that the record spans, if each has the cells of
+// a row, as when one stray quote opens a cell and another closes it.
+func (r record) swallowed(delimiter rune) int {
+	if len(r.cells) == 1 || bytes.IndexByte(r.raw, '\n') < 0 && bytes.IndexByte(r.raw, '\r') < 0 {
+		return 0
+	}
+	lines := strings.FieldsFunc(string(r.raw), func(c rune) bool { return c == '\r' || c == '\n' })
+	for _, line := range lines {
+		if strings.Count(line, string(delimiter)) < len(r.cells)-1 {
+			return 0
+		}
+	}
+	return len(lines) - 1
+}
+
+// A reader is a [csv.Reader] that also gives the text of each record.
+type reader struct {
+	*csv.Reader
+	unread    *bytes.Buffer // the text from offset on
+	offset    int64
+	looseCell *regexp.Regexp
+}
+
+func newReader(text io.Reader, delimiter rune) *reader {
+	in := &reader{unread: new(bytes.Buffer)}
+	in.Reader = csv.NewReader(lineFeeds{bufio.NewReaderSize(io.TeeReader(text, in.unread), SniffBytes)})
+	in.Comma = delimiter
+	in.FieldsPerRecord = -1
+	in.ReuseRecord = true
+	in.TrimLeadingSpace = delimiter == ' ' // any number of spaces make one
+	in.looseCell = regexp.MustCompile(strings.ReplaceAll(looseCell, ",", fmt.Sprintf(`\x%02x`, delimiter)))
+	return in
+}
+
+func (in *reader) next() (r record, err error) {
+	r.cells, err = in.Read()
+	r.raw = bytes.Trim(in.unread.Next(int(in.InputOffset()-in.offset)), "\r\n")
+	in.offset = in.InputOffset()
+	fault, misquoted := errors.AsType[*csv.ParseError](err)
+	switch {
+	case misquoted:
+		r.line = fault.StartLine
+	case err != nil:
+		return r, err
+	default:
+		r.line, _ = in.FieldPos(0)
+	}
+	if len(r.raw) > grid.MaxRowBytes {
+		return r, &grid.LineError{Line: r.line, Text: fmt.Sprintf(
+			"the row is longer than the limit of %d MiB; look for a quote that is never closed", grid.MaxRowBytes>>20)}
+	}
+	if misquoted || bytes.Contains(r.raw, []byte("\r")) { // which csv.Reader would drop from a cell
+		return in.splitLoosely(r)
+	}
+	if in.Comma == ' ' && bytes.HasSuffix(r.raw, []byte(" ")) {
+		r.cells = r.cells[:len(r.cells)-1]
+	}
+	return r, nil
+}
+
+// looseCell matches a cell and its comma: either a quoted cell with spaces around it, or text
+// whose quotes are part of it, as in 5" nail and "Big" Jim.
+const looseCell = ` *"((?:[^"]|"")*)" *,|( *(?:"[^",\r\n]*"[^,\r\n]*|[^" ,\r\n][^,\r\n]*)?),`
+
+// splitLoosely splits a record that breaks the rules of quoting, if its meaning is plain.
+// The LazyQuotes of [csv.Reader] would instead run it together with the rows after it.
+func (in *reader) splitLoosely(r record) (record, error) {
+	text := string(r.raw)
+	if in.Comma == ' ' {
+		text = strings.TrimRight(text, " ")
+	}
+	text += string(in.Comma)
+	r.cells = nil
+	matched := 0
+	for _, m := range in.looseCell.FindAllStringSubmatch(text, -1) {
+		if in.Comma == ' ' {
+			m[2] = strings.TrimLeft(m[2], " ")
+		}
+		r.cells = append(r.cells, strings.ReplaceAll(m[1], `""`, `"`)+m[2])
+		matched += len(m[0])
+	}
+	if matched < len(text) {
+		return r, &grid.LineError{Line: r.line, Text: "a quote opens a cell and is never closed where a cell ends; " +
+			"close it and double any quote inside a cell, or see whether the file was cut short"}
+	}
+	return r, nil
+}
+
+// lineFeeds turns each lone carriage return, at which [csv.Reader] ends no line, into a line feed.
+type lineFeeds struct{ in *bufio.Reader }
+
+func (l lineFeeds) Read(p []byte) (int, error) {
+	n, err := l.in.Read(p)
+	for rest := p[:n]; ; {
+		i := bytes.IndexByte(rest, '\r')
+		if i < 0 {
+			return n, err
+		}
+		next := rest[i+1:]
+		if len(next) == 0 {
+			next, _ = l.in.Peek(1) // a failure comes again with the next read
+		}
+		if !bytes.HasPrefix(next, []byte("\n")) {
+			rest[i] = '\n'
+		}
+		rest = rest[i+1:]
+	}
+}

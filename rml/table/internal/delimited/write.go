@@ -5,8 +5,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
-	"github.com/rml-notebooks/robustml/rml/table/internal/notation"
 )
 
 // Write writes the names and the rows of g. Text that a spreadsheet would run as a
@@ -19,8 +19,6 @@ func Write(w io.Writer, g *grid.Grid, delimiter rune) error {
 		for j, c := range g.Columns {
 			if i < 0 {
 				row[j] = guard(g.Names[j])
-			} else if d, ok := c.Decimal(i); ok {
-				row[j] = d.String()
 			} else {
 				row[j] = guard(c.Text(i))
 			}
@@ -40,8 +38,8 @@ func guard(cell string) string {
 	return cell
 }
 
-func unguard(cell []byte) []byte {
-	if len(cell) > 1 && cell[0] == '\'' && formula(string(cell[1:])) {
+func unguard(cell string) string {
+	if len(cell) > 1 && cell[0] == '\'' && formula(cell[1:]) {
 		return cell[1:]
 	}
 	return cell
@@ -54,6 +52,6 @@ func formula(cell string) bool {
 	if cell == "" || !strings.ContainsAny(cell[:1], "=+-@") || strings.Trim(cell, "+- ") == "" {
 		return false
 	}
-	_, number := notation.ParseNumber(cell)
-	return !number && !notation.Missing(cell)
+	_, number := column.ParseNumber(cell)
+	return !number && !column.Missing(cell)
 }

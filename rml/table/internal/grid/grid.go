@@ -2,7 +2,13 @@
 // formats that read and write them.
 package grid
 
-import "fmt"
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/rml-notebooks/robustml/rml/internal/column"
+)
 
 // Limits on a file. Package table documents them.
 const (
@@ -17,26 +23,26 @@ const (
 
 // A Grid is the rows of a file that are not empty, titles and totals among them.
 type Grid struct {
-	Columns []*Column // all of one length
-	Lines   []int32   // where each row starts in the file, from 1
+	Columns []*column.Column // all of one length
+	Lines   []int32          // where each row starts in the file, from 1
 	// Names is set if the format names its columns. Otherwise a row may do so.
 	Names []string
 	// Widths is how many cells each row of delimited text has.
 	Widths []int32
 	// Sheets lists a workbook's sheets that hold anything, the one read first.
 	Sheets []string
-	// Uncomputed is the first line with a formula whose result was not saved.
-	Uncomputed int
+	// Warnings tell of what may have been misread.
+	Warnings []LineError
 }
 
 // Len returns the number of rows.
 func (g *Grid) Len() int { return len(g.Lines) }
 
 // Column returns column j. It first adds empty columns up to it, if need be.
-func (g *Grid) Column(j int) *Column {
+func (g *Grid) Column(j int) *column.Column {
 	for len(g.Columns) <= j {
-		c := new(Column)
-		c.pad(g.Len())
+		c := new(column.Column)
+		g.pad(c)
 		g.Columns = append(g.Columns, c)
 	}
 	return g.Columns[j]
@@ -46,41 +52,53 @@ func (g *Grid) Column(j int) *Column {
 func (g *Grid) EndRow(line int) {
 	g.Lines = append(g.Lines, int32(line))
 	for _, c := range g.Columns {
-		c.pad(g.Len())
+		g.pad(c)
 	}
 }
 
-// DropRow takes back the cells of a row that has not been closed.
-func (g *Grid) DropRow() {
-	for _, c := range g.Columns {
-		c.words, c.forms = c.words[:g.Len()], c.forms[:g.Len()]
+func (g *Grid) pad(c *column.Column) {
+	for c.Len() < g.Len() {
+		c.Add(column.Cell{})
 	}
 }
 
-// Reserve makes room for the given number of rows.
-func (g *Grid) Reserve(rows int) {
+// Reserve makes room for the grid to grow to about some times its size.
+func (g *Grid) Reserve(times float64) {
+	const spare = 1.2 // since to outgrow the room is to copy everything
 	for _, c := range g.Columns {
-		c.reserve(rows)
+		c.Reserve(min(spare*times, MaxCells/float64(g.Len()*len(g.Columns))))
 	}
-	g.Lines = append(make([]int32, 0, max(rows, g.Len())), g.Lines...)
-	g.Widths = append(make([]int32, 0, max(rows, g.Len())), g.Widths...)
 }
 
-// Take moves the rows of an untyped grid to the end of g, and adds offset to their
-// lines. The emptied grid can be filled again.
-func (g *Grid) Take(from *Grid, offset int) {
-	for j, c := range from.Columns {
-		g.Column(j).take(c)
-	}
-	for _, line := range from.Lines {
-		g.Lines = append(g.Lines, line+int32(offset))
-	}
-	for _, c := range g.Columns {
-		c.pad(g.Len())
-	}
-	g.Widths = append(g.Widths, from.Widths...)
-	from.Lines, from.Widths = from.Lines[:0], from.Widths[:0]
+// Warn adds a warning about a line.
+func (g *Grid) Warn(line int, text string) { g.Warnings = append(g.Warnings, LineError{line, text}) }
+
+// A LineError is a fault on one line of a file.
+type LineError struct {
+	Line int
+	Text string
 }
+
+func (e *LineError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Text) }
+
+// A SheetError says that a workbook has no sheet of the name asked for.
+type SheetError struct{ Sheets []string }
+
+func (*SheetError) Error() string { return "no such sheet" }
+
+// A Format reads and writes one kind of binary file.
+type Format struct {
+	// Read returns the cells of a file. Only workbooks have a use for sheet.
+	Read func(ctx context.Context, file *io.SectionReader, sheet string) (*Grid, error)
+	// Write writes a grid that has names, and whose cells all have types.
+	Write func(w io.Writer, g *Grid) error
+	// Fits, if set, refuses a table that is too large for the format.
+	Fits func(rows, columns int) error
+}
+
+// Formats holds the formats that the program has imported, by file extension. It
+// changes only while packages are initialised.
+var Formats = map[string]Format{}
 
 // CheckSize refuses a table that is past the limits.
 func CheckSize(rows, columns int) error {
@@ -101,7 +119,8 @@ func CheckBytes(packed, unpacked int64) error {
 	case unpacked > MaxBytes:
 		return fmt.Errorf("the file holds more than the limit of %d GiB; take a sample", MaxBytes>>30)
 	case unpacked > SmallBytes && unpacked/MaxExpansion > packed:
-		return fmt.Errorf("the file unpacks to more than the limit of %d times its size; if it is sound, save it as plain CSV", MaxExpansion)
+		return fmt.Errorf("the file unpacks to more than the limit of %d times its size; "+
+			"if it is sound, save it as plain CSV", MaxExpansion)
 	}
 	return nil
 }

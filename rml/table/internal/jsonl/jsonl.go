@@ -11,6 +11,7 @@ import (
 	"io"
 	"regexp"
 
+	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 )
 
@@ -28,7 +29,8 @@ func Read(ctx context.Context, text []byte) (*grid.Grid, error) {
 	text = standardise(text)
 	r := reader{grid: &grid.Grid{Names: []string{}}, index: map[string]int{}}
 	in := json.NewDecoder(bytes.NewReader(text))
-	line, counted := 1, 0
+	line := 1
+	counted := 0
 	advance := func() { // to the next value
 		next := len(text) - len(bytes.TrimLeft(text[in.InputOffset():], " \t\r\n,"))
 		passed := text[counted:max(counted, next)]
@@ -36,7 +38,8 @@ func Read(ctx context.Context, text []byte) (*grid.Grid, error) {
 		counted += len(passed)
 	}
 	fail := func(err error) (*grid.Grid, error) {
-		if _, syntax := errors.AsType[*json.SyntaxError](err); syntax || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		_, syntax := errors.AsType[*json.SyntaxError](err)
+		if syntax || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 			err = fmt.Errorf("the row is not valid JSON (%w); correct it, or see whether the file was cut short", err)
 		}
 		return nil, fmt.Errorf("line %d: %w", line, err)
@@ -79,7 +82,8 @@ var (
 // standardise makes JSON of text that has comment lines, code fences or NaN in it.
 func standardise(text []byte) []byte {
 	for line := range bytes.Lines(text) {
-		if line = bytes.TrimSpace(line); len(line) > 0 && bytes.ContainsAny(line[:1], "`#/") {
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 && bytes.ContainsAny(line[:1], "`#/") {
 			text = aside.ReplaceAll(text, nil)
 			break
 		}
@@ -137,33 +141,35 @@ func (r *reader) add(name string, value []byte) error {
 	j, known := r.index[name]
 	if !known {
 		j = len(r.index)
-		r.index[name], r.grid.Names = j, append(r.grid.Names, name)
+		r.index[name] = j
+		r.grid.Names = append(r.grid.Names, name)
 		if err := grid.CheckSize(r.grid.Len()+1, j+1); err != nil {
 			return err
 		}
 	}
-	column := r.grid.Column(j)
+	c := r.grid.Column(j)
 	switch {
-	case column.Len() > r.grid.Len():
+	case c.Len() > r.grid.Len():
 		return fmt.Errorf("the key %.60q comes twice; keep one", name)
 	case len(value) > grid.MaxRowBytes:
-		return fmt.Errorf("the value of %.60q is longer than the limit of %d MiB; shorten it", name, grid.MaxRowBytes>>20)
+		return fmt.Errorf("the value of %.60q is longer than the limit of %d MiB; shorten it",
+			name, grid.MaxRowBytes>>20)
 	}
-	cell := grid.Cell{Text: string(value), Kind: grid.Number}
+	cell := column.Cell{Text: string(value), Kind: column.Number}
 	switch value[0] {
 	case '"':
-		cell.Kind = grid.Text
+		cell.Kind = column.Text
 		if err := json.Unmarshal(value, &cell.Text); err != nil {
 			return err
 		}
 	case 'n':
-		cell = grid.Cell{Kind: grid.Null}
+		cell = column.Cell{Kind: column.Null}
 	case 't', 'f':
-		cell.Kind = grid.Bool
+		cell.Kind = column.Bool
 	case '[', '{':
-		cell.Kind = grid.JSON
+		cell.Kind = column.JSON
 	}
-	column.Add(cell)
+	c.Add(cell)
 	return nil
 }
 
@@ -172,7 +178,7 @@ func Write(w io.Writer, g *grid.Grid) error {
 	out := bufio.NewWriter(w)
 	keys := make([]string, len(g.Names))
 	for j, name := range g.Names {
-		keys[j] = grid.Cell{Text: name}.JSON() + ":"
+		keys[j] = column.Cell{Text: name}.JSON() + ":"
 	}
 	var row []byte
 	for i := range g.Len() {

@@ -31,7 +31,8 @@ func Encode(t *testing.T, read *table.Table, format string) string {
 // Refused checks that a file is refused with an error that holds the given text.
 func Refused(t *testing.T, file, want string) {
 	t.Helper()
-	if _, err := table.Decode(t.Context(), strings.NewReader(file), table.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+	_, err := table.Decode(t.Context(), strings.NewReader(file), table.Options{})
+	if err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want an error with %q", err, want)
 	}
 }

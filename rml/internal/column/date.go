@@ -1,4 +1,4 @@
-package notation
+package column
 
 import (
 	"math"
@@ -17,8 +17,10 @@ type Date struct {
 }
 
 var (
-	clockPattern = regexp.MustCompile(`(?:^|t|,? )(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:z|utc|gmt|([+-]\d\d):?(\d\d)?)?$`)
-	datePattern  = regexp.MustCompile(`^(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?([-/. ]) ?(\d{1,4}|[a-z]{3,9})(?:(?:st|nd|rd|th)?[-/., ] ?(\d{1,4}))?$`)
+	clockPattern = regexp.MustCompile(`(?:^|t|,? )(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)?` +
+		` ?(?:z|utc|gmt|([+-]\d\d):?(\d\d)?)?$`)
+	datePattern = regexp.MustCompile(`^(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?([-/. ]) ?(\d{1,4}|[a-z]{3,9})` +
+		`(?:(?:st|nd|rd|th)?[-/., ] ?(\d{1,4}))?$`)
 )
 
 // ParseDate reads clean text such as 2024-01-31T09:30Z, 31/01/2024, Jan 31, 2024,
@@ -32,7 +34,7 @@ func ParseDate(s string) (Date, bool) {
 			if (len(s) == len(time.DateOnly)) != (layout == time.DateOnly) {
 				continue
 			}
-			if t, err := time.Parse(layout, s); err == nil {
+			if t, err := time.ParseInLocation(layout, s, time.UTC); err == nil {
 				v := (seconds(t) + float64(t.Nanosecond())/1e9) / secondsPerDay
 				return Date{v, v}, true
 			}
@@ -45,13 +47,15 @@ func ParseDate(s string) (Date, bool) {
 		if m == nil {
 			return Date{}, false
 		}
-		s, elapsed = s[:len(s)-len(m[0])], clock(m[1:])
+		s = strings.TrimSuffix(s, m[0])
+		elapsed = clock(m[1:])
 	}
 	var d Date
 	if s != "" {
 		d = calendar(s)
 	}
-	d.DayFirst, d.MonthFirst = (d.DayFirst+elapsed)/secondsPerDay, (d.MonthFirst+elapsed)/secondsPerDay
+	d.DayFirst = (d.DayFirst + elapsed) / secondsPerDay
+	d.MonthFirst = (d.MonthFirst + elapsed) / secondsPerDay
 	return d, !math.IsNaN(d.DayFirst) || !math.IsNaN(d.MonthFirst)
 }
 

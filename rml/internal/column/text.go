@@ -1,8 +1,7 @@
-// Package notation reads the ways in which people write numbers, dates, names and
-// missing values.
-package notation
+package column
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -12,7 +11,7 @@ import (
 // Clean returns text without what cannot be seen: spaces around it, runs and odd
 // kinds of space within it, NULs, and accents stored apart from their letters.
 func Clean(s string) string {
-	if plain(s) {
+	if isTidy(s) {
 		return s
 	}
 	s = strings.Map(func(r rune) rune {
@@ -24,8 +23,8 @@ func Clean(s string) string {
 	return norm.NFC.String(strings.Join(strings.Fields(s), " "))
 }
 
-// plain reports whether s is printable ASCII with single spaces between its words.
-func plain(s string) bool {
+// isTidy reports whether s is printable ASCII with single spaces between its words.
+func isTidy(s string) bool {
 	for i := range len(s) {
 		if c := s[i]; c < ' ' || c > '~' || c == ' ' && (i == 0 || i == len(s)-1 || s[i-1] == ' ') {
 			return false
@@ -58,6 +57,11 @@ func Words(name string) []string {
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
+// HasWord reports whether any of the words is wanted.
+func HasWord(words []string, wanted ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
+}
+
 // Missing reports whether clean text marks a missing value in any column.
 func Missing(clean string) bool {
 	if len(clean) > len("#getting_data") {
@@ -66,7 +70,8 @@ func Missing(clean string) bool {
 	switch strings.ToLower(clean) {
 	case "", "?", "??", ".", "..", "...", "-", "--", "---", "–", "—",
 		"na", "n/a", "n.a.", "n.a", "nan", "-nan", "nat", "<na>", "null", "(null)", `\n`, "(blank)",
-		"#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!":
+		"#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!",
+		"#spill!", "#calc!", "#error!":
 		return true
 	}
 	return false

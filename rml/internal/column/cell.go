@@ -1,4 +1,4 @@
-package grid
+package column
 
 import (
 	"bytes"
@@ -55,7 +55,7 @@ func (c Cell) Valid() bool {
 // Time returns the time in a cell and its layout, which is "" if it holds none.
 func (c Cell) Time() (time.Time, string) {
 	for _, layout := range [...]string{DateLayout, LocalLayout, ZonedLayout} {
-		if t, err := time.Parse(layout, c.Text); err == nil {
+		if t, err := time.ParseInLocation(layout, c.Text, time.UTC); err == nil {
 			return t, layout
 		}
 	}

@@ -1,4 +1,4 @@
-package notation
+package column
 
 import (
 	"errors"
@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/width"
 )
 
-// A Number is what a text may mean. 1,234 means two things, and 1,5 only one.
-type Number struct {
+// A Numeral is what a text may mean. 1,234 means two things, and 1,5 only one.
+type Numeral struct {
 	// Point and Comma are the values if that is the decimal mark. Each is NaN if
 	// it cannot be.
 	Point, Comma float64
@@ -27,16 +27,18 @@ type Number struct {
 }
 
 // ParseNumber reads clean text such as 12, -1.5e3, 1.234,5, (12), 12-, $5, 8% or 3 kg.
-func ParseNumber(s string) (n Number, ok bool) {
-	if len(s) > 400 || !strings.ContainsFunc(s, unicode.IsDigit) {
+func ParseNumber(s string) (n Numeral, ok bool) {
+	const longest = 400 // the largest float64 has 309 digits
+	if len(s) > longest || !strings.ContainsFunc(s, unicode.IsDigit) {
 		return parseInfinity(s)
 	}
-	if !plain(s) {
+	if !isTidy(s) {
 		s = typography.Replace(width.Fold.String(s))
 	}
 	sign := ""
 	if len(s) > 2 && s[0] == '(' && s[len(s)-1] == ')' {
-		sign, s = "-", s[1:len(s)-1]
+		sign = "-"
+		s = s[1 : len(s)-1]
 	}
 	cutSign := func() {
 		if sign == "" && s != "" && (s[0] == '-' || s[0] == '+') {
@@ -49,18 +51,20 @@ func ParseNumber(s string) (n Number, ok bool) {
 	body, exponent, rest := cutBody(s)
 	if rest == "-" && sign == "" {
 		sign = "-"
-	} else if rest = strings.TrimPrefix(rest, " "); rest != "" {
-		if n.Unit != "" || !isUnit(rest) {
+	} else if unit := strings.TrimPrefix(rest, " "); unit != "" {
+		if n.Unit != "" || !isUnit(unit) {
 			return n, false
 		}
-		n.Unit = rest
+		n.Unit = unit
 	}
 	if n.Unit == "%" {
 		exponent -= 2
 	}
 	n.Point, n.Comma = value(sign, body, '.', exponent), value(sign, body, ',', exponent)
 	if body == s && strings.Trim(body, digits) == "" {
-		n.Code, n.Long = sign == "" && len(body) > 1 && body[0] == '0' || sign == "+" && len(body) > 8, len(body) > 15
+		const telephoneDigits = 9 // at the least, with the country's
+		n.Code = sign == "" && len(body) > 1 && body[0] == '0' || sign == "+" && len(body) >= telephoneDigits
+		n.Long = len(body) > exactDigits
 	}
 	return n, !math.IsNaN(n.Point) || !math.IsNaN(n.Comma)
 }
@@ -69,22 +73,24 @@ const digits = "0123456789"
 
 var typography = strings.NewReplacer("−", "-", "–", "-", "’", "'")
 
-func parseInfinity(s string) (Number, bool) {
+func parseInfinity(s string) (Numeral, bool) {
 	switch strings.ToLower(s) {
 	case "inf", "+inf", "infinity", "+infinity", "∞":
-		return Number{Point: math.Inf(1), Comma: math.Inf(1)}, true
+		return Numeral{Point: math.Inf(1), Comma: math.Inf(1)}, true
 	case "-inf", "-infinity", "-∞":
-		return Number{Point: math.Inf(-1), Comma: math.Inf(-1)}, true
+		return Numeral{Point: math.Inf(-1), Comma: math.Inf(-1)}, true
 	}
-	return Number{}, false
+	return Numeral{}, false
 }
+
+var currencies = []string{"US$", "R$", "A$", "C$", "USD ", "EUR ", "GBP ", "CHF ", "JPY ", "CNY ", "INR "}
 
 // cutCurrency takes a currency sign from the start of s.
 func cutCurrency(s string) (unit, rest string) {
 	if r, size := utf8.DecodeRuneInString(s); unicode.Is(unicode.Sc, r) {
 		return s[:size], strings.TrimPrefix(s[size:], " ")
 	}
-	for _, code := range [...]string{"US$", "R$", "A$", "C$", "USD ", "EUR ", "GBP ", "CHF ", "JPY ", "CNY ", "INR "} {
+	for _, code := range currencies {
 		if rest, ok := strings.CutPrefix(s, code); ok {
 			return strings.TrimSpace(code), strings.TrimPrefix(rest, " ")
 		}
