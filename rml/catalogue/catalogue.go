@@ -12,22 +12,25 @@ import (
 	"strings"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/boost"
-	"github.com/rml-notebooks/robustml/rml/boost/moda"
 	"github.com/rml-notebooks/robustml/rml/compare"
-	"github.com/rml-notebooks/robustml/rml/forest"
-	"github.com/rml-notebooks/robustml/rml/knn"
-	"github.com/rml-notebooks/robustml/rml/linear"
-	"github.com/rml-notebooks/robustml/rml/svm"
-	"github.com/rml-notebooks/robustml/rml/tree"
+	"github.com/rml-notebooks/robustml/rml/internal/builtin"
 )
 
 // Methods returns every method that suits the task and the columns of a table. The first
 // is "constant", which ignores the features: a method that cannot beat it learned nothing.
 func Methods(s rml.Schema) []compare.Method {
-	methods := slices.Concat(standard(s.Task()), networks(s))
-	if s.Task() == rml.Classification {
-		methods = slices.Concat(methods, machines(), boosters())
+	methods := []compare.Method{compare.Fixed("constant", constant{})}
+	for _, l := range builtin.Learners() {
+		switch {
+		case l.ClassesOnly && s.Task() != rml.Classification:
+		case l.Values == nil:
+			methods = append(methods, compare.Fixed(l.Name, l.At(0)))
+		default:
+			methods = append(methods, compare.Tuned(l.Name, l.Parameter, l.Values, l.At))
+		}
+		if l.Name == "network" {
+			methods = append(methods, networks(s)...)
+		}
 	}
 	return methods
 }
@@ -50,59 +53,4 @@ func Named(s rml.Schema, names ...string) ([]compare.Method, error) {
 		}
 	}
 	return chosen, nil
-}
-
-func standard(task rml.Task) []compare.Method {
-	woods := func(name string, extra bool) compare.Method {
-		return compare.Tuned(name, "least leaf", []float64{10, 3, 1}, func(leaf float64) rml.Learner {
-			return forest.Learner{MinLeaf: leaf, Extra: extra, Workers: 1} // the comparison already uses every core
-		})
-	}
-	methods := []compare.Method{
-		compare.Fixed("constant", constant{}),
-		compare.Tuned("ridge", "penalty", []float64{100, 10, 0.1}, func(p float64) rml.Learner { return linear.Ridge{Penalty: p} }),
-		compare.Tuned("knn", "k", []int{25, 9, 3}, func(k int) rml.Learner { return knn.Learner{K: k} }),
-		compare.Tuned("tree", "depth", []int{3, 6, 12}, func(depth int) rml.Learner { return tree.Learner{MaxDepth: depth, MinLeaf: 2} }),
-		woods("forest", false),
-		woods("extra-trees", true),
-	}
-	if task == rml.Classification {
-		methods = append(methods, compare.Tuned("logistic", "penalty", []float64{100, 10, 1}, func(p float64) rml.Learner { return linear.Logistic{Penalty: p} }))
-	}
-	return methods
-}
-
-// machines are those of Wu et al., Section 5.1.
-func machines() []compare.Method {
-	return []compare.Method{
-		compare.Tuned("svm", "C", []float64{0.2, 1, 10}, func(c float64) rml.Learner { return svm.Learner{C: c} }),
-		compare.Tuned("nu-svm", "ν", []float64{0.8, 0.5, 0.2}, func(nu float64) rml.Learner { return svm.Nu{Nu: nu, Clamp: true} }),
-	}
-}
-
-// boosters are those of Wu et al., Section 5.5, and the five architectures of Mansour et al.
-func boosters() []compare.Method {
-	weak := tree.Learner{MaxDepth: 3}
-	byRounds := func(name string, l moda.Learner, rounds ...int) compare.Method {
-		return compare.Tuned("modaboost-"+name, "rounds", rounds, func(n int) rml.Learner {
-			l.Rounds = n
-			return l
-		})
-	}
-	return []compare.Method{
-		compare.Tuned("adaboost", "rounds", []int{5, 15, 50}, func(rounds int) rml.Learner {
-			return boost.AdaBoost{Weak: weak, Rounds: rounds}
-		}),
-		compare.Tuned("capped-adaboost", "cap", []float64{1.5, 3, 10}, func(most float64) rml.Learner {
-			return boost.AdaBoost{Weak: weak, Rounds: 30, Cap: most}
-		}),
-		compare.Tuned("soft-adaboost", "softness", []float64{1, 0.2, 0.04}, func(c float64) rml.Learner {
-			return boost.AdaBoost{Weak: weak, Rounds: 30, Softness: c, Cumulative: true}
-		}),
-		byRounds("linear", moda.Learner{Oracle: moda.Linear{}}, 5, 15, 50),
-		byRounds("tree", moda.Learner{Oracle: moda.Tree{}, MinLeaf: 5}, 4, 10, 25),
-		byRounds("alternating", moda.Learner{Shrinkage: 0.3, MinLeaf: 5}, 5, 15, 30),
-		byRounds("program", moda.Learner{Oracle: moda.BranchingProgram{}, MinLeaf: 5}, 4, 10, 25),
-		compare.Fixed("modaboost-neighbours", moda.Learner{Oracle: moda.Neighbours{K: 20}, Rounds: 50}),
-	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/compare"
+	"github.com/rml-notebooks/robustml/rml/internal/builtin"
 	"github.com/rml-notebooks/robustml/rml/loss"
 	"github.com/rml-notebooks/robustml/rml/train"
 	"github.com/rml-notebooks/robustml/rml/weight"
@@ -12,9 +13,7 @@ import (
 
 // Network returns the small network that the robust methods each change in one way. Give it
 // a loss or a weighting of your own, and that change is all that a comparison measures.
-func Network() train.Learner {
-	return train.Learner{Hidden: []int{16}, Epochs: 30, Rate: 0.02, Warmup: 2}
-}
+func Network() train.Learner { return builtin.Network() }
 
 // changed is the plain network with one change, at each of three values.
 func changed(name, parameter string, values [3]float64, change func(l *train.Learner, v float64)) compare.Method {
@@ -25,9 +24,9 @@ func changed(name, parameter string, values [3]float64, change func(l *train.Lea
 	})
 }
 
+// networks returns the methods that each change the plain network.
 func networks(s rml.Schema) []compare.Method {
 	methods := slices.Concat([]compare.Method{
-		compare.Fixed("network", Network()),
 		changed("weight-decay", "penalty", [3]float64{25, 5, 1}, func(l *train.Learner, v float64) { l.Penalty = v }),
 		changed("early-stopping", "epochs", [3]float64{2, 5, 12}, func(l *train.Learner, v float64) { l.Epochs, l.Warmup = int(v), 0 }),
 	}, losses(s.Task()), weightings(s.Task()))

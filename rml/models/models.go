@@ -10,7 +10,6 @@ package models
 
 import (
 	"bufio"
-	"encoding"
 	"errors"
 	"fmt"
 	"io"
@@ -21,34 +20,19 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/boost"
-	"github.com/rml-notebooks/robustml/rml/boost/moda"
-	"github.com/rml-notebooks/robustml/rml/forest"
+	"github.com/rml-notebooks/robustml/rml/internal/builtin"
 	"github.com/rml-notebooks/robustml/rml/internal/output"
-	"github.com/rml-notebooks/robustml/rml/knn"
-	"github.com/rml-notebooks/robustml/rml/linear"
-	"github.com/rml-notebooks/robustml/rml/svm"
-	"github.com/rml-notebooks/robustml/rml/train"
-	"github.com/rml-notebooks/robustml/rml/tree"
 )
 
-type storable interface {
-	rml.Model
-	encoding.BinaryMarshaler
-	encoding.BinaryUnmarshaler
-}
-
-// builtIn returns an empty model of each kind, under the name that begins its file.
-func builtIn() map[string]storable {
-	return map[string]storable{
-		"boost.Model":  new(boost.Model),
-		"forest.Model": new(forest.Model),
-		"knn.Model":    new(knn.Model),
-		"linear.Model": new(linear.Model),
-		"moda.Model":   new(moda.Model),
-		"svm.Model":    new(svm.Model),
-		"train.Model":  new(train.Model),
-		"tree.Model":   new(tree.Model),
+// empty returns an empty model of the built-in type that has this name, such as
+// "tree.Model", or else nil. The name of its type begins a model's file.
+func empty(kind string) builtin.Model {
+	for _, l := range builtin.Learners() {
+		if reflect.TypeOf(l.Model).Elem().String() == kind {
+			return l.Model
+		}
 	}
+	return nil
 }
 
 // Save writes a model to a file, in one step: whatever happens, the file is either as it
@@ -99,8 +83,8 @@ func load(path string) (rml.Model, error) {
 	if kind == "" {
 		return nil, errors.New("it is not a saved model; name a file that models.Save wrote")
 	}
-	m, known := builtIn()[kind]
-	if !known {
+	m := empty(kind)
+	if m == nil {
 		return nil, fmt.Errorf("it holds a %s, which this build does not know; update rml", kind)
 	}
 	data, err := io.ReadAll(r)
@@ -154,7 +138,7 @@ func encode(m rml.Model) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := m.(storable).MarshalBinary()
+	data, err := m.(builtin.Model).MarshalBinary()
 	if err != nil {
 		return nil, err
 	}
@@ -168,7 +152,7 @@ func encode(m rml.Model) ([]byte, error) {
 }
 
 // emptyTwin returns an empty model of the same type as m, if m is wholly built in.
-func emptyTwin(m rml.Model) (storable, error) {
+func emptyTwin(m rml.Model) (builtin.Model, error) {
 	value := reflect.ValueOf(m)
 	if m == nil || value.Kind() == reflect.Pointer && value.IsNil() {
 		return nil, errors.New("the model is nil; check the error that Fit returned")
@@ -180,9 +164,9 @@ func emptyTwin(m rml.Model) (storable, error) {
 			}
 		}
 	}
-	for _, twin := range builtIn() {
-		if reflect.TypeOf(twin) == value.Type() {
-			return twin, nil
+	for _, l := range builtin.Learners() {
+		if reflect.TypeOf(l.Model) == value.Type() {
+			return l.Model, nil
 		}
 	}
 	return nil, fmt.Errorf("a %T is not a built-in model, and code cannot be saved; save its predictions, or fit it again where it is needed", m)

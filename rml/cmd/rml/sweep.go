@@ -81,7 +81,7 @@ func (c *sweepCommand) prepare(ctx context.Context, a *app) (s sweep, err error)
 		// The default ladder stops well short of the size of a training set.
 		values = slices.DeleteFunc(values, func(k float64) bool { return k > max(1, c.Fraction*floats.Sum(s.data.Weights())/2) })
 	}
-	s.ladder = kind.make(values, c.Seed)
+	s.ladder = kind.Make(values, c.Seed)
 	return s, nil
 }
 

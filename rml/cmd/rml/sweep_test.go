@@ -36,12 +36,12 @@ func TestSweepPrintsWhatTheLibraryGives(t *testing.T) {
 }
 
 func TestEveryLadderRuns(t *testing.T) {
-	for _, k := range ladders {
+	for _, k := range ladders() {
 		usual := must(k.steps(""))
-		flags := []string{"--model", k.model, "--vary", k.setting, "--replicates", "4", "--ladder", fmt.Sprint(usual[0], ",", usual[1])}
+		flags := []string{"--model", k.model, "--vary", k.Setting, "--replicates", "4", "--ladder", fmt.Sprint(usual[0], ",", usual[1])}
 		got := numbers(succeed(t, append([]string{"sweep", wine, "--label", "label"}, flags...)...).stdout, 0)
 		if slices.Sort(got); !slices.Equal(got, usual[:2]) {
-			t.Errorf("%s over %s ran at %v, want %v", k.model, k.setting, got, usual[:2])
+			t.Errorf("%s over %s ran at %v, want %v", k.model, k.Setting, got, usual[:2])
 		}
 		if regression := append([]string{"sweep", diabetes, "--label", "target"}, flags...); k.needsClasses {
 			refuse(t, "needs classes", regression...)
@@ -67,7 +67,7 @@ func TestSteps(t *testing.T) {
 		fixture.Refusals{words: fixture.Err(k.steps(text))}.Check(t)
 	}
 	for flags, words := range map[string]string{
-		"--model oak": "use one of tree,", "--vary width": "use --vary depth", "--replicates 0": "at least 4",
+		"--model oak": "use one of ridge, knn, tree,", "--vary width": "use --vary depth", "--replicates 0": "at least 4",
 		"--fraction 0": "between 0 and 1", "--loss log": "needs classes", "--workers -1": "--workers",
 	} {
 		refuse(t, words, append([]string{"sweep", diabetes, "--label", "target"}, strings.Fields(flags)...)...)
@@ -79,9 +79,9 @@ func FuzzSteps(f *testing.F) {
 		f.Add(seed, uint8(4))
 	}
 	f.Fuzz(func(t *testing.T, text string, kind uint8) {
-		k := ladders[int(kind)%len(ladders)]
+		k := ladders()[int(kind)%len(ladders())]
 		if values, err := k.steps(text); err == nil {
-			if axis := k.make(values, 0).Axis(); axis.Check() != nil || len(axis.Values) != len(values) {
+			if axis := k.Make(values, 0).Axis(); axis.Check() != nil || len(axis.Values) != len(values) {
 				t.Errorf("%q gave the steps %v and the axis %v", text, values, axis)
 			}
 		}

@@ -1,0 +1,40 @@
+package apitest
+
+import (
+	"reflect"
+	"testing"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/builtin"
+	"github.com/rml-notebooks/robustml/rml/internal/fixture"
+	"github.com/rml-notebooks/robustml/rml/synth"
+	"github.com/rml-notebooks/robustml/rml/train"
+)
+
+// The list of zeros is whole, so no learner or model of the library escapes this.
+func TestEveryLearnerIsRegistered(t *testing.T) {
+	registered := map[reflect.Type]bool{
+		reflect.TypeFor[train.Refit](): true, // it fits another learner, and has no model of its own
+	}
+	classes := fixture.Must(synth.Moons{Rows: 40}.Sample(0))
+	numbers := fixture.Must(synth.Friedman{Rows: 40}.Sample(0))
+	for _, entry := range builtin.Learners() {
+		l := entry.At(append(entry.Values, 0)[0])
+		registered[reflect.TypeOf(l)] = true
+		registered[reflect.TypeOf(entry.Model).Elem()] = true
+		if m := fixture.Must(l.Fit(t.Context(), classes)); reflect.TypeOf(m) != reflect.TypeOf(entry.Model) {
+			t.Errorf("%s fits a %T, and is registered with a %T", entry.Name, m, entry.Model)
+		}
+		if _, err := l.Fit(t.Context(), numbers); entry.ClassesOnly != (err != nil) {
+			t.Errorf("%s has ClassesOnly %v, and a regression gave the error %v", entry.Name, entry.ClassesOnly, err)
+		}
+	}
+	for _, zero := range zeros {
+		switch zero.(type) {
+		case rml.Learner, rml.Model:
+			if typ := reflect.TypeOf(zero).Elem(); !registered[typ] {
+				t.Errorf("add %v to builtin.Learners", typ)
+			}
+		}
+	}
+}
