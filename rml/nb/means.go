@@ -8,6 +8,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 
 	"github.com/rml-notebooks/robustml/rml/internal/groupby"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 // Means sums up repeated runs. It returns a line for each value of the columns by, in
@@ -34,7 +35,7 @@ func (t *Table) Means(by ...string) dataframe.DataFrame {
 		}
 		for i, g := range groups {
 			means.Rows[i][j] = nil
-			if mean, se := groupby.Mean(groupby.Pick(values, g.Rows)); !math.IsNaN(mean) {
+			if mean, se := groupby.Mean(ints.Pick(values, g.Rows)); !math.IsNaN(mean) {
 				means.Rows[i][j] = plusMinus(mean, se)
 			}
 		}

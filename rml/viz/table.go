@@ -13,6 +13,7 @@ import (
 	gota "github.com/go-gota/gota/series"
 
 	"github.com/rml-notebooks/robustml/rml/internal/groupby"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 // A Table is a dataframe whose columns are plotted by name.
@@ -162,7 +163,7 @@ func (t Table) ranked(item, value string) ([]groupby.Group, error) {
 	}
 	means := map[string]float64{}
 	for _, g := range items {
-		means[g.Key[0]], _ = groupby.Mean(groupby.Pick(values, g.Rows))
+		means[g.Key[0]], _ = groupby.Mean(ints.Pick(values, g.Rows))
 	}
 	slices.SortStableFunc(items, func(a, b groupby.Group) int { return cmp.Compare(means[b.Key[0]], means[a.Key[0]]) })
 	return items, nil
@@ -176,7 +177,7 @@ type subset struct {
 	columns   map[string][]float64 // of all the rows
 }
 
-func (s subset) values(column string) []float64 { return groupby.Pick(s.columns[column], s.rows) }
+func (s subset) values(column string) []float64 { return ints.Pick(s.columns[column], s.rows) }
 
 // plot calls draw for each group in each panel, once it has read the columns of numbers.
 func (t Table) plot(method string, numeric []string, draw func(*Figure, subset)) *Figure {

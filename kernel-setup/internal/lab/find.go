@@ -3,6 +3,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
@@ -22,44 +24,28 @@ const requirement = "jupyterlab>=4.2,<5"
 var ErrNoInstaller = errors.New("JupyterLab is not installed, and nothing here can install it: " +
 	"install JupyterLab, or one of micromamba, mamba, conda, uv or Python 3 with its venv module (render needs none of them)")
 
-// An installer is a program that can put JupyterLab into a new environment.
-type installer struct {
-	name  string
-	steps func(env string) [][]string
+// installers returns the programs on PATH that can install JupyterLab, in order of preference.
+func installers() []string {
+	return slices.DeleteFunc(slices.Concat(tools.Condas, []string{"uv", "python3"}), func(name string) bool {
+		_, err := exec.LookPath(name)
+		return err != nil
+	})
 }
 
-// installers are in order of preference.
-var installers = []installer{
-	conda("micromamba"), conda("mamba"), conda("conda"),
-	{"uv", func(env string) [][]string {
-		return [][]string{
-			{"uv", "venv", env},
-			{"uv", "pip", "install", "--python", filepath.Join(env, "bin", "python"), requirement},
-		}
-	}},
-	{"python3", func(env string) [][]string {
-		return [][]string{
-			{"python3", "-m", "venv", env},
-			{filepath.Join(env, "bin", "python"), "-m", "pip", "install", requirement},
-		}
-	}},
-}
-
-func conda(name string) installer {
-	return installer{name, func(env string) [][]string {
-		return [][]string{tools.CondaCreate(name, env, requirement)}
-	}}
+// steps returns the commands by which an installer puts JupyterLab into a new environment.
+func steps(installer, env string) [][]string {
+	python := filepath.Join(env, "bin", "python")
+	switch installer {
+	case "uv":
+		return [][]string{{"uv", "venv", env}, {"uv", "pip", "install", "--python", python, requirement}}
+	case "python3":
+		return [][]string{{"python3", "-m", "venv", env}, {python, "-m", "pip", "install", requirement}}
+	}
+	return [][]string{tools.CondaCreate(installer, env, requirement)}
 }
 
 // Installer returns the name of the program that would install JupyterLab, or "".
-func Installer() string {
-	for _, in := range installers {
-		if _, err := exec.LookPath(in.name); err == nil {
-			return in.name
-		}
-	}
-	return ""
-}
+func Installer() string { return cmp.Or(installers()...) }
 
 // Find returns the path of the user's JupyterLab or, failing that, of the
 // private one in the cache folder. It returns "" if there is neither.
@@ -99,12 +85,9 @@ func private(cache string) tools.Part {
 func install(ctx context.Context, g *proc.Group, dir string) error {
 	env := filepath.Join(dir, "env")
 	var failures []error
-	for _, in := range installers {
-		if _, err := exec.LookPath(in.name); err != nil {
-			continue
-		}
+	for _, installer := range installers() {
 		var err error
-		for _, step := range append(in.steps(env), []string{filepath.Join(env, "bin", "jupyter-lab"), "--version"}) {
+		for _, step := range append(steps(installer, env), []string{filepath.Join(env, "bin", "jupyter-lab"), "--version"}) {
 			if err = tools.Run(ctx, g, dir, nil, step...); err != nil {
 				break
 			}
@@ -112,7 +95,7 @@ func install(ctx context.Context, g *proc.Group, dir string) error {
 		if err == nil || ctx.Err() != nil {
 			return err
 		}
-		failures = append(failures, fmt.Errorf("with %s: %w", in.name, err), os.RemoveAll(env))
+		failures = append(failures, fmt.Errorf("with %s: %w", installer, err), os.RemoveAll(env))
 	}
 	return fmt.Errorf("could not install JupyterLab: check the network, or install it yourself and put jupyter-lab on PATH\n%w", errors.Join(failures...))
 }

@@ -35,5 +35,14 @@ func (c *Cell) skipped() bool { return c.Runs() && c.tagged(skipTag) }
 
 func (c *Cell) tagged(tag string) bool {
 	tags, _ := c.Tags() // Faulty tags are reported before a run, and again by the site.
-	return slices.ContainsFunc(tags, func(t string) bool { return strings.EqualFold(strings.ReplaceAll(t, "_", "-"), tag) })
+	return HasTag(tags, tag)
+}
+
+// spelling turns other tools' tags into ours. They write hide for remove, code for input,
+// and _ for -.
+var spelling = strings.NewReplacer("_", "-", "hide", "remove", "code", "input", "outputs", "output")
+
+// HasTag reports whether one of the tags has the meaning, which is spelt like "remove-input".
+func HasTag(tags []string, meaning string) bool {
+	return slices.ContainsFunc(tags, func(tag string) bool { return spelling.Replace(strings.ToLower(tag)) == meaning })
 }

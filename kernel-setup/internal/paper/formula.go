@@ -18,10 +18,7 @@ import (
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/site/tex"
 )
 
-var (
-	tag         = regexp.MustCompile(`\\tag\*?\s*\{([^{}]*)\}`)
-	environment = regexp.MustCompile(`\\(begin|end)\{(?:(align|gather)|equation|multline)\*?\}`)
-)
+var environment = regexp.MustCompile(`\\(begin|end)\{(?:(align|gather)|equation|multline)\*?\}`)
 
 // simplifyFormula renames a formula, since Pandoc has a meaning of its own for "math". In a
 // table, a caption or a heading there is no room to display one, so it is set in the line.
@@ -38,7 +35,7 @@ func simplifyFormula(n *html.Node) {
 	if !display {
 		return
 	}
-	source := tag.ReplaceAllString(dom.Attribute(n, "aria-label"), `\quad\text{($1)}`)
+	source := tex.Tag.ReplaceAllString(dom.Attribute(n, "aria-label"), `\quad\text{($1)}`)
 	source = environment.ReplaceAllStringFunc(source, func(boundary string) string {
 		m := environment.FindStringSubmatch(boundary)
 		return `\` + m[1] + "{" + cmp.Or(m[2], "gather") + "ed}"

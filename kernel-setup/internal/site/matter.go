@@ -96,7 +96,7 @@ func frontMatterOf(nb *notebook.Notebook) (frontMatter, error) {
 	if len(nb.Cells) == 0 || nb.Cells[0].Type == notebook.Code {
 		return frontMatter{}, nil
 	}
-	if tags, _ := nb.Cells[0].Tags(); tagged(tags, "remove-cell") || tagged(tags, "remove-input") { // applyTags reports bad tags.
+	if tags, _ := nb.Cells[0].Tags(); notebook.HasTag(tags, "remove-cell") || notebook.HasTag(tags, "remove-input") { // applyTags reports bad tags.
 		return frontMatter{}, nil
 	}
 	return readFrontMatter(nb.Cells[0].Text())

@@ -3,17 +3,9 @@ package site
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
 )
-
-// tagged reports whether one of the tags has the meaning, which is spelt like
-// "remove-input". Other tools write hide for remove, code for input, and _ for -.
-func tagged(tags []string, meaning string) bool {
-	spell := strings.NewReplacer("_", "-", "hide", "remove", "code", "input", "outputs", "output")
-	return slices.ContainsFunc(tags, func(tag string) bool { return spell.Replace(strings.ToLower(tag)) == meaning })
-}
 
 // A shown cell is what its tags leave of a notebook's cell.
 type shown struct {
@@ -42,21 +34,21 @@ func applyTags(nb *notebook.Notebook, front frontMatter, hideCode bool) ([]shown
 		if c.Type == notebook.Code {
 			tags = append(tags, front.tags(options)...)
 		}
-		input := tagged(tags, "remove-input") || hideCode && c.Type == notebook.Code
-		output := tagged(tags, "remove-output")
-		whole := tagged(tags, "remove-cell") || input && (output || c.Type != notebook.Code)
+		input := notebook.HasTag(tags, "remove-input") || hideCode && c.Type == notebook.Code
+		output := notebook.HasTag(tags, "remove-output")
+		whole := notebook.HasTag(tags, "remove-cell") || input && (output || c.Type != notebook.Code)
 		orphaned = c.Type == notebook.Code && (whole || output)
 		if input {
 			c.Source = options // They hold its captions.
 		}
-		if tagged(tags, "remove-stderr") {
+		if notebook.HasTag(tags, "remove-stderr") {
 			c.Outputs = slices.DeleteFunc(slices.Clone(c.Outputs), func(o *notebook.Output) bool { return o.Name == "stderr" })
 		}
 		if output {
 			c.Outputs = nil
 		}
 		if !whole {
-			cells = append(cells, shown{&c, i + 1, tagged(tags, "fold-input"), tagged(tags, "solution"), output})
+			cells = append(cells, shown{&c, i + 1, notebook.HasTag(tags, "fold-input"), notebook.HasTag(tags, "solution"), output})
 		}
 	}
 	return cells, nil

@@ -2,9 +2,12 @@ package tools
 
 import "os/exec"
 
-// Conda returns the name of a program on PATH that installs from conda-forge, or "".
+// Condas are the programs that install from conda-forge, in order of preference.
+var Condas = []string{"micromamba", "mamba", "conda"}
+
+// Conda returns the first of them that is on PATH, or "".
 func Conda() string {
-	for _, name := range []string{"micromamba", "mamba", "conda"} {
+	for _, name := range Condas {
 		if _, err := exec.LookPath(name); err == nil {
 			return name
 		}

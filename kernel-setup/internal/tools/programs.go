@@ -16,12 +16,15 @@ import (
 // The pins are the go.mod and go.sum of two small modules. Under those names
 // they could not be embedded. gopls needs its own versions of shared modules.
 //
-//go:embed pins scripts ownimports/main.go
+//go:embed pins scripts ownimports/main.go ownimports/resolve/resolve.go
 var embedded embed.FS
 
 // Kernel is the part that holds gonb, goimports and ownimports.
 func (k *Kit) Kernel() Part {
-	own := map[string]string{"ownimports/main.go": asset("ownimports/main.go")}
+	own := map[string]string{}
+	for _, name := range []string{"ownimports/main.go", "ownimports/resolve/resolve.go"} {
+		own[name] = asset(name)
+	}
 	return k.pinned("kernel", "building the GoNB kernel and goimports", own, "gonb", "goimports", "ownimports")
 }
 

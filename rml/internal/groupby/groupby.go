@@ -93,15 +93,6 @@ func text(e series.Element) string {
 	return strconv.FormatFloat(e.Float(), 'g', digits, 64)
 }
 
-// Pick returns the values at the given rows.
-func Pick(values []float64, rows []int) []float64 {
-	picked := make([]float64, len(rows))
-	for i, row := range rows {
-		picked[i] = values[row]
-	}
-	return picked
-}
-
 // Mean returns the mean of the values and its standard error. One value has no standard
 // error, which is then NaN. A missing value makes both NaN: runs that gave no result
 // are seldom like the rest, so a mean without them would mislead.

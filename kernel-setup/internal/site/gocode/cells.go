@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools/ownimports/resolve"
 )
 
 // A Use is a name in a cell's code that the library declares.
@@ -126,7 +127,7 @@ func (m *memory) takeDeclarations(file *ast.File) {
 		return ok && f.Recv == nil && f.Name.Name == "main"
 	})
 	for _, d := range kept {
-		m.symbols = append(m.symbols, qualified(d))
+		m.symbols = append(m.symbols, resolve.Qualified(d))
 		if f, ok := d.(*ast.FuncDecl); ok {
 			f.Body = nil
 		}
@@ -187,7 +188,7 @@ func (m *memory) uses(c *cell, masks []ast.Decl) (uses []Use) {
 
 // importsFor returns the imports from the library, written or implied, of a cell's program.
 func (m *memory) importsFor(c *cell, declarations []ast.Decl) ast.Decl {
-	own, all := qualified(c.file), qualified(c.file)
+	own, all := resolve.Qualified(c.file), resolve.Qualified(c.file)
 	for _, symbols := range m.symbols {
 		for name := range symbols {
 			all[name] = append(all[name], symbols[name]...)

@@ -1,16 +1,13 @@
 package gocode
 
 import (
-	"cmp"
 	"go/ast"
-	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools/ownimports/resolve"
 )
 
 // standard are the packages that the kernel prefers to any of a module's.
@@ -26,7 +23,7 @@ func (l *Library) implied(name string, symbols []string) string {
 	if l.byName == nil {
 		l.byName = map[string][]string{}
 		for _, m := range l.modules {
-			for _, folder := range importable(m.dir) {
+			for _, folder := range resolve.Folders(m.dir) {
 				l.byName[path.Base(folder)] = append(l.byName[path.Base(folder)], m.path+"/"+folder)
 			}
 		}
@@ -43,30 +40,7 @@ func (l *Library) implied(name string, symbols []string) string {
 	return ""
 }
 
-// importable returns the folders of a module from which a cell may import, shallow ones first.
-func importable(root string) (folders []string) {
-	_ = fs.WalkDir(os.DirFS(root), ".", func(folder string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() || folder == "." {
-			return nil //nolint:nilerr // A folder that cannot be read has no package to offer.
-		}
-		if _, err := os.Stat(filepath.Join(root, folder, "go.mod")); err == nil || private.MatchString(entry.Name()) {
-			return fs.SkipDir
-		}
-		folders = append(folders, folder)
-		return nil
-	})
-	slices.SortStableFunc(folders, func(a, b string) int { return cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")) })
-	return folders
-}
-
-var (
-	private      = regexp.MustCompile(`^([._]|(internal|testdata|vendor)$)`)
-	majorVersion = regexp.MustCompile(`/v\d+$`)
-	word         = regexp.MustCompile(`\w+`)
-)
-
-// importedAs returns the names that an import may declare. That of a package which is
-// not at hand may be any word at the end of its path, as in "parquet-go".
+// importedAs returns the names that an import may declare.
 func (l *Library) importedAs(spec *ast.ImportSpec) (names []string, atHand bool) {
 	importPath, _ := strconv.Unquote(spec.Path.Value) // The parser has checked it.
 	p, err := l.Import(importPath)
@@ -78,20 +52,7 @@ func (l *Library) importedAs(spec *ast.ImportSpec) (names []string, atHand bool)
 	case err == nil:
 		names = []string{p.Name()}
 	default:
-		names = word.FindAllString(path.Base(majorVersion.ReplaceAllString(importPath, "")), -1)
+		names = resolve.Names(importPath)
 	}
 	return names, err == nil
-}
-
-// qualified returns, for each x.Y in which the code does not declare x, the Ys.
-func qualified(code ast.Node) map[string][]string {
-	symbols := map[string][]string{}
-	for n := range ast.Preorder(code) {
-		if selector, ok := n.(*ast.SelectorExpr); ok && selector.Sel.IsExported() {
-			if x, ok := selector.X.(*ast.Ident); ok && x.Obj == nil {
-				symbols[x.Name] = append(symbols[x.Name], selector.Sel.Name)
-			}
-		}
-	}
-	return symbols
 }

@@ -13,7 +13,8 @@ type Equation struct {
 
 var (
 	label = regexp.MustCompile(`\\label\s*\{([^{}]*)\}`)
-	tag   = regexp.MustCompile(`\\tag\*?\s*\{((?:[^{}]|\{[^{}]*\})*)\}`)
+	// Tag matches a \tag, and its text.
+	Tag = regexp.MustCompile(`\\tag\*?\s*\{((?:[^{}]|\{[^{}]*\})*)\}`)
 	// whole matches a formula that is one of the environments in which LaTeX numbers equations.
 	whole     = regexp.MustCompile(`(?s)^\s*(\\begin\{(equation|multline|align|alignat|flalign|gather)\*?\})(.*)(\\end\{[a-z]+\*?\})\s*$`)
 	reference = regexp.MustCompile(`\\(eq)?ref\s*\{([^{}]*)\}`)
@@ -43,7 +44,7 @@ func (f Formula) Number(outer string, next func() string) (Formula, []Equation) 
 		}
 		rows[i] = label.ReplaceAllString(row, "")
 		var e Equation
-		if own := tag.FindStringSubmatch(row); own != nil {
+		if own := Tag.FindStringSubmatch(row); own != nil {
 			e.Number = own[1]
 		} else {
 			e.Number, e.Counted = next(), true
@@ -61,7 +62,7 @@ func (f Formula) Number(outer string, next func() string) (Formula, []Equation) 
 // Stack makes a displayed formula obey a \\ that is in no environment, as LaTeX and MathJax do not.
 func (f Formula) Stack() Formula {
 	if f.Display && len(splitRows(f.TeX)) > 1 {
-		f.TeX = `\begin{gathered}` + tag.ReplaceAllString(f.TeX, "") + `\end{gathered}` + tag.FindString(f.TeX)
+		f.TeX = `\begin{gathered}` + Tag.ReplaceAllString(f.TeX, "") + `\end{gathered}` + Tag.FindString(f.TeX)
 	}
 	return f
 }

@@ -8,17 +8,15 @@
 // of one name, such as your tree and ours, it chooses by where their folders
 // happen to lie. What this program leaves, goimports still finds.
 //
-// It is built from this one file, so it imports only the standard library.
+// It is built apart from the rest, so it imports only package resolve and the standard library.
 package main
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -26,6 +24,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools/ownimports/resolve"
 )
 
 func main() {
@@ -64,7 +64,7 @@ func addImports(source []byte, goroot string, modules []string) []byte {
 	}
 	for _, root := range modules {
 		if module := modulePath(root); module != "" && len(missing) > 0 {
-			for _, dir := range folders(root) {
+			for _, dir := range resolve.Folders(root) {
 				try(filepath.Join(root, dir), module+"/"+dir)
 			}
 		}
@@ -75,33 +75,20 @@ func addImports(source []byte, goroot string, modules []string) []byte {
 
 // unresolved returns, for each x.Y where nothing declares or imports x, the Ys.
 func unresolved(file *ast.File) map[string][]string {
-	missing := map[string][]string{}
-	for node := range ast.Preorder(file) {
-		if selector, ok := node.(*ast.SelectorExpr); ok && selector.Sel.IsExported() {
-			if x, ok := selector.X.(*ast.Ident); ok && x.Obj == nil {
-				missing[x.Name] = append(missing[x.Name], selector.Sel.Name)
-			}
-		}
-	}
+	missing := resolve.Qualified(file)
 	for _, spec := range file.Imports {
 		if spec.Name != nil {
 			delete(missing, spec.Name.Name)
 			continue
 		}
-		// Its name may be any word of a path such as "parquet-go" or "rand/v2".
-		words := word.FindAllString(path.Base(majorVersion.ReplaceAllString(strings.Trim(spec.Path.Value, "\"`"), "")), -1)
-		for _, name := range words {
+		for _, name := range resolve.Names(strings.Trim(spec.Path.Value, "\"`")) {
 			delete(missing, name)
 		}
 	}
 	return missing
 }
 
-var (
-	word         = regexp.MustCompile(`\w+`)
-	majorVersion = regexp.MustCompile(`/v\d+$`)
-	moduleLine   = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
-)
+var moduleLine = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
 
 func modulePath(root string) string {
 	mod, _ := os.ReadFile(filepath.Join(root, "go.mod")) // The compiler will report it.
@@ -109,25 +96,6 @@ func modulePath(root string) string {
 		return string(match[1])
 	}
 	return ""
-}
-
-// folders returns those of a module from which a cell may import, shallow ones first.
-func folders(root string) []string {
-	var dirs []string
-	_ = fs.WalkDir(os.DirFS(root), ".", func(dir string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() || dir == "." {
-			return nil //nolint:nilerr // A folder that cannot be read has no package to offer.
-		}
-		name := entry.Name()
-		if name[0] == '.' || name[0] == '_' || slices.Contains([]string{"internal", "testdata", "vendor"}, name) ||
-			modulePath(filepath.Join(root, dir)) != "" {
-			return fs.SkipDir
-		}
-		dirs = append(dirs, dir)
-		return nil
-	})
-	slices.SortStableFunc(dirs, func(a, b string) int { return cmp.Compare(strings.Count(a, "/"), strings.Count(b, "/")) })
-	return dirs
 }
 
 // declares reports whether dir holds a package of the given name with all the symbols.

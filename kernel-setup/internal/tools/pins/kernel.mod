@@ -1,4 +1,5 @@
-module robustml.invalid/kernel
+// Under this name, ownimports finds its package resolve as it does in the whole module.
+module github.com/rml-notebooks/robustml/kernel-setup/internal/tools
 
 go 1.26.0
 
