@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
@@ -87,5 +88,37 @@ func TestCellsKeepNearRowsTogether(t *testing.T) {
 		if slices.Max(values)-slices.Min(values) != float64(len(values)-1) {
 			t.Errorf("a cell has gaps: %v", values)
 		}
+	}
+}
+
+func TestAKernelHoldsOutWholeGroups(t *testing.T) {
+	table := friedman(60)
+	table.data = fixture.Must(table.data.WithGroups(slices.Repeat(ints.UpTo(30), 2)))
+	predict := func(labels []float64) float64 {
+		relabelled := fixture.Must(table.Relabel(nil, ints.UpTo(60), labels))
+		return fixture.Must(kernel{gamma: 1, penalty: 0.5, cell: 60}.predict(t.Context(), relabelled, 0)).At(0, 0)
+	}
+	labels := table.data.Labels()
+	before := predict(labels)
+	labels[30] += 100
+	fixture.Near(t, "row 0, once another of its group has changed", 1e-9, []float64{predict(labels)}, before)
+}
+
+// The first coordinate has three times the spread of the other twenty.
+func TestCellsAreCutAcrossThePrincipalDirection(t *testing.T) {
+	rng, x := rand.New(rand.NewPCG(1, 2)), simd.New(1000, 21)
+	for i := range 1000 {
+		for j := range 21 {
+			x.Row(i)[j] = rng.NormFloat64()
+		}
+		x.Row(i)[0] *= 3
+	}
+	var cosines float64
+	for range 20 {
+		direction := principalDirection(x, rng)
+		cosines += math.Abs(direction[0]) / floats.Norm(direction, 2)
+	}
+	if mean := cosines / 20; mean < 0.85 {
+		t.Errorf("the mean cosine with that coordinate is %.2f", mean)
 	}
 }

@@ -166,3 +166,16 @@ func TestFlipsRecoverOneWayNoise(t *testing.T) {
 		}
 	}
 }
+
+// Where classes are hardly told apart, the labels cannot show in which direction they flip.
+func TestOverlapMakesTheNoiseSymmetric(t *testing.T) {
+	q, labels := world(3000, 0.5, rand.New(rand.NewPCG(1, 2)))
+	models := []*mat.Dense{q}
+	got := fixture.Must(FitFlips(t.Context(), models, labels, ClassErrors))
+	want := fixture.Must(fitFlips(t.Context(), models, labels, ClassErrors, true))
+	if !mat.EqualApprox(got.Posterior, want.Posterior, 1e-12) {
+		t.Errorf("with an overlap of %.2f, the flips were given a direction", got.overlap())
+	}
+	// Even where the symmetric fit finds no errors at all, it takes over as overlap grows.
+	fixture.Near(t, "weights", 1e-12, []float64{symmetricWeight(0.25, 0), symmetricWeight(0.4, 0)}, 0, 1)
+}
