@@ -11,7 +11,6 @@ import (
 	"github.com/go-gota/gota/series"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/internal/influence"
 )
 
 // Effects say what each row's weight does to the complexity of a trained model. If the model
@@ -71,7 +70,7 @@ func TrainingEffects(ctx context.Context, d *rml.Dataset, ladder rml.Ladder, pen
 		return nil, err
 	}
 	var err error
-	if exact, ok := ladder.(influence.Ladder); ok && o.Loss == nil {
+	if exact, ok := ladder.(differentiable); ok && o.Loss == nil {
 		err = e.differentiate(ctx, exact)
 	} else {
 		err = e.estimate(ctx, ladder, o)
@@ -109,9 +108,19 @@ func (e *Effects) locate(penalty float64) error {
 	return nil
 }
 
-func (e *Effects) differentiate(ctx context.Context, ladder influence.Ladder) error {
-	models, rows, err := ladder.FitInfluence(ctx, e.data, e.step)
-	e.Exact, e.models, e.Values, e.LossSlopes = true, models, rows.Effects, rows.LossSlopes
+// A differentiable is a ladder over penalties that can say exactly how each row's weight
+// acts on its penalty term R.
+type differentiable interface {
+	// FitInfluence is Fit that also differentiates the model at one step. For each row of
+	// any weight, lossSlopes has ∂ℓᵢ/∂λ, which is ∂R/∂wᵢ with the encoding of the features
+	// held fixed. Effects has ∂R/∂wᵢ for a whole refit, which learns its encoding from the
+	// weights too. Both are NaN for a row whose loss is infinite.
+	FitInfluence(ctx context.Context, d *rml.Dataset, step int) (_ rml.Staged, lossSlopes, effects []float64, _ error)
+}
+
+func (e *Effects) differentiate(ctx context.Context, ladder differentiable) (err error) {
+	e.Exact = true
+	e.models, e.LossSlopes, e.Values, err = ladder.FitInfluence(ctx, e.data, e.step)
 	e.bends = make([]float64, e.data.Len())
 	return err
 }

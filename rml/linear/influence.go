@@ -11,37 +11,36 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
-	"github.com/rml-notebooks/robustml/rml/internal/influence"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
-// FitInfluence implements [influence.Ladder].
+// FitInfluence is Fit that also gives package biasvar the exact effect of each row's weight.
 //
 // The fit θ makes the gradient of Σ wᵢℓᵢ + λR zero. Differentiating that condition gives
 //
 //	∂R/∂wᵢ = ∂ℓᵢ/∂λ = −vᵀ∇ℓᵢ, where v = H⁻¹∇R
 //
 // and H is the Hessian. So one solve serves every row.
-func (p path) FitInfluence(ctx context.Context, d *rml.Dataset, step int) (rml.Staged, influence.Rows, error) {
+func (p path) FitInfluence(ctx context.Context, d *rml.Dataset, step int) (rml.Staged, []float64, []float64, error) {
 	g, models, err := p.fit(ctx, d)
 	if err != nil {
-		return nil, influence.Rows{}, err
+		return nil, nil, nil, err
 	}
 	o, err := p.optimum(g, models[step], d)
 	if err != nil {
-		return nil, influence.Rows{}, err
+		return nil, nil, nil, err
 	}
 	v, err := o.solve(ctx, p.penalties[step])
 	if err != nil {
-		return nil, influence.Rows{}, err
+		return nil, nil, nil, err
 	}
-	rows := o.differentiate(v)
+	lossSlopes, effects := o.differentiate(v)
 	if p.method == ridge { // whose loss and R have no factor of a half
-		floats.Scale(2, rows.LossSlopes)
-		floats.Scale(2, rows.Effects)
+		floats.Scale(2, lossSlopes)
+		floats.Scale(2, effects)
 	}
-	return models, rows, nil
+	return models, lossSlopes, effects, nil
 }
 
 // An optimum is a fitted model as its rows see it. Its R is ½‖β‖², and its loss is log
@@ -89,9 +88,9 @@ func (p path) optimum(g *design, m *Model, d *rml.Dataset) (*optimum, error) {
 }
 
 // differentiate gives each row's derivatives, from v = H⁻¹∇R.
-func (o *optimum) differentiate(v simd.Matrix) influence.Rows {
+func (o *optimum) differentiate(v simd.Matrix) (lossSlopes, effects []float64) {
 	n, task := o.data.Len(), o.data.Schema().Task()
-	rows := influence.Rows{LossSlopes: make([]float64, n), Effects: make([]float64, n)}
+	lossSlopes, effects = make([]float64, n), make([]float64, n)
 	sensitivity := o.basis.encoder.Sensitivity(!o.shape.unscaled)
 	u, curved := make([]float64, len(o.free)), make([]float64, len(o.free))
 	gradient := make([]float64, o.basis.size())
@@ -108,7 +107,7 @@ func (o *optimum) differentiate(v simd.Matrix) influence.Rows {
 			if k == label {
 				residual -= target
 			}
-			rows.LossSlopes[i] -= residual * u[f]
+			lossSlopes[i] -= residual * u[f]
 			simd.Axpy(-weight*residual, v.Row(f), gradient)
 			simd.Axpy(-weight*curved[f], o.beta.Row(f), gradient)
 		}
@@ -116,13 +115,13 @@ func (o *optimum) differentiate(v simd.Matrix) influence.Rows {
 			o.basis.backpropagate(gradient, x)
 			sensitivity.Add(weight, o.data.Row(i), x[1:], gradient[1:])
 		} else if o.method == logistic && fitted[label] == 0 {
-			rows.LossSlopes[i] = math.NaN()
+			lossSlopes[i] = math.NaN()
 		}
 	}
-	for i, slope := range rows.LossSlopes {
-		rows.Effects[i] = slope + sensitivity.Of(o.data.Row(i), o.x.Row(i)[1:])
+	for i, slope := range lossSlopes {
+		effects[i] = slope + sensitivity.Of(o.data.Row(i), o.x.Row(i)[1:])
 	}
-	return rows
+	return lossSlopes, effects
 }
 
 // curve sets dst to A·u, where A is the Hessian of a row's loss in its free scores.
