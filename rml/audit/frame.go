@@ -5,6 +5,8 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
+
+	"github.com/rml-notebooks/robustml/rml/internal/groupby"
 )
 
 const missing = "NaN" // as gota spells it
@@ -23,29 +25,21 @@ func (r *Report) Frame() dataframe.DataFrame {
 			rows[id] = r.Rows[place]
 		}
 	}
-	suggested := column("rml_suggested", series.Float, rows, func(row Row) float64 { return row.Suggested })
+	suggested := groupby.Series("rml_suggested", series.Float, rows, func(row Row) float64 { return row.Suggested })
 	if len(r.classes) > 0 {
-		suggested = column(suggested.Name, series.String, rows, func(row Row) string { return cmp.Or(r.Name(row.Suggested), missing) })
+		suggested = groupby.Series(suggested.Name, series.String, rows, func(row Row) string { return cmp.Or(r.Name(row.Suggested), missing) })
 	}
 	return dataframe.New(
-		column("rml_suspicion", series.Float, rows, func(row Row) float64 { return row.Suspicion }),
-		column("rml_flag", series.Bool, rows, func(row Row) bool { return row.Verdict == Wrong }),
+		groupby.Series("rml_suspicion", series.Float, rows, func(row Row) float64 { return row.Suspicion }),
+		groupby.Series("rml_flag", series.Bool, rows, func(row Row) bool { return row.Verdict == Wrong }),
 		suggested,
-		column("rml_bias", series.Float, rows, func(row Row) float64 { return row.Bias }),
-		column("rml_variance", series.Float, rows, func(row Row) float64 { return row.Variance }),
-		column("rml_difficulty", series.String, rows, func(row Row) string {
+		groupby.Series("rml_bias", series.Float, rows, func(row Row) float64 { return row.Bias }),
+		groupby.Series("rml_variance", series.Float, rows, func(row Row) float64 { return row.Variance }),
+		groupby.Series("rml_difficulty", series.String, rows, func(row Row) string {
 			if row.Verdict == Unlabelled {
 				return missing
 			}
 			return row.Difficulty.String()
 		}),
 	)
-}
-
-func column[V bool | float64 | string](name string, t series.Type, rows []Row, value func(Row) V) series.Series {
-	values := make([]V, len(rows))
-	for i, row := range rows {
-		values[i] = value(row)
-	}
-	return series.New(values, t, name)
 }

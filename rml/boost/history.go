@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/go-gota/gota/dataframe"
@@ -12,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // maxCells bounds the rows times the rounds of a history, at 1 GiB.
@@ -45,7 +45,7 @@ func (l AdaBoost) Record(ctx context.Context, d *rml.Dataset) (*History, error) 
 		votes.add(round.Alpha, said)
 		margins := make([]float64, n)
 		for i, label := range r.labels {
-			margins[i] = margin(votes.RawRowView(i), label)
+			margins[i] = simd.Margin(votes.RawRowView(i), label) / floats.Sum(votes.RawRowView(i))
 		}
 		h.Weights, h.Margins = append(h.Weights, slices.Clone(r.weights.omega)), append(h.Margins, margins)
 	})
@@ -53,16 +53,6 @@ func (l AdaBoost) Record(ctx context.Context, d *rml.Dataset) (*History, error) 
 		return nil, err
 	}
 	return h, nil
-}
-
-func margin(votes []float64, label int) float64 {
-	rival := math.Inf(-1)
-	for class, v := range votes {
-		if class != label {
-			rival = max(rival, v)
-		}
-	}
-	return (votes[label] - rival) / floats.Sum(votes)
 }
 
 // Frame returns a line for each round and row, with the columns round (from 1), row,

@@ -14,6 +14,8 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/cart"
+	"github.com/rml-notebooks/robustml/rml/internal/groupby"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
@@ -122,12 +124,12 @@ func (m *Model) Complexity() float64 {
 
 // Frame returns a line for each round, counted from 1, with its error and alpha.
 func (m *Model) Frame() dataframe.DataFrame {
-	m = cmp.Or(m, new(Model))
-	rounds, errs, alphas := make([]int, len(m.voters)), make([]float64, len(m.voters)), make([]float64, len(m.voters))
-	for i, v := range m.voters {
-		rounds[i], errs[i], alphas[i] = i+1, v.Error, v.Alpha
-	}
-	return dataframe.New(series.New(rounds, series.Int, "round"), series.New(errs, series.Float, "error"), series.New(alphas, series.Float, "alpha"))
+	rounds := m.Rounds()
+	return dataframe.New(
+		series.New(ints.UpTo(len(rounds) + 1)[1:], series.Int, "round"),
+		groupby.Series("error", series.Float, rounds, func(r Round) float64 { return r.Error }),
+		groupby.Series("alpha", series.Float, rounds, func(r Round) float64 { return r.Alpha }),
+	)
 }
 
 // after returns the model as it was after some rounds.

@@ -10,6 +10,8 @@ import (
 	"github.com/go-gota/gota/series"
 	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/rml-notebooks/robustml/rml/internal/groupby"
 )
 
 // Confidence is the level of every interval.
@@ -67,7 +69,8 @@ func (r *Result) Differences(metric, baseline string) (Summary, error) {
 		}
 	}
 	if !slices.Contains(methods, baseline) || len(methods) < 2 {
-		return Summary{}, fmt.Errorf("compare: cannot compare with %q; the baseline must be one of two or more methods, and these are %q", baseline, methods)
+		return Summary{}, fmt.Errorf("compare: cannot compare with %q; "+
+			"the baseline must be one of two or more methods, and these are %q", baseline, methods)
 	}
 	return r.summarise(metric, baseline)
 }
@@ -170,7 +173,8 @@ func (e *Estimate) unbound() {
 func (s Summary) adjust() {
 	var tested []*Estimate
 	for i := range s.Estimates {
-		if e := &s.Estimates[i]; s.Baseline == "" {
+		e := &s.Estimates[i]
+		if s.Baseline == "" {
 			e.P = math.NaN()
 		} else if !math.IsNaN(e.P) {
 			tested = append(tested, e)
@@ -218,22 +222,22 @@ func (s Summary) Frame() dataframe.DataFrame {
 		mean = "difference"
 	}
 	columns := []series.Series{
-		column("table", series.String, rows, func(e Estimate) string { return e.Table }),
-		column("noise", series.String, rows, func(e Estimate) string { return e.Noise }),
-		column("rate", series.Float, rows, func(e Estimate) float64 { return e.Rate }),
-		column("method", series.String, rows, func(e Estimate) string { return e.Method }),
-		column(mean, series.Float, rows, func(e Estimate) float64 { return e.Mean }),
-		column("low", series.Float, rows, func(e Estimate) float64 { return e.Low }),
-		column("high", series.Float, rows, func(e Estimate) float64 { return e.High }),
+		groupby.Series("table", series.String, rows, func(e Estimate) string { return e.Table }),
+		groupby.Series("noise", series.String, rows, func(e Estimate) string { return e.Noise }),
+		groupby.Series("rate", series.Float, rows, func(e Estimate) float64 { return e.Rate }),
+		groupby.Series("method", series.String, rows, func(e Estimate) string { return e.Method }),
+		groupby.Series(mean, series.Float, rows, func(e Estimate) float64 { return e.Mean }),
+		groupby.Series("low", series.Float, rows, func(e Estimate) float64 { return e.Low }),
+		groupby.Series("high", series.Float, rows, func(e Estimate) float64 { return e.High }),
 	}
 	if s.Baseline != "" {
 		columns = append(columns,
-			column("p", series.Float, rows, func(e Estimate) float64 { return e.P }),
-			column("holm", series.Float, rows, func(e Estimate) float64 { return e.Holm }))
+			groupby.Series("p", series.Float, rows, func(e Estimate) float64 { return e.P }),
+			groupby.Series("holm", series.Float, rows, func(e Estimate) float64 { return e.Holm }))
 	}
-	columns = append(columns, column("runs", series.Int, rows, func(e Estimate) int { return e.Runs }))
+	columns = append(columns, groupby.Series("runs", series.Int, rows, func(e Estimate) int { return e.Runs }))
 	if slices.ContainsFunc(rows, func(e Estimate) bool { return e.Lost > 0 }) {
-		columns = append(columns, column("lost", series.Int, rows, func(e Estimate) int { return e.Lost }))
+		columns = append(columns, groupby.Series("lost", series.Int, rows, func(e Estimate) int { return e.Lost }))
 	}
 	return dataframe.New(columns...)
 }

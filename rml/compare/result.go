@@ -12,6 +12,7 @@ import (
 	"github.com/go-gota/gota/series"
 
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
+	"github.com/rml-notebooks/robustml/rml/internal/groupby"
 )
 
 // An Outcome is one run: one method, tuned and tested on one split.
@@ -76,38 +77,40 @@ func (r *Result) Metrics() []string {
 func (r *Result) Fitted() int { return cmp.Or(r, new(Result)).fitted }
 
 // runColumns are the columns of Frame that are not metrics.
-var runColumns = []string{"table", "noise", "rate", "seed", "method", "setting", "validation", "tried", "failed", "failure"}
+var runColumns = []string{
+	"table", "noise", "rate", "seed", "method", "setting", "validation", "tried", "failed", "failure",
+}
 
 // Frame returns a line for each run, with the fields of [Outcome] and a column for
 // each metric. A run that failed has missing scores, and its cause under "failure".
 func (r *Result) Frame() dataframe.DataFrame {
 	r = cmp.Or(r, new(Result))
 	runs := r.record.Runs
-	seeds := column("seed", series.Int, runs, func(o Outcome) string { return strconv.FormatUint(o.Seed, 10) })
+	seeds := groupby.Series("seed", series.Int, runs, func(o Outcome) string { return strconv.FormatUint(o.Seed, 10) })
 	if seeds.HasNaN() { // too large for an int
-		seeds = column("seed", series.String, runs, func(o Outcome) string { return strconv.FormatUint(o.Seed, 10) })
+		seeds = groupby.Series("seed", series.String, runs, func(o Outcome) string { return strconv.FormatUint(o.Seed, 10) })
 	}
 	columns := []series.Series{
-		column("table", series.String, runs, func(o Outcome) string { return o.Table }),
-		column("noise", series.String, runs, func(o Outcome) string { return o.Noise }),
-		column("rate", series.Float, runs, func(o Outcome) float64 { return o.Rate }),
+		groupby.Series("table", series.String, runs, func(o Outcome) string { return o.Table }),
+		groupby.Series("noise", series.String, runs, func(o Outcome) string { return o.Noise }),
+		groupby.Series("rate", series.Float, runs, func(o Outcome) float64 { return o.Rate }),
 		seeds,
-		column("method", series.String, runs, func(o Outcome) string { return o.Method }),
-		column("setting", series.String, runs, func(o Outcome) string { return o.Setting }),
+		groupby.Series("method", series.String, runs, func(o Outcome) string { return o.Method }),
+		groupby.Series("setting", series.String, runs, func(o Outcome) string { return o.Setting }),
 	}
 	for i, m := range r.record.Metrics {
-		columns = append(columns, column(m.Name, series.Float, runs, func(o Outcome) float64 { return o.score(i) }))
+		columns = append(columns, groupby.Series(m.Name, series.Float, runs, func(o Outcome) float64 { return o.score(i) }))
 	}
 	return dataframe.New(append(columns,
-		column("validation", series.Float, runs, func(o Outcome) float64 {
+		groupby.Series("validation", series.Float, runs, func(o Outcome) float64 {
 			if o.Scores == nil || r.record.Validation == 0 {
 				return math.NaN()
 			}
 			return o.Validation
 		}),
-		column("tried", series.Int, runs, func(o Outcome) int { return o.Tried }),
-		column("failed", series.Int, runs, func(o Outcome) int { return o.Failed }),
-		column("failure", series.String, runs, func(o Outcome) string { return o.Error }),
+		groupby.Series("tried", series.Int, runs, func(o Outcome) int { return o.Tried }),
+		groupby.Series("failed", series.Int, runs, func(o Outcome) int { return o.Failed }),
+		groupby.Series("failure", series.String, runs, func(o Outcome) string { return o.Error }),
 	)...)
 }
 
@@ -116,14 +119,6 @@ func (o Outcome) score(metric int) float64 {
 		return math.NaN()
 	}
 	return o.Scores[metric]
-}
-
-func column[R any, T string | int | float64](name string, t series.Type, rows []R, value func(R) T) series.Series {
-	values := make([]T, len(rows))
-	for i, row := range rows {
-		values[i] = value(row)
-	}
-	return series.New(values, t, name)
 }
 
 // String counts the runs, and gives a line to each method that had failures.
@@ -178,7 +173,8 @@ func (r *Result) UnmarshalBinary(data []byte) error {
 		return err
 	}
 	misfit := func(o Outcome) bool { return o.Scores != nil && len(o.Scores) != len(s.Metrics) }
-	if len(s.Metrics) == 0 || !(s.Test > 0 && s.Test < 1 && s.Validation >= 0 && s.Validation < 1) || slices.ContainsFunc(s.Runs, misfit) {
+	if len(s.Metrics) == 0 || !(s.Test > 0 && s.Test < 1 && s.Validation >= 0 && s.Validation < 1) ||
+		slices.ContainsFunc(s.Runs, misfit) {
 		return resultFormat.Damaged()
 	}
 	*r = Result{record: s}

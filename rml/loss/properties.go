@@ -40,15 +40,15 @@ func (p Partials) Properties() (Properties, error) {
 		symmetric = symmetric && math.Abs(pos[i]-p.Neg(1-u)) <= 1e-9*(math.Abs(pos[i])+math.Abs(neg[i]))
 	}
 	improper, tied := rivals(us, pos, neg)
-	rough := cmp.Or(kink(p.Pos, us), kink(p.Neg, us))
+	kinked := cmp.Or(kink(p.Pos, us), kink(p.Neg, us))
 	unbounded := cmp.Or(plunge(p.Pos), plunge(p.Neg))
 	return Properties{
 		Symmetric:      symmetric,
-		Differentiable: rough == "",
+		Differentiable: kinked == "",
 		LowerBounded:   unbounded == "",
 		Proper:         improper == "",
 		StrictlyProper: improper == "" && tied == "",
-		Flaw:           cmp.Or(improper, tied, rough, unbounded),
+		Flaw:           cmp.Or(improper, tied, kinked, unbounded),
 	}, nil
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 // maxKernel bounds the kernel's values, so that their sums cannot overflow.
@@ -132,11 +133,11 @@ func (t *trainer) checkNu() error {
 	}
 	var totals []float64
 	for _, class := range t.Classes {
-		totals = append(totals, floats.Sum(pick(t.weights, t.members[class])))
+		totals = append(totals, floats.Sum(ints.Pick(t.weights, t.members[class])))
 	}
 	light, heavy := floats.MinIdx(totals), floats.MaxIdx(totals)
 	if nu, bound := t.values[0], largestNu(totals[light], totals[heavy]); nu > bound*(1+snap) {
-		names := pick(t.Schema.Classes, t.Classes)
+		names := ints.Pick(t.Schema.Classes, t.Classes)
 		return fmt.Errorf("svm: ν = %g is infeasible, since class %q has a weight of %g against %g for %q; use a ν of at most %.6g, or set Clamp to lower it for each training set",
 			nu, names[light], totals[light], totals[heavy], names[heavy], roundDown(bound))
 	}
@@ -151,7 +152,7 @@ func roundDown(bound float64) float64 {
 
 // machine fits and calibrates the machine for a pair, which has these rows.
 func (t *trainer) machine(ctx context.Context, p pair, value float64, rows, folds []int) (machine, error) {
-	weights := pick(t.weights, rows)
+	weights := ints.Pick(t.weights, rows)
 	s, err := p.solve(ctx, value, weights)
 	if err == nil {
 		err = p.heldOut(ctx, s.decisions, value, weights, folds)

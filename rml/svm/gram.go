@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
@@ -35,7 +36,9 @@ func newGram(k kernel, x simd.Matrix, rows []int, c *cache) *gram {
 func (g *gram) point(i int) []float64 { return g.x.Row(g.rows[i]) }
 
 // subset returns the matrix of some of the points. It shares g's cache.
-func (g *gram) subset(rows []int) *gram { return newGram(g.kernel, g.x, pick(g.rows, rows), g.cache) }
+func (g *gram) subset(rows []int) *gram {
+	return newGram(g.kernel, g.x, ints.Pick(g.rows, rows), g.cache)
+}
 
 // at returns column i, which stays valid until two more have been asked for.
 func (g *gram) at(i int) []float64 {

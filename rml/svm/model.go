@@ -13,6 +13,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
+	"github.com/rml-notebooks/robustml/rml/internal/groupby"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
@@ -134,27 +135,20 @@ func (m *Model) Decisions(ctx context.Context, d *rml.Dataset) (*mat.Dense, erro
 // Frame returns a line for each machine, with the fields of [Machine] as columns.
 func (m *Model) Frame() dataframe.DataFrame {
 	m = cmp.Or(m, new(Model))
-	n := len(m.machines)
-	negative, positive, stop := make([]string, n), make([]string, n), make([]string, n)
-	support, steps := make([]int, n), make([]int, n)
-	for i, c := range m.machines {
-		negative[i], positive[i] = m.basis.Schema.Classes[c.Negative], m.basis.Schema.Classes[c.Positive]
-		support[i], steps[i], stop[i] = c.Support, c.Steps, string(c.Stop)
-	}
-	number := func(name string, field func(machine) float64) series.Series {
-		values := make([]float64, n)
-		for i, c := range m.machines {
-			values[i] = field(c)
-		}
-		return series.New(values, series.Float, name)
+	classes := m.basis.Schema.Classes
+	number := func(name string, of func(machine) float64) series.Series {
+		return groupby.Series(name, series.Float, m.machines, of)
 	}
 	return dataframe.New(
-		series.New(negative, series.String, "negative"), series.New(positive, series.String, "positive"),
+		groupby.Series("negative", series.String, m.machines, func(c machine) string { return classes[c.Negative] }),
+		groupby.Series("positive", series.String, m.machines, func(c machine) string { return classes[c.Positive] }),
 		number("norm", func(c machine) float64 { return c.Norm }),
 		number("margin", func(c machine) float64 { return c.Margin }),
 		number("loss", func(c machine) float64 { return c.Loss }),
 		number("objective", func(c machine) float64 { return c.Objective }),
 		number("nu", func(c machine) float64 { return c.Nu }),
-		series.New(support, series.Int, "support"), series.New(steps, series.Int, "steps"), series.New(stop, series.String, "stop"),
+		groupby.Series("support", series.Int, m.machines, func(c machine) int { return c.Support }),
+		groupby.Series("steps", series.Int, m.machines, func(c machine) int { return c.Steps }),
+		groupby.Series("stop", series.String, m.machines, func(c machine) string { return string(c.Stop) }),
 	)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
@@ -70,7 +71,7 @@ func (b basis) compact(steps ...[]machine) staged {
 	for _, machines := range steps {
 		machines = slices.Clone(machines)
 		for at := range machines {
-			machines[at].Rows = pick(place, machines[at].Rows)
+			machines[at].Rows = ints.Pick(place, machines[at].Rows)
 		}
 		s.steps = append(s.steps, machines)
 	}

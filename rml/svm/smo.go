@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
@@ -164,8 +165,8 @@ func (p *dual) shrink(ctx context.Context, tolerance float64, maxSteps int) erro
 	if 2*len(rows) > len(p.beta) {
 		return nil
 	}
-	small.k, small.beta, small.gradient = p.k.subset(rows), pick(p.beta, rows), pick(p.gradient, rows)
-	small.low, small.high = pick(p.low, rows), pick(p.high, rows)
+	small.k, small.beta, small.gradient = p.k.subset(rows), ints.Pick(p.beta, rows), ints.Pick(p.gradient, rows)
+	small.low, small.high = ints.Pick(p.low, rows), ints.Pick(p.high, rows)
 	if _, err := small.solve(ctx, func() float64 { return tolerance }, maxSteps); err != nil {
 		return err
 	}
@@ -175,12 +176,4 @@ func (p *dual) shrink(ctx context.Context, tolerance float64, maxSteps int) erro
 	}
 	p.steps = small.steps
 	return p.k.apply(ctx, p.gradient, floats.SubTo(change, p.beta, change))
-}
-
-func pick[T any](s []T, at []int) []T {
-	picked := make([]T, len(at))
-	for i, j := range at {
-		picked[i] = s[j]
-	}
-	return picked
 }

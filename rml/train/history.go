@@ -7,6 +7,8 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // A History is what happened to each training row. Rows of weight zero, and those held
@@ -76,11 +78,5 @@ func margin(scores []float64, y float64) float64 {
 	if len(scores) == 1 {
 		return -math.Abs(scores[0] - y)
 	}
-	rival := math.Inf(-1)
-	for k, s := range scores {
-		if k != int(y) {
-			rival = max(rival, s)
-		}
-	}
-	return scores[int(y)] - rival
+	return simd.Margin(scores, int(y))
 }

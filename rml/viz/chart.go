@@ -21,12 +21,12 @@ type chart struct {
 	title  string
 	err    error
 
-	x, y    dimension
-	shades  shades
-	covered bool // a backdrop fills the data area
-	points  int  // in all the layers of points
-	dropped int  // points that are not finite
-	notes   []string
+	x, y        dimension
+	colourScale colourScale
+	covered     bool // a backdrop fills the data area
+	points      int  // in all the layers of points
+	dropped     int  // points that are not finite
+	notes       []string
 
 	plot   *plot.Plot
 	legend []entry

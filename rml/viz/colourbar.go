@@ -31,8 +31,8 @@ var colourStops = map[ColourMap][]uint32{
 	Diverging: {0x0A4A80, 0x3F8FC4, 0xA9CDE4, 0xF4F3F1, 0xF3BF9A, 0xD96F2B, 0x8F2F04},
 }
 
-// shades is the one colour scale of a chart.
-type shades struct {
+// colourScale is the one colour scale of a chart.
+type colourScale struct {
 	used   bool
 	label  string
 	extent axis.Extent
@@ -40,11 +40,11 @@ type shades struct {
 	lo, hi float64
 }
 
-func (s *shades) use(label string) { s.used, s.label = true, cmp.Or(s.label, label) }
+func (s *colourScale) use(label string) { s.used, s.label = true, cmp.Or(s.label, label) }
 
-// settleShades fixes the colour map and its limits.
-func (c *chart) settleShades() {
-	s := &c.shades
+// settleColourScale fixes the colour map and its limits.
+func (c *chart) settleColourScale() {
+	s := &c.colourScale
 	least, greatest, _ := s.extent.Range()
 	if c.colourMap == Diverging {
 		s.extent.AddEdge(-least, -greatest)
@@ -57,7 +57,7 @@ func (c *chart) settleShades() {
 }
 
 // colour returns the colour of v, which is white if v is not finite.
-func (s *shades) colour(v float64) color.NRGBA {
+func (s *colourScale) colour(v float64) color.NRGBA {
 	if !axis.Finite(v) {
 		return white
 	}
@@ -76,14 +76,14 @@ type colourBar struct {
 }
 
 func (c *chart) layOutBar(height vg.Length) colourBar {
-	if !c.shades.used || c.hideAxes {
+	if !c.colourScale.used || c.hideAxes {
 		return colourBar{}
 	}
 	t := c.theme
 	ticker := axis.Ticker{Length: height.Points(), Spacing: 2.6 * t.em.Points(), Room: func(string) float64 { return 1.3 * t.em.Points() }}
 	b := colourBar{
-		ticks: ticker.Ticks(c.shades.lo, c.shades.hi),
-		label: typeset.Wrap(t.label, c.shades.label, height, 2),
+		ticks: ticker.Ticks(c.colourScale.lo, c.colourScale.hi),
+		label: typeset.Wrap(t.label, c.colourScale.label, height, 2),
 		from:  0.9 * t.em,
 		to:    1.8 * t.em,
 	}
@@ -95,7 +95,7 @@ func (c *chart) layOutBar(height vg.Length) colourBar {
 }
 
 func (c *chart) drawBar(dc draw.Canvas) {
-	b, s, t := c.bar, &c.shades, c.theme
+	b, s, t := c.bar, &c.colourScale, c.theme
 	if b.fullWidth == 0 {
 		return
 	}

@@ -53,7 +53,7 @@ func TestRegionsFollowTheModel(t *testing.T) {
 func TestRegionsOfRegressionShareOneColourBar(t *testing.T) {
 	d := fourRows(t, rml.Schema{Label: "price"})
 	s := record(t, Regions(rml.NewModel(d.Schema(), func(out, x []float64) { out[0] = x[0] }), d).XLim(0, 8))
-	if sh := s.page.charts[0].shades; sh.lo != 0 || sh.hi != 8 || len(s.find("price")) != 1 {
+	if sh := s.page.charts[0].colourScale; sh.lo != 0 || sh.hi != 8 || len(s.find("price")) != 1 {
 		t.Errorf("the bar runs from %v to %v in a figure that says %q", sh.lo, sh.hi, s.text())
 	}
 }

@@ -74,7 +74,7 @@ func pointwise(f func(x, y float64) float64) func(x, y []float64) ([]float64, er
 func measureField(c *chart, l *Layer) {
 	c.covered, c.x.fractional, c.y.fractional = true, true, true
 	if l.field.classes == nil {
-		c.shades.use(l.name)
+		c.colourScale.use(l.name)
 	}
 }
 
@@ -103,13 +103,8 @@ func (c *chart) sample(l *Layer, cells int) (err error) {
 		})
 		return err
 	}
-	side := cells + 1
-	nodes := make([]contour.Point, side*side)
-	for i := range nodes {
-		nodes[i] = contour.Point{X: float64(i%side) / float64(cells), Y: float64(i/side) / float64(cells)}
-	}
-	f.values, err = eval(nodes)
-	c.shades.extent.AddEdge(f.values...)
+	f.values, err = eval(contour.Grid(cells))
+	c.colourScale.extent.AddEdge(f.values...)
 	if slices.ContainsFunc(f.values, func(v float64) bool { return !axis.Finite(v) }) {
 		c.note("The surface is blank where it is NaN or infinite.")
 	}
@@ -159,6 +154,6 @@ func drawSurface(p *pen, l *Layer) {
 		row, t := math.Modf(v * cells)
 		i := int(row)*side + int(col)
 		below, above := (1-s)*values[i]+s*values[i+1], (1-s)*values[i+side]+s*values[i+side+1]
-		return p.chart.shades.colour((1-t)*below + t*above)
+		return p.chart.colourScale.colour((1-t)*below + t*above)
 	})
 }

@@ -24,7 +24,7 @@ func TestFlipbookMovesOnlyTheData(t *testing.T) {
 		t.Fatal(err)
 	}
 	limits := func(c *chart) [6]float64 {
-		return [6]float64{c.plot.X.Min, c.plot.X.Max, c.plot.Y.Min, c.plot.Y.Max, c.shades.lo, c.shades.hi}
+		return [6]float64{c.plot.X.Min, c.plot.X.Max, c.plot.Y.Min, c.plot.Y.Max, c.colourScale.lo, c.colourScale.hi}
 	}
 	if l := limits(pages[0].charts[0]); l[0] > -5 || l[1] < 9 || l[2] > -3 || l[3] < 12345 {
 		t.Errorf("the limits %v do not cover every frame", l)

@@ -82,10 +82,10 @@ func measureHeat(c *chart, l *Layer) {
 	c.y.extent.AddEdge(-0.5, float64(len(h.cells))-0.5)
 	c.x.nameCells(h.columns, h.width)
 	c.y.nameCells(h.rows, len(h.cells))
-	c.shades.use(l.name)
+	c.colourScale.use(l.name)
 	blank := 0
 	for _, row := range h.cells {
-		c.shades.extent.AddEdge(row...)
+		c.colourScale.extent.AddEdge(row...)
 		for _, v := range row {
 			if !axis.Finite(v) {
 				blank++
@@ -116,7 +116,7 @@ func namedTicks(names []string) (ticks []plot.Tick) {
 }
 
 func drawHeat(p *pen, l *Layer) {
-	h, shades := l.heat, &p.chart.shades
+	h, colourScale := l.heat, &p.chart.colourScale
 	if len(h.cells)*h.width > mostVectorCells {
 		p.paint(func(u, v float64) color.NRGBA {
 			x, y := p.chart.valueAt(u, v)
@@ -124,7 +124,7 @@ func drawHeat(p *pen, l *Layer) {
 			if i < 0 || i >= float64(len(h.cells)) || j < 0 || j >= float64(h.width) {
 				return white
 			}
-			return shades.colour(h.cells[int(i)][int(j)])
+			return colourScale.colour(h.cells[int(i)][int(j)])
 		})
 	} else {
 		// Each cell reaches a little under the next, so that no seam shows between them.
@@ -138,7 +138,7 @@ func drawHeat(p *pen, l *Layer) {
 			for j, v := range row {
 				from, to := p.at(float64(j)-0.5, float64(i)-0.5), p.at(float64(j)+0.5, float64(i)+0.5)
 				to = vg.Point{X: under(from.X, to.X, j == h.width-1), Y: under(from.Y, to.Y, i == len(h.cells)-1)}
-				p.fill(shades.colour(v), box(from, to))
+				p.fill(colourScale.colour(v), box(from, to))
 			}
 		}
 	}
@@ -187,7 +187,7 @@ func printValues(p *pen, h heat) {
 				continue
 			}
 			sty.Color = Black
-			if color.GrayModel.Convert(p.chart.shades.colour(v)).(color.Gray).Y < 135 {
+			if color.GrayModel.Convert(p.chart.colourScale.colour(v)).(color.Gray).Y < 135 {
 				sty.Color = white
 			}
 			write(p.Canvas, sty, pt, middle, middle, h.print(v))

@@ -91,7 +91,7 @@ func compose(figures ...*Figure) (pages []*page, err error) {
 		}
 		pages, charts = append(pages, pg), append(charts, pg.charts...)
 	}
-	dress(charts)
+	assignStyles(charts)
 	acrossFrames(pages, func(to, from *chart) {
 		to.x.merge(from.x)
 		to.y.merge(from.y)
@@ -104,9 +104,9 @@ func compose(figures ...*Figure) (pages []*page, err error) {
 		}
 	}
 	// A surface's values are known only once it is built.
-	acrossFrames(pages, func(to, from *chart) { to.shades.extent.Merge(from.shades.extent) })
+	acrossFrames(pages, func(to, from *chart) { to.colourScale.extent.Merge(from.colourScale.extent) })
 	for _, c := range charts {
-		c.settleShades()
+		c.settleColourScale()
 		c.legend = c.entries()
 	}
 	for _, pg := range pages {
@@ -141,9 +141,9 @@ func (pg *page) chooseSizeAndFont(f *Figure) error {
 	return nil
 }
 
-// dress styles the layers. The panel with most names goes first, and lends its
+// assignStyles styles the layers. The panel with most names goes first, and lends its
 // looks to the others.
-func dress(charts []*chart) {
+func assignStyles(charts []*chart) {
 	names := func(c *chart) map[string]bool {
 		set := make(map[string]bool)
 		for _, l := range c.layers {
@@ -155,10 +155,10 @@ func dress(charts []*chart) {
 	}
 	richest := slices.MaxFunc(charts, func(a, b *chart) int { return len(names(a)) - len(names(b)) })
 	first := newStylist(nil)
-	first.dress(richest.layers)
+	first.assignStyles(richest.layers)
 	for _, c := range charts {
 		if c != richest {
-			newStylist(first.named).dress(c.layers)
+			newStylist(first.named).assignStyles(c.layers)
 		}
 	}
 }

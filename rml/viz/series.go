@@ -101,7 +101,7 @@ func measureSeries(c *chart, l *Layer) {
 			c.y.add(l.y[i])
 		}
 		if l.shade != nil {
-			c.shades.extent.AddEdge(l.shade[i])
+			c.colourScale.extent.AddEdge(l.shade[i])
 		}
 		switch {
 		case l.lo == nil || !c.x.keeps(x):
@@ -115,7 +115,7 @@ func measureSeries(c *chart, l *Layer) {
 		}
 	}
 	if l.shade != nil {
-		c.shades.use(l.shadeLabel)
+		c.colourScale.use(l.shadeLabel)
 	}
 }
 
@@ -209,7 +209,7 @@ func drawPoints(p *pen, l *Layer) {
 			continue
 		}
 		if l.shade != nil {
-			dot.colour = p.chart.shades.colour(l.shade[i])
+			dot.colour = p.chart.colourScale.colour(l.shade[i])
 		}
 		if p.pinned(l.x[i], l.y[i]) {
 			p.pin(dot, p.at(l.x[i], l.y[i]))

@@ -119,9 +119,9 @@ func newStylist(named map[string]look) *stylist {
 	return s
 }
 
-// dress completes the look of each layer. What the user chose is set aside
+// assignStyles completes the look of each layer. What the user chose is set aside
 // first, so that no other series is dealt the same.
-func (s *stylist) dress(layers []Layer) {
+func (s *stylist) assignStyles(layers []Layer) {
 	for i := range layers {
 		l := &layers[i]
 		if l.kind.role == series {

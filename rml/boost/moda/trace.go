@@ -6,6 +6,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
 
+	"github.com/rml-notebooks/robustml/rml/internal/groupby"
 	"github.com/rml-notebooks/robustml/rml/loss"
 )
 
@@ -96,11 +97,7 @@ func (t Trace) Frame() dataframe.DataFrame {
 		rounds[n], capped[n], heldOut = n+1, s.Capped, heldOut || s.HeldOut != 0
 	}
 	column := func(name string, of func(Step) float64) series.Series {
-		values := make([]float64, len(t.Steps))
-		for n, s := range t.Steps {
-			values[n] = of(s)
-		}
-		return series.New(values, series.Float, name)
+		return groupby.Series(name, series.Float, t.Steps, of)
 	}
 	columns := []series.Series{
 		series.New(rounds, series.Int, "round"),

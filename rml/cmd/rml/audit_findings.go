@@ -54,11 +54,12 @@ const maxExplained = 1000
 
 func (f findings) summary(ctx context.Context, limit int) (string, error) {
 	parts := []string{strings.ReplaceAll(f.String(), ". ", ".\n")}
-	add := func(title string, total int, header []string, row func(i int) []string) {
+	// add lists a part of the summary. Its header has commas between the names.
+	add := func(title, header string, total int, row func(i int) []string) {
 		if total == 0 || limit == 0 {
 			return
 		}
-		rows := [][]string{header}
+		rows := [][]string{strings.Split(header, ",")}
 		for i := range min(total, limit) {
 			rows = append(rows, row(i))
 		}
@@ -74,27 +75,27 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	add("Recheck these first", len(wrong), []string{"line", "label", "suggested", "suspicion", "nearest rows"}, func(i int) []string {
+	add("Recheck these first", "line,label,suggested,suspicion,nearest rows", len(wrong), func(i int) []string {
 		row := wrong[i]
 		return []string{line(row.ID), f.label(row.Label), f.label(row.Suggested), fmt.Sprintf("%.3f", row.Suspicion), nearest[row.ID]}
 	})
-	add("Classes that get confused", len(f.Confusions), []string{"truly", "labelled", "rows"}, func(i int) []string {
+	add("Classes that get confused", "truly,labelled,rows", len(f.Confusions), func(i int) []string {
 		c := f.Confusions[i]
 		return []string{short(c.Truly), short(c.Labelled), fmt.Sprintf("%.0f", c.Rows+1e-9)}
 	})
 	rare := f.With(audit.Rare)
-	add("Rows of rare classes, whose spelling is worth a look", len(rare), []string{"line", "label"}, func(i int) []string {
+	add("Rows of rare classes, whose spelling is worth a look", "line,label", len(rare), func(i int) []string {
 		return []string{line(rare[i].ID), f.label(rare[i].Label)}
 	})
 	hard := f.With(audit.Ambiguous)
-	add("Hard rows, whose features do not settle their labels", len(hard), []string{"line", "label", "suspicion"}, func(i int) []string {
+	add("Hard rows, whose features do not settle their labels", "line,label,suspicion", len(hard), func(i int) []string {
 		return []string{line(hard[i].ID), f.label(hard[i].Label), fmt.Sprintf("%.3f", hard[i].Suspicion)}
 	})
 	blank := f.With(audit.Unlabelled)
-	add("Rows with no label", len(blank), []string{"line", "suggested"}, func(i int) []string {
+	add("Rows with no label", "line,suggested", len(blank), func(i int) []string {
 		return []string{line(blank[i].ID), f.label(blank[i].Suggested)}
 	})
-	add("Implausible values in other columns", len(f.Oddities), []string{"line", "column", "value", "usual"}, func(i int) []string {
+	add("Implausible values in other columns", "line,column,value,usual", len(f.Oddities), func(i int) []string {
 		o := f.Oddities[i]
 		return []string{line(o.ID), short(o.Column), short(f.spell(o.Column, o.Value)), short(f.spell(o.Column, o.Usual))}
 	})

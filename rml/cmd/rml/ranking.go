@@ -14,6 +14,7 @@ import (
 	"github.com/go-gota/gota/series"
 
 	"github.com/rml-notebooks/robustml/rml/compare"
+	"github.com/rml-notebooks/robustml/rml/internal/groupby"
 )
 
 // A ranking lists the methods of a comparison, best first, in each of its contests.
@@ -123,25 +124,17 @@ func (r ranking) frame() dataframe.DataFrame {
 	all := slices.Concat(r.contests...)
 	return dataframe.New(
 		series.New(places, series.Int, "rank"),
-		field("method", series.String, all, func(s standing) string { return s.Method }),
-		field(r.metric, series.Float, all, func(s standing) float64 { return s.Mean }),
-		field("low", series.Float, all, func(s standing) float64 { return s.Low }),
-		field("high", series.Float, all, func(s standing) float64 { return s.High }),
-		field("behind", series.Bool, all, func(s standing) bool { return s.behind }),
-		field("setting", series.String, all, func(s standing) string { return s.setting }),
-		field("runs", series.Int, all, func(s standing) int { return s.Runs }),
-		field("table", series.String, all, func(s standing) string { return s.Table }),
-		field("noise", series.String, all, func(s standing) string { return s.Noise }),
-		field("rate", series.Float, all, func(s standing) float64 { return s.Rate }),
+		groupby.Series("method", series.String, all, func(s standing) string { return s.Method }),
+		groupby.Series(r.metric, series.Float, all, func(s standing) float64 { return s.Mean }),
+		groupby.Series("low", series.Float, all, func(s standing) float64 { return s.Low }),
+		groupby.Series("high", series.Float, all, func(s standing) float64 { return s.High }),
+		groupby.Series("behind", series.Bool, all, func(s standing) bool { return s.behind }),
+		groupby.Series("setting", series.String, all, func(s standing) string { return s.setting }),
+		groupby.Series("runs", series.Int, all, func(s standing) int { return s.Runs }),
+		groupby.Series("table", series.String, all, func(s standing) string { return s.Table }),
+		groupby.Series("noise", series.String, all, func(s standing) string { return s.Noise }),
+		groupby.Series("rate", series.Float, all, func(s standing) float64 { return s.Rate }),
 	)
-}
-
-func field[T string | int | float64 | bool](name string, t series.Type, all []standing, of func(standing) T) series.Series {
-	values := make([]T, len(all))
-	for i, s := range all {
-		values[i] = of(s)
-	}
-	return series.New(values, t, name)
 }
 
 // String lays the ranking out for a person to read.

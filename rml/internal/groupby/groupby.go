@@ -1,5 +1,6 @@
 // Package groupby splits the rows of a dataframe by the values of some of its columns, and
 // averages within the groups. Unlike gota's own grouping, it keeps the order of the rows.
+// It also reads a column by name, and makes one from a list of records.
 package groupby
 
 import (
@@ -102,4 +103,13 @@ func Mean(values []float64) (mean, se float64) {
 	}
 	mean, spread := stat.MeanStdDev(values, nil)
 	return mean, stat.StdErr(spread, float64(len(values)))
+}
+
+// Series returns a column with a value for each of the rows.
+func Series[R any, V string | int | float64 | bool](name string, t series.Type, rows []R, of func(R) V) series.Series {
+	values := make([]V, len(rows))
+	for i, row := range rows {
+		values[i] = of(row)
+	}
+	return series.New(values, t, name)
 }

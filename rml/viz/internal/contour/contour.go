@@ -22,13 +22,20 @@ const bisections = 5
 // An edge joins two neighbouring nodes of the grid, the lesser first.
 type edge [2]int
 
-// Trace maps the regions of classify on a grid of n by n cells.
-func Trace(n int, classify Classifier) (*Map, error) {
+// Grid returns the corners of n by n cells, by row from the bottom.
+func Grid(n int) []Point {
 	side := n + 1
 	nodes := make([]Point, side*side)
 	for i := range nodes {
 		nodes[i] = Point{float64(i%side) / float64(n), float64(i/side) / float64(n)}
 	}
+	return nodes
+}
+
+// Trace maps the regions of classify on a grid of n by n cells.
+func Trace(n int, classify Classifier) (*Map, error) {
+	side := n + 1
+	nodes := Grid(n)
 	class, err := classify(nodes)
 	if err != nil {
 		return nil, err
