@@ -65,7 +65,7 @@ var rows = []row{
 		input: mislabelled, size: 5000, threads: 1, rounds: folds, timed: [2]int{folds, 1},
 		check: asPrecise(0.01), faster: 5,
 	},
-	readRow("read", "pandas", 1.5, 1),
+	readRow("read", "pandas", 1, 0),
 	readRow("read-arrow", "pandas with pyarrow", 0, 0),
 	twoCores(treeSweep), twoCores(knnSweep), twoCores(ridgeSweep),
 	flat(treeSweep),
