@@ -251,7 +251,7 @@ func (t *Table) readHeader(l *layout, header, first, last int, asides []int) ([]
 		width = l.Widths[header]
 		if l.hasRowNames(width, first, last) {
 			headers = slices.Insert(headers, 0, "")[:len(headers)]
-			width = width + 1
+			width++
 			t.warn(int(l.Lines[header]), nil, "the header is one name short, so the first column is taken "+
 				"for the names of the rows; if it is not, add the name that is missing")
 		}

@@ -164,8 +164,8 @@ func spreadWithinLevels(pairs []pair) float64 {
 			labels = append(labels, p.y)
 		}
 		if n := len(run) - 1; n > 0 {
-			squares = squares + float64(n)*stat.Variance(labels[len(labels)-len(run):], nil)
-			freedom = freedom + n
+			squares += float64(n)*stat.Variance(labels[len(labels)-len(run):], nil)
+			freedom += n
 		}
 	})
 	return squares / float64(freedom) / stat.Variance(labels, nil)

@@ -42,12 +42,13 @@ const (
 func (all *Conventions) Reader(c *Column) *Reader {
 	s := c.Survey()
 	r := &Reader{Column: c, Survey: s, AsDates: s.Dates > s.Numbers}
-	if r.AsDates {
+	switch {
+	case r.AsDates:
 		r.DoubtRow = s.orders.firstOpen
 		r.monthFirst, r.Doubt = all.settleOrder(s.orders)
-	} else if all.Decimal != 0 || s.marks.open == 0 {
+	case all.Decimal != 0 || s.marks.open == 0:
 		r.Comma = all.Decimal == ','
-	} else {
+	default:
 		r.DoubtRow = s.marks.firstOpen
 		r.Comma, r.Doubt = all.settleMark(s.marks, c.Text(r.DoubtRow))
 	}
