@@ -49,7 +49,8 @@ func Run(ctx context.Context, d *rml.Dataset, o Options) (*Report, error) {
 		r.data = d.GroupDuplicates()
 	}
 	if r.data.GroupCount() == 1 {
-		return nil, errors.New("audit: the rows are all duplicates or of one group, so none is left to judge them by; add features, or group by another column")
+		return nil, errors.New("audit: the rows are all duplicates or of one group, so none is left to judge them by; " +
+			"add features, or group by another column")
 	}
 	if err := r.join(o.Unlabelled); err != nil {
 		return nil, err
@@ -83,20 +84,25 @@ func check(d *rml.Dataset, o Options) error {
 	if _, err := d.Training(); err != nil {
 		return err
 	}
-	s, labels, rows := d.Schema(), d.Labels(), d.Len()+o.Unlabelled.Len()
+	s := d.Schema()
+	labels := d.Labels()
+	rows := d.Len() + o.Unlabelled.Len()
 	switch {
 	case d.Len() < minRows:
 		return fmt.Errorf("audit: %d labelled rows are too few to judge each other; give at least %d", d.Len(), minRows)
 	case slices.ContainsFunc(d.Weights(), func(w float64) bool { return w != 1 }):
 		return errors.New("audit: the rows have weights, but an audit judges each row once; leave the weights out")
 	case slices.Min(labels) == slices.Max(labels):
-		return fmt.Errorf("audit: label %q is the same in every row, so there is nothing to check; choose another label", s.Label)
+		return fmt.Errorf("audit: label %q is the same in every row, so there is nothing to check; choose another label",
+			s.Label)
 	case rows*s.Outputs() > maxCells:
-		return fmt.Errorf("audit: %d rows times %d classes is over the limit of %d; audit the table in parts, or merge rare classes", rows, s.Outputs(), maxCells)
+		return fmt.Errorf("audit: %d rows times %d classes is over the limit of %d; "+
+			"audit the table in parts, or merge rare classes", rows, s.Outputs(), maxCells)
 	case o.Predictions == nil:
 		return nil
 	case !slices.Equal(o.Predictions.Classes, s.Classes):
-		return fmt.Errorf("audit: the predictions are for the classes %q and the table has %q; give a column for each class, in the table's order", o.Predictions.Classes, s.Classes)
+		return fmt.Errorf("audit: the predictions are for the classes %q and the table has %q; "+
+			"give a column for each class, in the table's order", o.Predictions.Classes, s.Classes)
 	}
 	return nil
 }
@@ -104,9 +110,11 @@ func check(d *rml.Dataset, o Options) error {
 // join makes one data set of the labelled rows and, after them and with weight zero,
 // the unlabelled ones.
 func (r *Report) join(unlabelled *rml.Dataset) (err error) {
-	d, s := r.data, r.data.Schema()
+	d := r.data
+	s := r.data.Schema()
 	n := d.Len() + unlabelled.Len()
-	x, ids := mat.NewDense(n, len(s.Features), nil), d.IDs()
+	x := mat.NewDense(n, len(s.Features), nil)
+	ids := d.IDs()
 	if unlabelled.Len() > 0 {
 		if unlabelled, err = s.Align(unlabelled); err != nil {
 			return err
@@ -149,7 +157,8 @@ func (r *Report) outOfFold(ctx context.Context, t *basemodel.Table, o Options) (
 		r.Families = append(r.Families, Family{Name: f.Name})
 	}
 	if r.all.Len() > basemodel.Large {
-		r.notef("The table has over %d rows, so the base models are cheaper ones: smaller forests, and kernels on nearby rows only.", basemodel.Large)
+		r.notef("The table has over %d rows, so the base models are cheaper ones: "+
+			"smaller forests, and kernels on nearby rows only.", basemodel.Large)
 	}
 	return basemodel.OutOfFold(ctx, t, models, o.Seed)
 }
@@ -165,7 +174,8 @@ func (r *Report) flag() {
 	expected := 0.0
 	for _, row := range r.Rows {
 		if row.Verdict != Unlabelled && row.Verdict != Rare {
-			suspicions, expected = append(suspicions, row.Suspicion), expected+row.Suspicion
+			suspicions = append(suspicions, row.Suspicion)
+			expected += row.Suspicion
 		}
 	}
 	r.WrongShare = expected / float64(max(1, len(suspicions)))

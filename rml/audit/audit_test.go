@@ -43,7 +43,9 @@ func share(wrong []bool) float64 {
 }
 
 func TestCleanTablesHaveFewFlags(t *testing.T) {
-	for label, df := range map[string]dataframe.DataFrame{"label": data.Wine(), "species": data.Penguins(), "target": data.Diabetes()} {
+	for label, df := range map[string]dataframe.DataFrame{
+		"label": data.Wine(), "species": data.Penguins(), "target": data.Diabetes(),
+	} {
 		d := must(rml.FromFrame(df, label))
 		for seed := range uint64(3) {
 			if r := must(audit.Run(t.Context(), d, audit.Options{Seed: seed})); 50*len(r.With(audit.Wrong)) > d.Len() {
@@ -60,8 +62,10 @@ func TestSuspicionIsNearTheTrueChance(t *testing.T) {
 		g := synth.Gaussians{Classes: 3, Features: 5, Radius: 2, Rows: n}
 		clean := must(g.Sample(1))
 		noisy, flipped := corrupt(clean, synth.Symmetric{Rate: rate}, 1)
-		r, truth := must(audit.Run(t.Context(), noisy, audit.Options{})), must(g.Truth(clean)).Mean
-		chances, gap := make([]float64, n), 0.0
+		r := must(audit.Run(t.Context(), noisy, audit.Options{}))
+		truth := must(g.Truth(clean)).Mean
+		chances := make([]float64, n)
+		gap := 0.0
 		for i, row := range r.Rows {
 			q := truth.At(i, int(noisy.Label(i)))
 			chances[i] = (1 - q) * rate / 2 / ((1-q)*rate/2 + q*(1-rate))
@@ -72,7 +76,8 @@ func TestSuspicionIsNearTheTrueChance(t *testing.T) {
 		}
 		best := must(rml.PrecisionRecall(chances, flipped)).Average
 		if got := precision(r, flipped); got < best-0.02 || gap > 0.05 || math.Abs(r.WrongShare-share(flipped)) > 0.05 {
-			t.Errorf("%d rows: precision %.3f against the best, %.3f; mean gap %.3f; share %.3f against %.3f", n, got, best, gap, r.WrongShare, share(flipped))
+			t.Errorf("%d rows: precision %.3f against the best, %.3f; mean gap %.3f; share %.3f against %.3f",
+				n, got, best, gap, r.WrongShare, share(flipped))
 		}
 		if cheaper := strings.Contains(strings.Join(r.Notices, " "), "cheaper"); cheaper != (n == 3000) {
 			t.Errorf("%d rows: notices %q", n, r.Notices)
@@ -92,12 +97,15 @@ func TestOverlapIsAmbiguousAndNotWrong(t *testing.T) {
 // A grade that is a noisy score cut into five is often one step out, and is not wrong.
 func TestOverlappingGradesDoNotHideFlips(t *testing.T) {
 	const n, grades = 3000, 5
-	rng, x, y := rand.New(rand.NewPCG(1, 2)), mat.NewDense(n, 2, nil), make([]float64, n)
+	rng := rand.New(rand.NewPCG(1, 2))
+	x := mat.NewDense(n, 2, nil)
+	y := make([]float64, n)
 	for i := range n {
 		x.SetRow(i, []float64{float64(rng.IntN(grades)) + rng.Float64()/10, rng.Float64()})
 		y[i] = max(0, min(grades-1, math.Round(x.At(i, 0)+0.7*rng.NormFloat64())))
 	}
-	noisy, flipped := corrupt(must(rml.New(rml.Schema{Classes: strings.Split("abcde", "")}, x, y)), synth.Symmetric{Rate: 0.1}, 1)
+	noisy, flipped := corrupt(must(rml.New(rml.Schema{Classes: strings.Split("abcde", "")}, x, y)),
+		synth.Symmetric{Rate: 0.1}, 1)
 	steps := make([]float64, n)
 	for i := range steps {
 		steps[i] = math.Abs(noisy.Label(i) - math.Floor(x.At(i, 0)))
@@ -128,10 +136,13 @@ func TestOneWayNoiseIsNamedAndMended(t *testing.T) {
 	}
 	suspect := r.With(audit.Wrong)[0]
 	nearest := must(r.Nearest(suspect.ID, 5))
-	if len(nearest) != 5 || !slices.IsSortedFunc(nearest, func(a, b audit.Neighbour) int { return int(math.Copysign(1, a.Distance-b.Distance+1e-12)) }) {
+	if len(nearest) != 5 || !slices.IsSortedFunc(nearest, func(a, b audit.Neighbour) int {
+		return int(math.Copysign(1, a.Distance-b.Distance+1e-12))
+	}) {
 		t.Fatalf("nearest: %v", nearest)
 	}
-	if n := nearest[0]; n.ID == suspect.ID || clean.Label(n.ID) != clean.Label(suspect.ID) || n.Label != noisy.Label(n.ID) {
+	n := nearest[0]
+	if n.ID == suspect.ID || clean.Label(n.ID) != clean.Label(suspect.ID) || n.Label != noisy.Label(n.ID) {
 		t.Errorf("the row nearest to %d is %+v", suspect.ID, n)
 	}
 }
@@ -141,7 +152,9 @@ func TestRelatedRowsDoNotLeak(t *testing.T) {
 	for name, jitter := range map[string]float64{"duplicates": 0, "groups": 0.01} {
 		for _, n := range []int{300, 2700} {
 			rng := rand.New(rand.NewPCG(1, 2))
-			x, y, groups := mat.NewDense(n, 6, nil), make([]float64, n), make([]int, n)
+			x := mat.NewDense(n, 6, nil)
+			y := make([]float64, n)
+			groups := make([]int, n)
 			for i := range n {
 				groups[i] = i / 3
 				own := rand.New(rand.NewPCG(uint64(i/3), 0))
@@ -177,7 +190,8 @@ func TestUnlabelledRowsGetSuggestions(t *testing.T) {
 		var suggested []float64
 		for _, row := range r.With(audit.Unlabelled) {
 			suggested = append(suggested, row.Suggested)
-			if !frame.Col("rml_suspicion").Elem(row.ID).IsNA() && !math.IsNaN(frame.Col("rml_suspicion").Elem(row.ID).Float()) || frame.Col("rml_suggested").Elem(row.ID).IsNA() {
+			if !frame.Col("rml_suspicion").Elem(row.ID).IsNA() && !math.IsNaN(frame.Col("rml_suspicion").Elem(row.ID).Float()) ||
+				frame.Col("rml_suggested").Elem(row.ID).IsNA() {
 				t.Errorf("row %d: %v", row.ID, frame.Subset(row.ID))
 			}
 		}
@@ -191,9 +205,11 @@ func TestOwnPredictionsTakeThePlaceOfTheBaseModels(t *testing.T) {
 	g := synth.Gaussians{Classes: 3, Radius: 3, Rows: 400}
 	clean := must(g.Sample(1))
 	noisy, flipped := corrupt(clean, synth.Symmetric{Rate: 0.1}, 1)
-	useless := must(rml.New(rml.Schema{Classes: clean.Schema().Classes}, must(synth.Friedman{Rows: 400}.Sample(1)).Matrix(), noisy.Labels()))
+	useless := must(rml.New(rml.Schema{Classes: clean.Schema().Classes}, must(synth.Friedman{Rows: 400}.Sample(1)).
+		Matrix(), noisy.Labels()))
 	own := &rml.Predictions{Classes: clean.Schema().Classes, Values: must(g.Truth(clean)).Mean}
-	if r := must(audit.Run(t.Context(), useless, audit.Options{Predictions: own})); precision(r, flipped) < 0.95 || len(r.Families) != 1 {
+	if r := must(audit.Run(t.Context(), useless, audit.Options{Predictions: own})); precision(r, flipped) < 0.95 ||
+		len(r.Families) != 1 {
 		t.Errorf("precision %.2f from %v", precision(r, flipped), r.Families)
 	}
 
@@ -209,9 +225,11 @@ func TestOwnPredictionsTakeThePlaceOfTheBaseModels(t *testing.T) {
 func slipped(n int, seed uint64) (clean, noisy *rml.Dataset, wrong []bool) {
 	all := must(rml.FromFrame(data.Diamonds(), "price"))
 	clean = must(rml.FromFrame(must(all.Subset(ints.Spread(ints.UpTo(all.Len()), n))).Frame(), "price"))
-	y, wrong := clean.Labels(), make([]bool, clean.Len())
+	y := clean.Labels()
+	wrong = make([]bool, clean.Len())
 	for at, i := range rand.New(rand.NewPCG(seed, 0)).Perm(len(y))[:len(y)/100] {
-		y[i], wrong[i] = y[i]*[]float64{10, 0.1}[at%2], true
+		y[i] *= []float64{10, 0.1}[at%2]
+		wrong[i] = true
 	}
 	return clean, must(clean.WithLabels(y)), wrong
 }
@@ -250,7 +268,8 @@ func table(classes []string, y []float64, x ...float64) *rml.Dataset {
 }
 
 func TestAwkwardTablesGiveFiniteAnswers(t *testing.T) {
-	abc, nan := []string{"a", "b", "c"}, math.NaN()
+	abc := []string{"a", "b", "c"}
+	nan := math.NaN()
 	rare := table(abc, []float64{0, 0, 0, 1, 1, 1, 2}, 1, 2, 3, 4, 5, 6, 7)
 	for name, d := range map[string]*rml.Dataset{
 		"a class of one":   rare,
@@ -269,12 +288,14 @@ func TestAwkwardTablesGiveFiniteAnswers(t *testing.T) {
 			continue
 		}
 		for _, row := range r.Rows {
-			if sum := row.Suggested + row.Bias + row.Variance + r.WrongShare; !(row.Suspicion >= 0 && row.Suspicion <= 1) || math.IsNaN(sum) || math.IsInf(sum, 0) {
+			sum := row.Suggested + row.Bias + row.Variance + r.WrongShare
+			if !(row.Suspicion >= 0 && row.Suspicion <= 1) || math.IsNaN(sum) || math.IsInf(sum, 0) {
 				t.Errorf("%s: %+v", name, row)
 			}
 		}
 	}
-	if r := must(audit.Run(t.Context(), rare, audit.Options{})); r.Rows[6].Verdict != audit.Rare || !strings.Contains(r.Notices[0], `"c"`) {
+	if r := must(audit.Run(t.Context(), rare, audit.Options{})); r.Rows[6].Verdict != audit.Rare ||
+		!strings.Contains(r.Notices[0], `"c"`) {
 		t.Errorf("the class of one row is %v, with notices %q", r.Rows[6].Verdict, r.Notices)
 	}
 }
@@ -304,7 +325,8 @@ func TestRefusals(t *testing.T) {
 
 func TestStoredReportsOpenWhole(t *testing.T) {
 	all := table([]string{"a", "b"}, []float64{0, 0, 0, 1, 1, 1, 0}, 1, 2, 3, 7, 8, 9, 8.5)
-	r := must(audit.Run(t.Context(), must(all.Subset(ints.UpTo(6))), audit.Options{Unlabelled: must(all.Subset([]int{6}))}))
+	r := must(audit.Run(t.Context(), must(all.Subset(ints.UpTo(6))),
+		audit.Options{Unlabelled: must(all.Subset([]int{6}))}))
 	var again, old audit.Report
 	if err := again.UnmarshalBinary(must(r.MarshalBinary())); err != nil {
 		t.Fatal(err)
@@ -313,7 +335,8 @@ func TestStoredReportsOpenWhole(t *testing.T) {
 		t.Error(diff)
 	}
 	fixture.Stored(t, "testdata/report.v1", r, &old)
-	if nearest := must(old.Nearest(6, 1)); old.Frame().Col("rml_suggested").Elem(6).String() != "b" || old.Name(nearest[0].Label) != "b" {
+	nearest := must(old.Nearest(6, 1))
+	if old.Frame().Col("rml_suggested").Elem(6).String() != "b" || old.Name(nearest[0].Label) != "b" {
 		t.Errorf("the stored report is %v, and its last row is nearest to %v", old.Frame(), nearest)
 	}
 }
@@ -322,7 +345,8 @@ func TestProgressAndCancellation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	ctx = rml.WithProgress(ctx, func(rml.Progress) { cancel() })
-	if _, err := audit.Run(ctx, must(rml.FromFrame(data.Wine(), "label")), audit.Options{}); !errors.Is(err, context.Canceled) {
+	if _, err := audit.Run(ctx, must(rml.FromFrame(data.Wine(), "label")),
+		audit.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

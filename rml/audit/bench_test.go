@@ -12,7 +12,8 @@ import (
 func BenchmarkRun(b *testing.B) {
 	for _, size := range [][2]int{{1000, 30}, {5000, 20}, {50_000, 20}, {500_000, 20}} {
 		b.Run(fmt.Sprintf("%dx%d", size[0], size[1]), func(b *testing.B) {
-			d, flipped := corrupt(must(synth.Gaussians{Classes: 3, Features: size[1], Rows: size[0]}.Sample(1)), synth.Symmetric{Rate: 0.1}, 1)
+			d, flipped := corrupt(must(synth.Gaussians{Classes: 3, Features: size[1], Rows: size[0]}.Sample(1)),
+				synth.Symmetric{Rate: 0.1}, 1)
 			var r *audit.Report
 			for b.Loop() {
 				r = must(audit.Run(b.Context(), d, audit.Options{}))

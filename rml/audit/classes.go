@@ -33,20 +33,25 @@ func (r *Report) judgeClasses(ctx context.Context, o Options) error {
 	}
 	r.setShares(flips.Shares)
 
-	rare, classes := r.rareClasses(), r.data.Schema().Classes
+	rare := r.rareClasses()
+	classes := r.data.Schema().Classes
 	counts := mat.NewDense(len(classes), len(classes), nil) // by label, then true class
 	for i := range r.Rows {
-		row, prior := &r.Rows[i], flips.Prior.RawRowView(i)
+		row := &r.Rows[i]
+		prior := flips.Prior.RawRowView(i)
 		row.Suggested = float64(floats.MaxIdx(prior))
 		if i >= len(labels) {
 			continue
 		}
-		y, others := labels[i], flips.Posterior.RawRowView(i)
+		y := labels[i]
+		others := flips.Posterior.RawRowView(i)
 		others[y] = 0
 		row.Suspicion, row.Suggested = min(1, floats.Sum(others)), float64(floats.MaxIdx(others))
 		switch {
 		case rare[y] && misspells(classes[y], classes[floats.MaxIdx(prior)]) && floats.Max(prior) > 0.5:
-			row.Verdict, row.Suggested, row.Suspicion = Ambiguous, float64(floats.MaxIdx(prior)), max(row.Suspicion, floats.Max(prior))
+			row.Verdict = Ambiguous
+			row.Suggested = float64(floats.MaxIdx(prior))
+			row.Suspicion = max(row.Suspicion, floats.Max(prior))
 		case rare[y]:
 			row.Verdict = Rare
 			continue
@@ -85,11 +90,13 @@ func (r *Report) judgeClasses(ctx context.Context, o Options) error {
 // do so well enough for any row to be flagged.
 func (r *Report) noteOverlap(gain float64) bool {
 	if gain < leastGain {
-		r.notef("The other columns predict %.40q no better than guessing, so no row is flagged. See that none that matters was left out.", r.data.Schema().Label)
+		r.notef("The other columns predict %.40q no better than guessing, so no row is flagged. "+
+			"See that none that matters was left out.", r.data.Schema().Label)
 		return false
 	}
 	if 3*len(r.With(Ambiguous)) > r.data.Len() {
-		r.notef("The classes overlap widely, which looks much like error. So the share of wrong labels is rough, and many flags may be false.")
+		r.notef("The classes overlap widely, which looks much like error. " +
+			"So the share of wrong labels is rough, and many flags may be false.")
 	}
 	return true
 }

@@ -24,7 +24,8 @@ func (r *Report) measureDifficulty(ctx context.Context, seed uint64) error {
 	}
 	for i, rows := range parts {
 		part := rml.WithProgress(ctx, func(p rml.Progress) {
-			rml.ReportProgress(ctx, rml.Progress{Task: "bias and variance", Done: i*p.Total + p.Done, Total: len(parts) * p.Total})
+			rml.ReportProgress(ctx,
+				rml.Progress{Task: "bias and variance", Done: i*p.Total + p.Done, Total: len(parts) * p.Total})
 		})
 		if err := r.measurePart(part, rows, biasvar.Options{Replicates: replicates, Seed: seed}); err != nil {
 			return err
@@ -35,7 +36,9 @@ func (r *Report) measureDifficulty(ctx context.Context, seed uint64) error {
 
 // parts deals whole groups at random into parts of about the given size.
 func (r *Report) parts(size int, seed uint64) [][]int {
-	n, groups, units := r.data.Len(), r.data.Groups(), r.data.GroupCount()
+	n := r.data.Len()
+	groups := r.data.Groups()
+	units := r.data.GroupCount()
 	parts, order := make([][]int, max(1, min((n+size-1)/size, units/10))), random.New(seed, "parts", 0).Perm(units)
 	for row := range n {
 		unit := row
@@ -76,7 +79,8 @@ func (r *Report) measurePart(ctx context.Context, rows []int, o biasvar.Options)
 	variances := sweep.Rows(difficulty.Best.Step).Col("variance").Float()
 	for at, i := range rows {
 		row := &r.Rows[i]
-		row.Bias, row.Variance = r.squaredError(i, central.Values.RawRowView(at)), variances[at]
+		row.Bias = r.squaredError(i, central.Values.RawRowView(at))
+		row.Variance = variances[at]
 		// Definition 6 alone would call a wrong label easy, since no depth helps it.
 		if row.Verdict != Sound {
 			row.Difficulty = biasvar.Hard

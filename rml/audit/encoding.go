@@ -40,9 +40,11 @@ func (r *Report) MarshalBinary() ([]byte, error) {
 	}
 	fields := make([]float64, 0, rowWidth*len(r.Rows))
 	for _, row := range r.Rows {
-		fields = append(fields, float64(row.ID), float64(row.Verdict), row.Label, row.Suggested, row.Suspicion, row.Bias, row.Variance, float64(row.Difficulty))
+		fields = append(fields, float64(row.ID), float64(row.Verdict), row.Label,
+			row.Suggested, row.Suspicion, row.Bias, row.Variance, float64(row.Difficulty))
 	}
-	return codec.Marshal(format, stored{all, len(r.places), r.WrongShare, r.Confusions, r.Oddities, r.Families, r.Notices}, fields)
+	return codec.Marshal(format,
+		stored{all, len(r.places), r.WrongShare, r.Confusions, r.Oddities, r.Families, r.Notices}, fields)
 }
 
 // UnmarshalBinary decodes what [Report.MarshalBinary] wrote.
@@ -53,10 +55,14 @@ func (r *Report) UnmarshalBinary(data []byte) error {
 		return err
 	}
 	all := new(rml.Dataset)
-	if all.UnmarshalBinary(s.Rows) != nil || len(fields) != rowWidth*all.Len() || s.Source < all.Len() || s.Source > math.MaxInt32 {
+	if all.UnmarshalBinary(s.Rows) != nil || len(fields) != rowWidth*all.Len() ||
+		s.Source < all.Len() || s.Source > math.MaxInt32 {
 		return format.Damaged()
 	}
-	decoded := Report{WrongShare: s.WrongShare, Confusions: s.Confusions, Oddities: s.Oddities, Families: s.Families, Notices: s.Notices, all: all, classes: all.Schema().Classes}
+	decoded := Report{
+		WrongShare: s.WrongShare, Confusions: s.Confusions, Oddities: s.Oddities,
+		Families: s.Families, Notices: s.Notices, all: all, classes: all.Schema().Classes,
+	}
 	for f := fields; len(f) > 0; f = f[rowWidth:] {
 		decoded.Rows = append(decoded.Rows, Row{int(f[0]), Verdict(f[1]), f[2], f[3], f[4], f[5], f[6], biasvar.Level(f[7])})
 	}

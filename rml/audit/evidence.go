@@ -20,7 +20,8 @@ type Oddity struct {
 func (r *Report) findOddities() {
 	features := r.all.Schema().Features
 	for _, c := range anomaly.Find(r.all) {
-		r.Oddities = append(r.Oddities, Oddity{r.Rows[c.Row].ID, features[c.Feature].Name, r.all.Row(c.Row)[c.Feature], c.Usual})
+		r.Oddities = append(r.Oddities,
+			Oddity{r.Rows[c.Row].ID, features[c.Feature].Name, r.all.Row(c.Row)[c.Feature], c.Usual})
 	}
 	slices.SortStableFunc(r.Oddities, func(a, b Oddity) int { return a.ID - b.ID })
 }
@@ -58,7 +59,9 @@ func (r *Report) Nearest(id, k int) ([]Neighbour, error) {
 		if n.ID == id || len(nearest) == k && n.Distance >= nearest[k-1].Distance {
 			continue
 		}
-		at, _ := slices.BinarySearchFunc(nearest, n, func(a, b Neighbour) int { return cmp.Or(cmp.Compare(a.Distance, b.Distance), a.ID-b.ID) })
+		at, _ := slices.BinarySearchFunc(nearest, n, func(a, b Neighbour) int {
+			return cmp.Or(cmp.Compare(a.Distance, b.Distance), a.ID-b.ID)
+		})
 		nearest = slices.Insert(nearest, at, n)
 		nearest = nearest[:min(k, len(nearest))]
 	}

@@ -21,13 +21,16 @@ func (r *Report) Frame() dataframe.DataFrame {
 	}
 	rows := make([]Row, len(r.places))
 	for id, place := range r.places {
-		if rows[id] = unlabelledRow(id); place >= 0 {
+		rows[id] = unlabelledRow(id)
+		if place >= 0 {
 			rows[id] = r.Rows[place]
 		}
 	}
 	suggested := groupby.Series("rml_suggested", series.Float, rows, func(row Row) float64 { return row.Suggested })
 	if len(r.classes) > 0 {
-		suggested = groupby.Series(suggested.Name, series.String, rows, func(row Row) string { return cmp.Or(r.Name(row.Suggested), missing) })
+		suggested = groupby.Series(suggested.Name, series.String, rows, func(row Row) string {
+			return cmp.Or(r.Name(row.Suggested), missing)
+		})
 	}
 	return dataframe.New(
 		groupby.Series("rml_suspicion", series.Float, rows, func(row Row) float64 { return row.Suspicion }),

@@ -39,7 +39,8 @@ func TestSlipsAreFoundInNumbersOfEveryShape(t *testing.T) {
 		if r := must(audit.Run(t.Context(), clean, audit.Options{})); 50*len(r.With(audit.Wrong)) > clean.Len() {
 			t.Errorf("%s, clean: %v", name, r)
 		}
-		y, wrong := clean.Labels(), make([]bool, clean.Len())
+		y := clean.Labels()
+		wrong := make([]bool, clean.Len())
 		for i := 0; i < len(y); i += 30 {
 			y[i], wrong[i] = 10*y[i], y[i] != 0
 		}
@@ -59,8 +60,10 @@ func TestALabelOnTheWrongSideOfZeroIsFound(t *testing.T) {
 	d := drawn(400, nil, func(x []float64, rng *rand.Rand) float64 {
 		return max(0, math.Copysign(100+10*x[1]+rng.NormFloat64(), x[0]))
 	})
-	y, first := d.Labels(), d.Column(0)
-	zero, other := slices.IndexFunc(first, func(v float64) bool { return v < -1 }), slices.IndexFunc(first, func(v float64) bool { return v > 1 })
+	y := d.Labels()
+	first := d.Column(0)
+	zero := slices.IndexFunc(first, func(v float64) bool { return v < -1 })
+	other := slices.IndexFunc(first, func(v float64) bool { return v > 1 })
 	y[zero], y[other] = 100+10*d.Row(zero)[1], 0
 	r := must(audit.Run(t.Context(), must(d.WithLabels(y)), audit.Options{}))
 	for _, i := range []int{zero, other} {
@@ -73,7 +76,8 @@ func TestALabelOnTheWrongSideOfZeroIsFound(t *testing.T) {
 func TestUselessFeaturesAccuseNoRow(t *testing.T) {
 	d := drawn(300, []string{"a", "b"}, func(_ []float64, rng *rand.Rand) float64 { return float64(rng.IntN(5) / 3) })
 	r := must(audit.Run(t.Context(), d, audit.Options{}))
-	if len(r.With(audit.Ambiguous)) != d.Len() || strings.Contains(r.String(), "%") || !strings.Contains(r.Notices[0], "no better than guessing") {
+	if len(r.With(audit.Ambiguous)) != d.Len() || strings.Contains(r.String(), "%") ||
+		!strings.Contains(r.Notices[0], "no better than guessing") {
 		t.Errorf("%v %q", r, r.Notices)
 	}
 }
@@ -83,8 +87,11 @@ func TestARareClassIsFlaggedOnlyIfItIsAMisspelling(t *testing.T) {
 		"guerri type A": audit.Wrong, "gueri type a": audit.Wrong, "guéir type A": audit.Wrong, "guér type A": audit.Wrong,
 		"guéri type B": audit.Rare, "guéri2 type A": audit.Rare, "malade": audit.Rare, "décéde": audit.Rare,
 	} {
-		d := drawn(80, []string{"décédé", "guéri type A", name}, func(x []float64, _ *rand.Rand) float64 { return max(0, math.Copysign(1, x[0])) })
-		y, i := d.Labels(), slices.IndexFunc(d.Column(0), func(v float64) bool { return v > 1 })
+		d := drawn(80, []string{"décédé", "guéri type A", name}, func(x []float64, _ *rand.Rand) float64 {
+			return max(0, math.Copysign(1, x[0]))
+		})
+		y := d.Labels()
+		i := slices.IndexFunc(d.Column(0), func(v float64) bool { return v > 1 })
 		y[i] = 2
 		row := must(audit.Run(t.Context(), must(d.WithLabels(y)), audit.Options{})).Rows[i]
 		if row.Verdict != want || (row.Suggested == 1) != (want == audit.Wrong) {
@@ -95,7 +102,8 @@ func TestARareClassIsFlaggedOnlyIfItIsAMisspelling(t *testing.T) {
 
 func TestTwoLargeGroupsJudgeEachOther(t *testing.T) {
 	d := drawn(200, []string{"a", "b"}, func(x []float64, _ *rand.Rand) float64 { return max(0, math.Copysign(1, x[0])) })
-	y, i := d.Labels(), slices.IndexFunc(d.Column(0), func(v float64) bool { return v > 1.5 })
+	y := d.Labels()
+	i := slices.IndexFunc(d.Column(0), func(v float64) bool { return v > 1.5 })
 	y[i] = 0
 	d = must(must(d.WithLabels(y)).WithGroups(slices.Repeat([]int{0, 1}, 100)))
 	if r := must(audit.Run(t.Context(), d, audit.Options{})); r.Rows[i].Verdict != audit.Wrong {

@@ -64,7 +64,8 @@ func (r *Report) judgeContinuous(ctx context.Context, c continuous, o Options) e
 		}
 	}
 	if first.scale.knee > 0 {
-		r.notef("Errors in %.40q grow with its size, so labels were compared by ratio and not by difference.", r.data.Schema().Label)
+		r.notef("Errors in %.40q grow with its size, so labels were compared by ratio and not by difference.",
+			r.data.Schema().Label)
 	}
 
 	cleaned, trust := make([]float64, len(c.rows)), make([]float64, len(c.rows))
@@ -106,7 +107,8 @@ func (r *Report) judgeContinuous(ctx context.Context, c continuous, o Options) e
 
 func (c continuous) pilot(ctx context.Context, s scale, o Options) (*pilot, error) {
 	first := &pilot{scale: s, labels: make([]float64, len(c.rows))}
-	cut, logSlope := make([]float64, len(c.rows)), 0.0
+	cut := make([]float64, len(c.rows))
+	logSlope := 0.0
 	for at, y := range c.labels {
 		first.labels[at], cut[at] = s.of(y), s.of(max(s.low, min(y, s.high)))
 		logSlope += math.Log(s.slope(y))
@@ -139,7 +141,8 @@ func (c continuous) relabel(labels []float64) (*basemodel.Table, error) {
 // widths returns how large a residual is usual for rows like each, with a mean of 1. A
 // large one is no surprise where labels scatter widely.
 func (c continuous) widths(ctx context.Context, residuals []float64, seed uint64) ([]float64, error) {
-	limit, sizes := 5*noise.FitOutliers(residuals, nil).Scale, make([]float64, len(residuals))
+	limit := 5 * noise.FitOutliers(residuals, nil).Scale
+	sizes := make([]float64, len(residuals))
 	for i, residual := range residuals {
 		sizes[i] = min(math.Abs(residual), limit)
 	}

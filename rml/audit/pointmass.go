@@ -38,14 +38,17 @@ func (r *Report) judgeInflated(ctx context.Context, mass float64, o Options) err
 	sides := make([]int, r.data.Len())
 	for i, y := range r.data.Labels() {
 		if y != mass {
-			c.rows, c.labels, sides[i] = append(c.rows, i), append(c.labels, y), off
+			c.rows = append(c.rows, i)
+			c.labels = append(c.labels, y)
+			sides[i] = off
 		}
 	}
 	if g := r.data.Groups(); g != nil && !slices.ContainsFunc(c.rows, func(i int) bool { return g[i] != g[c.rows[0]] }) {
 		// One group has all the rest, so nothing could judge them by themselves.
 		return r.judgeContinuous(ctx, continuous{r.table, ints.UpTo(r.data.Len()), r.data.Labels()}, o)
 	}
-	r.notef("%d labels are exactly %s, so whether a label should be that was judged apart from its size.", len(sides)-len(c.rows), r.Name(mass))
+	r.notef("%d labels are exactly %s, so whether a label should be that was judged apart from its size.",
+		len(sides)-len(c.rows), r.Name(mass))
 	t, err := r.table.Relabel([]string{"on", "off"}, ints.UpTo(len(sides)), ints.Floats(sides))
 	if err != nil {
 		return err

@@ -45,7 +45,8 @@ func (r *Report) noteRare() {
 		}
 	}
 	slices.Sort(names)
-	if names = slices.Compact(names); len(names) > shown {
+	names = slices.Compact(names)
+	if len(names) > shown {
 		names = append(names[:shown], fmt.Sprintf("and %d more", len(names)-shown))
 	}
 	if len(names) > 0 {
@@ -70,7 +71,8 @@ func misspells(name, right string) bool {
 	}
 	x, y := differing([]rune(a[0]), []rune(b[0]))
 	swapped := len(x) == 2 && len(y) == 2 && x[0] == y[1] && x[1] == y[0]
-	return len([]rune(b[0])) >= 4 && (max(len(x), len(y)) == 1 || swapped) && !slices.ContainsFunc(slices.Concat(x, y), unicode.IsDigit)
+	return len([]rune(b[0])) >= 4 && (max(len(x), len(y)) == 1 || swapped) &&
+		!slices.ContainsFunc(slices.Concat(x, y), unicode.IsDigit)
 }
 
 // differing returns a and b without the start and the end that they share.

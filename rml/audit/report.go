@@ -153,7 +153,8 @@ func (r *Report) index(source int) error {
 	r.places = slices.Repeat([]int{-1}, source)
 	for i, row := range r.Rows {
 		if row.ID < 0 || row.ID >= source || r.places[row.ID] >= 0 {
-			return fmt.Errorf("audit: row %d is given twice, or is from another source; give each row once, and take the unlabelled ones from the same table", row.ID)
+			return fmt.Errorf("audit: row %d is given twice, or is from another source; "+
+				"give each row once, and take the unlabelled ones from the same table", row.ID)
 		}
 		r.places[row.ID] = i
 	}

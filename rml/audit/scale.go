@@ -56,7 +56,8 @@ func kneeFor(labels []float64, sign, edge float64) float64 {
 			sizes = append(sizes, sign*y)
 		}
 	}
-	if slices.Sort(sizes); edge == 0 {
+	slices.Sort(sizes)
+	if edge == 0 {
 		return sizes[len(sizes)/100]
 	}
 	return sizes[len(sizes)/100] / 10
@@ -70,7 +71,8 @@ func (s scale) of(y float64) float64 {
 }
 
 func (s scale) back(v float64) float64 {
-	if v = v*s.spread + s.centre; s.knee > 0 {
+	v = v*s.spread + s.centre
+	if s.knee > 0 {
 		return s.knee * math.Sinh(v)
 	}
 	return v

@@ -32,7 +32,8 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 	var buffer bytes.Buffer
 	if models := m.Weak(); models != nil {
 		if err := gob.NewEncoder(&buffer).Encode(models); err != nil {
-			return nil, fmt.Errorf("boost: cannot store a weak model of type %T; give it MarshalBinary and pass it to gob.Register: %w", models[0], err)
+			return nil, fmt.Errorf("boost: cannot store a weak model of type %T; "+
+				"give it MarshalBinary and pass it to gob.Register: %w", models[0], err)
 		}
 	}
 	return codec.Marshal(format, stored{m.schema, m.shares, m.voters, m.stop, buffer.Bytes()})
@@ -54,7 +55,8 @@ func (m *Model) UnmarshalBinary(data []byte) error {
 	sound := classes > 0 && len(s.Shares) == classes && (models == nil || len(models) == len(s.Voters))
 	for at, v := range s.Voters {
 		c := v.Stump
-		sound = sound && min(int(c.Feature), c.Left, c.Right) >= 0 && int(c.Feature) < len(s.Schema.Features) && max(c.Left, c.Right) < classes
+		sound = sound && min(int(c.Feature), c.Left, c.Right) >= 0 &&
+			int(c.Feature) < len(s.Schema.Features) && max(c.Left, c.Right) < classes
 		if sound && models != nil {
 			s.Voters[at].model = models[at]
 		}

@@ -38,9 +38,11 @@ func (l AdaBoost) Record(ctx context.Context, d *rml.Dataset) (*History, error) 
 	}
 	n := r.data.Len()
 	if n*r.Rounds > maxCells {
-		return nil, fmt.Errorf("boost: a history of %d rows over %d rounds is over the limit of %d entries; use fewer of either", n, r.Rounds, maxCells)
+		return nil, fmt.Errorf("boost: a history of %d rows over %d rounds is over the limit of %d entries; "+
+			"use fewer of either", n, r.Rounds, maxCells)
 	}
-	h, votes := &History{IDs: r.data.IDs()}, newBallot(n, len(r.model.shares))
+	h := &History{IDs: r.data.IDs()}
+	votes := newBallot(n, len(r.model.shares))
 	h.Model, err = r.finish(ctx, func(round Round, said []int) {
 		votes.add(round.Alpha, said)
 		margins := make([]float64, n)
@@ -65,6 +67,7 @@ func (h *History) Frame() dataframe.DataFrame {
 	}
 	return dataframe.New(
 		series.New(rounds, series.Int, "round"), series.New(slices.Repeat(h.IDs, len(h.Weights)), series.Int, "row"),
-		series.New(slices.Concat(h.Weights...), series.Float, "weight"), series.New(slices.Concat(h.Margins...), series.Float, "margin"),
+		series.New(slices.Concat(h.Weights...), series.Float, "weight"),
+		series.New(slices.Concat(h.Margins...), series.Float, "margin"),
 	)
 }

@@ -65,7 +65,8 @@ func (v voter) vote(ctx context.Context, d *rml.Dataset, classes []string, said 
 		return err
 	}
 	if !slices.Equal(p.Classes, classes) {
-		return fmt.Errorf("the weak model predicts the classes %q, not %q; keep every class of the schema, in order", p.Classes, classes)
+		return fmt.Errorf("the weak model predicts the classes %q, not %q; keep every class of the schema, in order",
+			p.Classes, classes)
 	}
 	for i := range said {
 		said[i] = cart.Heaviest(p.Values.RawRowView(i))
@@ -160,7 +161,9 @@ func (m *Model) predict(ctx context.Context, d *rml.Dataset, rounds []int) ([]*r
 		return nil, err
 	}
 	var all []*rml.Predictions
-	votes, said, done := newBallot(d.Len(), len(m.shares)), make([]int, d.Len()), 0
+	votes := newBallot(d.Len(), len(m.shares))
+	said := make([]int, d.Len())
+	done := 0
 	for _, n := range rounds {
 		for ; done < min(n, len(m.voters)); done++ {
 			if err := m.voters[done].vote(ctx, d, m.schema.Classes, said); err != nil {

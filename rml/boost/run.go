@@ -36,9 +36,13 @@ func (l AdaBoost) start(ctx context.Context, d *rml.Dataset) (*run, error) {
 	}
 	s := d.Schema()
 	if s.Task() != rml.Classification {
-		return nil, fmt.Errorf("boost: AdaBoost needs classes, and %q is a number; read it with rml.As(rml.Classification), or choose another learner", s.Label)
+		return nil, fmt.Errorf("boost: AdaBoost needs classes, and %q is a number; "+
+			"read it with rml.As(rml.Classification), or choose another learner", s.Label)
 	}
-	r := &run{AdaBoost: l, data: d, labels: make([]int, d.Len()), total: floats.Sum(d.Weights()), weights: newWeights(l, d.Weights())}
+	r := &run{
+		AdaBoost: l, data: d, labels: make([]int, d.Len()),
+		total: floats.Sum(d.Weights()), weights: newWeights(l, d.Weights()),
+	}
 	r.model = &Model{schema: s, shares: make([]float64, len(s.Classes))}
 	for i := range r.labels {
 		r.labels[i] = int(d.Label(i))
@@ -54,20 +58,24 @@ func (l AdaBoost) start(ctx context.Context, d *rml.Dataset) (*run, error) {
 // finish runs the rounds. It shows each, with the class that it gives each row, to
 // observe, before the weights change.
 func (r *run) finish(ctx context.Context, observe func(Round, []int)) (*Model, error) {
-	m, said := r.model, make([]int, len(r.labels))
-	progress, quiet := rml.Progress{Task: "boosting", Total: r.Rounds}, rml.WithProgress(ctx, nil)
+	m := r.model
+	said := make([]int, len(r.labels))
+	progress := rml.Progress{Task: "boosting", Total: r.Rounds}
+	quiet := rml.WithProgress(ctx, nil)
 	for m.stop == "" {
 		rml.ReportProgress(ctx, progress)
 		v, err := r.fitWeak(quiet, said)
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return nil, fmt.Errorf("boost: round %d: %w", progress.Done+1, err)
 		}
-		if v.Round, m.stop = r.judge(said); v.Alpha == 0 {
+		v.Round, m.stop = r.judge(said)
+		if v.Alpha == 0 {
 			break
 		}
 		m.voters = append(m.voters, v)
 		observe(v.Round, said)
-		if progress.Done++; m.stop == "" && progress.Done == r.Rounds {
+		progress.Done++
+		if m.stop == "" && progress.Done == r.Rounds {
 			m.stop = RoundLimit
 		}
 		if m.stop == "" {

@@ -30,7 +30,8 @@ func newWeights(rule AdaBoost, copies []float64) *weights {
 		shares[i] = max(c/total, leastShare)
 	}
 	return &weights{
-		rule: rule, shares: shares, logs: make([]float64, n), omega: slices.Repeat([]float64{1}, n), current: slices.Clone(shares),
+		rule: rule, shares: shares, logs: make([]float64, n),
+		omega: slices.Repeat([]float64{1}, n), current: slices.Clone(shares),
 		influence: make([]float64, n), charged: make([]float64, n),
 	}
 }
@@ -41,7 +42,8 @@ const leastShare = 1e-60
 // update applies Eq 51 or Eq 52, for a weak model that gave these classes.
 func (w *weights) update(round Round, said, labels []int) {
 	alpha := round.Alpha
-	if w.rounds++; w.rule.Softness == 0 && w.rule.Cap == 0 && w.rounds%refresh != 0 {
+	w.rounds++
+	if w.rule.Softness == 0 && w.rule.Cap == 0 && w.rounds%refresh != 0 {
 		w.multiply(round, said, labels)
 		return
 	}
@@ -92,7 +94,8 @@ func (w *weights) soften(alpha float64) {
 
 // scale gives the rows that are not fixed a total weight of room.
 func (w *weights) scale(fixed []bool, room float64) {
-	top, sum := math.Inf(-1), 0.0
+	top := math.Inf(-1)
+	sum := 0.0
 	for i, log := range w.logs {
 		if log > top && (fixed == nil || !fixed[i]) {
 			top = log
@@ -108,14 +111,17 @@ func (w *weights) scale(fixed []bool, room float64) {
 	shift := math.Log(factor)
 	for i := range w.logs {
 		if fixed == nil || !fixed[i] {
-			w.omega[i], w.logs[i] = w.omega[i]*factor, w.logs[i]-top+shift
+			w.omega[i] *= factor
+			w.logs[i] = w.logs[i] - top + shift
 		}
 	}
 }
 
 // limit holds the heaviest rows at the cap and scales up the rest, until none is over it.
 func (w *weights) limit(limit float64) {
-	capped, room, log := make([]bool, len(w.omega)), 1.0, math.Log(limit)
+	capped := make([]bool, len(w.omega))
+	room := 1.0
+	log := math.Log(limit)
 	for floats.Max(w.omega) > limit {
 		for i, omega := range w.omega {
 			if omega > limit {

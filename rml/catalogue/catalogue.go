@@ -46,7 +46,8 @@ func Named(s rml.Schema, names ...string) ([]compare.Method, error) {
 			for i, m := range all {
 				known[i] = m.Name
 			}
-			return nil, fmt.Errorf("catalogue: no method called %q suits this %v; use any of %s", name, s.Task(), strings.Join(known, ", "))
+			return nil, fmt.Errorf("catalogue: no method called %q suits this %v; use any of %s",
+				name, s.Task(), strings.Join(known, ", "))
 		}
 		if !slices.ContainsFunc(chosen, func(m compare.Method) bool { return m.Name == all[i].Name }) {
 			chosen = append(chosen, all[i])

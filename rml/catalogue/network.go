@@ -28,7 +28,10 @@ func changed(name, parameter string, values [3]float64, change func(l *train.Lea
 func networks(s rml.Schema) []compare.Method {
 	methods := slices.Concat([]compare.Method{
 		changed("weight-decay", "penalty", [3]float64{25, 5, 1}, func(l *train.Learner, v float64) { l.Penalty = v }),
-		changed("early-stopping", "epochs", [3]float64{2, 5, 12}, func(l *train.Learner, v float64) { l.Epochs, l.Warmup = int(v), 0 }),
+		changed("early-stopping", "epochs", [3]float64{2, 5, 12}, func(l *train.Learner, v float64) {
+			l.Epochs = int(v)
+			l.Warmup = 0
+		}),
 	}, losses(s.Task()), weightings(s.Task()))
 	if slices.ContainsFunc(s.Features, func(f rml.Feature) bool { return !f.Categorical() }) {
 		methods = append(methods, adversaries()...)
@@ -42,14 +45,22 @@ func losses(task rml.Task) []compare.Method {
 		return changed(name, parameter, values, func(l *train.Learner, v float64) { l.Loss = objective(v) })
 	}
 	if task == rml.Regression {
-		return []compare.Method{with("huber", "δ", [3]float64{0.1, 0.3, 1}, func(v float64) loss.Objective { return loss.Huber{Delta: v} })}
+		return []compare.Method{
+			with("huber", "δ", [3]float64{0.1, 0.3, 1},
+				func(v float64) loss.Objective { return loss.Huber{Delta: v} }),
+		}
 	}
 	return []compare.Method{
-		with("label-smoothing", "share", [3]float64{0.1, 0.3, 0.6}, func(v float64) loss.Objective { return loss.Smoothed{Share: v} }),
-		with("generalised-ce", "q", [3]float64{0.4, 0.7, 1}, func(v float64) loss.Objective { return loss.Generalised{Q: v} }),
-		with("focal", "γ", [3]float64{0.5, 2, 5}, func(v float64) loss.Objective { return loss.Focal{Gamma: v} }),
-		with("soft-bootstrap", "λ", [3]float64{0.2, 0.5, 0.8}, func(v float64) loss.Objective { return loss.Bootstrap{Lambda: v} }),
-		with("hard-bootstrap", "λ", [3]float64{0.2, 0.5, 0.8}, func(v float64) loss.Objective { return loss.Bootstrap{Lambda: v, Hard: true} }),
+		with("label-smoothing", "share", [3]float64{0.1, 0.3, 0.6},
+			func(v float64) loss.Objective { return loss.Smoothed{Share: v} }),
+		with("generalised-ce", "q", [3]float64{0.4, 0.7, 1},
+			func(v float64) loss.Objective { return loss.Generalised{Q: v} }),
+		with("focal", "γ", [3]float64{0.5, 2, 5},
+			func(v float64) loss.Objective { return loss.Focal{Gamma: v} }),
+		with("soft-bootstrap", "λ", [3]float64{0.2, 0.5, 0.8},
+			func(v float64) loss.Objective { return loss.Bootstrap{Lambda: v} }),
+		with("hard-bootstrap", "λ", [3]float64{0.2, 0.5, 0.8},
+			func(v float64) loss.Objective { return loss.Bootstrap{Lambda: v, Hard: true} }),
 	}
 }
 
@@ -60,7 +71,10 @@ func adversaries() []compare.Method {
 			l.Adversary = train.Adversary{Radius: v, Skip: skip}
 		})
 	}
-	return []compare.Method{with("adversarial", train.SkipNone), with("adversarial-easy", train.SkipHard), with("adversarial-hard", train.SkipEasy)}
+	return []compare.Method{
+		with("adversarial", train.SkipNone), with("adversarial-easy", train.SkipHard),
+		with("adversarial-hard", train.SkipEasy),
+	}
 }
 
 // weightings are self-paced learning and the unified weighting, of Sections 5.6 and 5.7.

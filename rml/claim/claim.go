@@ -66,7 +66,8 @@ var wellFormedID = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 func (c Card) check() error {
 	switch {
 	case !wellFormedID.MatchString(c.ID):
-		return fmt.Errorf(`claim: the ID %q will not do; use lower-case letters, digits and hyphens, as in "my-claim-1"`, c.ID)
+		return fmt.Errorf(`claim: the ID %q will not do; use lower-case letters, digits and hyphens, as in "my-claim-1"`,
+			c.ID)
 	case c.Statement == "" || len(c.Findings) == 0:
 		return fmt.Errorf("claim: %s needs a Statement and at least one finding", c.ID)
 	case !c.Kind.known():
@@ -128,7 +129,8 @@ func (f Finding) summary(judge rule) (Summary, error) {
 		}
 	}
 	if f.Control != (Case{}) && f.Control.outcome != contradicts {
-		return s, fmt.Errorf("the control (%s) does not contradict the statement, so the check may be unable to fail; mend the check or the control", f.Control.detail)
+		return s, fmt.Errorf("the control (%s) does not contradict the statement, so the check may be unable to fail; "+
+			"mend the check or the control", f.Control.detail)
 	}
 	total := s.Total()
 	if total.decided() == 0 {

@@ -84,7 +84,8 @@ func changes(ok bool, what string, before, after, margin float64) Case {
 func (c Case) within(a, b, margin float64) Case {
 	switch {
 	case math.IsNaN(a) || math.IsNaN(b) || !(margin >= 0):
-		c.outcome, c.detail = broken, fmt.Sprintf("%s with a margin of %g", c.detail, margin)
+		c.outcome = broken
+		c.detail = fmt.Sprintf("%s with a margin of %g", c.detail, margin)
 	case math.Abs(a-b) < margin:
 		c.outcome = undecided
 	case margin > 0:
@@ -114,7 +115,8 @@ func Equal(got, want, tolerance float64) Case {
 		c = Check(false, "%s where %s was expected", g, w)
 	}
 	if math.IsNaN(got) || math.IsNaN(want) || !(tolerance >= 0) {
-		c.outcome, c.detail = broken, fmt.Sprintf("%s with a tolerance of %g", c.detail, tolerance)
+		c.outcome = broken
+		c.detail = fmt.Sprintf("%s with a tolerance of %g", c.detail, tolerance)
 	}
 	return c
 }
@@ -142,7 +144,8 @@ func (c Case) String() string {
 	if c.outcome == skipped {
 		return "does not apply"
 	}
-	return [...]string{agrees: "agrees", contradicts: "contradicts", undecided: "undecided", broken: "not a number"}[c.outcome] + " (" + c.detail + ")"
+	words := [...]string{agrees: "agrees", contradicts: "contradicts", undecided: "undecided", broken: "not a number"}
+	return words[c.outcome] + " (" + c.detail + ")"
 }
 
 // Evidence is a count of the cases from one source.
@@ -172,7 +175,8 @@ func Search(ctx context.Context, source string, n int, try func(rng *rand.Rand) 
 		e.err = errors.New("the search has no function to try; pass one")
 	}
 	for i := 0; i < n && e.err == nil; i++ {
-		if e.err = ctx.Err(); e.err == nil {
+		e.err = ctx.Err()
+		if e.err == nil {
 			e.add(try(random.New(seed, "claim", i)), n)
 		}
 	}
@@ -194,12 +198,14 @@ func (e *Evidence) add(c Case, n int) {
 		if t.Agree+t.Contradict == 0 {
 			t.Example = c.detail
 		}
-		t.Agree, t.AgreeWithin = t.Agree+1, t.AgreeWithin+within
+		t.Agree++
+		t.AgreeWithin += within
 	case contradicts:
 		if t.Contradict == 0 {
 			t.Example = c.detail
 		}
-		t.Contradict, t.ContradictWithin = t.Contradict+1, t.ContradictWithin+within
+		t.Contradict++
+		t.ContradictWithin += within
 	case undecided:
 		if t.Agree+t.Contradict+t.Undecided == 0 {
 			t.Example = c.detail

@@ -72,10 +72,12 @@ func ParseReport(data []byte) (Report, error) {
 	var r Report
 	err := json.Unmarshal(data, &r)
 	if r.Version > version {
-		return Report{}, fmt.Errorf("claim: the card has version %d, and this build reads up to %d; update rml", r.Version, version)
+		return Report{}, fmt.Errorf("claim: the card has version %d, and this build reads up to %d; update rml",
+			r.Version, version)
 	}
 	unknown := func(s Summary) bool { return !slices.Contains([]Verdict{Holds, Conditional, Fails}, s.Verdict) }
-	if err != nil || r.Version < 1 || !wellFormedID.MatchString(r.ID) || r.Title == "" || r.Statement == "" || len(r.Findings) == 0 || !r.Kind.known() ||
+	if err != nil || r.Version < 1 || !wellFormedID.MatchString(r.ID) ||
+		r.Title == "" || r.Statement == "" || len(r.Findings) == 0 || !r.Kind.known() ||
 		slices.ContainsFunc(slices.Concat(r.Findings, r.Repairs, []Summary{{Verdict: r.Verdict}}), unknown) {
 		return Report{}, fmt.Errorf("claim: the card %q is damaged; run its cell again", r.ID)
 	}

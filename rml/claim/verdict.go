@@ -58,7 +58,8 @@ func (k Kind) judge(f Finding, t Tally) (Verdict, error) {
 	narrowed := f.Condition != "" || t.AgreeWithin+t.ContradictWithin < t.decided()
 	switch {
 	case narrowed && !k.ours():
-		return "", errors.New("a paper's claim takes no Condition; put its hypotheses in the Statement, and the cases outside them in Remarks")
+		return "", errors.New("a paper's claim takes no Condition; " +
+			"put its hypotheses in the Statement, and the cases outside them in Remarks")
 	case k == Heuristic:
 		return byShare(t), nil
 	case t.Contradict == 0:

@@ -57,7 +57,8 @@ func FromPredictions(o Objective, predictions dataframe.DataFrame, labels series
 		return noColumn(errNoColumn)
 	}
 	if labels.Len() != predictions.Nrow() || labels.Len() == 0 {
-		return noColumn(fmt.Errorf("loss: there are %d labels for %d predictions; give one for each", labels.Len(), predictions.Nrow()))
+		return noColumn(fmt.Errorf("loss: there are %d labels for %d predictions; give one for each",
+			labels.Len(), predictions.Nrow()))
 	}
 	columns := predictions.Names()
 	columns = columns[slices.Index(columns, "prediction")+1:] // A feature may have such a name too.
@@ -80,7 +81,9 @@ func FromPredictions(o Objective, predictions dataframe.DataFrame, labels series
 	return series.New(losses, series.Float, "loss"), nil
 }
 
-func ofClasses(o Objective, predictions dataframe.DataFrame, columns []string, labels series.Series) ([]float64, error) {
+func ofClasses(
+	o Objective, predictions dataframe.DataFrame, columns []string, labels series.Series,
+) ([]float64, error) {
 	// Probabilities that were saved to a file may have been rounded.
 	const tolerance = 1e-3
 	byRow := make([][]float64, labels.Len())
@@ -101,7 +104,8 @@ func ofClasses(o Objective, predictions dataframe.DataFrame, columns []string, l
 		case len(p) < 2 || math.Abs(sum-1) > tolerance:
 			return nil, fmt.Errorf("loss: in row %d, the columns %q sum to %.4g; give a column for every class", i, columns, sum)
 		case class < 0 || label.IsNA():
-			return nil, fmt.Errorf("loss: the label of row %d is %q, and the predictions have only %q; check the column of labels", i, label.String(), columns)
+			return nil, fmt.Errorf("loss: the label of row %d is %q, and the predictions have only %q; "+
+				"check the column of labels", i, label.String(), columns)
 		}
 		losses[i] = ofProbabilities(o, p, class)
 	}

@@ -23,10 +23,13 @@ func (l Proper) Eval(gradient, scores []float64, label float64) float64 {
 	}
 	// Only the likeliest class can have a probability near 1, where 1 − p needs care.
 	top := floats.MaxIdx(scores)
-	sum := byLogOdds(gradient, scores, float64(top), func(t float64) (float64, float64) { return l.ofLogOdds(y == top, t) })
+	sum := byLogOdds(gradient, scores, float64(top), func(t float64) (float64, float64) {
+		return l.ofLogOdds(y == top, t)
+	})
 
 	// The log odds of class k change with score j at the rate (δₖⱼ − pⱼ)/(1 − pₖ).
-	total, shared := floats.LogSumExp(scores), 0.0
+	total := floats.LogSumExp(scores)
+	shared := 0.0
 	for k, s := range scores {
 		if k == top {
 			continue

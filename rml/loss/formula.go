@@ -81,7 +81,8 @@ func checkFormula(f, slope func(float64) float64, points ...float64) error {
 	}
 	for _, x := range points {
 		if got, want := slope(x), difference(f, x); !(math.Abs(got-want) <= 1e-4*(1+math.Abs(want))) {
-			return fmt.Errorf("loss: Slope(%g) is %.4g, but Loss has the slope %.4g there; correct Slope, or leave it out", x, got, want)
+			return fmt.Errorf("loss: Slope(%g) is %.4g, but Loss has the slope %.4g there; correct Slope, or leave it out",
+				x, got, want)
 		}
 	}
 	return nil

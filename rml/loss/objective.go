@@ -53,7 +53,8 @@ func LogOdds(gradient, scores []float64, class int) float64 {
 		gradient[class], gradient[1-class] = 1, -1
 		return scores[class] - scores[1-class]
 	}
-	top, sum := math.Inf(-1), 0.0
+	top := math.Inf(-1)
+	sum := 0.0
 	for k, s := range scores {
 		if k != class {
 			top = max(top, s)
@@ -84,14 +85,16 @@ func byLogOdds(gradient, scores []float64, label float64, f func(t float64) (val
 
 func forClasses(name string, classes bool) error {
 	if !classes {
-		return fmt.Errorf("loss: %s needs classes, and the label is a number; use loss.Huber or loss.OfResidual, or a weighting", name)
+		return fmt.Errorf("loss: %s needs classes, and the label is a number; "+
+			"use loss.Huber or loss.OfResidual, or a weighting", name)
 	}
 	return nil
 }
 
 func forNumbers(name string, classes bool) error {
 	if classes {
-		return fmt.Errorf("loss: %s needs a label that is a number, and this one has classes; use loss.CrossEntropy or loss.OfProbability", name)
+		return fmt.Errorf("loss: %s needs a label that is a number, and this one has classes; "+
+			"use loss.CrossEntropy or loss.OfProbability", name)
 	}
 	return nil
 }

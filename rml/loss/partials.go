@@ -35,7 +35,8 @@ func (p Partials) Risk(u, v float64) float64 {
 // Best returns the guess of least risk when the truth is v, and that risk, which is
 // the Bayes risk. It searches a grid of a thousand guesses, and refines the best.
 func (p Partials) Best(v float64) (u, risk float64) {
-	u, risk = v, p.Risk(v, v)
+	u = v
+	risk = p.Risk(v, v)
 	from, to := 0.0, 1.0
 	for _, cells := range []int{1000, 20, 20, 20, 20, 20} {
 		step := (to - from) / float64(cells)
@@ -67,7 +68,8 @@ func (p Partials) Proper() (Proper, error) {
 	// The maximum that defines F is at u = σ(z), so an error in u hardly matters.
 	f.dual = func(positive bool, z float64) float64 {
 		t := f.logit(z)
-		risk, weight := f.Risk(sigmoid(t), sigmoid(t)), sigmoid(against(positive, t))
+		risk := f.Risk(sigmoid(t), sigmoid(t))
+		weight := sigmoid(against(positive, t))
 		if weight == 0 { // z may be infinite
 			return risk
 		}

@@ -100,7 +100,8 @@ func (l Proper) Floor() float64 { return min(l.BayesRisk(0), l.BayesRisk(1)) }
 // MarshalText returns the name of a built-in loss. It refuses any other.
 func (l Proper) MarshalText() ([]byte, error) {
 	if l.own != nil {
-		return nil, fmt.Errorf("loss: %q is made of your own functions, which cannot be stored; use a built-in loss, or store the predictions", l)
+		return nil, fmt.Errorf("loss: %q is made of your own functions, which cannot be stored; "+
+			"use a built-in loss, or store the predictions", l)
 	}
 	return []byte(l.String()), nil
 }

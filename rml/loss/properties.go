@@ -35,7 +35,8 @@ func (p Partials) Properties() (Properties, error) {
 	for i, u := range us {
 		pos[i], neg[i] = p.Pos(u), p.Neg(u)
 		if sum := pos[i] + neg[i]; math.IsNaN(sum) || math.IsInf(sum, 0) {
-			return Properties{}, fmt.Errorf("loss: %q has the partial losses %g and %g at %.3g; make both finite between 0 and 1", p.Name, pos[i], neg[i], u)
+			return Properties{}, fmt.Errorf("loss: %q has the partial losses %g and %g at %.3g; "+
+				"make both finite between 0 and 1", p.Name, pos[i], neg[i], u)
 		}
 		symmetric = symmetric && math.Abs(pos[i]-p.Neg(1-u)) <= 1e-9*(math.Abs(pos[i])+math.Abs(neg[i]))
 	}
@@ -61,9 +62,11 @@ func rivals(us, pos, neg []float64) (improper, tied string) {
 			rounding := 1e-14 * (v*math.Abs(pos[i]) + (1-v)*math.Abs(neg[i]))
 			switch gap := math.Abs(u - v); {
 			case saving > max(most, 1000*rounding):
-				most, improper = saving, fmt.Sprintf("is not proper: when the truth is %.3g, guessing %.3g costs less", v, u)
+				most = saving
+				improper = fmt.Sprintf("is not proper: when the truth is %.3g, guessing %.3g costs less", v, u)
 			case saving >= -rounding && gap > max(widest, 0.005):
-				widest, tied = gap, fmt.Sprintf("is not strictly proper: when the truth is %.3g, guessing %.3g costs no more", v, u)
+				widest = gap
+				tied = fmt.Sprintf("is not strictly proper: when the truth is %.3g, guessing %.3g costs no more", v, u)
 			}
 		}
 	}

@@ -84,7 +84,8 @@ func (b Bootstrap) Eval(gradient, scores []float64, label float64) float64 {
 	if len(scores) == 2 {
 		return byLogOdds(gradient, scores, label, b.twoClasses)
 	}
-	y, total := int(label), floats.LogSumExp(scores)
+	y := int(label)
+	total := floats.LogSumExp(scores)
 	likeliest, entropy := y, 0.0
 	for k, s := range scores {
 		gradient[k] = math.Exp(s - total)
@@ -156,7 +157,8 @@ func (s Smoothed) Check(classes bool) error {
 
 // Eval implements [Objective].
 func (s Smoothed) Eval(gradient, scores []float64, label float64) float64 {
-	total, value := floats.LogSumExp(scores), 0.0
+	total := floats.LogSumExp(scores)
+	value := 0.0
 	for k, score := range scores {
 		target := s.Share / float64(len(scores))
 		if k == int(label) {

@@ -146,7 +146,8 @@ func encode(m rml.Model) ([]byte, error) {
 		return nil, fmt.Errorf("the model would not load again: %w", err)
 	}
 	if fmt.Sprintf("%q", twin.Schema()) != fmt.Sprintf("%q", m.Schema()) {
-		return nil, errors.New("the name of a column, level or class is not valid UTF-8, and would change; read the table with package table, and fit again")
+		return nil, errors.New("the name of a column, level or class is not valid UTF-8, and would change; " +
+			"read the table with package table, and fit again")
 	}
 	return data, nil
 }
@@ -169,5 +170,6 @@ func emptyTwin(m rml.Model) (builtin.Model, error) {
 			return l.Model, nil
 		}
 	}
-	return nil, fmt.Errorf("a %T is not a built-in model, and code cannot be saved; save its predictions, or fit it again where it is needed", m)
+	return nil, fmt.Errorf("a %T is not a built-in model, and code cannot be saved; "+
+		"save its predictions, or fit it again where it is needed", m)
 }

@@ -19,7 +19,9 @@ const leastSlope = 1e-3
 // the machine's. The loss's derivative is concave, so Newton's method rises to its root.
 func (p pair) slope(decisions, weights []float64) float64 {
 	doubt := [2]float64{1 / (floats.Sum(weights[:p.negatives]) + 2), 1 / (floats.Sum(weights[p.negatives:]) + 2)}
-	slope, margins, odds := leastSlope, slices.Clone(decisions), make([]float64, len(decisions))
+	slope := leastSlope
+	margins := slices.Clone(decisions)
+	odds := make([]float64, len(decisions))
 	floats.Scale(-1, margins[:p.negatives])
 	for range 100 {
 		var descent, curvature float64
@@ -41,7 +43,8 @@ func (p pair) slope(decisions, weights []float64) float64 {
 // folds deals each class's rows out in turn. Equal rows stay together, so that none is
 // scored by a machine that saw its copy, and a weight is still a number of copies.
 func (p pair) folds() []int {
-	folds, seen := make([]int, p.k.n), map[string]int{}
+	folds := make([]int, p.k.n)
+	seen := map[string]int{}
 	for i := range folds {
 		key := fmt.Sprintf("%x %x", p.y(i), p.k.point(i))
 		if _, ok := seen[key]; !ok {

@@ -37,7 +37,8 @@ func (m *Model) UnmarshalBinary(data []byte) error {
 		b.Kernel.Degree >= 0 && b.Kernel.Degree <= maxDegree && b.Kernel.Gamma >= 0 &&
 		len(b.Classes) > 0 && below(len(b.Schema.Classes), b.Classes...)
 	for _, c := range s.Machines {
-		sound = sound && below(len(b.Schema.Classes), c.Negative, c.Positive) && len(c.Beta) == len(c.Rows) && below(len(b.IDs), c.Rows...)
+		sound = sound && below(len(b.Schema.Classes), c.Negative, c.Positive) &&
+			len(c.Beta) == len(c.Rows) && below(len(b.IDs), c.Rows...)
 	}
 	if !sound {
 		return format.Damaged()

@@ -36,7 +36,9 @@ func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
 		return nil, err
 	}
 	steps := make([][]machine, len(l.values))
-	progress := rml.Progress{Task: "support vector machines", Total: len(steps) * len(t.Classes) * (len(t.Classes) - 1) / 2}
+	progress := rml.Progress{
+		Task: "support vector machines", Total: len(steps) * len(t.Classes) * (len(t.Classes) - 1) / 2,
+	}
 	rml.ReportProgress(ctx, progress)
 	largest := 0
 	for a, b := range t.pairs() {
@@ -47,7 +49,8 @@ func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
 		rows := slices.Concat(t.members[a], t.members[b])
 		p := pair{t.ladder, newGram(t.Kernel, t.points(), rows, cache), len(t.members[a])}
 		if top := floats.Max(p.k.diagonal); !(top <= maxKernel) {
-			return nil, fmt.Errorf("svm: the kernel reaches %g, over the limit of %g; lower its Gamma or Degree, or turn Unscaled off", top, maxKernel)
+			return nil, fmt.Errorf("svm: the kernel reaches %g, over the limit of %g; "+
+				"lower its Gamma or Degree, or turn Unscaled off", top, maxKernel)
 		}
 		var folds []int
 		if t.options.Folds > 0 {
@@ -77,10 +80,13 @@ func (l ladder) newTrainer(d *rml.Dataset) (*trainer, error) {
 	}
 	s := d.Schema()
 	if s.Task() != rml.Classification {
-		return nil, fmt.Errorf("svm: a support vector machine needs classes, and %q is a number; read it with rml.As(rml.Classification), or choose another learner", s.Label)
+		return nil, fmt.Errorf("svm: a support vector machine needs classes, and %q is a number; "+
+			"read it with rml.As(rml.Classification), or choose another learner", s.Label)
 	}
 	t := &trainer{ladder: l, weights: d.Weights(), members: make([][]int, len(s.Classes))}
-	t.Schema, t.Encoder, t.IDs = s, encode.Fit(d, !l.options.Unscaled), d.IDs()
+	t.Schema = s
+	t.Encoder = encode.Fit(d, !l.options.Unscaled)
+	t.IDs = d.IDs()
 	if t.x, err = t.Encoder.Table(d); err != nil {
 		return nil, fmt.Errorf("svm: %w", err)
 	}
@@ -99,7 +105,9 @@ func (l ladder) newTrainer(d *rml.Dataset) (*trainer, error) {
 }
 
 func (t *trainer) defaultGamma() float64 {
-	width, column, total := t.Encoder.Width(), make([]float64, len(t.weights)), 0.0
+	width := t.Encoder.Width()
+	column := make([]float64, len(t.weights))
+	total := 0.0
 	for j := range width {
 		for i := range column {
 			column[i] = t.x[i*width+j]
@@ -138,7 +146,8 @@ func (t *trainer) checkNu() error {
 	light, heavy := floats.MinIdx(totals), floats.MaxIdx(totals)
 	if nu, bound := t.values[0], largestNu(totals[light], totals[heavy]); nu > bound*(1+snap) {
 		names := ints.Pick(t.Schema.Classes, t.Classes)
-		return fmt.Errorf("svm: ν = %g is infeasible, since class %q has a weight of %g against %g for %q; use a ν of at most %.6g, or set Clamp to lower it for each training set",
+		return fmt.Errorf("svm: ν = %g is infeasible, since class %q has a weight of %g against %g for %q; "+
+			"use a ν of at most %.6g, or set Clamp to lower it for each training set",
 			nu, names[light], totals[light], totals[heavy], names[heavy], roundDown(bound))
 	}
 	return nil
@@ -161,7 +170,8 @@ func (t *trainer) machine(ctx context.Context, p pair, value float64, rows, fold
 		return machine{}, err
 	}
 	if sum := s.Objective + s.Loss + s.intercept + floats.Sum(s.decisions); math.IsNaN(sum) || math.IsInf(sum, 0) {
-		return machine{}, fmt.Errorf("svm: the fit overflows at %s = %g; scale the weights to a mean of 1, and use a moderate cost and kernel", t.form, value)
+		return machine{}, fmt.Errorf("svm: the fit overflows at %s = %g; "+
+			"scale the weights to a mean of 1, and use a moderate cost and kernel", t.form, value)
 	}
 	m := machine{Machine: s.Machine, Intercept: s.intercept, Slope: p.slope(s.decisions, weights)}
 	for i, beta := range s.beta {

@@ -98,21 +98,26 @@ func newCache(n, megabytes int) *cache {
 // fetch returns the place for a column of g, and whether the column is already there.
 func (c *cache) fetch(g *gram, column int) (place []float64, filled bool) {
 	if c.owner != g {
-		c.owner, c.slotOf, c.slots = g, make([]int, g.n), append(c.slots[:0], slot{})
+		c.owner = g
+		c.slotOf = make([]int, g.n)
+		c.slots = append(c.slots[:0], slot{})
 	}
 	s, perPage := c.slotOf[column], c.pageSize/g.n
-	switch filled = s != 0; {
+	filled = s != 0
+	switch {
 	case filled:
 		c.unlink(s)
 	case len(c.slots) <= perPage*c.mostPages:
-		s, c.slots = len(c.slots), append(c.slots, slot{})
+		s = len(c.slots)
+		c.slots = append(c.slots, slot{})
 	default:
 		s = c.slots[0].newer // the oldest
 		c.slotOf[c.slots[s].column] = 0
 		c.unlink(s)
 	}
 	newest := c.slots[0].older
-	c.slots[s], c.slotOf[column] = slot{column: column, older: newest}, s
+	c.slots[s] = slot{column: column, older: newest}
+	c.slotOf[column] = s
 	c.slots[newest].newer, c.slots[0].older = s, s
 	page := (s - 1) / perPage
 	if page == len(c.pages) {

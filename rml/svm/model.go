@@ -119,7 +119,8 @@ func (m *Model) Decisions(ctx context.Context, d *rml.Dataset) (*mat.Dense, erro
 	if len(m.machines) == 0 {
 		return &mat.Dense{}, nil
 	}
-	decisions, decide := simd.New(d.Len(), len(m.machines)), m.basis.decider(m.machines)
+	decisions := simd.New(d.Len(), len(m.machines))
+	decide := m.basis.decider(m.machines)
 	err = batch.Encoded(ctx, m.basis.Encoder, d, func(first, end int, x simd.Matrix) {
 		simd.Copy(decisions.Rows(first, end), decide(x).T())
 	})

@@ -42,7 +42,9 @@ const (
 // solve fits a machine with one value of the ladder's parameter.
 func (p pair) solve(ctx context.Context, value float64, weights []float64) (solution, error) {
 	n, total := len(weights), floats.Sum(weights)
-	q := &dual{k: p.k, beta: make([]float64, n), low: make([]float64, n), high: make([]float64, n), gradient: make([]float64, n)}
+	q := &dual{
+		k: p.k, beta: make([]float64, n), low: make([]float64, n), high: make([]float64, n), gradient: make([]float64, n),
+	}
 	cost := value
 	switch p.form {
 	case lambdaForm:
@@ -64,7 +66,8 @@ func (p pair) solve(ctx context.Context, value float64, weights []float64) (solu
 		q.gradient[i] = margin * p.y(i)
 	}
 	q.groups = []group{{to: n}}
-	converged, err := q.solve(ctx, func() float64 { return margin * max(p.options.Tolerance, leastGap) }, p.options.MaxSteps)
+	tolerance := func() float64 { return margin * max(p.options.Tolerance, leastGap) }
+	converged, err := q.solve(ctx, tolerance, p.options.MaxSteps)
 	for i := range q.gradient {
 		q.gradient[i] -= margin * p.y(i)
 	}
@@ -77,7 +80,8 @@ func (p pair) solveNu(ctx context.Context, q *dual, nu float64, weights []float6
 	for _, g := range q.groups {
 		for i, left := g.from, nu/2; i < g.to && left > snap*nu; i++ {
 			alpha := min(left, q.high[i]-q.low[i])
-			q.beta[i], left = p.y(i)*alpha, left-alpha
+			q.beta[i] = p.y(i) * alpha
+			left -= alpha
 		}
 	}
 	if err := p.k.apply(ctx, q.gradient, q.beta); err != nil {
@@ -86,7 +90,8 @@ func (p pair) solveNu(ctx context.Context, q *dual, nu float64, weights []float6
 	// A free row lies on the margin, so its gradient is b − yρ.
 	margin := func() float64 { return (q.groups[0].level() - q.groups[1].level()) / 2 }
 	scale := nu * floats.Max(p.k.diagonal)
-	converged, err := q.solve(ctx, func() float64 { return max(p.options.Tolerance*margin(), leastGap*scale) }, p.options.MaxSteps)
+	tolerance := func() float64 { return max(p.options.Tolerance*margin(), leastGap*scale) }
+	converged, err := q.solve(ctx, tolerance, p.options.MaxSteps)
 
 	var s solution
 	if rho := margin(); rho > leastMargin*scale {
@@ -95,7 +100,8 @@ func (p pair) solveNu(ctx context.Context, q *dual, nu float64, weights []float6
 	} else {
 		s = p.majority(weights)
 	}
-	if s.Nu, s.Steps = nu, q.steps; !converged {
+	s.Nu, s.Steps = nu, q.steps
+	if !converged {
 		s.Stop = StepLimit
 	}
 	return s, err
@@ -103,7 +109,9 @@ func (p pair) solveNu(ctx context.Context, q *dual, nu float64, weights []float6
 
 // summarise reads the solution from q, whose gradient is −Kβ.
 func (p pair) summarise(q *dual, converged bool, margin, intercept float64, weights []float64) solution {
-	s := solution{beta: make([]float64, len(weights)), intercept: intercept / margin, decisions: make([]float64, len(weights))}
+	s := solution{
+		beta: make([]float64, len(weights)), intercept: intercept / margin, decisions: make([]float64, len(weights)),
+	}
 	square := max(0, -floats.Dot(q.beta, q.gradient))
 	s.Machine = Machine{Norm: math.Sqrt(square), Margin: margin, Objective: square / 2, Steps: q.steps, Stop: StepLimit}
 	if converged {

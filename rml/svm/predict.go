@@ -15,7 +15,8 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
-var errOverflow = errors.New("svm: the kernel overflows on a row far from the training rows; check its units, or use a lower Degree")
+var errOverflow = errors.New("svm: the kernel overflows on a row far from the training rows; " +
+	"check its units, or use a lower Degree")
 
 // A basis is the training rows that some machines share, and the way to compare a new
 // row with them.
@@ -54,13 +55,15 @@ func (b basis) decider(machines []machine) func(x simd.Matrix) simd.Matrix {
 
 // compact returns the machines on a basis of only the rows that they use.
 func (b basis) compact(steps ...[]machine) staged {
-	used, place := make([]bool, len(b.IDs)), make([]int, len(b.IDs))
+	used := make([]bool, len(b.IDs))
+	place := make([]int, len(b.IDs))
 	for _, m := range slices.Concat(steps...) {
 		for _, row := range m.Rows {
 			used[row] = true
 		}
 	}
-	s, width := staged{basis: b}, b.Encoder.Width()
+	s := staged{basis: b}
+	width := b.Encoder.Width()
 	s.IDs, s.x = nil, nil
 	for row, id := range b.IDs {
 		if used[row] {
@@ -90,12 +93,15 @@ func (s staged) Model(step int) rml.Model {
 }
 
 func (s staged) Predict(ctx context.Context, d *rml.Dataset) ([]*rml.Predictions, error) {
-	decide, overflowed := s.decider(slices.Concat(s.steps...)), false
+	decide := s.decider(slices.Concat(s.steps...))
+	overflowed := false
 	all, err := batch.Blocks(ctx, s.Schema, s.Encoder, d, len(s.steps), func(out []simd.Matrix, x simd.Matrix) {
-		decisions, first := decide(x), 0
+		decisions := decide(x)
+		first := 0
 		for step, machines := range s.steps {
 			s.couple(out[step], machines, decisions.Rows(first, first+len(machines)))
-			overflowed, first = overflowed || floats.HasNaN(out[step].Data()), first+len(machines)
+			overflowed = overflowed || floats.HasNaN(out[step].Data())
+			first += len(machines)
 		}
 	})
 	if overflowed {
@@ -110,7 +116,8 @@ func (b basis) couple(out simd.Matrix, machines []machine, decisions simd.Matrix
 	const certain = 300 // log odds; beyond this their sums could overflow
 	for at, m := range machines {
 		for i, f := range decisions.Row(at) {
-			odds, p := math.Exp(max(-certain, min(certain, m.Slope*f))), out.Row(i)
+			odds := math.Exp(max(-certain, min(certain, m.Slope*f)))
+			p := out.Row(i)
 			p[m.Negative] += odds
 			p[m.Positive] += 1 / odds
 		}

@@ -94,10 +94,12 @@ func (p *dual) set(i int, beta float64) {
 		beta = 0
 	}
 	if beta >= p.high[i] || p.high[i] > 0 && beta >= p.high[i]-near {
-		beta, p.rise[i] = p.high[i], math.Inf(-1)
+		beta = p.high[i]
+		p.rise[i] = math.Inf(-1)
 	}
 	if beta <= p.low[i] || p.low[i] < 0 && beta <= p.low[i]+near {
-		beta, p.fall[i] = p.low[i], math.Inf(-1)
+		beta = p.low[i]
+		p.fall[i] = math.Inf(-1)
 	}
 	p.beta[i] = beta
 }
@@ -139,7 +141,8 @@ func (p *dual) partner(g group, ki []float64) (j int, move float64) {
 	for r, v := range gradient {
 		slope, curvature := g.top-v+fall[r], own+diagonal[r]-2*column[r]
 		if square := slope * math.Abs(slope); square > best*curvature {
-			if curvature = max(curvature, least); square > best*curvature {
+			curvature = max(curvature, least)
+			if square > best*curvature {
 				j, move, best = r, slope/curvature, square/curvature
 			}
 		}
@@ -165,7 +168,9 @@ func (p *dual) shrink(ctx context.Context, tolerance float64, maxSteps int) erro
 	if 2*len(rows) > len(p.beta) {
 		return nil
 	}
-	small.k, small.beta, small.gradient = p.k.subset(rows), ints.Pick(p.beta, rows), ints.Pick(p.gradient, rows)
+	small.k = p.k.subset(rows)
+	small.beta = ints.Pick(p.beta, rows)
+	small.gradient = ints.Pick(p.gradient, rows)
 	small.low, small.high = ints.Pick(p.low, rows), ints.Pick(p.high, rows)
 	if _, err := small.solve(ctx, func() float64 { return tolerance }, maxSteps); err != nil {
 		return err

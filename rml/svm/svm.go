@@ -123,7 +123,9 @@ func (l Learner) Costs(cs ...float64) rml.Ladder { return l.ladder(costForm, cs)
 func (l Learner) Lambdas(lambdas ...float64) rml.Ladder { return l.ladder(lambdaForm, lambdas) }
 
 func (l Learner) ladder(f form, values []float64) ladder {
-	return ladder{form: f, values: slices.Sorted(slices.Values(values)), shift: l.Shift, kernel: l.Kernel, options: l.Options}
+	return ladder{
+		form: f, values: slices.Sorted(slices.Values(values)), shift: l.Shift, kernel: l.Kernel, options: l.Options,
+	}
 }
 
 // Nus returns the ladder that is l with each of nus in place of Nu. It runs from the
@@ -166,7 +168,8 @@ func (l ladder) check() error {
 		}
 	}
 	if !(l.shift > -1) || math.Abs(l.shift) > maxCost {
-		return fmt.Errorf("svm: Shift is %g; use a number above −1, so that there is a margin, and at most %g", l.shift, maxCost)
+		return fmt.Errorf("svm: Shift is %g; use a number above −1, so that there is a margin, and at most %g",
+			l.shift, maxCost)
 	}
 	return l.Axis().Check()
 }

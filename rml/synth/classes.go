@@ -37,7 +37,10 @@ func (g Gaussians) Truth(d *rml.Dataset) (rml.Truth, error) { return g.world().t
 func (g Gaussians) world() world {
 	classes, features, radius := cmp.Or(g.Classes, 2), cmp.Or(g.Features, 2), cmp.Or(g.Radius, 1.5)
 	if classes < 2 || classes > limit.Levels || features < 2 || features > 1<<16 || !(radius > 0) {
-		return world{err: fmt.Errorf("synth: cannot draw %+v; use 2 to %d classes, 2 to %d features and a positive radius", g, limit.Levels, 1<<16)}
+		return world{
+			err: fmt.Errorf("synth: cannot draw %+v; use 2 to %d classes, 2 to %d features and a positive radius",
+				g, limit.Levels, 1<<16),
+		}
 	}
 	centres := make([][]point, classes)
 	for k := range centres {

@@ -32,11 +32,14 @@ func (n InstanceDependent) For(d *rml.Dataset) (Transition, error) {
 		return nil, err
 	}
 	c := newCentres(d)
-	ambiguity, weights := make([]float64, d.Len()), d.Weights()
+	ambiguity := make([]float64, d.Len())
+	weights := d.Weights()
 	for i := range ambiguity {
 		var rival int
-		if ambiguity[i], rival = c.ambiguity(d.Row(i), int(d.Label(i))); rival < 0 {
-			return nil, errors.New("synth: instance-dependent noise needs rows of two classes or more; use more rows, or Symmetric")
+		ambiguity[i], rival = c.ambiguity(d.Row(i), int(d.Label(i)))
+		if rival < 0 {
+			return nil, errors.New("synth: instance-dependent noise needs rows of two classes or more; " +
+				"use more rows, or Symmetric")
 		}
 	}
 	mean, spread := stat.PopMeanStdDev(ambiguity, weights)
@@ -95,12 +98,15 @@ func newCentres(d *rml.Dataset) centres {
 func (c centres) ambiguity(x []float64, class int) (a float64, rival int) {
 	row := make([]float64, c.encoder.Width())
 	c.encoder.Row(row, x)
-	own, nearest, rival := 0.0, math.Inf(1), -1
+	own := 0.0
+	nearest := math.Inf(1)
+	rival = -1
 	for k, centre := range c.means {
 		if centre == nil {
 			continue
 		}
-		if distance := floats.Distance(row, centre, 2); k == class {
+		distance := floats.Distance(row, centre, 2)
+		if k == class {
 			own = distance
 		} else if distance < nearest {
 			nearest, rival = distance, k

@@ -79,12 +79,14 @@ func (g LongServedio) world() world {
 	if g.N < 0 || !(g.K >= 0) || !(g.Gamma >= 0) || g.Rows < 0 {
 		return world{err: fmt.Errorf("synth: cannot make %+v; use positive numbers", g)}
 	}
-	points, wrong := g.points(), 1/(g.copiesPerFlip()+1)
+	points := g.points()
+	wrong := 1 / (g.copiesPerFlip() + 1)
 	return world{
 		schema: signed(2),
 		rows:   cmp.Or(g.Rows, defaultRows),
 		draw: func(x []float64, _ int, rng *rand.Rand) float64 {
-			if copy(x, points[rng.IntN(4)][:]); rng.Float64() < wrong {
+			copy(x, points[rng.IntN(4)][:])
+			if rng.Float64() < wrong {
 				return 0
 			}
 			return 1
@@ -119,7 +121,8 @@ func (g LongServedio21) world() world {
 		agreeing := [4][2]int{{11, 10}, {11, 0}, {5, 6}, {5, 6}}[rng.IntN(4)]
 		for b, block := range [][]float64{x[:11], x[11:]} {
 			for n, j := range rng.Perm(len(block)) {
-				if block[j] = 2*label - 1; n >= agreeing[b] {
+				block[j] = 2*label - 1
+				if n >= agreeing[b] {
 					block[j] = -block[j]
 				}
 			}

@@ -116,7 +116,8 @@ func Corrupt(d *rml.Dataset, n Noise, seed uint64) (noisy *rml.Dataset, flipped 
 		return nil, nil, err
 	}
 	rng := random.New(seed, "label noise", 0)
-	labels, to := d.Labels(), make([]float64, d.Schema().Outputs())
+	labels := d.Labels()
+	to := make([]float64, d.Schema().Outputs())
 	flipped = make([]bool, d.Len())
 	for i, class := range labels {
 		if err := t.apply(to, d.Row(i), int(class)); err != nil {
@@ -127,7 +128,8 @@ func Corrupt(d *rml.Dataset, n Noise, seed uint64) (noisy *rml.Dataset, flipped 
 		to[int(class)] = 0
 		u := rng.Float64()
 		for k, chance := range to {
-			if u -= chance; u < 0 {
+			u -= chance
+			if u < 0 {
 				labels[i], flipped[i] = float64(k), true
 				break
 			}
@@ -183,7 +185,8 @@ func (g Noisy) Truth(d *rml.Dataset) (rml.Truth, error) {
 	if err != nil {
 		return rml.Truth{}, err
 	}
-	noisy, to := mat.NewDense(d.Len(), schema.Outputs(), nil), make([]float64, schema.Outputs())
+	noisy := mat.NewDense(d.Len(), schema.Outputs(), nil)
+	to := make([]float64, schema.Outputs())
 	for i := range d.Len() {
 		for class, p := range clean.Mean.RawRowView(i) {
 			if err := t.apply(to, d.Row(i), class); err != nil {

@@ -33,7 +33,8 @@ func (o Outliers) Corrupt(d *rml.Dataset, seed uint64) (noisy *rml.Dataset, move
 	spread := stat.PopStdDev(labels, d.Weights())
 	switch {
 	case d.Schema().Task() != rml.Regression:
-		err = errors.New("synth: outliers need a label that is a number, and this has classes; use label noise such as Symmetric")
+		err = errors.New("synth: outliers need a label that is a number, and this has classes; " +
+			"use label noise such as Symmetric")
 	case !(o.Size >= 0):
 		err = fmt.Errorf("synth: the size of outliers is %g; use a positive number of standard deviations", o.Size)
 	case !(spread > 0):
@@ -49,7 +50,8 @@ func (o Outliers) Corrupt(d *rml.Dataset, seed uint64) (noisy *rml.Dataset, move
 		if down := rng.IntN(2) == 0; down && !o.Upward {
 			move = -move
 		}
-		if moved[i] = rng.Float64() < o.Rate; moved[i] {
+		moved[i] = rng.Float64() < o.Rate
+		if moved[i] {
 			labels[i] += move
 		}
 	}

@@ -30,12 +30,14 @@ func (c Curve) Sample(seed uint64) (*rml.Dataset, error) { return c.world().samp
 func (c Curve) Truth(d *rml.Dataset) (rml.Truth, error) { return c.world().truth(d) }
 
 func (c Curve) world() world {
-	f, n := c.F, cmp.Or(c.Rows, defaultRows)
+	f := c.F
+	n := cmp.Or(c.Rows, defaultRows)
 	if f == nil {
 		f = func(x float64) float64 { return math.Sin(2 * math.Pi * x) }
 	}
 	w := regression(n, c.Noise, func(x []float64) float64 { return f(x[0]) }, func(x []float64, i int, rng *rand.Rand) {
-		if x[0] = (float64(i) + 0.5) / float64(n); c.Random {
+		x[0] = (float64(i) + 0.5) / float64(n)
+		if c.Random {
 			x[0] = rng.Float64()
 		}
 	})
@@ -74,7 +76,9 @@ func (f Friedman) world() world {
 }
 
 // regression returns a world with normal noise, less the names of its features.
-func regression(n int, noise float64, f func(x []float64) float64, place func(x []float64, i int, rng *rand.Rand)) world {
+func regression(
+	n int, noise float64, f func(x []float64) float64, place func(x []float64, i int, rng *rand.Rand),
+) world {
 	if !(noise >= 0) {
 		return world{err: fmt.Errorf("synth: Noise is %g; use a standard deviation of 0 or more", noise)}
 	}

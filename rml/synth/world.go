@@ -36,7 +36,8 @@ func (w world) sample(seed uint64) (*rml.Dataset, error) {
 		return nil, fmt.Errorf("synth: Rows is %d; use from 1 to %d rows", w.rows, most)
 	}
 	rng := random.New(seed, "sample", 0)
-	x, y := mat.NewDense(w.rows, width, nil), make([]float64, w.rows)
+	x := mat.NewDense(w.rows, width, nil)
+	y := make([]float64, w.rows)
 	for i := range y {
 		y[i] = w.draw(x.RawRowView(i), i, rng)
 	}

@@ -63,7 +63,8 @@ type Adversary struct {
 func (a Adversary) Predict(ctx context.Context, model rml.Model, d *rml.Dataset) (*rml.Predictions, error) {
 	m, ok := model.(*Model)
 	if !ok {
-		return nil, fmt.Errorf("train: an adversary needs the gradients of a *train.Model, and this is a %T; fit a train.Learner", model)
+		return nil, fmt.Errorf("train: an adversary needs the gradients of a *train.Model, and this is a %T; "+
+			"fit a train.Learner", model)
 	}
 	if m.empty() {
 		return nil, errEmpty
@@ -78,9 +79,11 @@ func (a Adversary) Predict(ctx context.Context, model rml.Model, d *rml.Dataset)
 	if _, err := d.Training(); err != nil {
 		return nil, err
 	}
-	s, labels := d.Schema(), d.Labels()
+	s := d.Schema()
+	labels := d.Labels()
 	if s.Task() != m.coding.Schema.Task() {
-		return nil, fmt.Errorf("train: the model does %v but the labels are for %v; read the rows with model.Schema().Read", m.coding.Schema.Task(), s.Task())
+		return nil, fmt.Errorf("train: the model does %v but the labels are for %v; read the rows with model.Schema().Read",
+			m.coding.Schema.Task(), s.Task())
 	}
 	for i, label := range labels {
 		if m.coding.classes() {
@@ -178,7 +181,8 @@ func (a *attack) perturb(p *pass, targets []float64) {
 		steps = 1 // the gradient points the same way everywhere, so one full step is exact
 	}
 	stride := a.Radius * min(1, 2.5/float64(steps))
-	x, width := p.value(0).Data(), len(a.free)
+	x := p.value(0).Data()
+	width := len(a.free)
 	shift, point, worst := a.shift[:len(x)], a.point[:len(x)], a.worst[:len(x)]
 	clear(shift)
 	copy(worst, x)
@@ -217,7 +221,8 @@ func harm(p *pass, i int, y float64) float64 {
 		p.gradient[i] = 1 - 2*y
 		return p.gradient[i] * p.outputs[i]
 	}
-	scores, gradient := p.scores(i), row(p.gradient, p.width(), i)
+	scores := p.scores(i)
+	gradient := row(p.gradient, p.width(), i)
 	if len(scores) == 1 {
 		r := scores[0] - y
 		gradient[0] = math.Copysign(1, r)

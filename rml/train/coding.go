@@ -39,7 +39,8 @@ func (l Learner) newCoding(d *rml.Dataset) coding {
 // moments returns the weighted mean and standard deviation of the labels. They are
 // exactly the label and zero if all are the same.
 func moments(d *rml.Dataset) (mean, deviation float64) {
-	total, first := floats.Sum(d.Weights()), d.Label(0)
+	total := floats.Sum(d.Weights())
+	first := d.Label(0)
 	var offset, variance float64
 	for i := range d.Len() {
 		offset += d.Weight(i) / total * (d.Label(i) - first)
@@ -148,7 +149,9 @@ func (c coding) table(d *rml.Dataset) (*table, error) {
 	var rows []int
 	for i := range d.Len() {
 		if target, ok := c.target(d.Label(i)); ok {
-			rows, t.targets, t.total = append(rows, i), append(t.targets, target), t.total+d.Weight(i)
+			rows = append(rows, i)
+			t.targets = append(t.targets, target)
+			t.total += d.Weight(i)
 		}
 	}
 	var err error

@@ -42,7 +42,8 @@ func (h *History) Frame() dataframe.DataFrame {
 		}
 	}
 	return dataframe.New(series.New(rows, series.Int, "row"), series.New(epochs, series.Int, "epoch"),
-		series.New(losses, series.Float, "loss"), series.New(weights, series.Float, "weight"), series.New(margins, series.Float, "margin"))
+		series.New(losses, series.Float, "loss"), series.New(weights, series.Float, "weight"),
+		series.New(margins, series.Float, "margin"))
 }
 
 // DataMap sums up each row's training in a line:

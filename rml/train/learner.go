@@ -188,7 +188,8 @@ func (l Learner) filled(classes bool) (Learner, error) {
 	case !(l.Penalty >= 0) || math.IsInf(l.Penalty, 1):
 		return l, fmt.Errorf("train: Penalty is %g; use a finite number from 0 up", l.Penalty)
 	case l.Warmup < 0 || l.Warmup >= l.Epochs:
-		return l, fmt.Errorf("train: Warmup is %d of %d epochs; use 0 or more, and leave an epoch after it", l.Warmup, l.Epochs)
+		return l, fmt.Errorf("train: Warmup is %d of %d epochs; use 0 or more, and leave an epoch after it",
+			l.Warmup, l.Epochs)
 	case l.Weighting != nil && l.Epochs == 1:
 		return l, errors.New("train: a weighting starts in the second epoch, and there is only one; raise Epochs")
 	case l.Patience < 0:

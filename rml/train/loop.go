@@ -64,7 +64,8 @@ func (r *run) train(ctx context.Context, stages []int) (rml.Stages, error) {
 			return nil, fmt.Errorf("train: epoch %d: %w", done+1, err)
 		}
 		done++
-		if r.observe(done); r.stalled(done) {
+		r.observe(done)
+		if r.stalled(done) {
 			stop = Stalled
 		}
 		if done == stages[len(models)] {
@@ -85,7 +86,8 @@ func (r *run) train(ctx context.Context, stages []int) (rml.Stages, error) {
 func (r *run) epoch(ctx context.Context, done int) error {
 	objective, attack := r.Loss, r.attack
 	if done < r.Warmup {
-		objective, attack = plainLoss(r.coding.classes()), nil
+		objective = plainLoss(r.coding.classes())
+		attack = nil
 	}
 	rate := r.Rate
 	if r.Anneal {
@@ -111,14 +113,17 @@ func (r *run) epoch(ctx context.Context, done int) error {
 		r.scored = false
 	}
 	if !(mean <= r.ceiling) || !finite(floats.Dot(r.pass.parameters, r.pass.parameters)+floats.Sum(r.adam.square)) {
-		return fmt.Errorf("%w, with a mean loss of %.3g; lower Rate, scale the features, or check that the loss and its slope are finite", ErrDiverged, mean)
+		return fmt.Errorf("%w, with a mean loss of %.3g; "+
+			"lower Rate, scale the features, or check that the loss and its slope are finite", ErrDiverged, mean)
 	}
 	return nil
 }
 
 // differentiate sets the gradient of the objective, per unit of weight, as estimated
 // from a batch of rows. It returns the like estimate of the mean loss.
-func (r *run) differentiate(ctx context.Context, batch []int, objective loss.Objective, attack *attack) (float64, error) {
+func (r *run) differentiate(
+	ctx context.Context, batch []int, objective loss.Objective, attack *attack,
+) (float64, error) {
 	clear(r.gradient.parameters)
 	p, mean := r.pass, 0.0
 	x, targets, scales := r.gather(batch)
@@ -158,7 +163,8 @@ func (r *run) gather(batch []int) (x simd.Matrix, targets, scales []float64) {
 		return t.x, t.targets, r.scales
 	}
 	r.x, r.targets, r.scales = r.x[:0], r.targets[:0], r.scales[:0]
-	all, width := t.x.Data(), r.pass.sizes[0]
+	all := t.x.Data()
+	width := r.pass.sizes[0]
 	for _, i := range batch {
 		scale := r.omega[i] * t.shares[i] * float64(len(r.order)) / float64(len(batch))
 		if scale != 0 {
@@ -186,7 +192,8 @@ func (r *run) observe(done int) {
 	if r.history == nil && (r.weigher == nil || done == r.Epochs) {
 		return
 	}
-	p, plain := r.pass, plainLoss(r.coding.classes())
+	p := r.pass
+	plain := plainLoss(r.coding.classes())
 	var margins []float64
 	r.score(r.rows, nil, func(first int, targets []float64) {
 		p.evalAll(r.losses[first:][:p.rows], plain, targets)
@@ -238,7 +245,8 @@ func (r *run) stalled(done int) bool {
 		return false
 	}
 	if r.best == nil || mean < r.bestLoss {
-		r.best, r.bestLoss = r.snapshot(done), mean
+		r.best = r.snapshot(done)
+		r.bestLoss = mean
 	}
 	return done-r.best.epochs >= r.Patience
 }

@@ -65,17 +65,20 @@ func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, 
 }
 
 // predict calls forward for each block of encoded rows of d, in order.
-func (m *Model) predict(ctx context.Context, d *rml.Dataset, forward func(p *pass, x simd.Matrix)) (*rml.Predictions, error) {
+func (m *Model) predict(
+	ctx context.Context, d *rml.Dataset, forward func(p *pass, x simd.Matrix),
+) (*rml.Predictions, error) {
 	if m.empty() {
 		return nil, errEmpty
 	}
 	p := newPass(m.net, m.coding.scores(), passRows)
-	predictions, err := batch.Only(batch.Blocks(ctx, m.coding.Schema, m.coding.Encoder, d, 1, func(out []simd.Matrix, x simd.Matrix) {
+	block := func(out []simd.Matrix, x simd.Matrix) {
 		forward(p, x)
 		for i := range p.rows {
 			m.coding.decode(out[0].Row(i), p.scores(i))
 		}
-	}))
+	}
+	predictions, err := batch.Only(batch.Blocks(ctx, m.coding.Schema, m.coding.Encoder, d, 1, block))
 	if err != nil {
 		return nil, err
 	}
@@ -138,7 +141,8 @@ func (m *Model) UnmarshalBinary(data []byte) error {
 		return err
 	}
 	sizes := s.Coding.sizes(s.Hidden)
-	if !s.Coding.sound() || slices.Min(sizes) < 1 || slices.Max(sizes) > maxParameters || countUnits(s.Hidden) > maxUnits ||
+	if !s.Coding.sound() || slices.Min(sizes) < 1 ||
+		slices.Max(sizes) > maxParameters || countUnits(s.Hidden) > maxUnits ||
 		len(parameters) > maxParameters || len(parameters) != countParameters(sizes) || !finite(floats.Sum(parameters)) {
 		return format.Damaged()
 	}

@@ -139,7 +139,8 @@ func (p *pass) backward(sum network) {
 	for k, l := range slices.Backward(sum.layers) {
 		slopes := p.slope(k + 1)
 		simd.MulAdd(l.matrix(), slopes.T(), p.value(k))
-		if ones := p.ones[:p.rows]; len(l.intercepts) == 1 {
+		ones := p.ones[:p.rows]
+		if len(l.intercepts) == 1 {
 			l.intercepts[0] += simd.Dot(ones, slopes.Data())
 		} else {
 			simd.MulAdd(asRow(l.intercepts), asRow(ones), slopes)

@@ -55,11 +55,13 @@ func (r Refit) filled(rows int) (Refit, error) {
 	if r.Weighting == nil {
 		r.Weighting = weight.SelfPaced{}
 	}
-	switch r.Rounds = cmp.Or(r.Rounds, 5); {
+	r.Rounds = cmp.Or(r.Rounds, 5)
+	switch {
 	case r.Rounds < 0:
 		return r, fmt.Errorf("train: Rounds is %d; use 1 or more", r.Rounds)
 	case r.Folds != 0 && (r.Folds < 2 || r.Folds > rows):
-		return r, fmt.Errorf("train: cannot make %d folds of %d rows; use at least 2, and no more than there are rows", r.Folds, rows)
+		return r, fmt.Errorf("train: cannot make %d folds of %d rows; use at least 2, and no more than there are rows",
+			r.Folds, rows)
 	}
 	return r, nil
 }
@@ -76,10 +78,13 @@ func (r Refit) run(ctx context.Context, d *rml.Dataset, mayStop bool) (rml.Model
 	if err != nil {
 		return nil, "", err
 	}
-	quiet, weighted, stop := rml.WithProgress(ctx, nil), d, Finished
+	quiet := rml.WithProgress(ctx, nil)
+	weighted := d
+	stop := Finished
 	for round := 0; round < r.Rounds && stop == Finished; round++ {
 		next, err := r.reweigh(quiet, w, d, weighted, round)
-		vanished, done := errors.Is(err, weight.ErrVanished), r.Rounds
+		vanished := errors.Is(err, weight.ErrVanished)
+		done := r.Rounds
 		switch {
 		case err == nil:
 			weighted, done = next, round+1
@@ -109,17 +114,20 @@ func (r Refit) fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 
 // reweigh returns d with the weights of a round, given those of the round before.
 func (r Refit) reweigh(ctx context.Context, w *weigher, d, before *rml.Dataset, round int) (*rml.Dataset, error) {
-	losses, order := make([]float64, d.Len()), random.New(r.Seed, "refit", 0).Perm(d.Len())
+	losses := make([]float64, d.Len())
+	order := random.New(r.Seed, "refit", 0).Perm(d.Len())
 	folds := max(1, r.Folds)
 	for fold := range folds {
-		rows, weights := order[fold*len(order)/folds:(fold+1)*len(order)/folds], before.Weights()
+		rows := order[fold*len(order)/folds : (fold+1)*len(order)/folds]
+		weights := before.Weights()
 		if folds > 1 {
 			for _, i := range rows {
 				weights[i] = 0
 			}
 		}
 		if slices.Max(weights) < 1/limit.Magnitude {
-			return nil, fmt.Errorf("%w outside fold %d, which leaves nothing to fit; use a gentler scheme", weight.ErrVanished, fold+1)
+			return nil, fmt.Errorf("%w outside fold %d, which leaves nothing to fit; use a gentler scheme",
+				weight.ErrVanished, fold+1)
 		}
 		if err := r.score(ctx, losses, d, weights, rows); err != nil {
 			return nil, err

@@ -38,7 +38,8 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 			return nil, fmt.Errorf("train: the rows held out for early stopping cannot be scored; raise Validation: %w", err)
 		}
 	}
-	n, sizes := split.Train.Len(), r.coding.sizes(l.Hidden)
+	n := split.Train.Len()
+	sizes := r.coding.sizes(l.Hidden)
 	capacity := passRows
 	if l.Batch >= n && n*countUnits(sizes) <= wholeCells {
 		capacity = n
@@ -51,9 +52,11 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 	case countParameters(sizes) > maxParameters:
 		return nil, fmt.Errorf("train: layers of %v have over %d parameters; use narrower ones", sizes, maxParameters)
 	case countUnits(l.Hidden) > maxUnits:
-		return nil, fmt.Errorf("train: hidden layers of %v have over %d units; use fewer or narrower ones", l.Hidden, maxUnits)
+		return nil, fmt.Errorf("train: hidden layers of %v have over %d units; use fewer or narrower ones",
+			l.Hidden, maxUnits)
 	case (record || l.Weighting != nil) && n*l.Epochs > encode.MaxCells:
-		return nil, fmt.Errorf("train: the losses of %d rows over %d epochs are over the limit of %d; use fewer epochs", n, l.Epochs, encode.MaxCells)
+		return nil, fmt.Errorf("train: the losses of %d rows over %d epochs are over the limit of %d; use fewer epochs",
+			n, l.Epochs, encode.MaxCells)
 	}
 	if l.Weighting != nil {
 		if r.weigher, err = newWeigher(l.Weighting, split.Train, l.Epochs); err != nil {
@@ -63,9 +66,12 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 	if record {
 		r.history = &History{IDs: split.Train.IDs()}
 	}
-	r.pass, r.gradient = newPass(newNetwork(sizes, nil), r.coding.scores(), capacity), newNetwork(sizes, nil)
+	r.pass = newPass(newNetwork(sizes, nil), r.coding.scores(), capacity)
+	r.gradient = newNetwork(sizes, nil)
 	r.pass.randomise(r.rng, r.coding.live())
-	r.adam, r.omega = newAdam(len(r.gradient.parameters)), slices.Repeat([]float64{1}, n)
-	r.order, r.losses = ints.UpTo(n), make([]float64, n)
+	r.adam = newAdam(len(r.gradient.parameters))
+	r.omega = slices.Repeat([]float64{1}, n)
+	r.order = ints.UpTo(n)
+	r.losses = make([]float64, n)
 	return r, nil
 }

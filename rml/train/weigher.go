@@ -30,7 +30,8 @@ func newWeigher(s weight.Scheme, d *rml.Dataset, epochs int) (*weigher, error) {
 	if scheme == nil {
 		return nil, errors.New("train: the weighting's Start returned nil; return a weight.Weigher")
 	}
-	w, classes := &weigher{scheme: scheme, past: make([][]float64, d.Len())}, len(d.Schema().Classes)
+	w := &weigher{scheme: scheme, past: make([][]float64, d.Len())}
+	classes := len(d.Schema().Classes)
 	w.rows = make([]weight.Row, d.Len())
 	for i, id := range d.IDs() {
 		w.past[i] = make([]float64, 0, min(epochs, reservedLosses/d.Len()))
@@ -44,7 +45,9 @@ func (w *weigher) observe(losses []float64) {
 	for i, loss := range losses {
 		w.past[i] = append(w.past[i], loss)
 		r := &w.rows[i]
-		r.Loss, r.Past, r.Epoch = loss, slices.Clip(w.past[i]), len(w.past[i])
+		r.Loss = loss
+		r.Past = slices.Clip(w.past[i])
+		r.Epoch = len(w.past[i])
 	}
 }
 
@@ -67,7 +70,8 @@ func (w *weigher) weigh(epoch, epochs int) ([]float64, error) {
 		after += w.rows[i].Copies * weights[i]
 	}
 	if !finite(before / after) {
-		return nil, fmt.Errorf("%w, but for rows that have next to none in the data; drop those rows, or use a gentler scheme", weight.ErrVanished)
+		return nil, fmt.Errorf("%w, but for rows that have next to none in the data; "+
+			"drop those rows, or use a gentler scheme", weight.ErrVanished)
 	}
 	floats.Scale(before/after, weights)
 	return weights, nil

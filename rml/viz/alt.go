@@ -38,7 +38,8 @@ func (f *Figure) describe(grid *Figure) string {
 	}
 	var sentences []string
 	for _, part := range append(parts, f.notes...) {
-		if part = strings.Join(strings.Fields(part), " "); part == "" {
+		part = strings.Join(strings.Fields(part), " ")
+		if part == "" {
 			continue
 		}
 		if !strings.ContainsAny(part[len(part)-1:], ".?!") {
@@ -100,7 +101,8 @@ func (l *Layer) describe() string {
 	case markKind:
 		return fmt.Sprintf("a mark at (%s, %s)", axis.Number(l.x[0]), axis.Number(l.y[0]))
 	case arrowKind:
-		return fmt.Sprintf("an arrow from (%s, %s) to (%s, %s)", axis.Number(l.x[0]), axis.Number(l.y[0]), axis.Number(l.x[1]), axis.Number(l.y[1]))
+		return fmt.Sprintf("an arrow from (%s, %s) to (%s, %s)",
+			axis.Number(l.x[0]), axis.Number(l.y[0]), axis.Number(l.x[1]), axis.Number(l.y[1]))
 	case zonesKind:
 		return "the decision regions of " + strings.Join(l.field.classes[:min(len(l.field.classes), 12)], ", ")
 	}
@@ -113,7 +115,10 @@ func course(y []float64) string {
 	if len(y) == 0 {
 		return " with no points"
 	}
-	first, last, low, high := y[0], y[len(y)-1], slices.Min(y), slices.Max(y)
+	first := y[0]
+	last := y[len(y)-1]
+	low := slices.Min(y)
+	high := slices.Max(y)
 	if low == high {
 		return " level at " + axis.Number(low)
 	}

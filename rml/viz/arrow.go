@@ -6,7 +6,9 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-var arrowKind = &kind{"Arrow", guide, optColour | optDash, look{colour: Black, dash: Solid, width: 1.3}, measureSeries, drawArrow}
+var arrowKind = &kind{
+	"Arrow", guide, optColour | optDash, look{colour: Black, dash: Solid, width: 1.3}, measureSeries, drawArrow,
+}
 
 // Arrow draws an arrow from one point to another, to show a change. To label it, add a [Mark]
 // with [NoMarker].
@@ -27,7 +29,8 @@ func drawArrow(p *pen, l *Layer) {
 	}
 	head := min(length, vg.Length(3+3*l.look.width)*p.theme.pt)
 	back = back.Scale(head / length)
-	neck, wing := tip.Add(back), vg.Point{X: -back.Y, Y: back.X}.Scale(0.4)
+	neck := tip.Add(back)
+	wing := vg.Point{X: -back.Y, Y: back.X}.Scale(0.4)
 	p.stroke(l.look.line(p.theme), []vg.Point{tail, neck})
 	p.fill(l.look.ink(), []vg.Point{tip, neck.Add(wing), neck.Sub(wing)})
 }

@@ -172,7 +172,8 @@ func (c *chart) build(width vg.Length) error {
 	if c.err != nil {
 		return c.err
 	}
-	t, p := c.theme, plot.New()
+	t := c.theme
+	p := plot.New()
 	c.plot = p
 	p.BackgroundColor, p.TextHandler = nil, t.setter
 	p.Title.Text, p.Title.TextStyle = c.title, t.chartTitle
@@ -183,7 +184,9 @@ func (c *chart) build(width vg.Length) error {
 	p.Y.Tick.Label.XAlign, p.Y.Tick.Label.YAlign = draw.XRight, draw.YCenter
 	p.Y.Color = p.Y.Tick.Color
 	if !c.covered { // The grid does the work of a y axis.
-		p.Y.Width, p.Y.Color, p.Y.Tick.Color = 0, fade(white, 0), fade(white, 0)
+		p.Y.Width = 0
+		p.Y.Color = fade(white, 0)
+		p.Y.Tick.Color = fade(white, 0)
 		p.Y.Tick.Length = 0.15 * t.em
 	}
 	if c.hideAxes {
@@ -215,8 +218,11 @@ func (c *chart) setUpAxis(a *plot.Axis, d *dimension) {
 	a.Min, a.Max = d.limits.apply(d.extent)
 	a.Scale = axis.Scale{Log: d.log, Reversed: d.reversed}
 	a.Label.Text, a.Label.TextStyle, a.Label.Padding = d.label, t.label, 0.4*t.em
-	a.LineStyle, a.Padding = t.rule(axisColour), 0
-	a.Tick.Label, a.Tick.LineStyle, a.Tick.Length = t.small, t.rule(axisColour), 0.35*t.em
+	a.LineStyle = t.rule(axisColour)
+	a.Padding = 0
+	a.Tick.Label = t.small
+	a.Tick.LineStyle = t.rule(axisColour)
+	a.Tick.Length = 0.35 * t.em
 	hasData := slices.ContainsFunc(c.layers, func(l Layer) bool { return l.kind.role != guide })
 	d.ticker = axis.Ticker{Log: d.log, Whole: hasData && !d.fractional, Fixed: d.ticks}
 	a.Tick.Marker = &d.ticker
@@ -267,7 +273,9 @@ func (c *chart) Plot(dc draw.Canvas, _ *plot.Plot) {
 }
 
 func (c *chart) drawGrid(dc draw.Canvas) {
-	sty, x, y := c.theme.rule(gridColour), &c.plot.X, &c.plot.Y
+	sty := c.theme.rule(gridColour)
+	x := &c.plot.X
+	y := &c.plot.Y
 	for _, tick := range x.Tick.Marker.Ticks(x.Min, x.Max) {
 		if at := dc.X(x.Norm(tick.Value)); !tick.IsMinor() && dc.ContainsX(at) {
 			dc.StrokeLine2(sty, at, dc.Min.Y, at, dc.Max.Y)

@@ -25,7 +25,9 @@ const (
 )
 
 var colourStops = map[ColourMap][]uint32{
-	Viridis:   {0x440154, 0x482475, 0x414487, 0x355F8D, 0x2A788E, 0x21918C, 0x22A884, 0x44BF70, 0x7AD151, 0xBDDF26, 0xFDE725},
+	Viridis: {
+		0x440154, 0x482475, 0x414487, 0x355F8D, 0x2A788E, 0x21918C, 0x22A884, 0x44BF70, 0x7AD151, 0xBDDF26, 0xFDE725,
+	},
 	Blues:     {0xF1F6FB, 0xB9D6EA, 0x62A6D1, 0x0F6FAE, 0x08345F},
 	Greys:     {0xFFFFFF, 0x000000},
 	Diverging: {0x0A4A80, 0x3F8FC4, 0xA9CDE4, 0xF4F3F1, 0xF3BF9A, 0xD96F2B, 0x8F2F04},
@@ -40,7 +42,10 @@ type colourScale struct {
 	lo, hi float64
 }
 
-func (s *colourScale) use(label string) { s.used, s.label = true, cmp.Or(s.label, label) }
+func (s *colourScale) use(label string) {
+	s.used = true
+	s.label = cmp.Or(s.label, label)
+}
 
 // settleColourScale fixes the colour map and its limits.
 func (c *chart) settleColourScale() {
@@ -80,7 +85,9 @@ func (c *chart) layOutBar(height vg.Length) colourBar {
 		return colourBar{}
 	}
 	t := c.theme
-	ticker := axis.Ticker{Length: height.Points(), Spacing: 2.6 * t.em.Points(), Room: func(string) float64 { return 1.3 * t.em.Points() }}
+	ticker := axis.Ticker{
+		Length: height.Points(), Spacing: 2.6 * t.em.Points(), Room: func(string) float64 { return 1.3 * t.em.Points() },
+	}
 	b := colourBar{
 		ticks: ticker.Ticks(c.colourScale.lo, c.colourScale.hi),
 		label: typeset.Wrap(t.label, c.colourScale.label, height, 2),

@@ -18,9 +18,11 @@ func Comparison(s compare.Summary) *Figure {
 	methods := distinct(s.Estimates, methodOf)
 	return summaryPanels("Comparison", s, 3, func(fig *Figure, estimates []compare.Estimate) {
 		rates := slices.Sorted(slices.Values(distinct(estimates, rateOf)))
-		at, names := make([]float64, len(rates)), make([]string, len(rates))
+		at := make([]float64, len(rates))
+		names := make([]string, len(rates))
 		for i, rate := range rates {
-			at[i], names[i] = float64(i), axis.Number(rate)
+			at[i] = float64(i)
+			names[i] = axis.Number(rate)
 		}
 		fig.XTicks(at, names...).XLim(-0.4, float64(len(rates))-0.6).Labels("rate of "+estimates[0].Noise, measureOf(s))
 		if s.Baseline != "" {
@@ -35,7 +37,8 @@ func Comparison(s compare.Summary) *Figure {
 						continue
 					}
 					place := at[i] + dodge(k, len(methods), 0.4)
-					if x, y = append(x, place), append(y, e.Mean); !math.IsNaN(e.Low) {
+					x, y = append(x, place), append(y, e.Mean)
+					if !math.IsNaN(e.Low) {
 						fig.Add(Line([]float64{place, place}, []float64{e.Low, e.High}).Colour(colour).Dash(Solid).Width(0.8))
 					}
 				}
@@ -49,7 +52,8 @@ func Comparison(s compare.Summary) *Figure {
 // first at the top, and a marker for each rate. To put the best first, give it
 // [compare.Summary.Ranked].
 func Intervals(s compare.Summary) *Figure {
-	methods, rates := distinct(s.Estimates, methodOf), slices.Sorted(slices.Values(distinct(s.Estimates, rateOf)))
+	methods := distinct(s.Estimates, methodOf)
+	rates := slices.Sorted(slices.Values(distinct(s.Estimates, rateOf)))
 	at := make([]float64, len(methods))
 	for k := range at {
 		at[k] = float64(-k)
@@ -67,7 +71,8 @@ func Intervals(s compare.Summary) *Figure {
 					continue
 				}
 				place := at[slices.Index(methods, e.Method)] - dodge(i, len(rates), 0.75)
-				if x, y = append(x, e.Mean), append(y, place); !math.IsNaN(e.Low) {
+				x, y = append(x, e.Mean), append(y, place)
+				if !math.IsNaN(e.Low) {
 					fig.Add(whisker(e.Low, e.High, place).Colour(colour))
 				}
 			}
@@ -126,8 +131,9 @@ func summaryPanels(caller string, s compare.Summary, columns int, draw func(*Fig
 	if slices.ContainsFunc(s.Estimates, func(e compare.Estimate) bool { return e.Runs > 0 && math.IsNaN(e.Low) }) {
 		note += " A point without them has too few different values to give one."
 	}
+	tables := distinct(s.Estimates, func(e compare.Estimate) string { return e.Table })
 	return fig.Note(note).Alt(fmt.Sprintf("%s, with intervals, for the methods %q on the tables %q under %q.",
-		measureOf(s), distinct(s.Estimates, methodOf), distinct(s.Estimates, func(e compare.Estimate) string { return e.Table }), noises))
+		measureOf(s), distinct(s.Estimates, methodOf), tables, noises))
 }
 
 func measureOf(s compare.Summary) string {

@@ -27,11 +27,13 @@ func Regions(m rml.Model, d *rml.Dataset) *Figure {
 	}
 	s := m.Schema()
 	if len(s.Features) != 2 {
-		return Plot().fail("Regions needs a model of two features, and this one has %d; fit it on two columns", len(s.Features))
+		return Plot().fail("Regions needs a model of two features, and this one has %d; fit it on two columns",
+			len(s.Features))
 	}
 	for _, f := range s.Features {
 		if f.Categorical() {
-			return Plot().fail("Regions needs numeric features, and %q is a category; fit the model on two columns of numbers", f.Name)
+			return Plot().fail("Regions needs numeric features, and %q is a category; fit the model on two columns of numbers",
+				f.Name)
 		}
 	}
 	fig := scatter("Regions", d, s.Features[0].Name, s.Features[1].Name, s.Classes)
@@ -42,7 +44,8 @@ func Regions(m rml.Model, d *rml.Dataset) *Figure {
 		return fig.fail("Regions: %w", err)
 	}
 	if task := d.Schema().Task(); d.Labels() != nil && task != s.Task() {
-		return fig.fail("Regions has a model for %v and data for %v; give data like that which the model was fitted on", s.Task(), task)
+		return fig.fail("Regions has a model for %v and data for %v; give data like that which the model was fitted on",
+			s.Task(), task)
 	}
 	ground := Layer{kind: zonesKind, field: field{eval: predictor(m), classes: s.Classes}}
 	if s.Task() == rml.Regression {
@@ -89,7 +92,8 @@ func scatter(caller string, d *rml.Dataset, xName, yName string, order []string)
 	if err != nil {
 		return fig.fail("%s: %w", caller, err)
 	}
-	s, labels := d.Schema(), d.Labels()
+	s := d.Schema()
+	labels := d.Labels()
 	switch {
 	case labels == nil:
 		return fig.Add(Points(x, y).Colour(Black))
@@ -108,7 +112,8 @@ func scatter(caller string, d *rml.Dataset, xName, yName string, order []string)
 			order = append(slices.Clip(order), class)
 		}
 		l := Points(xs[k], ys[k]).Named(class)
-		l.look, l.wholeX = classLook(slices.Index(order, class)), allWhole(x) && len(x) > 3
+		l.look = classLook(slices.Index(order, class))
+		l.wholeX = allWhole(x) && len(x) > 3
 		fig.Add(l)
 	}
 	return fig
@@ -122,9 +127,11 @@ func column(d *rml.Dataset, name string, a *axisSettings) ([]float64, error) {
 		levels []string
 	)
 	if j := s.Index(name); j >= 0 {
-		values, levels = d.Column(j), s.Features[j].Levels
+		values = d.Column(j)
+		levels = s.Features[j].Levels
 	} else if name == s.Label {
-		values, levels = d.Labels(), s.Classes
+		values = d.Labels()
+		levels = s.Classes
 	}
 	if values == nil {
 		var names []string
@@ -137,7 +144,8 @@ func column(d *rml.Dataset, name string, a *axisSettings) ([]float64, error) {
 		return nil, fmt.Errorf("the data has no column %q; its features are %s", name, strings.Join(names, ", "))
 	}
 	if len(levels) > 0 {
-		a.ticks, a.named = namedTicks(levels), true
+		a.ticks = namedTicks(levels)
+		a.named = true
 		a.limits = limits{-0.5, float64(len(levels)) - 0.5, true, true}
 	}
 	return values, nil

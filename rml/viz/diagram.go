@@ -43,15 +43,19 @@ func Diagram(g Graph) *Figure {
 		return Plot().fail("Diagram: %w", err)
 	}
 	if n := len(d.labels); n == 0 || n > mostNodes || len(d.arcs) > 10*mostNodes {
-		return Plot().fail("Diagram has %d nodes and %d arcs; give it 1 to %d nodes and at most %d arcs, such as a model's first few rounds", n, len(d.arcs), mostNodes, 10*mostNodes)
+		return Plot().fail("Diagram has %d nodes and %d arcs; "+
+			"give it 1 to %d nodes and at most %d arcs, such as a model's first few rounds",
+			n, len(d.arcs), mostNodes, 10*mostNodes)
 	}
 	for _, a := range d.arcs {
 		if a.From < 0 || a.To <= a.From || a.To >= len(d.labels) {
-			return Plot().fail("Diagram has an arc from node %d to node %d; each must lead to a later one of the %d nodes", a.From, a.To, len(d.labels))
+			return Plot().fail("Diagram has an arc from node %d to node %d; each must lead to a later one of the %d nodes",
+				a.From, a.To, len(d.labels))
 		}
 	}
 	rows := layered.Place(make([]float64, len(d.labels)), d.arcs, 1).Rows
-	alt := fmt.Sprintf("A diagram of %s and %s. Its first questions are %s.", count(len(d.labels), "node"), count(len(d.arcs), "arc"),
+	alt := fmt.Sprintf("A diagram of %s and %s. Its first questions are %s.",
+		count(len(d.labels), "node"), count(len(d.arcs), "arc"),
 		strings.Join(questions[:min(len(questions), mostDescribed)], "; "))
 	layer := Layer{kind: &kind{name: "Diagram", role: backdrop, measure: d.measure, draw: d.draw}}
 	return Plot(layer).HideAxes().Size(7.5, min(0.7+0.44*float64(rows), 12)).Alt(alt)
@@ -72,17 +76,21 @@ func (d *diagram) measure(c *chart, _ *Layer) {
 
 func (d *diagram) draw(p *pen, _ *Layer) {
 	sty, em := p.theme.small, p.theme.em
-	labels, widths := make([]string, len(d.labels)), make([]float64, len(d.labels))
+	labels := make([]string, len(d.labels))
+	widths := make([]float64, len(d.labels))
 	tallest := 2 * em
 	for n, label := range d.labels {
 		labels[n] = typeset.Wrap(sty, label, 12*em, 3)
-		widths[n], tallest = (sty.Width(labels[n]) + 0.8*em).Points(), max(tallest, sty.Height(labels[n]))
+		widths[n] = (sty.Width(labels[n]) + 0.8*em).Points()
+		tallest = max(tallest, sty.Height(labels[n]))
 	}
 	plan := layered.Place(widths, d.arcs, em.Points())
-	pitch, width := p.Size().Y/vg.Length(plan.Rows), vg.Points(plan.Width)
+	pitch := p.Size().Y / vg.Length(plan.Rows)
+	width := vg.Points(plan.Width)
 	scale := min(1, p.Size().X/width, pitch/(tallest+0.8*em))
 	stretch := min(p.Size().X/width, 1.6)
-	sty.Font.Size, em = sty.Font.Size*scale, em*scale
+	sty.Font.Size *= scale
+	em *= scale
 	at := func(q layered.Point) vg.Point {
 		return vg.Point{X: p.Center().X + (vg.Points(q.X)-width/2)*stretch, Y: p.Max.Y - (vg.Length(q.Row)+0.5)*pitch}
 	}
@@ -103,9 +111,12 @@ func (d *diagram) draw(p *pen, _ *Layer) {
 	}
 	sty.Color = Black
 	for n, q := range plan.Nodes {
-		outline, ink, ground := box(at(q).Sub(half(n)), at(q).Add(half(n))), axisColour, white
+		outline := box(at(q).Sub(half(n)), at(q).Add(half(n)))
+		ink := axisColour
+		ground := white
 		if d.questions[n] {
-			ink, ground = Blue, blend(white, Sky, 0.25)
+			ink = Blue
+			ground = blend(white, Sky, 0.25)
 		}
 		p.fill(ground, outline)
 		p.StrokeLines(p.theme.rule(ink), append(outline, outline[0]))

@@ -196,7 +196,8 @@ func (f *Figure) tick(method string, a *axisSettings, at []float64, labels []str
 	if len(labels) > 0 && len(labels) != len(at) {
 		return f.fail("%s has %d labels for %d ticks; give one per tick, or none", method, len(labels), len(at))
 	}
-	a.ticks, a.named = make([]plot.Tick, len(at)), len(labels) > 0
+	a.ticks = make([]plot.Tick, len(at))
+	a.named = len(labels) > 0
 	for i, v := range at {
 		if !axis.Finite(v) {
 			return f.fail("%s has a tick at %v; give finite values", method, v)

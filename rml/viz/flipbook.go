@@ -27,7 +27,8 @@ func (pg *page) checkLike(first *page) error {
 	}
 	for i, c := range pg.charts {
 		if o := first.charts[i]; c.x.log != o.x.log || c.y.log != o.y.log || c.x.reversed != o.x.reversed {
-			return pg.blame(i, errors.New("its axes differ from the first frame's; use LogX, LinearX, LogY and ReverseX alike in every frame"))
+			return pg.blame(i,
+				errors.New("its axes differ from the first frame's; use LogX, LinearX, LogY and ReverseX alike in every frame"))
 		}
 	}
 	return nil

@@ -72,7 +72,9 @@ func (c *chart) fitTicks(area, cell vg.Point) {
 	x, y := &c.x.ticker, &c.y.ticker
 	across := func(string) float64 { return 1.15 * p.Y.Tick.Label.Font.Size.Points() }
 	x.Length, x.Spacing = area.X.Points(), max(3*em, min(4.2*em, area.X/7)).Points()
-	y.Length, y.Spacing, y.Room = area.Y.Points(), max(2*em, min(2.8*em, area.Y/7)).Points(), across
+	y.Length = area.Y.Points()
+	y.Spacing = max(2*em, min(2.8*em, area.Y/7)).Points()
+	y.Room = across
 	x.Room = func(label string) float64 { return (p.X.Tick.Label.Rectangle(label).Size().X + 0.6*em).Points() }
 	y.Fixed = shorten(c.y.ticks, &p.Y, 0.5*cell.X)
 
@@ -87,7 +89,8 @@ func (c *chart) fitTicks(area, cell vg.Point) {
 		c.upright = sty.Rotation == 0 && !x.Fits(p.X.Min, p.X.Max, x.Fixed) && slices.ContainsFunc(x.Fixed, isLong)
 		if c.upright {
 			sty.Rotation, sty.XAlign, sty.YAlign = math.Pi/2, draw.XRight, -0.3
-			x.Fixed, x.Room = shorten(c.x.ticks, &p.X, 0.28*cell.Y), across
+			x.Fixed = shorten(c.x.ticks, &p.X, 0.28*cell.Y)
+			x.Room = across
 			for i := range x.Fixed {
 				x.Fixed[i].Label += "  " // Keeps the name off its tick.
 			}
@@ -120,7 +123,8 @@ func (c *chart) bare() *plot.Plot {
 
 // draw draws the chart round its data area. Its title starts head above that.
 func (c *chart) draw(page draw.Canvas, head vg.Length) {
-	p, area := c.bare(), c.area
+	p := c.bare()
+	area := c.area
 
 	// gonum/plot takes the outer box and derives the data area, so search for
 	// the box that gives ours.

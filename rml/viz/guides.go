@@ -15,7 +15,9 @@ var (
 
 	vLineKind = &kind{"VLine", guide, optColour | optDash, ruleLook, measureRule, drawRule}
 	hLineKind = &kind{"HLine", guide, optColour | optDash, ruleLook, measureRule, drawRule}
-	markKind  = &kind{"Mark", guide, optColour | optMarker, look{colour: Black, marker: Circle, size: 6.4}, measureMark, drawMark}
+	markKind  = &kind{
+		"Mark", guide, optColour | optMarker, look{colour: Black, marker: Circle, size: 6.4}, measureMark, drawMark,
+	}
 )
 
 // VLine draws a reference line at x, from the bottom of the figure to the top.
@@ -84,7 +86,8 @@ func drawLabel(p *pen, l *Layer) {
 	if !l.has(0) || !p.Contains(p.at(l.x[0], l.y[0])) {
 		return
 	}
-	pt, em := p.at(l.x[0], l.y[0]), p.theme.em
+	pt := p.at(l.x[0], l.y[0])
+	em := p.theme.em
 	sty := p.theme.small
 	sty.Color = l.look.colour
 	label := typeset.Wrap(sty, l.label, p.Size().X*0.6, 3)
@@ -96,10 +99,14 @@ func drawLabel(p *pen, l *Layer) {
 		centre.Y = max(p.Min.Y+half.Y, min(p.Max.Y-half.Y, centre.Y))
 		return vg.Rectangle{Min: centre.Sub(half), Max: centre.Add(half)}
 	}
-	best, least, distant := place(pt), math.Inf(1), false
+	best := place(pt)
+	least := math.Inf(1)
+	distant := false
 	for ring := 0; ring < 4 && l.look.marker != NoMarker; ring++ {
 		gap := vg.Length(l.look.size)/2*p.theme.pt + (0.3+1.1*vg.Length(ring))*em
-		for i, d := range []vg.Point{{Y: 1}, {Y: -1}, {X: 1, Y: 1}, {X: -1, Y: 1}, {X: 1}, {X: -1}, {X: 1, Y: -1}, {X: -1, Y: -1}} {
+		for i, d := range []vg.Point{
+			{Y: 1}, {Y: -1}, {X: 1, Y: 1}, {X: -1, Y: 1}, {X: 1}, {X: -1}, {X: 1, Y: -1}, {X: -1, Y: -1},
+		} {
 			reach := gap / vg.Length(math.Hypot(d.X.Points(), d.Y.Points()))
 			r := place(pt.Add(vg.Point{X: d.X * (half.X + reach), Y: d.Y * (half.Y + reach)}))
 			cost := p.clutter(r) + 1.5*float64(ring) + 0.1*float64(i)
@@ -107,7 +114,9 @@ func drawLabel(p *pen, l *Layer) {
 				cost += 1000
 			}
 			end := nearestIn(r, pt)
-			leader := vg.Rectangle{Min: vg.Point{X: min(pt.X, end.X), Y: min(pt.Y, end.Y)}, Max: vg.Point{X: max(pt.X, end.X), Y: max(pt.Y, end.Y)}}
+			leader := vg.Rectangle{
+				Min: vg.Point{X: min(pt.X, end.X), Y: min(pt.Y, end.Y)}, Max: vg.Point{X: max(pt.X, end.X), Y: max(pt.Y, end.Y)},
+			}
 			if slices.ContainsFunc(p.labels, func(other vg.Rectangle) bool { return overlap(leader, other, 0) }) {
 				cost += 200
 			}

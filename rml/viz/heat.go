@@ -34,7 +34,8 @@ func Heat[T Number](rows [][]T) Layer {
 		if len(row) != len(rows[0]) {
 			return l.fail("row %d has %d values and row 0 has %d; give rows of one length", i, len(row), len(rows[0]))
 		}
-		l.heat.cells, l.heat.width = append(l.heat.cells, floats(row)), len(row)
+		l.heat.cells = append(l.heat.cells, floats(row))
+		l.heat.width = len(row)
 	}
 	return l
 }
@@ -103,7 +104,8 @@ func (d *dimension) nameCells(names []string, n int) {
 		names = []string{"0"}
 	}
 	if d.ticks == nil {
-		d.ticks, d.named = namedTicks(names), names != nil
+		d.ticks = namedTicks(names)
+		d.named = names != nil
 	}
 }
 
@@ -177,7 +179,8 @@ func (h heat) print(v float64) string {
 
 func printValues(p *pen, h heat) {
 	sty := p.theme.small
-	if sty.Font.Size = h.valueSize(p.chart, p.Size()); sty.Font.Size == 0 {
+	sty.Font.Size = h.valueSize(p.chart, p.Size())
+	if sty.Font.Size == 0 {
 		return
 	}
 	for i, row := range h.cells {

@@ -49,14 +49,18 @@ func (c *chart) binHistograms() {
 		if l := &c.layers[i]; l.kind == histKind {
 			hists = append(hists, l)
 			span.AddEdge(l.x...)
-			whole, largest, bins = whole && allWhole(l.x), max(largest, len(l.x)), cmp.Or(bins, l.bins)
+			whole = whole && allWhole(l.x)
+			largest = max(largest, len(l.x))
+			bins = cmp.Or(bins, l.bins)
 		}
 	}
 	unplaced := 0
 	for _, l := range hists {
 		l.wholeX = whole
-		values, edges := l.x, binEdges(span, cmp.Or(l.bins, bins), largest, whole)
-		l.x, l.y = edges, make([]float64, len(edges)-1)
+		values := l.x
+		edges := binEdges(span, cmp.Or(l.bins, bins), largest, whole)
+		l.x = edges
+		l.y = make([]float64, len(edges)-1)
 		total := 0.0
 		for _, v := range values {
 			switch {

@@ -163,7 +163,8 @@ func (l Layer) Size(points float64) Layer {
 func (l Layer) Band(lo, hi []float64) Layer {
 	l = l.allow(optBand, "Band")
 	if len(lo) != len(l.y) || len(hi) != len(l.y) {
-		return l.fail("Band has %d low and %d high values for %d points; give one of each per point", len(lo), len(hi), len(l.y))
+		return l.fail("Band has %d low and %d high values for %d points; give one of each per point",
+			len(lo), len(hi), len(l.y))
 	}
 	l.lo, l.hi = slices.Clone(lo), slices.Clone(hi)
 	return l
@@ -189,7 +190,8 @@ func (l Layer) ColourBy(label string, values []float64) Layer {
 	if len(values) != len(l.y) {
 		return l.fail("ColourBy has %d values for %d points; give one per point", len(values), len(l.y))
 	}
-	l.shade, l.shadeLabel = floats(values), label
+	l.shade = floats(values)
+	l.shadeLabel = label
 	return l
 }
 

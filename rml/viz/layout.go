@@ -23,9 +23,13 @@ const (
 // round a few times. Margins only grow after the first rounds, which makes it settle.
 func layOut(pages []*page) error {
 	first := pages[0]
-	em, size, rows, columns := first.theme.em, first.size, vg.Length(first.rows), vg.Length(first.columns)
+	em := first.theme.em
+	size := first.size
+	rows := vg.Length(first.rows)
+	columns := vg.Length(first.columns)
 	inner := size.X - 2*border*em - gutter*em*(columns-1)
-	free, square := size.Y == 0, first.allSquare()
+	free := size.Y == 0
+	square := first.allSquare()
 	if free {
 		for _, pg := range pages {
 			size.Y = max(size.Y, pg.naturalHeight())

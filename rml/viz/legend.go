@@ -29,7 +29,8 @@ func (c *chart) entries() []entry {
 	find := func(name string) *entry {
 		i := slices.IndexFunc(entries, func(e entry) bool { return e.name == name })
 		if i < 0 {
-			i, entries = len(entries), append(entries, entry{name: name})
+			i = len(entries)
+			entries = append(entries, entry{name: name})
 		}
 		return &entries[i]
 	}
@@ -41,7 +42,8 @@ func (c *chart) entries() []entry {
 		if l.name == "" || l.kind.role == backdrop {
 			continue
 		}
-		e, sample := find(l.name), l.look
+		e := find(l.name)
+		sample := l.look
 		sample.opacity = max(sample.opacity, 0.6) // A faint crowd needs a legible sample.
 		if l.look.opacity == 0 {
 			sample.opacity = 1
@@ -55,7 +57,8 @@ func (c *chart) entries() []entry {
 			e.marker = look{colour: sample.colour, marker: sample.marker, size: 5.2, opacity: sample.opacity}
 		}
 		if l.kind == histKind {
-			e.patch, e.outlined = fade(l.look.ink(), histOpacity), true
+			e.patch = fade(l.look.ink(), histOpacity)
+			e.outlined = true
 		} else if isLine && l.lo != nil {
 			e.patch = fade(l.look.ink(), bandOpacity)
 		}
@@ -98,13 +101,15 @@ func layOutLegend(t *theme, entries []entry, width, height vg.Length) legendBox 
 		e.name = typeset.Wrap(t.small, e.name, width-sample, 1)
 		w := sample + t.small.Width(e.name)
 		if x > 0 && x+w > width {
-			x, row = 0, row+1
+			x = 0
+			row++
 		}
 		if row == rows {
 			for i--; i > 0 && b.at[i].X > max(0, width-7*t.em); {
 				i--
 			}
-			b.entries, b.at = append(b.entries[:i], entry{name: fmt.Sprintf("and %d more", len(entries)-i)}), b.at[:i+1]
+			b.entries = append(b.entries[:i], entry{name: fmt.Sprintf("and %d more", len(entries)-i)})
+			b.at = b.at[:i+1]
 			break
 		}
 		b.entries, b.at = append(b.entries, e), append(b.at, vg.Point{X: x, Y: -(vg.Length(row) + 0.5) * pitch})
@@ -120,7 +125,8 @@ func (b legendBox) draw(c draw.Canvas, t *theme, topLeft vg.Point) {
 	for i, e := range b.entries {
 		left := topLeft.Add(b.at[i])
 		right := left.Add(vg.Point{X: e.sampleWidth() * t.em})
-		centre, up := left.Add(right).Scale(0.5), vg.Point{Y: 0.42 * t.em}
+		centre := left.Add(right).Scale(0.5)
+		up := vg.Point{Y: 0.42 * t.em}
 		patch := box(left.Sub(up), right.Add(up))
 		if e.patch != (color.NRGBA{}) {
 			c.FillPolygon(e.patch, patch)

@@ -32,7 +32,8 @@ type medium func(w, h vg.Length) (canvas.Canvas, error)
 func pixels(newCanvas func(w, h vg.Length, dpi int) canvas.Canvas, dpi int) medium {
 	return func(w, h vg.Length) (canvas.Canvas, error) {
 		if n := w.Dots(float64(dpi)) * h.Dots(float64(dpi)); n > mostPixels {
-			return nil, fmt.Errorf("the picture would have %.0f million pixels and the limit is %.0f million; lower Size or DPI, or save a PDF",
+			return nil, fmt.Errorf("the picture would have %.0f million pixels and the limit is %.0f million; "+
+				"lower Size or DPI, or save a PDF",
 				n/1e6, mostPixels/1e6)
 		}
 		return newCanvas(w, h, dpi), nil
@@ -96,7 +97,8 @@ func (f *Figure) render(m medium) ([]byte, error) {
 func render(m medium, figures ...*Figure) (files [][]byte, err error) {
 	defer func() {
 		if err != nil {
-			files, err = nil, fmt.Errorf("viz: %w", err)
+			files = nil
+			err = fmt.Errorf("viz: %w", err)
 		}
 	}()
 	pages, err := compose(figures...)

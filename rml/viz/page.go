@@ -39,7 +39,8 @@ func newPage(f *Figure) (*page, error) {
 	if f.err != nil {
 		return nil, f.err
 	}
-	panels, grid := []*Figure{f}, new(Figure)
+	panels := []*Figure{f}
+	grid := new(Figure)
 	if f.columns > 0 {
 		panels, grid = f.panels, f
 	}
@@ -135,7 +136,8 @@ func (pg *page) chooseSizeAndFont(f *Figure) error {
 		if err != nil {
 			return fmt.Errorf("FontFile %q: %w", f.fontFile, err)
 		}
-		family, extra = face.Font, []font.Face{face}
+		family = face.Font
+		extra = []font.Face{face}
 	}
 	pg.theme = newTheme(typeset.New(extra...), family, vg.Points(size))
 	return nil
@@ -241,7 +243,8 @@ func (pg *page) footnotes() string {
 		if len(missing) > 3 {
 			codes += " …"
 		}
-		notes = slices.Insert(notes, 0, fmt.Sprintf("%c stands for a character that the font lacks (%s); set FontFile.", typeset.Placeholder, codes))
+		notes = slices.Insert(notes, 0, fmt.Sprintf("%c stands for a character that the font lacks (%s); set FontFile.",
+			typeset.Placeholder, codes))
 	}
 	return strings.Join(notes, " ")
 }

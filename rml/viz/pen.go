@@ -63,7 +63,8 @@ func (p *pen) ink(a, b vg.Point) vg.Length {
 func (p *pen) fill(c color.Color, polygons ...[]vg.Point) {
 	var path vg.Path
 	for _, polygon := range polygons {
-		if polygon = p.ClipPolygonXY(polygon); len(polygon) < 3 {
+		polygon = p.ClipPolygonXY(polygon)
+		if len(polygon) < 3 {
 			continue
 		}
 		path.Move(polygon[0])

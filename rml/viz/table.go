@@ -99,7 +99,8 @@ func meanLine(x, y []float64) (line Layer, banded bool) {
 	if len(xs) <= mostMarked {
 		line = line.Markers()
 	}
-	if banded = len(xs) < len(x); banded {
+	banded = len(xs) < len(x)
+	if banded {
 		line = line.Spread(ses, 2)
 	}
 	return line, banded
@@ -113,7 +114,8 @@ func (t Table) Ranking(item, value string) *Figure {
 	if err != nil {
 		return Plot().fail("Data.Ranking: %w", err)
 	}
-	at, names := make([]float64, len(items)), make([]string, len(items))
+	at := make([]float64, len(items))
+	names := make([]string, len(items))
 	itemOf := make([]int, t.df.Nrow())
 	for k, g := range items {
 		at[k], names[k] = float64(-k), g.Key[0]
@@ -224,7 +226,8 @@ func (t Table) split(by []string) ([]groupby.Group, error) {
 	case len(groups) == 0:
 		return nil, errors.New("the dataframe has no rows; check any filter")
 	case len(groups) > mostGroups:
-		return nil, fmt.Errorf("the column %q has %d different values; split by one that has at most %d", by[0], len(groups), mostGroups)
+		return nil, fmt.Errorf("the column %q has %d different values; split by one that has at most %d",
+			by[0], len(groups), mostGroups)
 	}
 	return groups, nil
 }

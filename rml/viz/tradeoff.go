@@ -44,9 +44,11 @@ func (f *Figure) ladderAxis(a rml.Axis) (x []float64, label string) {
 	nonZero := slices.DeleteFunc(slices.Clone(x), func(v float64) bool { return v == 0 })
 	switch {
 	case !rising && !falling, len(nonZero) < len(x) && geometric(nonZero):
-		steps, names := make([]float64, len(x)), make([]string, len(x))
+		steps := make([]float64, len(x))
+		names := make([]string, len(x))
 		for i, v := range x {
-			steps[i], names[i] = float64(i), axis.Number(v)
+			steps[i] = float64(i)
+			names[i] = axis.Number(v)
 		}
 		x = steps
 		f.XTicks(steps, names...).xAxis.named = false
@@ -160,7 +162,8 @@ func markCrossing(x []float64, c biasvar.Curve, p biasvar.Point, label string) L
 		logX = logX && min(xs[0], xs[1]) > 0
 		logY = logY && min(bias[0], bias[1], variance[0], variance[1]) > 0
 		t := p.Position - float64(p.Step-1)
-		if before, after := math.Log(bias[0]/variance[0]), math.Log(bias[1]/variance[1]); logY {
+		before, after := math.Log(bias[0]/variance[0]), math.Log(bias[1]/variance[1])
+		if logY {
 			t = before / (before - after)
 		}
 		return axis.Scale{Log: logX}.Value(xs[0], xs[1], t), axis.Scale{Log: logY}.Value(bias[0], bias[1], t)

@@ -51,9 +51,11 @@ func (f Focal) Start(int) (Weigher, error) {
 	case !(f.Cap >= 0 && f.Cap <= 1):
 		return nil, fmt.Errorf("weight: Focal.Cap is %g; use a number from 0 to 1", f.Cap)
 	case f.Gamma < 0 && f.Cap == 0:
-		return nil, errors.New("weight: a negative Focal.Gamma gives easy rows weights without bound; set Cap, for example to 0.2")
+		return nil, errors.New("weight: a negative Focal.Gamma gives easy rows weights without bound; " +
+			"set Cap, for example to 0.2")
 	case math.IsInf(f.of(0), 1):
-		return nil, fmt.Errorf("weight: Focal.Gamma is %g and Cap is %g, so the weight of an easy row overflows; bring Gamma nearer 0, or raise Cap", f.Gamma, f.Cap)
+		return nil, fmt.Errorf("weight: Focal.Gamma is %g and Cap is %g, so the weight of an easy row overflows; "+
+			"bring Gamma nearer 0, or raise Cap", f.Gamma, f.Cap)
 	}
 	return byMiss(func(miss, _ float64) float64 { return f.of(miss) }), nil
 }
@@ -74,10 +76,13 @@ func Theoretical(errs []float64, gamma float64) ([]float64, error) {
 	if len(errs) == 0 || slices.Max(errs) == 0 {
 		return nil, errors.New("weight: no row has any error, so none is harder than another; train without weights")
 	}
-	most, weights := slices.Max(errs), make([]float64, len(errs))
+	most := slices.Max(errs)
+	weights := make([]float64, len(errs))
 	for i, e := range errs {
-		if weights[i] = math.Pow(e/most, gamma); math.IsInf(weights[i], 1) {
-			return nil, fmt.Errorf("weight: with γ = %g, the error %g of row %d has an infinite weight; put a floor under the errors", gamma, e, i)
+		weights[i] = math.Pow(e/most, gamma)
+		if math.IsInf(weights[i], 1) {
+			return nil, fmt.Errorf("weight: with γ = %g, the error %g of row %d has an infinite weight; "+
+				"put a floor under the errors", gamma, e, i)
 		}
 	}
 	return weights, nil

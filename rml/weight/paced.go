@@ -29,7 +29,8 @@ func (s SelfPaced) Start(rows int) (Weigher, error) {
 	if s.Threshold == (Ramp{}) {
 		s.Quantile = cmp.Or(s.Quantile, Ramp{0.5, 1})
 		if !s.Quantile.within(0, 1) {
-			return nil, fmt.Errorf("weight: SelfPaced.Quantile runs from %g to %g; keep both ends above 0 and no more than 1", s.Quantile.From, s.Quantile.To)
+			return nil, fmt.Errorf("weight: SelfPaced.Quantile runs from %g to %g; keep both ends above 0 and no more than 1",
+				s.Quantile.From, s.Quantile.To)
 		}
 		return (&pacer{SelfPaced: s}).weigh, nil
 	}
@@ -37,7 +38,8 @@ func (s SelfPaced) Start(rows int) (Weigher, error) {
 	case s.Quantile != Ramp{} || s.ByClass:
 		return nil, errors.New("weight: SelfPaced has a Threshold, and also Quantile or ByClass; set the pace in one way")
 	case !s.Threshold.within(0, math.MaxFloat64):
-		return nil, fmt.Errorf("weight: SelfPaced.Threshold runs from %g to %g; keep both ends positive and finite", s.Threshold.From, s.Threshold.To)
+		return nil, fmt.Errorf("weight: SelfPaced.Threshold runs from %g to %g; keep both ends positive and finite",
+			s.Threshold.From, s.Threshold.To)
 	}
 	return Func(func(r Row) float64 {
 		if r.Loss < s.Threshold.At(r.Progress) {

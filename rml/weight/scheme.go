@@ -60,7 +60,8 @@ func (w Weigher) Weigh(rows []Row) ([]float64, error) {
 	}
 	for i, v := range weights {
 		if !(v >= 0) || math.IsInf(v, 1) {
-			return nil, fmt.Errorf("weight: row %d, whose loss is %.3g, was given the weight %g; make the scheme return a finite number from 0 up", rows[i].ID, rows[i].Loss, v)
+			return nil, fmt.Errorf("weight: row %d, whose loss is %.3g, was given the weight %g; "+
+				"make the scheme return a finite number from 0 up", rows[i].ID, rows[i].Loss, v)
 		}
 	}
 	if slices.ContainsFunc(weights, func(v float64) bool { return v > 0 }) {
@@ -70,7 +71,8 @@ func (w Weigher) Weigh(rows []Row) ([]float64, error) {
 	for _, r := range rows {
 		least = min(least, r.Loss)
 	}
-	return nil, fmt.Errorf("weight: %w, where the least loss is %.3g; use a gentler scheme, or a pace that admits that row", ErrVanished, least)
+	return nil, fmt.Errorf("weight: %w, where the least loss is %.3g; "+
+		"use a gentler scheme, or a pace that admits that row", ErrVanished, least)
 }
 
 // A Func is a scheme that weighs each row by itself. Fits may call it at the same

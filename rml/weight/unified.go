@@ -48,7 +48,8 @@ func CaseIII(first, last float64) Ramp { return Ramp{-math.Abs(first), math.Abs(
 func (u Unified) At(p, progress float64) float64 { return u.of(1-p, progress) }
 
 func (u Unified) of(miss, progress float64) float64 {
-	gamma, threshold := u.Gamma.At(progress), cmp.Or(u.Threshold, 0.5)
+	gamma := u.Gamma.At(progress)
+	threshold := cmp.Or(u.Threshold, 0.5)
 	switch {
 	case gamma < 0 && u.Form == Aligned:
 		return 1 / (1 + math.Exp(-gamma*(miss-(1-threshold))))

@@ -90,7 +90,8 @@ func walk(home, abs string) ([]Chapter, error) {
 		if err != nil || name == "." {
 			return err
 		}
-		file, hidden := filepath.Join(abs, name), strings.HasPrefix(entry.Name(), ".")
+		file := filepath.Join(abs, name)
+		hidden := strings.HasPrefix(entry.Name(), ".")
 		if entry.IsDir() {
 			if _, err := os.Stat(filepath.Join(file, SiteRecord)); hidden || err == nil {
 				return fs.SkipDir

@@ -113,14 +113,16 @@ func decode[T any](text string, into *T) error {
 		return err
 	}
 	if head.Version > version {
-		return fmt.Errorf("it has version %d, and this kernel-setup reads up to %d: update kernel-setup", head.Version, version)
+		return fmt.Errorf("it has version %d, and this kernel-setup reads up to %d: update kernel-setup",
+			head.Version, version)
 	}
 	found, err := toml.Decode(text, into)
 	if err != nil {
 		return err
 	}
 	if unknown := found.Undecoded(); len(unknown) > 0 {
-		return fmt.Errorf("the key %q is unknown: check its spelling, and the [heading] that it stands under", unknown[0].String())
+		return fmt.Errorf("the key %q is unknown: check its spelling, and the [heading] that it stands under",
+			unknown[0].String())
 	}
 	return nil
 }
@@ -133,7 +135,8 @@ func (b *Book) parseSettings(text string) error {
 		if strings.TrimSpace(a.Name) == "" {
 			return fmt.Errorf("author %d has no name", i+1)
 		}
-		if u, err := url.Parse(a.URL); a.URL != "" && (err != nil || !slices.Contains([]string{"https", "http", "mailto"}, u.Scheme)) {
+		u, err := url.Parse(a.URL)
+		if a.URL != "" && (err != nil || !slices.Contains([]string{"https", "http", "mailto"}, u.Scheme)) {
 			return fmt.Errorf("the url of %q must start with https://, http:// or mailto", a.Name)
 		}
 	}
@@ -156,7 +159,8 @@ func (b *Book) CheckSettings() error {
 	var faults []error
 	for _, name := range slices.Compact(names) {
 		if !slices.ContainsFunc(b.Chapters, func(c Chapter) bool { return strings.HasPrefix(c.Name+"/", name+"/") }) {
-			faults = append(faults, fmt.Errorf("%s/%s: %q is neither a notebook nor a folder of them: correct or remove it", Folder, SettingsFile, name))
+			faults = append(faults, fmt.Errorf("%s/%s: %q is neither a notebook nor a folder of them: correct or remove it",
+				Folder, SettingsFile, name))
 		}
 	}
 	return errors.Join(faults...)

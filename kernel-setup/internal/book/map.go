@@ -47,7 +47,8 @@ func (b *Book) parseMap(text string) error {
 		}
 		for j, it := range p.Items {
 			if !slices.Contains(Kinds, it.Kind) {
-				return fmt.Errorf("item %d of paper %d has the kind %q: choose one of %s", j+1, i+1, it.Kind, strings.Join(Kinds, ", "))
+				return fmt.Errorf("item %d of paper %d has the kind %q: choose one of %s",
+					j+1, i+1, it.Kind, strings.Join(Kinds, ", "))
 			}
 			if it.Notebook != "" {
 				p.Items[j].Notebook = chapterName(it.Notebook)

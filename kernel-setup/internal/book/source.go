@@ -42,7 +42,8 @@ func (b *Book) Locate(name string) (file string, found bool) {
 			continue
 		}
 		file, err := filepath.EvalSymlinks(filepath.Join(top, name))
-		if rel, inside := within(top, file); err == nil && inside && (rel == "." || !strings.Contains("/"+filepath.ToSlash(rel), "/.")) {
+		rel, inside := within(top, file)
+		if err == nil && inside && (rel == "." || !strings.Contains("/"+filepath.ToSlash(rel), "/.")) {
 			return file, true
 		}
 	}

@@ -22,7 +22,8 @@ const requirement = "jupyterlab>=4.2,<5"
 
 // ErrNoInstaller says what to install when JupyterLab can be neither found nor fetched.
 var ErrNoInstaller = errors.New("JupyterLab is not installed, and nothing here can install it: " +
-	"install JupyterLab, or one of micromamba, mamba, conda, uv or Python 3 with its venv module (render needs none of them)")
+	"install JupyterLab, or one of micromamba, mamba, conda, uv or Python 3 with its venv module " +
+	"(render needs none of them)")
 
 // installers returns the programs on PATH that can install JupyterLab, in order of preference.
 func installers() []string {
@@ -97,5 +98,6 @@ func install(ctx context.Context, g *proc.Group, dir string) error {
 		}
 		failures = append(failures, fmt.Errorf("with %s: %w", installer, err), os.RemoveAll(env))
 	}
-	return fmt.Errorf("could not install JupyterLab: check the network, or install it yourself and put jupyter-lab on PATH\n%w", errors.Join(failures...))
+	return fmt.Errorf("could not install JupyterLab: "+
+		"check the network, or install it yourself and put jupyter-lab on PATH\n%w", errors.Join(failures...))
 }

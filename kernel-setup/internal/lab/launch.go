@@ -31,7 +31,8 @@ type Options struct {
 // lines wrapped.
 var firstSettings = map[string]string{
 	"@jupyterlab/apputils-extension/notification.jupyterlab-settings": `{"fetchNews": "false", "checkForUpdates": false}`,
-	"@jupyterlab/notebook-extension/tracker.jupyterlab-settings":      `{"codeCellConfig": {"indentUnit": "Tab", "lineWrap": true}}`,
+	"@jupyterlab/notebook-extension/tracker.jupyterlab-settings": `{"codeCellConfig": ` +
+		`{"indentUnit": "Tab", "lineWrap": true}}`,
 }
 
 // Command returns the command that serves the notebooks on loopback, behind

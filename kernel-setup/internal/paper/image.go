@@ -45,7 +45,8 @@ func (r run) extractImages(root *html.Node, folder string, usable []string) (map
 		}
 		alt := dom.Attribute(n, "alt")
 		if content == nil {
-			fmt.Fprintf(r.Log, "Warning: %s: a paper cannot show the image %q, so it has only those words: save it as PNG or SVG\n", dom.Attribute(n, "data-place"), alt)
+			fmt.Fprintf(r.Log, "Warning: %s: a paper cannot show the image %q, so it has only those words: "+
+				"save it as PNG or SVG\n", dom.Attribute(n, "data-place"), alt)
 			dom.Replace(n, dom.Text("["+alt+"]"))
 			continue
 		}
@@ -66,13 +67,15 @@ func (r run) convert(source string, usable []string) (kind string, content []byt
 		return "", nil, nil
 	}
 	content, err = base64.StdEncoding.DecodeString(source[len(m[0]):])
-	if sniffed, ok := strings.CutPrefix(http.DetectContentType(content), "image/"); ok && slices.Contains(typstImages, sniffed) {
+	sniffed, ok := strings.CutPrefix(http.DetectContentType(content), "image/")
+	if ok && slices.Contains(typstImages, sniffed) {
 		m[1] = sniffed // A browser forgives a file with the wrong name.
 	}
 	if err != nil || slices.Contains(usable, m[1]) {
 		return m[1], content, err
 	}
-	page := fmt.Sprintf("#set document(date: none)\n#set page(width: auto, height: auto, margin: 0pt)\n#image(\"picture.%s\")\n", m[1])
+	page := fmt.Sprintf("#set document(date: none)\n"+
+		"#set page(width: auto, height: auto, margin: 0pt)\n#image(\"picture.%s\")\n", m[1])
 	if err := cmp.Or(r.write("picture."+m[1], content), r.write("picture.typ", []byte(page))); err != nil {
 		return "", nil, err
 	}
@@ -92,7 +95,8 @@ func stem(image *html.Node) string {
 
 // extent returns the attribute that gives an image its size on the page, if it asks for one.
 func extent(image *html.Node) []html.Attribute {
-	if m := size.FindStringSubmatch(dom.Attribute(image, "style")); m != nil && (m[1] == "height" || !strings.HasSuffix(m[2], "px")) {
+	m := size.FindStringSubmatch(dom.Attribute(image, "style"))
+	if m != nil && (m[1] == "height" || !strings.HasSuffix(m[2], "px")) {
 		return []html.Attribute{{Key: m[1], Val: m[2]}}
 	} else if m != nil {
 		dom.SetAttribute(image, "width", strings.TrimSuffix(m[2], "px"))

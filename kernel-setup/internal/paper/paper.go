@@ -52,7 +52,8 @@ func (p Press) PDF(ctx context.Context, manuscript *html.Node) ([]byte, error) {
 	if _, err := r.prepare(manuscript, "figures", typstImages); err != nil {
 		return nil, err
 	}
-	if _, err := r.pandoc("typst-smart", "paper.typ", "--template=filters/paper.typ", "--syntax-highlighting=idiomatic"); err != nil {
+	if _, err := r.pandoc("typst-smart", "paper.typ",
+		"--template=filters/paper.typ", "--syntax-highlighting=idiomatic"); err != nil {
 		return nil, err
 	}
 	if err := r.drawFormulas(); err != nil {
@@ -63,7 +64,9 @@ func (p Press) PDF(ctx context.Context, manuscript *html.Node) ([]byte, error) {
 
 // LaTeX returns the source of the manuscript, which it changes, and the pictures that this
 // includes, by their paths. They lie in the given folder, whose name LaTeX must be able to read.
-func (p Press) LaTeX(ctx context.Context, manuscript *html.Node, folder string) (source []byte, pictures map[string][]byte, err error) {
+func (p Press) LaTeX(
+	ctx context.Context, manuscript *html.Node, folder string,
+) (source []byte, pictures map[string][]byte, err error) {
 	r, err := p.start(ctx)
 	if err != nil {
 		return nil, nil, err

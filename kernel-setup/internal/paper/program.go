@@ -51,7 +51,8 @@ func (p Program) Find(ctx context.Context, cache string) string {
 
 // Advice says what to install if the program can be neither found nor fetched.
 func (p Program) Advice() string {
-	return fmt.Sprintf("put %s %s or later on PATH (%s), or install micromamba, mamba or conda, which can fetch a private copy", p.Name, p.oldest, p.home)
+	return fmt.Sprintf("put %s %s or later on PATH (%s), or install micromamba, mamba or conda, "+
+		"which can fetch a private copy", p.Name, p.oldest, p.home)
 }
 
 // ensure is like [Program.Find], but installs the private copy if there is none.
@@ -72,9 +73,11 @@ func (p Program) private(cache string) tools.Part {
 		Doing: "installing a private " + p.Name,
 		Files: []string{"env/bin/" + p.command()},
 		Fill: func(ctx context.Context, g *proc.Group, dir string) error {
-			err := tools.Run(ctx, g, dir, nil, tools.CondaCreate(tools.Conda(), filepath.Join(dir, "env"), p.command()+">="+p.oldest)...)
+			err := tools.Run(ctx, g, dir, nil,
+				tools.CondaCreate(tools.Conda(), filepath.Join(dir, "env"), p.command()+">="+p.oldest)...)
 			if err != nil {
-				return fmt.Errorf("could not install %s: check the network, or put version %s or later on PATH (%s)\n%w", p.Name, p.oldest, p.home, err)
+				return fmt.Errorf("could not install %s: check the network, or put version %s or later on PATH (%s)\n%w",
+					p.Name, p.oldest, p.home, err)
 			}
 			return nil
 		},

@@ -13,7 +13,9 @@ import (
 )
 
 func isBook(manuscript *html.Node) bool {
-	return slices.ContainsFunc(slices.Collect(manuscript.Descendants()), func(n *html.Node) bool { return dom.Attribute(n, "data-field") == "book" })
+	return slices.ContainsFunc(slices.Collect(manuscript.Descendants()), func(n *html.Node) bool {
+		return dom.Attribute(n, "data-field") == "book"
+	})
 }
 
 // simplify rewrites a manuscript for Pandoc's reader, which keeps the attributes of

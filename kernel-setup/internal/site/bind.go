@@ -70,7 +70,8 @@ var unsafeInAnchor = regexp.MustCompile(`[^a-zA-Z0-9:_-]+`)
 // and points the links between those files at the anchors.
 func relink(root *html.Node) {
 	type place struct{ file, anchor string }
-	anchors, taken := map[place]string{}, map[string]bool{}
+	anchors := map[place]string{}
+	taken := map[string]bool{}
 	for n := range root.Descendants() {
 		old := dom.Attribute(n, "id")
 		if n.DataAtom == atom.A {

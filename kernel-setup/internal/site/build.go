@@ -90,7 +90,9 @@ func (s *site) Single() bool { return s.form != inSite }
 // assemble lays out the pages and resolves what is between them. Unless that fails, it writes
 // their warnings to log.
 func assemble(b *book.Book, pages []Page, f form, log io.Writer) (*site, error) {
-	pages = slices.SortedFunc(slices.Values(pages), func(x, y Page) int { return b.Compare(x.Chapter.Name, y.Chapter.Name) })
+	pages = slices.SortedFunc(slices.Values(pages), func(x, y Page) int {
+		return b.Compare(x.Chapter.Name, y.Chapter.Name)
+	})
 	s := &site{
 		Book: b, form: f, Chapters: make([]*sheet, len(pages)),
 		current: !slices.ContainsFunc(pages, func(p Page) bool { return p.Stale }),
@@ -99,7 +101,8 @@ func assemble(b *book.Book, pages []Page, f form, log io.Writer) (*site, error) 
 	var chapters []book.Chapter
 	present := 0
 	for _, p := range pages {
-		if chapters = append(chapters, p.Chapter); slices.Contains(b.Chapters, p.Chapter) {
+		chapters = append(chapters, p.Chapter)
+		if slices.Contains(b.Chapters, p.Chapter) {
 			present++
 		}
 	}
@@ -131,7 +134,8 @@ func assemble(b *book.Book, pages []Page, f form, log io.Writer) (*site, error) 
 	if !s.Single() {
 		// One page of a longer book is a report, which the book's own prose would not fit.
 		report := !s.whole && present <= 1
-		if s.addFront(!report); !report {
+		s.addFront(!report)
+		if !report {
 			s.addMap()
 		}
 	} else if s.whole {
@@ -153,7 +157,8 @@ func assemble(b *book.Book, pages []Page, f form, log io.Writer) (*site, error) 
 
 func (s *site) add(sh *sheet, path string) {
 	if other := s.byFile[sh.File]; other != nil {
-		s.faults = append(s.faults, fmt.Errorf("%s and %s would share the page %s: rename one", other.origin, sh.origin, sh.File))
+		s.faults = append(s.faults, fmt.Errorf("%s and %s would share the page %s: rename one",
+			other.origin, sh.origin, sh.File))
 	}
 	s.sheets = append(s.sheets, sh)
 	s.byFile[sh.File], s.byPath[path] = sh, sh

@@ -37,7 +37,8 @@ func cutCaptions(text string) (captions []caption, rest string) {
 			return captions, text
 		}
 		c.text, c.label = prose.CutLabel(after[:end])
-		captions, text = append(captions, c), after[end:]
+		captions = append(captions, c)
+		text = after[end:]
 	}
 }
 
@@ -98,7 +99,8 @@ func (sh *sheet) captionFromOptions(e *exhibits, o notebook.Options, from shown)
 				return err
 			}
 			if !found && from.Count > 0 && !from.silent {
-				sh.warn(from.place(), fmt.Sprintf("it shows no %s for the caption or label %q", strings.ToLower(string(kind)), cmp.Or(text, c.label)))
+				sh.warn(from.place(), fmt.Sprintf("it shows no %s for the caption or label %q",
+					strings.ToLower(string(kind)), cmp.Or(text, c.label)))
 			}
 		}
 	}

@@ -37,9 +37,11 @@ func (c *cell) Lines() int { return strings.Count(c.Code, "\n") + 1 }
 // An error names the cell at fault.
 func layOut(p Page, number int, f form) (*sheet, error) {
 	name := p.Chapter.Name
-	sh := newSheet(chapterTemplate, name+".html", book.Heading(path.Base(name)), p.Chapter.String(), filepath.Dir(p.Chapter.Path))
+	sh := newSheet(chapterTemplate, name+".html",
+		book.Heading(path.Base(name)), p.Chapter.String(), filepath.Dir(p.Chapter.Path))
 	sh.Provenance, sh.Stale, sh.form = p.Provenance, p.Stale, f
-	sh.Number, sh.page = number, prose.NewPage(number)
+	sh.Number = number
+	sh.page = prose.NewPage(number)
 	sh.language = p.Notebook.Language()
 	sh.guest = p.Notebook.Foreign() || p.Notebook.RanElsewhere()
 	front, err := frontMatterOf(p.Notebook)
@@ -82,7 +84,8 @@ func layOut(p Page, number int, f form) (*sheet, error) {
 			bare, err = sh.layOutCode(laid, c, cards)
 		case notebook.Raw:
 			if strings.TrimSpace(text) != "" {
-				sh.warn(c.place(), "a raw cell is in the download, but not on the page: make it a Markdown cell, or tag it remove-cell")
+				sh.warn(c.place(),
+					"a raw cell is in the download, but not on the page: make it a Markdown cell, or tag it remove-cell")
 			}
 		}
 		if err != nil {
@@ -178,9 +181,11 @@ func (sh *sheet) readCards(cells []shown) (map[*notebook.Output]*card, error) {
 				return nil, fmt.Errorf("%s: %w", c.place(), err)
 			}
 			if j := slices.IndexFunc(sh.cards, func(other *card) bool { return other.ID == r.ID }); j >= 0 {
-				return nil, fmt.Errorf("%s and %s both show the claim %s: give each card its own ID", sh.cards[j].place, c.place(), r.ID)
+				return nil, fmt.Errorf("%s and %s both show the claim %s: give each card its own ID",
+					sh.cards[j].place, c.place(), r.ID)
 			}
-			cards[out], sh.anchors[r.ID] = &card{Report: r, Sheet: sh, place: c.place()}, true
+			cards[out] = &card{Report: r, Sheet: sh, place: c.place()}
+			sh.anchors[r.ID] = true
 			sh.cards = append(sh.cards, cards[out])
 		}
 	}

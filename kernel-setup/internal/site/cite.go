@@ -37,7 +37,8 @@ func (s *site) letterWorks() {
 	s.letters = map[string]string{}
 	for _, keys := range alike {
 		slices.Sort(keys)
-		if keys = slices.Compact(keys); len(keys) > 1 {
+		keys = slices.Compact(keys)
+		if len(keys) > 1 {
 			for i, key := range keys {
 				s.letters[key] = string(rune('a' + i%26))
 			}
@@ -69,5 +70,6 @@ func (sh *sheet) cite(work bibtex.Entry) string {
 
 // byAuthor is the order of a list of references.
 func byAuthor(a, b bibtex.Entry) int {
-	return cmp.Or(cmp.Compare(strings.ToLower(a.Label()), strings.ToLower(b.Label())), cmp.Compare(a.Year(), b.Year()), cmp.Compare(a.Key, b.Key))
+	return cmp.Or(cmp.Compare(strings.ToLower(a.Label()), strings.ToLower(b.Label())),
+		cmp.Compare(a.Year(), b.Year()), cmp.Compare(a.Key, b.Key))
 }

@@ -23,7 +23,8 @@ func (s *site) order() {
 			c.Previous, s.Chapters[i-1].Next = s.Chapters[i-1], c
 		}
 		folder := path.Dir(c.File)
-		if c.Part = s.Book.Part(folder); i == 0 || folder != path.Dir(c.Previous.File) {
+		c.Part = s.Book.Part(folder)
+		if i == 0 || folder != path.Dir(c.Previous.File) {
 			s.Parts = append(s.Parts, part{Title: c.Part})
 		}
 		last := &s.Parts[len(s.Parts)-1]

@@ -18,8 +18,9 @@ import (
 var theme embed.FS
 
 var (
-	templates    = template.Must(template.ParseFS(theme, "theme/*.html"))
-	style        = themeText("base.css", "frame.css", "cells.css", "code.css", "prose.css", "claims.css", "lists.css", "print.css")
+	templates = template.Must(template.ParseFS(theme, "theme/*.html"))
+	style     = themeText("base.css", "frame.css", "cells.css",
+		"code.css", "prose.css", "claims.css", "lists.css", "print.css")
 	script       = themeText("site.js")
 	searchScript = themeText("search.js")
 )
@@ -73,9 +74,11 @@ func (view) Script() template.HTML { return template.HTML("<script>" + script + 
 func (v view) Policy() string {
 	if v.Site.Single() {
 		sum := sha256.Sum256([]byte(script))
-		return "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+		return "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" +
+			base64.StdEncoding.EncodeToString(sum[:]) + "'"
 	}
-	return "default-src 'none'; img-src 'self' file: data:; style-src 'self' file: 'unsafe-inline'; script-src 'self' file:"
+	return "default-src 'none'; img-src 'self' file: data:; style-src 'self' file: 'unsafe-inline'; " +
+		"script-src 'self' file:"
 }
 
 // A stop is one line of a page's own contents.

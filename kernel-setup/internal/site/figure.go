@@ -29,7 +29,9 @@ type frame struct {
 // repeat returns the HTML that shows the figure's picture in another place, as a link to its own.
 func (f *figure) repeat(on *sheet) string {
 	p := f.Frames[f.Start].picture
-	source, class, size := string(p.URL), "repeat", ""
+	source := string(p.URL)
+	class := "repeat"
+	size := ""
 	if p.IsFile() {
 		source = address(on.File, path.Join(path.Dir(f.sheet.File), source), "")
 	}
@@ -40,7 +42,8 @@ func (f *figure) repeat(on *sheet) string {
 		size = fmt.Sprintf(` width="%d" height="%d"`, p.Width, p.Height)
 	}
 	return fmt.Sprintf(`<a class="%s" href="%s"><img alt="%s"%s src="%s"></a>`,
-		class, html.EscapeString(address(on.File, f.sheet.File, f.Anchor)), html.EscapeString(p.Alt), size, html.EscapeString(source))
+		class, html.EscapeString(address(on.File, f.sheet.File, f.Anchor)),
+		html.EscapeString(p.Alt), size, html.EscapeString(source))
 }
 
 // forPaper leaves each figure of a sheet only the picture that it starts with.
@@ -50,6 +53,7 @@ func (sh *sheet) forPaper() {
 		if still.pdf != nil {
 			still.URL = dataURL("application/pdf", still.pdf)
 		}
-		f.Frames, f.Start = []frame{still}, 0
+		f.Frames = []frame{still}
+		f.Start = 0
 	}
 }

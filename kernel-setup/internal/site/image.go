@@ -31,7 +31,8 @@ const (
 
 // mediaTypes has the images that a page can show, by the ends of their names.
 var mediaTypes = map[string]string{
-	".svg": svg, ".png": png, ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".gif": "image/gif", ".webp": "image/webp", ".avif": "image/avif",
+	".svg": svg, ".png": png, ".jpg": "image/jpeg", ".jpeg": "image/jpeg",
+	".gif": "image/gif", ".webp": "image/webp", ".avif": "image/avif",
 }
 
 // A picture is an image that is ready to show.

@@ -47,7 +47,8 @@ func (s *site) label(from *sheet, name string) (target, error) {
 	case 1:
 		return all[0], nil
 	}
-	return target{}, fmt.Errorf("the label %s is in both %s and %s: rename one", name, all[0].sheet.origin, all[1].sheet.origin)
+	return target{}, fmt.Errorf("the label %s is in both %s and %s: rename one",
+		name, all[0].sheet.origin, all[1].sheet.origin)
 }
 
 // words returns what a reference calls the target, after a word such as "Figure".
@@ -60,7 +61,8 @@ func (t target) words(word string) string {
 
 // link returns the HTML of a link to the target.
 func (t target) link(from *sheet, words string) string {
-	return fmt.Sprintf(`<a href="%s">%s</a>`, html.EscapeString(address(from.File, t.sheet.File, t.Name)), html.EscapeString(words))
+	return fmt.Sprintf(`<a href="%s">%s</a>`,
+		html.EscapeString(address(from.File, t.sheet.File, t.Name)), html.EscapeString(words))
 }
 
 // referWithin gives a formula the numbers of the equations that it names.
@@ -68,7 +70,8 @@ func (s *site) referWithin(from *sheet, f prose.Formula) error {
 	var failures []error
 	err := f.Refer(func(name string) string {
 		t, err := s.label(from, name)
-		if failures = append(failures, err); t.Label == nil {
+		failures = append(failures, err)
+		if t.Label == nil {
 			return "?"
 		}
 		return t.Number

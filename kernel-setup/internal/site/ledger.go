@@ -100,7 +100,8 @@ func (s *site) gatherClaims() {
 						"the claim %s is also in %s, %s: give each card its own ID or, if the claim has moved, render the whole book",
 						c.ID, other.Sheet.origin, other.place)))
 				}
-				s.Ledger.byID[c.ID], p.Cards = c, append(p.Cards, c)
+				s.Ledger.byID[c.ID] = c
+				p.Cards = append(p.Cards, c)
 			}
 		}
 		sortByTitle(p.Cards)
@@ -124,7 +125,8 @@ func (s *site) linkOriginal(c *card) error {
 		return nil
 	}
 	if original.Verdict != claim.Fails || original.SameErrorAs != "" {
-		return fmt.Errorf("the claim %s has the same error as %s, but that is not counted as one: name a card that fails in its own right", c.ID, original.ID)
+		return fmt.Errorf("the claim %s has the same error as %s, but that is not counted as one: "+
+			"name a card that fails in its own right", c.ID, original.ID)
 	}
 	c.Original = &repeated{original.Title, address(c.Sheet.File, original.Sheet.File, original.ID)}
 	return nil

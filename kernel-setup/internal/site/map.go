@@ -72,7 +72,8 @@ func (m mapper) paper(p book.Paper) paper {
 	}
 	laid := paper{Title: cmp.Or(p.Title, p.Key), Anchor: anchor("")}
 	if work, ok := m.Book.References[p.Key]; ok {
-		laid.Work, laid.Title = &work, cmp.Or(p.Title, work.Title())
+		laid.Work = &work
+		laid.Title = cmp.Or(p.Title, work.Title())
 	} else if p.Key != "" {
 		m.fail("", fmt.Errorf("%s has no entry %q", book.ReferencesFile, p.Key))
 	}
@@ -108,9 +109,11 @@ func (m mapper) row(it book.Item, place string) row {
 	}
 	switch anchor := "cell-" + it.Cell; {
 	case r.Chapter != nil && r.Chapter.anchors[anchor]:
-		r.URL, r.Section = address(mapPage, r.Chapter.File, anchor), r.Chapter.sectionOf(anchor)
+		r.URL = address(mapPage, r.Chapter.File, anchor)
+		r.Section = r.Chapter.sectionOf(anchor)
 	case r.Chapter != nil:
-		if r.URL = address(mapPage, r.Chapter.File, ""); it.Cell != "" {
+		r.URL = address(mapPage, r.Chapter.File, "")
+		if it.Cell != "" {
 			m.fail(place, fmt.Errorf("%s shows no cell with the id %q", r.Chapter.origin, it.Cell))
 		}
 	case it.Notebook != "":
@@ -149,7 +152,8 @@ func (sh *sheet) sectionOf(anchor string) (section *prose.Heading) {
 		if c.Prose != nil {
 			for _, h := range c.Prose.Headings {
 				if h != sh.Heading {
-					if section = h; c.Anchor == anchor {
+					section = h
+					if c.Anchor == anchor {
 						return section
 					}
 				}

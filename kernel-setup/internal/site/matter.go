@@ -96,7 +96,8 @@ func frontMatterOf(nb *notebook.Notebook) (frontMatter, error) {
 	if len(nb.Cells) == 0 || nb.Cells[0].Type == notebook.Code {
 		return frontMatter{}, nil
 	}
-	if tags, _ := nb.Cells[0].Tags(); notebook.HasTag(tags, "remove-cell") || notebook.HasTag(tags, "remove-input") { // applyTags reports bad tags.
+	tags, _ := nb.Cells[0].Tags() // applyTags reports bad tags.
+	if notebook.HasTag(tags, "remove-cell") || notebook.HasTag(tags, "remove-input") {
 		return frontMatter{}, nil
 	}
 	return readFrontMatter(nb.Cells[0].Text())
@@ -140,7 +141,8 @@ func (sh *sheet) apply(m frontMatter, place string) error {
 		ignored = append(ignored, "execute."+key)
 	}
 	if slices.Contains([]string{"today", "now", "last-modified"}, m.Date) { // A page never depends on the clock.
-		sh.Date, ignored = "", append(ignored, "date: "+m.Date)
+		sh.Date = ""
+		ignored = append(ignored, "date: "+m.Date)
 	}
 	for _, a := range slices.Concat(m.Author, m.Authors) {
 		written, unused := a.resolve()

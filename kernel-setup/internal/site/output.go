@@ -109,7 +109,8 @@ func unshown(mediaType string) string {
 	case pdfType:
 		return "a PDF is left out: show a PNG or an SVG of it as well"
 	}
-	return fmt.Sprintf("an output of type %q is left out, as a page cannot show it: show a picture of it as well", mediaType)
+	return fmt.Sprintf("an output of type %q is left out, as a page cannot show it: show a picture of it as well",
+		mediaType)
 }
 
 // indented lays out JSON, with its keys in order as a stored notebook has them.
@@ -132,7 +133,8 @@ func indented(data json.RawMessage) string {
 }
 
 // placeholder matches what Python, R and Julia print for an object that has no words of its own.
-var placeholder = regexp.MustCompile(`^(<(Figure size |ggplot: |\w+(\.\w+)+[ :>]|.* at 0x)|plot without title$|Plot\{|Figure\(PyObject)`)
+var placeholder = regexp.MustCompile(`^(<(Figure size |ggplot: |\w+(\.\w+)+[ :>]|.* at 0x)|` +
+	`plot without title$|Plot\{|Figure\(PyObject)`)
 
 func isPlaceholder(plain string) bool { return plain == "" || placeholder.MatchString(plain) }
 
@@ -205,7 +207,8 @@ func (sh *sheet) slider(data string, out *notebook.Output) (*figure, error) {
 	}
 	err := json.Unmarshal([]byte(data), &s)
 	if s.Version > sliderVersion {
-		return nil, fmt.Errorf("the slider has version %d, and this kernel-setup reads up to %d: update kernel-setup", s.Version, sliderVersion)
+		return nil, fmt.Errorf("the slider has version %d, and this kernel-setup reads up to %d: update kernel-setup",
+			s.Version, sliderVersion)
 	}
 	if err != nil || s.Version < 1 || s.Start < 0 || s.Start >= len(s.Frames) {
 		return nil, errors.New("the slider is damaged: run its cell again")

@@ -43,7 +43,8 @@ func (s *site) promote(from *sheet, l prose.Link) (bool, error) {
 			return true, errors.Join(err, l.Show(markup))
 		}
 		l.Point(address(from.File, to.sheet.File, name))
-		if m := kindAndNumber.FindStringSubmatch(l.String()); m != nil && to.Number != "" && (m[1] == "" || to.Kind.Names(m[1])) {
+		m := kindAndNumber.FindStringSubmatch(l.String())
+		if m != nil && to.Number != "" && (m[1] == "" || to.Kind.Names(m[1])) {
 			l.Reword(to.reworded(m[1], m[2]))
 		}
 		return true, nil

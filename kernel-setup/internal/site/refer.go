@@ -21,7 +21,8 @@ func (s *site) refer(from *sheet, r *prose.Reference) error {
 			return cmp.Or(r.Show(html.EscapeString(r.Claim)), s.unshown(from, "no card has the ID "+r.Claim))
 		}
 		return r.Show(fmt.Sprintf(`<a class="claim" href="%s" title="%s">%s</a>%s`,
-			html.EscapeString(address(from.File, c.Sheet.File, c.ID)), html.EscapeString(c.Statement), html.EscapeString(prose.Tie(c.Title)), c.verdict()))
+			html.EscapeString(address(from.File, c.Sheet.File, c.ID)),
+			html.EscapeString(c.Statement), html.EscapeString(prose.Tie(c.Title)), c.verdict()))
 	case r.Figure != "":
 		markup, err := s.repeat(from, r.Figure)
 		return errors.Join(err, r.Show(markup))
@@ -72,7 +73,8 @@ func (s *site) repeat(from *sheet, label string) (string, error) {
 // the word before the number, as in [Fig. @fig-flow] and [-@fig-flow].
 func (s *site) crossReference(from *sheet, t prose.Target, r *prose.Reference) (markup string, own bool, err error) {
 	name := t.Key
-	if lower := strings.ToLower(name[:1]) + name[1:]; s.labels[name] == nil && prose.KindOf(lower) != "" { // @Fig-flow starts a sentence.
+	lower := strings.ToLower(name[:1]) + name[1:]
+	if s.labels[name] == nil && prose.KindOf(lower) != "" { // @Fig-flow starts a sentence.
 		name = lower
 	}
 	before, after := t.Before, t.After

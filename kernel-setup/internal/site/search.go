@@ -59,7 +59,9 @@ func (s *site) index() ([]byte, error) {
 
 // entries returns one for the row and, unless a card there has the same name, one for the place that it leads to.
 func (r row) entries(paper string) []*entry {
-	listed := &entry{URL: address(Index, mapPage, r.Anchor), Page: paper, Heading: r.Name, Text: r.Title.String(), Kind: rowEntry}
+	listed := &entry{
+		URL: address(Index, mapPage, r.Anchor), Page: paper, Heading: r.Name, Text: r.Title.String(), Kind: rowEntry,
+	}
 	for _, c := range r.Code {
 		listed.Text += " " + c.Name
 	}
@@ -67,7 +69,9 @@ func (r row) entries(paper string) []*entry {
 		return []*entry{listed}
 	}
 	// The map is at the top of the site, so its addresses serve as they are.
-	return []*entry{{URL: r.URL, Page: r.Chapter.Title(), Heading: r.Name, Text: r.Title.String(), Kind: itemEntry}, listed}
+	return []*entry{
+		{URL: r.URL, Page: r.Chapter.Title(), Heading: r.Name, Text: r.Title.String(), Kind: itemEntry}, listed,
+	}
 }
 
 // entries returns one for each section, cell of code, figure and card.

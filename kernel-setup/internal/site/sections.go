@@ -17,14 +17,16 @@ func (sh *sheet) finish(front frontMatter) {
 	if h := sh.Heading; h != nil && h.Name != nil {
 		h.Name.Title = h.String()
 		if sh.Number > 0 {
-			h.Name.Kind, h.Name.Number = prose.Chapter, strconv.Itoa(sh.Number)
+			h.Name.Kind = prose.Chapter
+			h.Name.Number = strconv.Itoa(sh.Number)
 		}
 	}
 	sh.dropReferencesHeading()
 	numbered := sh.form == onPaper && sh.template == chapterTemplate
 	for _, h := range sh.headings {
 		if h.Name != nil {
-			h.Name.Title, numbered = h.String(), true
+			h.Name.Title = h.String()
+			numbered = true
 		}
 	}
 	if front.NumberSections != nil {

@@ -62,7 +62,8 @@ type placed struct {
 
 func newSheet(template, file, name, origin, dir string) *sheet {
 	return &sheet{
-		File: file, template: template, name: name, origin: origin, dir: dir, files: map[string][]byte{}, page: prose.NewPage(0),
+		File: file, template: template, name: name, origin: origin,
+		dir: dir, files: map[string][]byte{}, page: prose.NewPage(0),
 		// These anchors are the frame's.
 		anchors: map[string]bool{"site-main": true, "site-contents": true, "site-search": true, "site-results": true},
 	}
@@ -119,7 +120,8 @@ func reserve(taken map[string]bool, wanted string) string {
 // find returns the sheet's anchor for a link's fragment, which may be spelt as
 // JupyterLab does or as GitHub does.
 func (sh *sheet) find(fragment string) (anchor string, found bool) {
-	if fragment = prose.Straighten(fragment); fragment == "" || sh.anchors[fragment] {
+	fragment = prose.Straighten(fragment)
+	if fragment == "" || sh.anchors[fragment] {
 		return fragment, true
 	}
 	for a := range sh.anchors {
@@ -141,7 +143,9 @@ func slug(anchor string) string {
 }
 
 // read parses a text for the sheet, and takes in its headings and images.
-func (sh *sheet) read(source string, d prose.Dialect, place string, attachments map[string]notebook.Bundle) (*prose.Text, error) {
+func (sh *sheet) read(
+	source string, d prose.Dialect, place string, attachments map[string]notebook.Bundle,
+) (*prose.Text, error) {
 	sh.page.Place = place
 	t, err := prose.Parse(source, d, sh.page)
 	if err != nil {

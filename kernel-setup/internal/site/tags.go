@@ -48,7 +48,8 @@ func applyTags(nb *notebook.Notebook, front frontMatter, hideCode bool) ([]shown
 			c.Outputs = nil
 		}
 		if !whole {
-			cells = append(cells, shown{&c, i + 1, notebook.HasTag(tags, "fold-input"), notebook.HasTag(tags, "solution"), output})
+			cells = append(cells,
+				shown{&c, i + 1, notebook.HasTag(tags, "fold-input"), notebook.HasTag(tags, "solution"), output})
 		}
 	}
 	return cells, nil

@@ -42,7 +42,10 @@ var (
 	}}
 	ownClaims = kindCount{"", []count{
 		{Verdict: claim.Holds, Meaning: noCounterexample},
-		{Verdict: claim.Conditional, Meaning: "It has counterexamples, but holds under a condition or under one of its readings."},
+		{
+			Verdict: claim.Conditional,
+			Meaning: "It has counterexamples, but holds under a condition or under one of its readings.",
+		},
 		{Verdict: claim.Fails, Meaning: "It has counterexamples that no stated condition rules out."},
 	}}
 )

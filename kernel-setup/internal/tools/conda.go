@@ -17,5 +17,7 @@ func Conda() string {
 
 // CondaCreate returns the command that makes a new environment with one package in it.
 func CondaCreate(conda, env, requirement string) []string {
-	return []string{conda, "create", "--yes", "--prefix", env, "--override-channels", "--channel", "conda-forge", requirement}
+	return []string{
+		conda, "create", "--yes", "--prefix", env, "--override-channels", "--channel", "conda-forge", requirement,
+	}
 }

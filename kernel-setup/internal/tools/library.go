@@ -75,7 +75,8 @@ func (k *Kit) buildLibrary(ctx context.Context, g *proc.Group, _ string) error {
 			return blameNetwork(err)
 		}
 	}
-	if err := errors.Join(run("mod", "init", "cell"), run(append([]string{"work", "init", "."}, modules...)...)); err != nil {
+	initWork := append([]string{"work", "init", "."}, modules...)
+	if err := errors.Join(run("mod", "init", "cell"), run(initWork...)); err != nil {
 		return err
 	}
 	// goimports lists the modules, which reads the go.mod of every one.
@@ -83,8 +84,10 @@ func (k *Kit) buildLibrary(ctx context.Context, g *proc.Group, _ string) error {
 		return blameNetwork(err)
 	}
 
-	list := g.Command(ctx, k.Go, "list", "-mod=readonly", "-e", "-f", `{{.Name}} {{.ImportPath}} {{join .Deps " "}}`, "fmt")
-	list.Dir, list.Env = cell, append(list.Env, env...)
+	list := g.Command(ctx, k.Go, "list", "-mod=readonly", "-e",
+		"-f", `{{.Name}} {{.ImportPath}} {{join .Deps " "}}`, "fmt")
+	list.Dir = cell
+	list.Env = append(list.Env, env...)
 	for _, name := range libraryFolders {
 		dir := filepath.Join(k.LibraryDir, name)
 		if _, err := os.Stat(dir); err == nil {
@@ -114,7 +117,8 @@ func worthBuilding(listing string) []string {
 	var packages []string
 	for line := range strings.Lines(listing) {
 		words := strings.Fields(line)
-		if len(words) > 1 && words[0] != "main" && !strings.Contains(words[1]+"/", "/internal/") && !slices.ContainsFunc(words[1:], isHeavy) {
+		if len(words) > 1 && words[0] != "main" &&
+			!strings.Contains(words[1]+"/", "/internal/") && !slices.ContainsFunc(words[1:], isHeavy) {
 			packages = append(packages, words[1])
 		}
 	}

@@ -33,7 +33,8 @@ type Kit struct {
 // Find returns the kit for the module around dir. It builds nothing. An empty
 // cache means robustml/tools in the user's cache folder. Progress goes to log.
 func Find(ctx context.Context, dir, cache string, log io.Writer) (*Kit, error) {
-	cmd := exec.CommandContext(ctx, "go", "env", "-json", "GOMOD", "GOMODCACHE", "GOROOT", "GOVERSION", "GOHOSTOS", "GOHOSTARCH")
+	cmd := exec.CommandContext(ctx, "go", "env", "-json",
+		"GOMOD", "GOMODCACHE", "GOROOT", "GOVERSION", "GOHOSTOS", "GOHOSTARCH")
 	cmd.Dir = dir
 	cmd.Stderr = log
 	out, err := cmd.Output()
@@ -115,14 +116,17 @@ const Nearest = "--nearest"
 // follow [Nearest].
 func (k *Kit) Prepare(ctx context.Context, mode Mode) ([]string, error) {
 	if _, err := os.Stat(filepath.Join(k.LibraryDir, "go.mod")); err != nil {
-		return nil, fmt.Errorf("the library has gone from %s: restore it from version control, or run kernel-setup update", k.LibraryDir)
+		return nil, fmt.Errorf("the library has gone from %s: restore it from version control, or run kernel-setup update",
+			k.LibraryDir)
 	}
-	kernel, scripts := k.Kernel(), k.scripts()
+	kernel := k.Kernel()
+	scripts := k.scripts()
 	parts := []Part{scripts, kernel, k.Library()}
 	completion := filepath.Join(scripts.Dir, "headless")
 	if mode == Interactive {
 		gopls := k.Completion()
-		parts, completion = append(parts, gopls), gopls.Dir
+		parts = append(parts, gopls)
+		completion = gopls.Dir
 	}
 	for _, p := range parts {
 		err := p.Ensure(ctx, k.log)

@@ -98,7 +98,8 @@ func (t *alternating) reweigh(changed rowSet) {
 	}
 	wg.Wait()
 	for _, f := range t.forks {
-		if f.large.stale = f.large.rows.meets(changed); f.large.stale {
+		f.large.stale = f.large.rows.meets(changed)
+		if f.large.stale {
 			floats.SubTo(f.large.histogram, f.parent.histogram, f.small.histogram)
 		}
 	}
@@ -124,7 +125,8 @@ func (t *alternating) best() (best *node) {
 			n.stale = false
 		}
 		if n.score*n.score > bar {
-			best, bar = n, above(n.score)
+			best = n
+			bar = above(n.score)
 		}
 	}
 	return best

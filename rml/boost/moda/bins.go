@@ -128,7 +128,8 @@ func (b *bins) lefts(dst, histogram []float64) (total float64) {
 // room reports whether this many histograms may be kept. If not, it fails the run.
 func (b *bins) room(s *State, histograms int) bool {
 	if histograms*len(b.cuts) > encode.MaxCells {
-		s.Fail(fmt.Errorf("moda: %d rounds over %d possible stumps may need more than 2 GiB; lower Rounds or Bins", s.options.Rounds, len(b.cuts)))
+		s.Fail(fmt.Errorf("moda: %d rounds over %d possible stumps may need more than 2 GiB; lower Rounds or Bins",
+			s.options.Rounds, len(b.cuts)))
 	}
 	return s.err == nil
 }

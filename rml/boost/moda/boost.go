@@ -18,7 +18,8 @@ func (l Learner) boost(s *State) Stop {
 		h := l.Weak.Learn(s, region) // Step 2.2: hₜ ← WL
 		step := s.measure(region, h)
 		if step.Edge < l.MinEdge && !s.opening(step) { // the weak learning assumption fails here
-			if refused++; refused > len(s.x)+100 {
+			refused++
+			if refused > len(s.x)+100 {
 				break
 			}
 			continue
@@ -73,12 +74,15 @@ func (s *State) measure(region Region, h Hypothesis) *move {
 	for _, i := range region.rows {
 		k, v := m.term.at(s.x[i])
 		if math.IsNaN(v) || math.IsInf(v, 0) {
-			s.Fail(fmt.Errorf("moda: a weak hypothesis is %g at row %d; make it finite, also where a feature is missing", v, s.data.IDs()[i]))
+			s.Fail(fmt.Errorf("moda: a weak hypothesis is %g at row %d; make it finite, also where a feature is missing",
+				v, s.data.IDs()[i]))
 			return m
 		}
 		m.sides[k].rows, m.sides[k].h = append(m.sides[k].rows, i), append(m.sides[k].h, v)
 		sums[k] += s.residual[i] * v
-		size, weight, largest = size+s.mass[i], weight+math.Abs(s.residual[i]), max(largest, math.Abs(v))
+		size += s.mass[i]
+		weight += math.Abs(s.residual[i])
+		largest = max(largest, math.Abs(v))
 	}
 	if weight > 0 && largest > 0 {
 		// Each side of a split takes the sign that suits it.
@@ -99,10 +103,12 @@ func (s *State) solve(m *move) {
 	for k, side := range m.sides {
 		alpha, capped := s.root(side)
 		if !(math.Abs(alpha) < 1e200) {
-			s.Fail(fmt.Errorf("moda: round %d needs α = %g, as its hypothesis is nearly zero; rescale the features", s.Round()+1, alpha))
+			s.Fail(fmt.Errorf("moda: round %d needs α = %g, as its hypothesis is nearly zero; rescale the features",
+				s.Round()+1, alpha))
 			return
 		}
-		m.term.alpha[k], m.Capped = m.Length*alpha, m.Capped || capped
+		m.term.alpha[k] = m.Length * alpha
+		m.Capped = m.Capped || capped
 	}
 	if m.Capped {
 		m.Length *= 1 - delta*delta
@@ -119,7 +125,8 @@ func (s *State) update(m *move) {
 		}
 	}
 	m.Loss, m.Error = s.tally()
-	s.terms, s.last = append(s.terms, m.term), m.sides
+	s.terms = append(s.terms, m.term)
+	s.last = m.sides
 	if s.heldOut != nil {
 		m.HeldOut = s.heldOut.add(s)
 	}

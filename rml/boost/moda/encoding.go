@@ -72,7 +72,8 @@ func marshal(f codec.Format, plms []*PLM) ([]byte, error) {
 		return nil, errEmpty
 	}
 	own := func(part string) error {
-		return fmt.Errorf("moda: the model has a %s of your own, and functions cannot be stored; use a built-in one, or store the predictions", part)
+		return fmt.Errorf("moda: the model has a %s of your own, and functions cannot be stored; "+
+			"use a built-in one, or store the predictions", part)
 	}
 	s := stored{Space: *plms[0].space}
 	for _, h := range plms {
@@ -155,7 +156,8 @@ func (t storedTerm) sound(s rml.Schema, before int) bool {
 		ok = ok && (c.Feature == -1 || within(c.Feature, len(s.Features)) && c.Level < len(s.Features[c.Feature].Levels))
 	}
 	if h := t.Stump; h != nil {
-		ok = ok && within(h.Feature, len(s.Features)) && (!h.Level || within(int(h.Threshold), len(s.Features[h.Feature].Levels)))
+		ok = ok && within(h.Feature, len(s.Features)) &&
+			(!h.Level || within(int(h.Threshold), len(s.Features[h.Feature].Levels)))
 	}
 	return ok
 }

@@ -33,7 +33,8 @@ func (h *heldOut) add(s *State) float64 {
 		cost += h.mass[i] * miss * miss
 	}
 	if h.best == 0 || cost < h.least {
-		h.best, h.least = s.Round(), cost
+		h.best = s.Round()
+		h.least = cost
 	}
 	return cost
 }

@@ -73,7 +73,8 @@ func (l Learner) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 // Run is Fit for two classes, of which the second is positive. It returns H itself.
 func (l Learner) Run(ctx context.Context, d *rml.Dataset) (*PLM, error) {
 	if d.Len() > 0 && len(d.Schema().Classes) > 2 {
-		return nil, fmt.Errorf("moda: Run needs two classes, and the data has %d; use Fit, and then Model.PLMs", len(d.Schema().Classes))
+		return nil, fmt.Errorf("moda: Run needs two classes, and the data has %d; use Fit, and then Model.PLMs",
+			len(d.Schema().Classes))
 	}
 	m, err := l.fit(ctx, d)
 	if err != nil {
@@ -91,7 +92,8 @@ func (l Learner) fit(ctx context.Context, d *rml.Dataset) (*Model, error) {
 		return nil, err
 	}
 	if s := d.Schema(); s.Task() != rml.Classification {
-		return nil, fmt.Errorf("moda: ModaBoost needs classes, and the label %q is a number; read it with rml.As(rml.Classification), or use another learner", s.Label)
+		return nil, fmt.Errorf("moda: ModaBoost needs classes, and the label %q is a number; "+
+			"read it with rml.As(rml.Classification), or use another learner", s.Label)
 	}
 	split := rml.Split{Train: d}
 	if l.Validation != 0 {
@@ -99,7 +101,8 @@ func (l Learner) fit(ctx context.Context, d *rml.Dataset) (*Model, error) {
 			return nil, fmt.Errorf("moda: Validation: %w", err)
 		}
 	}
-	data, positives := newSample(split), positives(d.Schema())
+	data := newSample(split)
+	positives := positives(d.Schema())
 	m := &Model{plms: make([]*PLM, len(positives))}
 	advance := progress(ctx, len(positives)*l.Rounds)
 	g, ctx := errgroup.WithContext(ctx)
@@ -134,7 +137,8 @@ func progress(ctx context.Context, total int) func(rounds int) {
 	return func(rounds int) {
 		mu.Lock()
 		defer mu.Unlock()
-		if done += rounds; rounds > 0 && ctx.Err() == nil {
+		done += rounds
+		if rounds > 0 && ctx.Err() == nil {
 			rml.ReportProgress(ctx, rml.Progress{Task: "rounds of ModaBoost", Done: done, Total: total})
 		}
 	}

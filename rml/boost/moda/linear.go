@@ -100,7 +100,8 @@ func (o Linear) design(s *State) (*design, bool) {
 			for level, share := range c.Shares {
 				d.add(s, coordinate{Feature: j, Level: level, Fill: share, Scale: 1})
 			}
-			if number := (coordinate{j, -1, c.Mean, c.Mean, 1}); len(c.Shares) == 0 {
+			if len(c.Shares) == 0 {
+				number := coordinate{j, -1, c.Mean, c.Mean, 1}
 				if o.NoIntercept {
 					number.Shift = 0
 				}
@@ -137,7 +138,8 @@ func (l coordinates) Learn(s *State, _ Region) (best Hypothesis) {
 	most := 0.0
 	for j, values := range d.values {
 		if edge := math.Abs(floats.Dot(values, s.residual)) / s.meanWeight; edge > most+tie {
-			best, most = affine{d.coordinates[j]}, edge
+			best = affine{d.coordinates[j]}
+			most = edge
 		}
 	}
 	return best
@@ -155,7 +157,8 @@ func (l newton) Learn(s *State, _ Region) Hypothesis {
 	}
 	n := len(d.values)
 	if n > maxNewton {
-		s.Fail(fmt.Errorf("moda: %d coordinates are over Newton's limit of %d; use fewer columns, or leave Newton unset", n, maxNewton))
+		s.Fail(fmt.Errorf("moda: %d coordinates are over Newton's limit of %d; use fewer columns, or leave Newton unset",
+			n, maxNewton))
 		return nil
 	}
 	// The curvature is σ′. The line search makes up for errors in it. Its floor keeps

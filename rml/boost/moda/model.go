@@ -67,13 +67,15 @@ func (m *Model) predict(ctx context.Context, d *rml.Dataset, rounds []int) ([]*r
 			for step, round := range rounds {
 				for t := len(p.took); t < min(round, len(h.terms)); t++ {
 					v, inside := p.pass(&h.terms[t])
-					score, covered = score+v, covered || inside
+					score += v
+					covered = covered || inside
 				}
 				yes, no := h.share, 1-h.share
 				if covered {
 					yes, no = h.trace.Loss.Weight(0, score), h.trace.Loss.Weight(1, score)
 				}
-				if out[step][h.class] = yes; len(m.plms) == 1 {
+				out[step][h.class] = yes
+				if len(m.plms) == 1 {
 					out[step][0] = no
 				}
 			}
@@ -123,7 +125,8 @@ func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
 		return nil, err
 	}
 	if l.learner.Validation != 0 || l.learner.Patience != 0 {
-		return nil, errors.New("moda: a ladder sets the rounds itself, so it cannot stop early; leave Validation and Patience unset")
+		return nil, errors.New("moda: a ladder sets the rounds itself, so it cannot stop early; " +
+			"leave Validation and Patience unset")
 	}
 	l.learner.Rounds = l.rounds[len(l.rounds)-1]
 	m, err := l.learner.fit(ctx, d)

@@ -46,10 +46,12 @@ func (o Neighbours) Regions(s *State) iter.Seq[Region] {
 			for j, rows := range reaches {
 				var sum, size float64
 				for _, i := range rows {
-					sum, size = sum+s.residual[i], size+s.mass[i]
+					sum += s.residual[i]
+					size += s.mass[i]
 				}
 				if sum*sum > bar*size {
-					best, bar = j, above(math.Abs(sum)/math.Sqrt(size))
+					best = j
+					bar = above(math.Abs(sum) / math.Sqrt(size))
 				}
 			}
 			ok = s.offer(yield, Region{place{Prototype: best + 1}, reaches[best]})
@@ -119,7 +121,8 @@ func (p *prototypes) nearest(x []float64) []int {
 		}
 		found = append(found, candidate{j, distance})
 		at, _ := slices.BinarySearch(least, distance)
-		if least = slices.Insert(least, at, distance); len(least) >= p.K {
+		least = slices.Insert(least, at, distance)
+		if len(least) >= p.K {
 			least, reach = least[:p.K], least[p.K-1]*(1+1e-10)
 		}
 	}

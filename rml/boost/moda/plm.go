@@ -48,7 +48,8 @@ func (h *PLM) Trace() Trace {
 // After returns H as it was after some rounds, or h itself if it has no more.
 func (h *PLM) After(rounds int) *PLM {
 	h = cmp.Or(h, new(PLM))
-	if rounds = max(rounds, 0); rounds >= len(h.terms) {
+	rounds = max(rounds, 0)
+	if rounds >= len(h.terms) {
 		return h
 	}
 	early := *h
@@ -91,7 +92,9 @@ func (h *PLM) MarginErrors(ctx context.Context, d *rml.Dataset, theta float64) (
 	if math.IsNaN(theta) {
 		return nil, errors.New("moda: the margin θ is NaN; use a number, such as 0")
 	}
-	y, shares, total := labels(d, class), make([]float64, len(h.terms)+1), floats.Sum(d.Weights())
+	y := labels(d, class)
+	shares := make([]float64, len(h.terms)+1)
+	total := floats.Sum(d.Weights())
 	err = h.follow(ctx, d, func(i, round int, score float64) {
 		if (2*y[i]-1)*score <= theta {
 			shares[round] += d.Weight(i)
@@ -114,7 +117,8 @@ func (h *PLM) follow(ctx context.Context, d *rml.Dataset, visit func(row, round 
 			visit(i, t+1, score)
 		}
 		if math.IsNaN(score) {
-			return fmt.Errorf("moda: the score of row %d is NaN; make each weak hypothesis finite, also where a feature is missing", d.IDs()[i])
+			return fmt.Errorf("moda: the score of row %d is NaN; "+
+				"make each weak hypothesis finite, also where a feature is missing", d.IDs()[i])
 		}
 		return nil
 	})
@@ -145,10 +149,12 @@ func (h *PLM) Coefficients() (theta []float64, intercept float64, err error) {
 	for _, t := range h.terms {
 		a, ok := t.h.(affine)
 		if !ok {
-			return nil, 0, errors.New("moda: only a linear model has coefficients; fit with the oracle moda.Linear and its own weak learner")
+			return nil, 0, errors.New("moda: only a linear model has coefficients; " +
+				"fit with the oracle moda.Linear and its own weak learner")
 		}
 		for _, c := range a {
-			if weight := t.alpha[0] * c.Scale; c.Feature < 0 {
+			weight := t.alpha[0] * c.Scale
+			if c.Feature < 0 {
 				intercept += weight
 			} else {
 				theta[h.space.Encoder[:c.Feature].Width()+max(c.Level, 0)] += weight
@@ -179,7 +185,8 @@ func (h *PLM) Walk(node func(label string, question bool), arc func(from, to int
 			continue
 		}
 		if !splits(t.h) || t.place.Prototype > 0 || t.place.test != nil {
-			return errors.New("moda: only a model made of splits can be drawn; fit with Tree, AlternatingTree or BranchingProgram")
+			return errors.New("moda: only a model made of splits can be drawn; " +
+				"fit with Tree, AlternatingTree or BranchingProgram")
 		}
 		if n == 0 {
 			add("0", false)

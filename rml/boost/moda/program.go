@@ -28,7 +28,8 @@ func (BranchingProgram) Regions(s *State) iter.Seq[Region] {
 			for _, r := range s.newest() {
 				t := &terminal{Region: r}
 				b.sum(&t.residual, histogram, r.rows, s.residual)
-				if b.sum(&t.mass, histogram, r.rows, s.mass); t.mass.all > 0 {
+				b.sum(&t.mass, histogram, r.rows, s.mass)
+				if t.mass.all > 0 {
 					terminals = append(terminals, t)
 				}
 			}
@@ -63,14 +64,16 @@ func merger(terminals []*terminal, cuts int, least float64) (chosen []*terminal)
 		*terminal
 		sum, mean float64
 	}
-	order, bar := make([]entry, len(terminals)), above(0)
+	order := make([]entry, len(terminals))
+	bar := above(0)
 	for k := range cuts {
 		// By Cauchy-Schwarz, no union beats the sum of S²/n over the terminals of its sign.
 		var up, down float64
 		for n, t := range terminals {
 			sum := t.residual.all - 2*t.residual.left[k]
 			order[n] = entry{t, sum, sum / t.mass.all}
-			up, down = up+max(sum, 0)*order[n].mean, down+min(sum, 0)*order[n].mean
+			up += max(sum, 0) * order[n].mean
+			down += min(sum, 0) * order[n].mean
 		}
 		if max(up, down) <= bar {
 			continue
@@ -79,12 +82,15 @@ func merger(terminals []*terminal, cuts int, least float64) (chosen []*terminal)
 		for range 2 {
 			var sum, size, left float64
 			for n, e := range order {
-				sum, size, left = sum+e.sum, size+e.mass.all, left+e.mass.left[k]
+				sum += e.sum
+				size += e.mass.all
+				left += e.mass.left[k]
 				if n+1 < len(order) && math.Abs(order[n+1].mean-e.mean) < tie {
 					continue // rounding must not part terminals that tie
 				}
 				if sum*sum > bar*size && left >= least && size-left >= least {
-					bar, chosen = above(math.Abs(sum)/math.Sqrt(size)), chosen[:0]
+					bar = above(math.Abs(sum) / math.Sqrt(size))
+					chosen = chosen[:0]
 					for _, e := range order[:n+1] {
 						chosen = append(chosen, e.terminal)
 					}

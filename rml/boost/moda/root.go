@@ -19,14 +19,18 @@ func (s *State) root(side side) (alpha float64, capped bool) {
 	var slope, scale, largest float64
 	for n, i := range side.rows {
 		pull := s.residual[i] * side.h[n]
-		slope, scale, largest = slope+pull, scale+math.Abs(pull), max(largest, math.Abs(side.h[n]))
+		slope += pull
+		scale += math.Abs(pull)
+		largest = max(largest, math.Abs(side.h[n]))
 	}
 	if math.Abs(slope) <= 1e-12*scale {
 		return 0, false
 	}
 	// In these units h is at most 1, and the root is positive.
-	unit, l := math.Copysign(largest, slope), s.options.Loss
-	slope, scale = slope/unit, scale/largest
+	unit := math.Copysign(largest, slope)
+	l := s.options.Loss
+	slope /= unit
+	scale /= largest
 
 	endless := [2]bool{math.IsInf(l.Link(0), 0), math.IsInf(l.Link(1), 0)}
 	pure, squares := true, 0.0
@@ -34,13 +38,16 @@ func (s *State) root(side side) (alpha float64, capped bool) {
 	for n, i := range side.rows {
 		if h := side.h[n] / unit; h != 0 {
 			p := onLine{s.y[i], s.score[i], h, s.mass[i] * (2*s.y[i] - 1) * h}
-			s.line, squares = append(s.line, p), squares+s.mass[i]*h*h
-			pure, capped = pure && p.pull >= 0, capped || endless[int(p.y)]
+			s.line = append(s.line, p)
+			squares += s.mass[i] * h * h
+			pure = pure && p.pull >= 0
+			capped = capped || endless[int(p.y)]
 		}
 	}
 	// Aiming just above zero finds the near end of a flat stretch.
 	target, tolerance := 1e-13*scale, 5e-14*scale
-	if capped = capped && pure; capped {
+	capped = capped && pure
+	if capped {
 		target, tolerance = delta*slope, 1e-13*delta*slope
 	}
 	g := func(alpha float64) float64 {
@@ -65,7 +72,8 @@ func (s *State) leafRoot(side side) (alpha float64, ok bool) {
 		if side.h[n] != 1 || s.score[i] != s.score[side.rows[0]] {
 			return 0, false
 		}
-		size, positive = size+s.mass[i], positive+s.mass[i]*s.y[i]
+		size += s.mass[i]
+		positive += s.mass[i] * s.y[i]
 	}
 	if p := positive / size; p > 1e-9 && p < 1-1e-9 {
 		return s.options.Loss.Link(p) - s.score[side.rows[0]], true

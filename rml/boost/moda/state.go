@@ -65,7 +65,10 @@ type State struct {
 func newState(ctx context.Context, data *sample, l Learner, class int, advance func(int)) *State {
 	n := len(data.x)
 	s := &State{sample: data, ctx: ctx, options: l, advance: advance, class: class}
-	s.y, s.score, s.residual, s.cost = labels(data.data, class), make([]float64, n), make([]float64, n), make([]float64, n)
+	s.y = labels(data.data, class)
+	s.score = make([]float64, n)
+	s.residual = make([]float64, n)
+	s.cost = make([]float64, n)
 	for i := range n {
 		s.setScore(i, 0)
 	}
@@ -150,7 +153,8 @@ func (s *State) setScore(i int, score float64) {
 func (s *State) tally() (cost, wrong float64) {
 	var weight float64
 	for i, r := range s.residual {
-		weight, cost = weight+math.Abs(r), cost+s.cost[i]
+		weight += math.Abs(r)
+		cost += s.cost[i]
 		if (2*s.y[i]-1)*s.score[i] <= 0 {
 			wrong += s.mass[i]
 		}
@@ -188,7 +192,8 @@ func newSample(split rml.Split) *sample {
 	s.space = &space{Schema: d.Schema(), Encoder: encode.Fit(d, true)}
 	s.total = floats.Sum(s.mass)
 	for i := range s.mass {
-		s.x, s.mass[i] = append(s.x, d.Row(i)), s.mass[i]/s.total
+		s.x = append(s.x, d.Row(i))
+		s.mass[i] /= s.total
 	}
 	return s
 }

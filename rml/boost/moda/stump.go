@@ -104,7 +104,9 @@ func (s *State) search(b *bins, rows []int, c Criterion) (best int, score float6
 		return bestSquares(t.value, t.mass, s.leastSide())
 	}
 	risk := func(positive, n float64) float64 { return n * s.options.Loss.BayesRisk(min(max(positive/n, 0), 1)) }
-	best, least, before := -1, s.leastSide(), risk(t.value.all, t.mass.all)
+	best = -1
+	least := s.leastSide()
+	before := risk(t.value.all, t.mass.all)
 	for k, left := range t.value.left {
 		right, nLeft, nRight := t.value.all-left, t.mass.left[k], t.mass.all-t.mass.left[k]
 		if nLeft < least || nRight < least {
@@ -136,11 +138,13 @@ func clean(positive, n float64) float64 {
 // bestSquares is search for Squares. Its score is the square root of the criterion,
 // which is in the units of a residual.
 func bestSquares(residual, mass sums, least float64) (best int, score float64) {
-	best, bar := -1, above(0)
+	best = -1
+	bar := above(0)
 	for k, nLeft := range mass.left {
 		left, right, nRight := residual.left[k], residual.all-residual.left[k], mass.all-nLeft
 		if cross := left*left*nRight + right*right*nLeft; cross > bar*nLeft*nRight && nLeft >= least && nRight >= least {
-			best, score = k, math.Sqrt(cross/(nLeft*nRight))
+			best = k
+			score = math.Sqrt(cross / (nLeft * nRight))
 			bar = above(score)
 		}
 	}
@@ -181,7 +185,8 @@ func (b *bins) stump(index int, t *tally) *stump {
 		return h
 	}
 	h.Threshold = cart.Threshold(b.hi[bin], b.lo[next], 0.5)
-	if h.MissingLeft = k.missingLeft; t.histogram[c.missing] == 0 { // with nothing to learn from, follow the majority
+	h.MissingLeft = k.missingLeft
+	if t.histogram[c.missing] == 0 { // with nothing to learn from, follow the majority
 		h.MissingLeft = 2*t.mass.left[index] > t.mass.all+tie
 	}
 	return h

@@ -67,7 +67,8 @@ func (t *term) intercept() bool { return t.h == Hypothesis(constant{}) && t.plac
 
 // at returns the side that x is on, and what that side's α multiplies.
 func (t *term) at(x []float64) (side int, h float64) {
-	switch h = t.h.At(x); {
+	h = t.h.At(x)
+	switch {
 	case !splits(t.h):
 		return 0, h
 	case h < 0:
@@ -107,7 +108,10 @@ type point struct {
 
 // reset turns to a new row. A level that training never saw becomes a missing value.
 func (p *point) reset(s *space, x []float64) {
-	p.space, p.x, p.took, p.near = s, append(p.x[:0], x...), p.took[:0], nil
+	p.space = s
+	p.x = append(p.x[:0], x...)
+	p.took = p.took[:0]
+	p.near = nil
 	for j, c := range s.Encoder {
 		if len(c.Shares) > 0 && !math.IsNaN(x[j]) && c.Shares[int(x[j])] == 0 {
 			p.x[j] = math.NaN()

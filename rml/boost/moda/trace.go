@@ -80,7 +80,8 @@ type Step struct {
 // Length. A bound of 1 or more says nothing, and it is infinite if w(θ) = 0.
 func (t Trace) Bound(theta float64) []float64 {
 	least := min(t.Loss.Weight(1, theta), t.Loss.Weight(0, -theta))
-	bounds, sum := make([]float64, len(t.Steps)), 0.0
+	bounds := make([]float64, len(t.Steps))
+	sum := 0.0
 	for n, s := range t.Steps {
 		sum += s.Length * s.Edge * s.Edge * s.U
 		bounds[n] = math.Sqrt(2*(t.Initial-t.Loss.Floor())/(t.Loss.Kappa()*sum)) / least
@@ -92,9 +93,13 @@ func (t Trace) Bound(theta float64) []float64 {
 // edge, u, J, mean_weight, loss, promise, error, bound (at θ = 0) and capped. With
 // early stopping it has held_out too. But for a split, alpha_right is missing.
 func (t Trace) Frame() dataframe.DataFrame {
-	rounds, capped, heldOut := make([]int, len(t.Steps)), make([]bool, len(t.Steps)), false
+	rounds := make([]int, len(t.Steps))
+	capped := make([]bool, len(t.Steps))
+	heldOut := false
 	for n, s := range t.Steps {
-		rounds[n], capped[n], heldOut = n+1, s.Capped, heldOut || s.HeldOut != 0
+		rounds[n] = n + 1
+		capped[n] = s.Capped
+		heldOut = heldOut || s.HeldOut != 0
 	}
 	column := func(name string, of func(Step) float64) series.Series {
 		return groupby.Series(name, series.Float, t.Steps, of)

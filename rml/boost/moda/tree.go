@@ -34,8 +34,10 @@ func (t Tree) Regions(s *State) iter.Seq[Region] {
 					next = k
 				}
 			}
-			region, round := leaves[next].Region, s.Round()
-			if leaves = slices.Delete(leaves, next, next+1); !yield(region) {
+			region := leaves[next].Region
+			round := s.Round()
+			leaves = slices.Delete(leaves, next, next+1)
+			if !yield(region) {
 				return
 			}
 			if s.Round() == round {
@@ -61,7 +63,8 @@ func (t Tree) priority(s *State, rows []int) float64 {
 	}
 	var size, weight float64
 	for _, i := range rows {
-		size, weight = size+s.mass[i], weight+math.Abs(s.residual[i])
+		size += s.mass[i]
+		weight += math.Abs(s.residual[i])
 	}
 	return weight * weight / size
 }

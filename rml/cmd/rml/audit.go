@@ -21,9 +21,12 @@ type auditCommand struct {
 }
 
 func (*auditCommand) Help() string {
-	return `Predicts each row with models that have not seen it, and works out which labels are likely to be wrong and which rows are merely hard. Rows with no label get a suggestion. Without --out it prints a summary, in which rows are named by their line in the file.
+	return `Predicts each row with models that have not seen it, and works out which labels are likely to be
+wrong and which rows are merely hard. Rows with no label get a suggestion. Without --out it prints a
+summary, in which rows are named by their line in the file.
 
-With --out it writes the table as it was, and then the columns rml_suspicion (the chance that the label is wrong), rml_flag (recheck it), rml_suggested, rml_bias, rml_variance and rml_difficulty.
+With --out it writes the table as it was, and then the columns rml_suspicion (the chance that the label
+is wrong), rml_flag (recheck it), rml_suggested, rml_bias, rml_variance and rml_difficulty.
 
 Examples:
 
@@ -37,7 +40,8 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 	case c.Explain && c.Out == "":
 		return errors.New("--explain adds columns to the table that --out writes; name a file with --out")
 	case c.Weight != "":
-		return fmt.Errorf("an audit judges each row once, so it takes no --weight; to leave that column out, pass --ignore %s", shellQuote(c.Weight))
+		return fmt.Errorf("an audit judges each row once, so it takes no --weight; "+
+			"to leave that column out, pass --ignore %s", shellQuote(c.Weight))
 	}
 	out := destination{Out: c.Out, Overwrite: c.Overwrite}
 	if err := out.check(c.files()...); err != nil {
@@ -64,7 +68,8 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 	f := newFindings(r, t, d.All.Schema())
 	if c.Out == "" {
 		summary, err := f.summary(ctx, int(min(c.Show, math.MaxInt32)))
-		if a.erase(); err == nil {
+		a.erase()
+		if err == nil {
 			_, err = fmt.Fprintln(a.stdout, summary)
 		}
 		return err

@@ -77,7 +77,9 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 	}
 	add("Recheck these first", "line,label,suggested,suspicion,nearest rows", len(wrong), func(i int) []string {
 		row := wrong[i]
-		return []string{line(row.ID), f.label(row.Label), f.label(row.Suggested), fmt.Sprintf("%.3f", row.Suspicion), nearest[row.ID]}
+		return []string{
+			line(row.ID), f.label(row.Label), f.label(row.Suggested), fmt.Sprintf("%.3f", row.Suspicion), nearest[row.ID],
+		}
 	})
 	add("Classes that get confused", "truly,labelled,rows", len(f.Confusions), func(i int) []string {
 		c := f.Confusions[i]
@@ -123,7 +125,8 @@ func (f findings) explained(ctx context.Context, t *table.Table) (*table.Table, 
 		if oddities[o.ID] != "" {
 			oddities[o.ID] += "; "
 		}
-		oddities[o.ID] += fmt.Sprintf("%s is %s (usually %s)", o.Column, f.spell(o.Column, o.Value), f.spell(o.Column, o.Usual))
+		oddities[o.ID] += fmt.Sprintf("%s is %s (usually %s)",
+			o.Column, f.spell(o.Column, o.Value), f.spell(o.Column, o.Usual))
 	}
 	return t.With(dataframe.New(
 		series.New(verdicts, series.String, "rml_verdict"),
@@ -171,7 +174,8 @@ func (f findings) label(y float64) string {
 		return short(f.Name(y))
 	}
 	const secondsPerDay = 24 * 60 * 60
-	moment := time.Date(1899, 12, 30+int(y), 0, 0, int(math.Round(math.Mod(y, 1)*secondsPerDay)), 0, time.UTC) // see [table.Table.Numbers]
+	// see [table.Table.Numbers]
+	moment := time.Date(1899, 12, 30+int(y), 0, 0, int(math.Round(math.Mod(y, 1)*secondsPerDay)), 0, time.UTC)
 	return strings.TrimSuffix(moment.Format(time.DateTime), " 00:00:00")
 }
 

@@ -27,7 +27,9 @@ func (m ownModel) separate(a *app, t *table.Table, in input) (*table.Data, *rml.
 	case m.Prediction != "":
 		names = []string{m.Prediction}
 	case m.Probabilities != "":
-		names = slices.DeleteFunc(t.Names(), func(name string) bool { return name == in.Label || !strings.HasPrefix(name, m.Probabilities) })
+		names = slices.DeleteFunc(t.Names(), func(name string) bool {
+			return name == in.Label || !strings.HasPrefix(name, m.Probabilities)
+		})
 	default:
 		d, err := in.data(a, t)
 		return d, nil, err
@@ -76,16 +78,21 @@ func (m ownModel) ordered(names []string, s rml.Schema) ([]string, error) {
 	case task == rml.Regression && m.Prediction != "":
 		return names, nil
 	case task == rml.Regression:
-		return nil, fmt.Errorf("the label %q is a number, so it has no probabilities; pass --prediction COLUMN, or --task classification", s.Label)
+		return nil, fmt.Errorf("the label %q is a number, so it has no probabilities; "+
+			"pass --prediction COLUMN, or --task classification", s.Label)
 	case m.Prediction != "":
-		return nil, fmt.Errorf("the label %q is a class, which needs a probability for each; pass --probabilities PREFIX, or --task regression", s.Label)
+		return nil, fmt.Errorf("the label %q is a class, which needs a probability for each; "+
+			"pass --probabilities PREFIX, or --task regression", s.Label)
 	}
 	ordered := make([]string, len(s.Classes))
 	for k, class := range s.Classes {
 		want := m.Probabilities + class
-		at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, want) || strings.EqualFold(name, want+")") })
+		at := slices.IndexFunc(names, func(name string) bool {
+			return strings.EqualFold(name, want) || strings.EqualFold(name, want+")")
+		})
 		if at < 0 {
-			return nil, fmt.Errorf("there is no column %q with the probabilities of the class %q; add it, or give --probabilities the prefix that those columns share", want, class)
+			return nil, fmt.Errorf("there is no column %q with the probabilities of the class %q; "+
+				"add it, or give --probabilities the prefix that those columns share", want, class)
 		}
 		ordered[k] = names[at]
 	}

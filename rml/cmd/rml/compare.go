@@ -31,7 +31,9 @@ type compareCommand struct {
 }
 
 func (*compareCommand) Help() string {
-	return `Tunes every method that suits the table, and tests it on rows that it has not seen, over several splits. Noise is added only to the rows that it learns from. Prints the methods, best first, and says which are clearly behind the leader.
+	return `Tunes every method that suits the table, and tests it on rows that it has not seen, over several
+splits. Noise is added only to the rows that it learns from. Prints the methods, best first, and says
+which are clearly behind the leader.
 
 Examples:
 
@@ -66,7 +68,10 @@ var (
 			"": compare.Accuracy, "accuracy": compare.Accuracy, "balanced-accuracy": compare.BalancedAccuracy,
 			"auc": compare.AUC, "log-loss": compare.LogLoss,
 		},
-		rml.Regression: {"": compare.AbsoluteError, "absolute-error": compare.AbsoluteError, "squared-error": compare.SquaredError, "r2": compare.R2},
+		rml.Regression: {
+			"": compare.AbsoluteError, "absolute-error": compare.AbsoluteError,
+			"squared-error": compare.SquaredError, "r2": compare.R2,
+		},
 	}
 )
 
@@ -96,13 +101,15 @@ func (c *compareCommand) prepare(ctx context.Context, a *app) (w comparison, err
 	if w.options, err = c.options(d.Schema()); err != nil {
 		return w, err
 	}
-	if w.methods = catalogue.Methods(d.Schema()); len(c.Methods) > 0 {
+	w.methods = catalogue.Methods(d.Schema())
+	if len(c.Methods) > 0 {
 		if w.methods, err = catalogue.Named(d.Schema(), c.Methods...); err != nil {
 			return w, err
 		}
 	}
 	if n := d.GroupCount(); n < leastGroups {
-		return w, fmt.Errorf("%d independent rows or groups are too few to train, tune and test on; give at least %d, or a finer --group", n, leastGroups)
+		return w, fmt.Errorf("%d independent rows or groups are too few to train, tune and test on; "+
+			"give at least %d, or a finer --group", n, leastGroups)
 	}
 	rows := usualRows
 	if c.Rows != nil {
@@ -112,7 +119,8 @@ func (c *compareCommand) prepare(ctx context.Context, a *app) (w comparison, err
 		if d, err = catalogue.Sample(d, rows, c.Seed); err != nil {
 			return w, err
 		}
-		a.say("note: to save time, the methods are compared on a random %d of the %d rows; to use them all, pass --rows 0, and perhaps fewer --methods", d.Len(), all)
+		a.say("note: to save time, the methods are compared on a random %d of the %d rows; "+
+			"to use them all, pass --rows 0, and perhaps fewer --methods", d.Len(), all)
 	}
 	w.options.Splits = cmp.Or(int(c.Splits), catalogue.Splits(d.Len()))
 	// Shards may read copies of the file under different names, so it is named for its label.
@@ -123,7 +131,8 @@ func (c *compareCommand) prepare(ctx context.Context, a *app) (w comparison, err
 func (c *compareCommand) options(s rml.Schema) (compare.Options, error) {
 	o := compare.Options{Seed: c.Seed, Store: c.Store, Workers: int(c.Workers)}
 	unsuited := func(flag, value string) error {
-		return fmt.Errorf("%s %s does not suit %v, which is the task for the label %q; choose another, or set --task", flag, value, s.Task(), s.Label)
+		return fmt.Errorf("%s %s does not suit %v, which is the task for the label %q; choose another, or set --task",
+			flag, value, s.Task(), s.Label)
 	}
 	noise, ok := noises[s.Task()][c.NoiseKind]
 	if !ok {
@@ -134,12 +143,14 @@ func (c *compareCommand) options(s rml.Schema) (compare.Options, error) {
 		return o, unsuited("--metric", c.Metric)
 	}
 	if c.Metric == "auc" && len(s.Classes) > 2 {
-		return o, fmt.Errorf("--metric auc needs two classes, and %q has %d; use balanced-accuracy or log-loss", s.Label, len(s.Classes))
+		return o, fmt.Errorf("--metric auc needs two classes, and %q has %d; use balanced-accuracy or log-loss",
+			s.Label, len(s.Classes))
 	}
 	if c.Metric == "" && c.NoiseKind == "imbalance" {
 		metric = compare.BalancedAccuracy // plain accuracy would reward ignoring the thinned classes
 	}
-	if o.Metrics = []compare.Metric{metric}; len(c.Noise) > 0 {
+	o.Metrics = []compare.Metric{metric}
+	if len(c.Noise) > 0 {
 		o.Noises = []compare.Noise{noise(c.Noise...)}
 	}
 	return o, nil

@@ -153,7 +153,8 @@ func (s *screen) Write(p []byte) (int, error) {
 func (c *console) progress(p rml.Progress) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	now, pause := c.now(), 30*time.Second
+	now := c.now()
+	pause := 30 * time.Second
 	if p.Task != c.task {
 		c.task, c.began = p.Task, now
 	}
@@ -167,9 +168,11 @@ func (c *console) progress(p rml.Progress) {
 		return
 	}
 	c.shown = now
-	share, elapsed := min(1, float64(p.Done)/float64(p.Total)), now.Sub(c.began)
+	share := min(1, float64(p.Done)/float64(p.Total))
+	elapsed := now.Sub(c.began)
 	line := fmt.Sprintf("%3.0f%% %s", 100*share, printable(p.Task))
-	if left := time.Duration(float64(elapsed) * (1/share - 1)); p.Done > 0 && elapsed > time.Second && left >= time.Second {
+	left := time.Duration(float64(elapsed) * (1/share - 1))
+	if p.Done > 0 && elapsed > time.Second && left >= time.Second {
 		line += fmt.Sprintf(", about %v left", left.Round(time.Second))
 	}
 	if c.columns == 0 {
@@ -197,7 +200,8 @@ func (c *console) erase() {
 
 // columns lays out rows of cells for a person to read, with numbers to the right.
 func columns(rows [][]string) string {
-	widths, numeric := map[int]int{}, map[int]bool{}
+	widths := map[int]int{}
+	numeric := map[int]bool{}
 	for i, row := range rows {
 		for j, cell := range row {
 			row[j] = strings.ReplaceAll(printable(cell), "\n", `\n`)

@@ -75,7 +75,9 @@ func same(a, b string) bool {
 }
 
 // write writes a frame as a table, and saves the result.
-func (d *destination) write(ctx context.Context, a *app, df dataframe.DataFrame, result encoding.BinaryMarshaler) error {
+func (d *destination) write(
+	ctx context.Context, a *app, df dataframe.DataFrame, result encoding.BinaryMarshaler,
+) error {
 	t, err := table.FromFrame(df)
 	if err == nil {
 		err = d.writeTable(ctx, a, t)
@@ -129,7 +131,8 @@ func (s *sharded) check(a *app, inputs ...string) error {
 	if s.Save != "" {
 		return errors.New("a shard is not a whole result; give --save to rml merge")
 	}
-	if s.Out = cmp.Or(s.Out, os.Getenv(part.EnvFile)); !s.toStdout() {
+	s.Out = cmp.Or(s.Out, os.Getenv(part.EnvFile))
+	if !s.toStdout() {
 		return s.checkBinary(s.Out, inputs, part.Format.Name)
 	}
 	if _, terminal := a.stdout.(*screen); terminal {

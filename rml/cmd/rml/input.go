@@ -38,7 +38,9 @@ type input struct {
 
 // read reads the table, and passes on what was noticed in it.
 func (in *input) read(ctx context.Context, a *app) (t *table.Table, err error) {
-	o := table.Options{Sheet: in.Sheet, Encoding: in.Encoding, Header: in.Header, NoHeader: in.NoHeader, AllRows: in.AllRows}
+	o := table.Options{
+		Sheet: in.Sheet, Encoding: in.Encoding, Header: in.Header, NoHeader: in.NoHeader, AllRows: in.AllRows,
+	}
 	switch in.Dates {
 	case "day-first":
 		o.Dates = table.DayFirst
@@ -80,7 +82,8 @@ func character(flag, s string) (rune, error) {
 func (in *input) data(a *app, t *table.Table) (*table.Data, error) {
 	d, err := t.Dataset(in.Label, table.Roles{
 		Task:   map[string]rml.Task{"classification": rml.Classification, "regression": rml.Regression}[in.Task],
-		Ignore: in.Ignore, Keep: in.Keep, Categorical: in.Categorical, Numeric: in.Numeric, Group: in.Group, Weight: in.Weight,
+		Ignore: in.Ignore, Keep: in.Keep, Categorical: in.Categorical,
+		Numeric: in.Numeric, Group: in.Group, Weight: in.Weight,
 	})
 	if err != nil {
 		return nil, err
@@ -107,9 +110,11 @@ func (in *input) labelled(ctx context.Context, a *app) (*rml.Dataset, error) {
 	const advice = "if they are separate cases that merely look alike, pass --split-duplicates"
 	switch {
 	case 2*after < before:
-		a.warn("rows with equal features stay on one side of each split, which leaves only %d groups of the %d rows; %s", after, d.Len(), advice)
+		a.warn("rows with equal features stay on one side of each split, which leaves only %d groups of the %d rows; %s",
+			after, d.Len(), advice)
 	case after < before:
-		a.say("note: rows with equal features stay on one side of each split, so the %d rows form %d groups; %s", d.Len(), after, advice)
+		a.say("note: rows with equal features stay on one side of each split, so the %d rows form %d groups; %s",
+			d.Len(), after, advice)
 	}
 	return d, nil
 }

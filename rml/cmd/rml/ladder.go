@@ -38,9 +38,11 @@ func findLadder(model, setting string) (ladderKind, error) {
 		settings = append(settings, k.Setting)
 	}
 	if settings != nil {
-		return ladderKind{}, fmt.Errorf("--model %s cannot vary %q; use --vary %s", model, setting, strings.Join(settings, " or "))
+		return ladderKind{}, fmt.Errorf("--model %s cannot vary %q; use --vary %s",
+			model, setting, strings.Join(settings, " or "))
 	}
-	return ladderKind{}, fmt.Errorf("there is no model %q; use one of %s", model, strings.Join(slices.Compact(models), ", "))
+	return ladderKind{}, fmt.Errorf("there is no model %q; use one of %s",
+		model, strings.Join(slices.Compact(models), ", "))
 }
 
 func ladderList() string {

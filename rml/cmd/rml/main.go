@@ -43,7 +43,8 @@ type commandLine struct {
 
 const description = `Learn from a table whose rows may be hard or mislabelled.
 
-FILE is CSV, TSV, xlsx, Parquet or JSON Lines, or - for standard input. Results go to standard output, and all else to standard error.`
+FILE is CSV, TSV, xlsx, Parquet or JSON Lines, or - for standard input. Results go to standard output,
+and all else to standard error.`
 
 // An app is what every command works with.
 type app struct {
@@ -87,7 +88,8 @@ func run(ctx context.Context, arguments []string, stdin io.Reader, stdout, stder
 		a.fail(err)
 		return misused
 	}
-	a.quiet, a.stdout = line.Quiet, guarded(stdout)
+	a.quiet = line.Quiet
+	a.stdout = guarded(stdout)
 	command.BindTo(rml.WithProgress(ctx, a.progress), (*context.Context)(nil))
 	err = command.Run(a)
 	a.erase()
@@ -98,7 +100,8 @@ func run(ctx context.Context, arguments []string, stdin io.Reader, stdout, stder
 		a.fail(errors.New("interrupted"))
 		return interrupted
 	}
-	if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Op == "write" && !strings.Contains(err.Error(), "make room") {
+	failure, ok := errors.AsType[*fs.PathError](err)
+	if ok && failure.Op == "write" && !strings.Contains(err.Error(), "make room") {
 		err = fmt.Errorf("cannot write to %s (%w); make room, or send the output elsewhere", failure.Path, failure.Err)
 	}
 	a.fail(err)
@@ -114,7 +117,8 @@ func (a *app) parse(arguments []string) (*commandLine, *kong.Context, error) {
 	} else if arguments[0] == "--version" {
 		arguments = []string{"version"}
 	}
-	line, helped := new(commandLine), false
+	line := new(commandLine)
+	helped := false
 	command, err := kong.Must(line,
 		kong.Name("rml"), kong.Description(description),
 		kong.Writers(a.stdout, a.stderr), kong.Exit(func(int) { helped = true }),
@@ -126,7 +130,8 @@ func (a *app) parse(arguments []string) (*commandLine, *kong.Context, error) {
 		return nil, nil, errHelped
 	}
 	if fault, ok := errors.AsType[*kong.ParseError](err); ok {
-		err = fmt.Errorf("%w\nSee %s --help.", err, helpFor(fault.Context)) //nolint:revive,staticcheck // it is shown as it is
+		//nolint:revive,staticcheck // it is shown as it is
+		err = fmt.Errorf("%w\nSee %s --help.", err, helpFor(fault.Context))
 	}
 	return line, command, err
 }

@@ -16,7 +16,8 @@ type mergeCommand struct {
 }
 
 func (*mergeCommand) Help() string {
-	return `Prints what one unsharded run gives. The shards may come from rml or from a program of your own. Any that is missing, repeated, cut off or from another run is named, and nothing is merged.
+	return `Prints what one unsharded run gives. The shards may come from rml or from a program of your own.
+Any that is missing, repeated, cut off or from another run is named, and nothing is merged.
 
 Examples:
 
@@ -49,5 +50,6 @@ func (c *mergeCommand) Run(ctx context.Context, a *app) error {
 		}
 		return c.reportRanking(ctx, a, r)
 	}
-	return fmt.Errorf("these are the shards of a %.40q, which this build cannot merge; update rml, or use the program that made them", parts.Kind())
+	return fmt.Errorf("these are the shards of a %.40q, which this build cannot merge; "+
+		"update rml, or use the program that made them", parts.Kind())
 }

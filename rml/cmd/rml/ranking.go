@@ -80,7 +80,9 @@ func usualSetting(runs []compare.Outcome, e compare.Estimate) string {
 			chosen[o.Setting]++
 		}
 	}
-	return slices.MaxFunc(slices.Sorted(maps.Keys(chosen)), func(a, b string) int { return cmp.Compare(chosen[a], chosen[b]) })
+	return slices.MaxFunc(slices.Sorted(maps.Keys(chosen)), func(a, b string) int {
+		return cmp.Compare(chosen[a], chosen[b])
+	})
 }
 
 // reportFailures returns an error if no run at all has a score.
@@ -105,7 +107,8 @@ func (d *destination) reportRanking(ctx context.Context, a *app, r *compare.Resu
 	if err != nil {
 		return err
 	}
-	if a.erase(); d.Out == "" {
+	a.erase()
+	if d.Out == "" {
 		_, err = fmt.Fprintln(a.stdout, ranks)
 		return errors.Join(err, d.save(r))
 	}
@@ -148,7 +151,8 @@ func (r ranking) String() string {
 		if r.higher {
 			better = "Higher"
 		}
-		heading := fmt.Sprintf("%q with %s, over %d splits. %s is better.", leader.Table, noise, leader.Runs+leader.Lost, better)
+		heading := fmt.Sprintf("%q with %s, over %d splits. %s is better.",
+			leader.Table, noise, leader.Runs+leader.Lost, better)
 		fmt.Fprintf(&b, "%s\n\n%s\n\n", printable(heading), columns(r.rows(standings)))
 	}
 	b.WriteString("Methods that are not clearly behind may be as good as the leader.\n")
@@ -157,7 +161,8 @@ func (r ranking) String() string {
 }
 
 func (r ranking) rows(standings []standing) [][]string {
-	rows, places := [][]string{{"", "method", r.metric, "95% interval", "usual setting"}}, decimals(standings[0].Mean)
+	rows := [][]string{{"", "method", r.metric, "95% interval", "usual setting"}}
+	places := decimals(standings[0].Mean)
 	if math.Abs(standings[0].Mean) <= 1 {
 		places = max(places, 4)
 	}

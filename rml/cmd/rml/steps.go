@@ -18,7 +18,8 @@ func (k ladderKind) steps(text string) ([]float64, error) {
 	var values []float64
 	for item := range strings.SplitSeq(cmp.Or(text, k.Usual), ",") {
 		more, err := k.expand(item)
-		if values = append(values, more...); err == nil && len(values) > builtin.MaxSteps {
+		values = append(values, more...)
+		if err == nil && len(values) > builtin.MaxSteps {
 			err = errTooManySteps
 		}
 		if err != nil {
@@ -36,15 +37,18 @@ func (k ladderKind) steps(text string) ([]float64, error) {
 
 var (
 	errNotSteps     = errors.New("write values such as 1,2,4, or a range such as 1:12, 10:100:10 or 0.01:100:log9")
-	errTooManySteps = fmt.Errorf("that is over the limit of %d steps; end the range with a stride, or with :log20", builtin.MaxSteps)
+	errTooManySteps = fmt.Errorf("that is over the limit of %d steps; end the range with a stride, or with :log20",
+		builtin.MaxSteps)
 )
 
 // expand reads V, FIRST:LAST, FIRST:LAST:STRIDE or FIRST:LAST:logCOUNT.
 func (k ladderKind) expand(item string) ([]float64, error) {
 	item = strings.ReplaceAll(item, " ", "")
 	fields := strings.Split(strings.Replace(item, ":log", ":", 1), ":")
-	numbers, logarithmic := []float64{0, 0, 1}, strings.Contains(item, ":log")
-	if len(fields) > len(numbers) || logarithmic && (len(fields) < 3 || strings.Index(item, ":log") != strings.LastIndex(item, ":")) {
+	numbers := []float64{0, 0, 1}
+	logarithmic := strings.Contains(item, ":log")
+	if len(fields) > len(numbers) ||
+		logarithmic && (len(fields) < 3 || strings.Index(item, ":log") != strings.LastIndex(item, ":")) {
 		return nil, errNotSteps
 	}
 	for i, field := range fields {
@@ -73,7 +77,8 @@ func (k ladderKind) inRatios(first, last, count float64) ([]float64, error) {
 		return nil, errors.New("a log range needs positive ends, and a whole count of 2 or more")
 	}
 	for i, v := range values {
-		if values[i] = tidy(v, 10); k.Whole {
+		values[i] = tidy(v, 10)
+		if k.Whole {
 			values[i] = math.Round(v)
 		}
 	}
@@ -97,6 +102,7 @@ func inStrides(first, last, stride float64) ([]float64, error) {
 // tidy rounds to some significant digits. Then 0.1 + 0.2 is 0.3, and shards on different
 // types of CPU agree on their steps.
 func tidy(v float64, digits int) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64) // on overflow it is infinite, and is refused
+	// on overflow it is infinite, and is refused
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
 	return rounded
 }

@@ -29,7 +29,9 @@ type submitCommand struct {
 }
 
 func (*submitCommand) Help() string {
-	return `Submits a job array with a task for each shard, and a job that merges them into result.csv and result.rml. Submit again to run only the shards that are missing; those still queued are left alone. A program of your own must use package rml/shard.
+	return `Submits a job array with a task for each shard, and a job that merges them into result.csv and
+result.rml. Submit again to run only the shards that are missing; those still queued are left alone. A
+program of your own must use package rml/shard.
 
 Examples:
 
@@ -62,7 +64,8 @@ func (c *submitCommand) Run(ctx context.Context, a *app) error {
 		if len(run.Sbatch) > 0 {
 			a.say("Options for sbatch: %s", strings.Join(slurm.Words[string](run.Sbatch), " "))
 		}
-		s.Queued, s.Missing = slices.Sorted(slices.Values(slices.Concat(s.Queued, s.Missing))), nil
+		s.Queued = slices.Sorted(slices.Values(slices.Concat(s.Queued, s.Missing)))
+		s.Missing = nil
 	}
 	if err != nil {
 		return err
@@ -72,7 +75,8 @@ func (c *submitCommand) Run(ctx context.Context, a *app) error {
 	} else {
 		a.say("Nothing needed submitting.")
 	}
-	if a.say("%s", describeRun(run, s.Status)); c.Wait {
+	a.say("%s", describeRun(run, s.Status))
+	if c.Wait {
 		return wait(ctx, a, run)
 	}
 	return nil
@@ -92,8 +96,10 @@ func (c *submitCommand) open(ctx context.Context, a *app) (*slurm.Run, error) {
 			return nil, err
 		}
 	}
-	if plan.Shards = cmp.Or(c.Shards, run.Shards); !plan.SameWork(run.Plan) {
-		return nil, fmt.Errorf("%q holds another run, %d shards of %q in %q; name a new --dir, or leave the command out to carry on with that one", c.Dir, run.Shards, run.Command, run.Workdir)
+	plan.Shards = cmp.Or(c.Shards, run.Shards)
+	if !plan.SameWork(run.Plan) {
+		return nil, fmt.Errorf("%q holds another run, %d shards of %q in %q; "+
+			"name a new --dir, or leave the command out to carry on with that one", c.Dir, run.Shards, run.Command, run.Workdir)
 	}
 	if c.Sbatch != nil {
 		run.Sbatch = slurm.Words[slurm.Word](c.Sbatch)
@@ -107,7 +113,8 @@ func (c *submitCommand) open(ctx context.Context, a *app) (*slurm.Run, error) {
 
 func (c *submitCommand) create(ctx context.Context, a *app) (*slurm.Run, error) {
 	if len(c.Command) == 0 || c.Shards == 0 {
-		return nil, fmt.Errorf("there is no run in %q yet; start one with --shards N and a command, as in rml submit --shards 10 -- sweep FILE --label COLUMN", c.Dir)
+		return nil, fmt.Errorf("there is no run in %q yet; "+
+			"start one with --shards N and a command, as in rml submit --shards 10 -- sweep FILE --label COLUMN", c.Dir)
 	}
 	plan, err := c.plan()
 	if err == nil && plan.Own {
@@ -158,7 +165,8 @@ func rehearse(ctx context.Context, a *app, arguments []string) error {
 		if in.File == "-" {
 			return errors.New("a job cannot read standard input; name a file")
 		} else if out != (sharded{}) {
-			return errors.New("rml submit chooses each task's shard and file; leave --shard, --out, --save and --overwrite out of the command")
+			return errors.New("rml submit chooses each task's shard and file; " +
+				"leave --shard, --out, --save and --overwrite out of the command")
 		}
 		return nil
 	}
@@ -200,7 +208,8 @@ func wait(ctx context.Context, a *app, run *slurm.Run) error {
 		return err
 	}
 	if len(s.Missing) > 0 {
-		return fmt.Errorf("these shards of %d did not finish: %s; see why in %s, and submit again to run just those", run.Shards, ints.Ranges(s.Missing), shellQuote(run.Logs()))
+		return fmt.Errorf("these shards of %d did not finish: %s; see why in %s, and submit again to run just those",
+			run.Shards, ints.Ranges(s.Missing), shellQuote(run.Logs()))
 	}
 	log, _ := os.ReadFile(run.MergeLog()) // the user's own options may have sent it elsewhere
 	if !s.Merged {

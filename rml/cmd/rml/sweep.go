@@ -28,7 +28,9 @@ type sweepCommand struct {
 }
 
 func (*sweepCommand) Help() string {
-	return `Fits a ladder of models to many random parts of the table, and scores each row with the models that did not see it. Prints CSV with a line for each step, simplest first: complexity (the step's value), error, bias, variance, and their standard errors.
+	return `Fits a ladder of models to many random parts of the table, and scores each row with the models
+that did not see it. Prints CSV with a line for each step, simplest first: complexity (the step's value),
+error, bias, variance, and their standard errors.
 
 Examples:
 
@@ -51,7 +53,9 @@ type sweep struct {
 }
 
 func (c *sweepCommand) prepare(ctx context.Context, a *app) (s sweep, err error) {
-	s.options = biasvar.Options{Loss: losses[c.Loss], Replicates: c.Replicates, Fraction: c.Fraction, Seed: c.Seed, Workers: int(c.Workers)}
+	s.options = biasvar.Options{
+		Loss: losses[c.Loss], Replicates: c.Replicates, Fraction: c.Fraction, Seed: c.Seed, Workers: int(c.Workers),
+	}
 	switch {
 	case c.Replicates < 4:
 		return s, fmt.Errorf("--replicates is %d, and a variance needs each row scored twice; use at least 4", c.Replicates)
@@ -79,7 +83,9 @@ func (c *sweepCommand) prepare(ctx context.Context, a *app) (s sweep, err error)
 	}
 	if kind.model == "knn" && c.Ladder == "" {
 		// The default ladder stops well short of the size of a training set.
-		values = slices.DeleteFunc(values, func(k float64) bool { return k > max(1, c.Fraction*floats.Sum(s.data.Weights())/2) })
+		values = slices.DeleteFunc(values, func(k float64) bool {
+			return k > max(1, c.Fraction*floats.Sum(s.data.Weights())/2)
+		})
 	}
 	s.ladder = kind.Make(values, c.Seed)
 	return s, nil
@@ -122,11 +128,15 @@ func (d *destination) reportSweep(ctx context.Context, a *app, r *biasvar.Result
 }
 
 func describeSweep(r *biasvar.Result, c biasvar.Curve) string {
-	balance, places := c.Balance(), decimals(c.Error...)
+	balance := c.Balance()
+	places := decimals(c.Error...)
 	number := func(v float64) string { return fmt.Sprintf("%.*f", places, v) }
 	rows := [][]string{{c.Axis.Name, "error", "±", "bias", "variance"}}
 	for step, v := range c.Axis.Values {
-		rows = append(rows, []string{fmt.Sprintf("%.4g", v), number(c.Error[step]), number(c.ErrorSE[step]), number(c.Bias[step]), number(c.Variance[step])})
+		rows = append(rows, []string{
+			fmt.Sprintf("%.4g", v), number(c.Error[step]), number(c.ErrorSE[step]),
+			number(c.Bias[step]), number(c.Variance[step]),
+		})
 		if step == balance.Minimum.Step {
 			rows[step+1] = append(rows[step+1], "← least error")
 		}

@@ -13,6 +13,7 @@ func (versionCommand) Run(a *app) error {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		version = info.Main.Version
 	}
-	_, err := fmt.Fprintf(a.stdout, "rml %s, built with %s for %s/%s\n", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	_, err := fmt.Fprintf(a.stdout, "rml %s, built with %s for %s/%s\n",
+		version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	return err
 }

@@ -60,8 +60,10 @@ func Unmarshal[T any](f Format, data []byte, arrays ...*[]float64) (v T, err err
 	case stored.Name != f.Name:
 		return v, fmt.Errorf("this is a stored %.40q, not a %s; decode it into that type", stored.Name, f.Name)
 	case stored.Version > f.Version:
-		return v, fmt.Errorf("the stored %s has version %d, and this build reads up to %d; update rml", f.Name, stored.Version, f.Version)
-	case stored.Version < 1 || sum != crc32.ChecksumIEEE(body) || json.Unmarshal(text, &v) != nil || !readArrays(words, arrays):
+		return v, fmt.Errorf("the stored %s has version %d, and this build reads up to %d; update rml",
+			f.Name, stored.Version, f.Version)
+	case stored.Version < 1 || sum != crc32.ChecksumIEEE(body) ||
+		json.Unmarshal(text, &v) != nil || !readArrays(words, arrays):
 		return v, f.Damaged()
 	}
 	return v, nil
@@ -74,7 +76,8 @@ func readArrays(words []byte, arrays []*[]float64) bool {
 			return false
 		}
 		count := binary.LittleEndian.Uint64(words)
-		if words = words[8:]; count > uint64(len(words)/8) {
+		words = words[8:]
+		if count > uint64(len(words)/8) {
 			return false
 		}
 		*array = slices.Grow([]float64(nil), int(count))

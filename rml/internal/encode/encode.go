@@ -31,7 +31,8 @@ type Column struct {
 // numbers get mean 0 and variance 1, and a constant column becomes 0.
 func Fit(d *rml.Dataset, standardise bool) Encoder {
 	features := d.Schema().Features
-	e, weights := make(Encoder, len(features)), d.Weights()
+	e := make(Encoder, len(features))
+	weights := d.Weights()
 	for j, m := range measure(d, weights) {
 		if f := features[j]; f.Categorical() {
 			e[j] = fitCategory(d.Column(j), weights, len(f.Levels))
@@ -61,9 +62,12 @@ func measure(d *rml.Dataset, weights []float64) []moments {
 	}
 	for i, w := range weights {
 		for j, x := range d.Row(i)[:len(all)] {
-			if m := &all[j]; !math.IsNaN(x) {
+			m := &all[j]
+			if !math.IsNaN(x) {
 				x -= m.origin
-				m.total, m.sum, m.squares = m.total+w, m.sum+w*x, m.squares+w*x*x
+				m.total += w
+				m.sum += w * x
+				m.squares += w * x * x
 			}
 		}
 	}
@@ -147,7 +151,8 @@ func (e Encoder) Table(d *rml.Dataset) ([]float64, error) {
 // CheckSize refuses a table of more than MaxCells.
 func CheckSize(rows, width int) error {
 	if rows*width > MaxCells {
-		return fmt.Errorf("%d rows of %d encoded columns are over the limit of %d cells; use fewer rows or columns, or a tree", rows, width, MaxCells)
+		return fmt.Errorf("%d rows of %d encoded columns are over the limit of %d cells; "+
+			"use fewer rows or columns, or a tree", rows, width, MaxCells)
 	}
 	return nil
 }

@@ -15,7 +15,8 @@ func Ranges(numbers []int) string {
 		}
 		part := fmt.Sprint(numbers[i])
 		if last-i >= 2 {
-			part, i = fmt.Sprint(part, "-", numbers[last]), last
+			part = fmt.Sprint(part, "-", numbers[last])
+			i = last
 		}
 		parts = append(parts, part)
 	}

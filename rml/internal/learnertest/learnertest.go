@@ -198,17 +198,21 @@ func (t trial) missingClass() {
 				weights[i] = 0
 			}
 		}
-		if labels := t.predict(t.fit(fixture.Must(t.train.WithWeights(weights)))).Labels(); slices.Contains(labels, float64(absent)) {
+		labels := t.predict(t.fit(fixture.Must(t.train.WithWeights(weights)))).Labels()
+		if slices.Contains(labels, float64(absent)) {
 			t.Errorf("predicted class %d, which had no rows", absent)
 		}
 	}
 }
 
 func (t trial) newFrame() {
-	m, df := t.fit(t.train), frame(t.test.Len(), t.classes, 2)
+	m := t.fit(t.train)
+	df := frame(t.test.Len(), t.classes, 2)
 	want := t.predict(m).Frame().Records()
-	shuffled := df.Select([]string{"colour", "constant", "count", "size"}).Mutate(series.New(make([]string, df.Nrow()), series.String, "note"))
-	if got := fixture.Must(rml.PredictFrame(t.Context(), m, shuffled)).Records(); !slices.EqualFunc(got, want, slices.Equal) {
+	shuffled := df.Select([]string{"colour", "constant", "count", "size"}).
+		Mutate(series.New(make([]string, df.Nrow()), series.String, "note"))
+	got := fixture.Must(rml.PredictFrame(t.Context(), m, shuffled)).Records()
+	if !slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("with columns in another order, got %v, want %v", got[1], want[1])
 	}
 	colours := func(level string) [][]string {
@@ -255,14 +259,16 @@ func (t trial) badInput() {
 		"every weight is zero": weightless,
 	} {
 		m, err := t.suite.Learner.Fit(t.Context(), d)
-		if (fixture.Refusals{words: err}).Check(t); m != nil {
+		fixture.Refusals{words: err}.Check(t)
+		if m != nil {
 			t.Errorf("with %s, got a model as well as an error", words)
 		}
 		for _, l := range t.suite.Ladders {
 			fixture.Refusals{words: fixture.Err(l.Fit(t.Context(), d))}.Check(t)
 		}
 	}
-	m, other := t.fit(t.train), fixture.Must(rml.New(rml.Schema{}, mat.NewDense(1, 4, nil), nil))
+	m := t.fit(t.train)
+	other := fixture.Must(rml.New(rml.Schema{}, mat.NewDense(1, 4, nil), nil))
 	fixture.Refusals{
 		"no rows":                  fixture.Err(m.Predict(t.Context(), nil)),
 		`lacks the feature "size"`: fixture.Err(m.Predict(t.Context(), other)),
@@ -290,21 +296,24 @@ func (t trial) storage() {
 	if err := errors.Join(gob.NewEncoder(&buffer).Encode(&m), gob.NewDecoder(&buffer).Decode(&back)); err != nil {
 		t.Fatal(err)
 	}
-	if t.same("decoded", back, m); !mat.Equal(t.predict(back).Values, t.predict(m).Values) {
+	t.same("decoded", back, m)
+	if !mat.Equal(t.predict(back).Values, t.predict(m).Values) {
 		t.Error("the decoded model's predictions are not identical")
 	}
 }
 
 func (t trial) ladders() {
 	for _, l := range t.suite.Ladders {
-		axis, staged := l.Axis(), fixture.Must(l.Fit(t.Context(), t.train))
+		axis := l.Axis()
+		staged := fixture.Must(l.Fit(t.Context(), t.train))
 		all := fixture.Must(staged.Predict(t.Context(), t.test))
 		if len(all) != len(axis.Values) {
 			t.Fatalf("got %d predictions for %d steps", len(all), len(axis.Values))
 		}
 		last := math.Inf(-1)
 		for step, v := range axis.Values {
-			what, m := fmt.Sprint(axis.Name, " ", v), staged.Model(step)
+			what := fmt.Sprint(axis.Name, " ", v)
+			m := staged.Model(step)
 			t.same(what, m, fixture.Must(l.At(v).Fit(t.Context(), t.train)))
 			t.near(what+", with the other steps", all[step], t.predict(m))
 			complexity := m.(rml.Measured).Complexity()

@@ -20,7 +20,9 @@ func frame(rows, classes int, seed uint64) dataframe.DataFrame {
 	var size, count, numbers []float64
 	var colour, names []string
 	for i := range rows {
-		s, c, k := rng.NormFloat64(), float64(rng.IntN(4)), rng.IntN(3)
+		s := rng.NormFloat64()
+		c := float64(rng.IntN(4))
+		k := rng.IntN(3)
 		y := 2*s + c/2 + float64(k-1) + 0.3*rng.NormFloat64()
 		numbers = append(numbers, y)
 		names = append(names, fmt.Sprint("class ", min(max(0, int(math.Floor((y-0.75)/2+float64(classes)/2))), classes-1)))

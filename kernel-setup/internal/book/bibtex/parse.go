@@ -116,7 +116,8 @@ func (p *parser) value() (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if value.WriteString(piece); value.Len() > maxValue {
+		value.WriteString(piece)
+		if value.Len() > maxValue {
 			return "", fmt.Errorf("it is longer than %d MB", maxValue>>20)
 		}
 	}
@@ -125,10 +126,12 @@ func (p *parser) value() (string, error) {
 
 func (p *parser) piece() (string, error) {
 	var found bool
-	if p.rest, found = strings.CutPrefix(p.rest, "{"); found {
+	p.rest, found = strings.CutPrefix(p.rest, "{")
+	if found {
 		return p.until('}')
 	}
-	if p.rest, found = strings.CutPrefix(p.rest, `"`); found {
+	p.rest, found = strings.CutPrefix(p.rest, `"`)
+	if found {
 		return p.until('"')
 	}
 	name := p.take(word)

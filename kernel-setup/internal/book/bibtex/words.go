@@ -111,7 +111,8 @@ func (e Entry) names() []name {
 			if at < 0 {
 				at = len(words) - 1
 			}
-			names = append(names, name{given: plain(strings.Join(words[:at], " ")), family: plain(strings.Join(words[at:], " "))})
+			names = append(names,
+				name{given: plain(strings.Join(words[:at], " ")), family: plain(strings.Join(words[at:], " "))})
 		case 2:
 			names = append(names, name{given: plain(parts[1]), family: plain(parts[0])})
 		default:
@@ -132,7 +133,8 @@ func split(s, separator string) []string {
 		case s[i] == '}':
 			depth--
 		case depth == 0 && i >= start && strings.EqualFold(s[i:min(len(s), i+len(separator))], separator):
-			parts, start = append(parts, s[start:i]), i+len(separator)
+			parts = append(parts, s[start:i])
+			start = i + len(separator)
 		}
 	}
 	return slices.DeleteFunc(append(parts, s[start:]), func(part string) bool { return strings.TrimSpace(part) == "" })
@@ -148,9 +150,11 @@ var (
 	}
 	signs = func() map[string]string {
 		m := map[string]string{"~": " ", `\,`: " ", `\-`: "", `\/`: "", `\em`: "", `\it`: "", `\bf`: "", `\rm`: "", `\sc`: ""}
-		for pair := range strings.FieldsSeq("--=– ---=— ``=“ ''=” " + `\ss=ß \o=ø \O=Ø \l=ł \L=Ł \aa=å \AA=Å \ae=æ \AE=Æ \oe=œ \i=ı
+		for pair := range strings.FieldsSeq("--=– ---=— ``=“ ''=” " +
+			`\ss=ß \o=ø \O=Ø \l=ł \L=Ł \aa=å \AA=Å \ae=æ \AE=Æ \oe=œ \i=ı
 			\ell=ℓ \infty=∞ \alpha=α \beta=β \gamma=γ \delta=δ \epsilon=ε \varepsilon=ε \eta=η \theta=θ \kappa=κ \lambda=λ
-			\mu=μ \nu=ν \pi=π \rho=ρ \sigma=σ \tau=τ \phi=φ \chi=χ \psi=ψ \omega=ω \TeX=TeX \LaTeX=LaTeX \textendash=– \textemdash=—`) {
+			\mu=μ \nu=ν \pi=π \rho=ρ \sigma=σ \tau=τ \phi=φ \chi=χ \psi=ψ \omega=ω
+		\TeX=TeX \LaTeX=LaTeX \textendash=– \textemdash=—`) {
 			tex, sign, _ := strings.Cut(pair, "=")
 			m[tex] = sign
 		}

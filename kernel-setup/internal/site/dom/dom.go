@@ -51,7 +51,10 @@ func SetAttribute(n *html.Node, key, value string) {
 }
 
 // Rename gives an element another tag.
-func Rename(n *html.Node, tag atom.Atom) { n.Data, n.DataAtom = tag.String(), tag }
+func Rename(n *html.Node, tag atom.Atom) {
+	n.Data = tag.String()
+	n.DataAtom = tag
+}
 
 // Detach takes n out of its parent, if it has one, and returns it.
 func Detach(n *html.Node) *html.Node {
@@ -96,7 +99,8 @@ func Blocks(n *html.Node) []*html.Node {
 
 // NextBlock returns the next sibling that is not space, or nil.
 func NextBlock(n *html.Node) *html.Node {
-	if n = n.NextSibling; n != nil && blank(n) {
+	n = n.NextSibling
+	if n != nil && blank(n) {
 		return NextBlock(n)
 	}
 	return n
@@ -104,7 +108,8 @@ func NextBlock(n *html.Node) *html.Node {
 
 // PreviousBlock is like [NextBlock], the other way.
 func PreviousBlock(n *html.Node) *html.Node {
-	if n = n.PrevSibling; n != nil && blank(n) {
+	n = n.PrevSibling
+	if n != nil && blank(n) {
 		return PreviousBlock(n)
 	}
 	return n

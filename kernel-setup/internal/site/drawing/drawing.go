@@ -33,7 +33,8 @@ func FromHTML(markup string) (d Drawing, ok bool) {
 	if !opening.MatchString(markup) {
 		return d, false
 	}
-	nodes, err := html.ParseFragment(strings.NewReader(markup), &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div})
+	nodes, err := html.ParseFragment(strings.NewReader(markup),
+		&html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div})
 	content := unwrap(nodes)
 	if err != nil || len(content) != 1 || content[0].DataAtom != atom.Svg {
 		return d, false
@@ -86,7 +87,8 @@ func unwrap(nodes []*html.Node) (content []*html.Node) {
 		switch {
 		case n.Type == html.ElementNode && slices.Contains(wrappers, n.DataAtom):
 			content = append(content, unwrap(slices.Collect(n.ChildNodes()))...)
-		case n.Type == html.ElementNode && n.DataAtom != atom.Style, n.Type == html.TextNode && strings.TrimSpace(n.Data) != "":
+		case n.Type == html.ElementNode && n.DataAtom != atom.Style,
+			n.Type == html.TextNode && strings.TrimSpace(n.Data) != "":
 			content = append(content, n)
 		}
 	}

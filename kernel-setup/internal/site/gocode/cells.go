@@ -113,7 +113,8 @@ func (m *memory) takeImports(file *ast.File) {
 	for _, spec := range file.Imports {
 		names, atHand := m.importedAs(spec)
 		for _, name := range names {
-			if m.imports[name] = nil; atHand {
+			m.imports[name] = nil
+			if atHand {
 				m.imports[name] = spec
 			}
 		}

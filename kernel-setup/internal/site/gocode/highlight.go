@@ -77,7 +77,8 @@ func classify(classes []string, code string) {
 		case kind == token.LPAREN:
 			fill(name, "function")
 		}
-		if name = nil; kind == token.IDENT {
+		name = nil
+		if kind == token.IDENT {
 			name = these
 		}
 	}
@@ -88,7 +89,8 @@ func write(code string, classes []string, links []Link, anchors bool) string {
 	number, at := 0, 0
 	for line := range strings.Lines(code) {
 		out.WriteString(`<span class="line"`)
-		if number++; anchors {
+		number++
+		if anchors {
 			fmt.Fprintf(&out, ` id="L%d"`, number)
 		}
 		if depth := len(line) - len(strings.TrimLeft(line, "\t")); depth > 0 {
@@ -117,7 +119,8 @@ func writeColoured(out *strings.Builder, code string, classes []string) {
 		for n < len(code) && classes[n] == classes[0] {
 			n++
 		}
-		if text := html.EscapeString(code[:n]); classes[0] == "" {
+		text := html.EscapeString(code[:n])
+		if classes[0] == "" {
 			out.WriteString(text)
 		} else {
 			fmt.Fprintf(out, `<span class="%s">%s</span>`, classes[0], text)

@@ -11,8 +11,10 @@ import (
 )
 
 // standard are the packages that the kernel prefers to any of a module's.
-var standard = strings.Fields(`bufio bytes cmp context crypto embed encoding errors expvar flag fmt hash html image io iter log
-	maps math mime net os path plugin reflect regexp runtime slices sort strconv strings structs sync syscall testing time unicode unique unsafe weak`)
+var standard = strings.Fields(`
+	bufio bytes cmp context crypto embed encoding errors expvar flag fmt hash html image io iter log maps
+	math mime net os path plugin reflect regexp runtime slices sort strconv strings structs sync syscall
+	testing time unicode unique unsafe weak`)
 
 // implied returns the import path that the kernel gives a package's name in code that
 // uses these of its symbols, or "" if that is none of the library's. It follows ownimports.

@@ -44,7 +44,10 @@ type loaded struct {
 
 // NewLibrary returns the library of the module in root. Without a sound go.mod, it has no import paths.
 func NewLibrary(root string) *Library {
-	l := &Library{files: token.NewFileSet(), names: map[string]string{}, packages: map[string]loaded{}, byPath: map[string]*types.Package{}}
+	l := &Library{
+		files: token.NewFileSet(), names: map[string]string{},
+		packages: map[string]loaded{}, byPath: map[string]*types.Package{},
+	}
 	data, _ := os.ReadFile(filepath.Join(root, "go.mod")) // The go command reports its faults.
 	file, err := modfile.Parse("go.mod", data, nil)
 	if err != nil || file.Module == nil {
@@ -122,7 +125,8 @@ func (l *Library) load(folder, dir string) (*types.Package, error) {
 	if !known {
 		l.packages[dir] = loaded{err: errors.New("the package imports itself")}
 		var files []*ast.File
-		if files, p.err = l.parse(folder, dir); p.err == nil {
+		files, p.err = l.parse(folder, dir)
+		if p.err == nil {
 			p.Package = l.check(dir, files, nil)
 		}
 		l.packages[dir] = p

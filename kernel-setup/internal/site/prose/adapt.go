@@ -108,7 +108,9 @@ func (p parser) adaptImage(n *html.Node) {
 	default:
 		p.warn("the image %s is shown as a link, as a page fetches nothing: save it beside the notebook", source)
 		n.AppendChild(dom.Text(cmp.Or(dom.Attribute(n, "alt"), source)))
-		n.Data, n.DataAtom, n.Attr = "a", atom.A, []html.Attribute{{Key: "href", Val: source}}
+		n.Data = "a"
+		n.DataAtom = atom.A
+		n.Attr = []html.Attribute{{Key: "href", Val: source}}
 		if dom.Inside(n, atom.A) != nil {
 			Link{node: n}.Remove()
 		}

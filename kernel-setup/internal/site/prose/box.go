@@ -90,7 +90,8 @@ func (p *Page) leaveOpen(box *html.Node) {
 	start := html.Token{Type: html.StartTagToken, Data: box.Data, Attr: box.Attr}
 	content := dom.TakeChildren(box)
 	rest := slices.IndexFunc(content, func(n *html.Node) bool { return dom.Attribute(n, "class") == "box-title" }) + 1
-	dom.Replace(box, slices.Concat([]*html.Node{raw(start.String(), "")}, content[:rest], []*html.Node{raw(`<div class="cell">`, "")}, content[rest:])...)
+	dom.Replace(box, slices.Concat([]*html.Node{raw(start.String(), "")},
+		content[:rest], []*html.Node{raw(`<div class="cell">`, "")}, content[rest:])...)
 	p.open = append(p.open, openBox{box.Data, p.Place})
 }
 
@@ -112,7 +113,8 @@ func (p parser) enclose(start, end *html.Node) (*html.Node, error) {
 	dom.Replace(start, content)
 	kind := KindOf(a.id)
 	if (kind == Figure || kind == Table) && end == nil {
-		p.warn("#%s must end in the cell where it starts: to caption what a code cell shows, give that the options label and fig-cap or tbl-cap", a.id)
+		p.warn("#%s must end in the cell where it starts: "+
+			"to caption what a code cell shows, give that the options label and fig-cap or tbl-cap", a.id)
 	} else if kind == Figure || kind == Table {
 		p.warnOfRest(a)
 		return p.captionedBlock(content, kind, a.id), nil
@@ -150,7 +152,8 @@ func (p parser) enclose(start, end *html.Node) (*html.Node, error) {
 
 // makeBox turns an element into a callout, a theorem or the like. One with a label is numbered.
 func (p parser) makeBox(n *html.Node, kind Kind, id string, name []*html.Node, collapse string) {
-	class, words := "box theorem ", string(kind)
+	class := "box theorem "
+	words := string(kind)
 	callout := slices.Contains(callouts, kind)
 	if callout {
 		class = "box callout "
@@ -172,7 +175,8 @@ func (p parser) makeBox(n *html.Node, kind Kind, id string, name []*html.Node, c
 	case callout && !numbered:
 		title = dom.Element(atom.P, "box-title", name...)
 	default:
-		title = dom.Element(atom.P, "box-title", dom.Text(words+" ("), dom.Element(atom.Span, "box-name", name...), dom.Text(")"))
+		title = dom.Element(atom.P, "box-title", dom.Text(words+" ("),
+			dom.Element(atom.Span, "box-name", name...), dom.Text(")"))
 	}
 	dom.Rename(n, atom.Div)
 	if collapse != "" || kind == "Solution" {
@@ -203,7 +207,8 @@ func (p parser) quotedBox(quote *html.Node) {
 	if m := alert.FindStringSubmatch(first.Data); m != nil && boxKind(m[1]) != "" {
 		kind = boxKind(m[1])
 		first.Data = first.Data[len(m[0]):]
-	} else if m := boldTitle.FindStringSubmatch(dom.Words(first)); first.DataAtom == atom.Strong && m != nil && boxKind(m[1]) != "" {
+	} else if m := boldTitle.FindStringSubmatch(dom.Words(first)); first.DataAtom == atom.Strong &&
+		m != nil && boxKind(m[1]) != "" {
 		kind = boxKind(m[1])
 		if m[2] != "" {
 			name = []*html.Node{dom.Text(m[2])}

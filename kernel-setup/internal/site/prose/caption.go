@@ -38,7 +38,8 @@ func (p *Page) number(figure *html.Node, kind Kind) {
 	if kind == Table {
 		caption = figure.FirstChild
 	}
-	if whole := dom.Inside(figure, atom.Figure); whole != nil && dom.Attribute(whole, "class") == dom.Attribute(figure, "class") {
+	whole := dom.Inside(figure, atom.Figure)
+	if whole != nil && dom.Attribute(whole, "class") == dom.Attribute(figure, "class") {
 		letter := string(rune('a' + p.parts%26))
 		p.parts++
 		p.Label(dom.Attribute(figure, "id"), kind, p.prefix+strconv.Itoa(p.counts[kind])+letter)
@@ -51,13 +52,15 @@ func (p *Page) number(figure *html.Node, kind Kind) {
 	anchor := cmp.Or(l.Name, strings.ToLower(string(kind))+"-"+strings.TrimPrefix(l.Number, p.prefix))
 	dom.SetAttribute(figure, "id", anchor)
 	caption.InsertBefore(dom.Text(" "), caption.FirstChild)
-	caption.InsertBefore(dom.Link((&url.URL{Fragment: anchor}).String(), "number-of", dom.Text(string(kind)+"\u00a0"+l.Number)), caption.FirstChild)
+	caption.InsertBefore(dom.Link((&url.URL{Fragment: anchor}).String(),
+		"number-of", dom.Text(string(kind)+"\u00a0"+l.Number)), caption.FirstChild)
 }
 
 // captionedBlock makes a figure of a fenced block, whose last paragraph is its caption.
 func (p parser) captionedBlock(content *html.Node, kind Kind, label string) *html.Node {
 	var caption []*html.Node
-	if all := dom.Blocks(content); len(all) > 1 && all[len(all)-1].DataAtom == atom.P && !dom.Has(all[len(all)-1], atom.Img) {
+	all := dom.Blocks(content)
+	if len(all) > 1 && all[len(all)-1].DataAtom == atom.P && !dom.Has(all[len(all)-1], atom.Img) {
 		caption = dom.TakeChildren(dom.Detach(all[len(all)-1]))
 	}
 	return figureOf(content, kind, label, caption)
@@ -110,7 +113,8 @@ var (
 func (p parser) captionImage(image *html.Node) error {
 	var a attributes
 	if next := image.NextSibling; next != nil {
-		if before, found, after, _ := p.lifted.cut(next.Data); found.kind == attributeList && strings.TrimSpace(before) == "" {
+		before, found, after, _ := p.lifted.cut(next.Data)
+		if found.kind == attributeList && strings.TrimSpace(before) == "" {
 			a, next.Data = found.attributes, after
 		}
 	}
@@ -148,7 +152,8 @@ func (p parser) captionImage(image *html.Node) error {
 		caption = []*html.Node{own}
 		dom.SetAttribute(image, "alt", cmp.Or(alt, dom.Words(own)))
 	}
-	if label = cmp.Or(label, a.id); !numbered && caption == nil && label == "" {
+	label = cmp.Or(label, a.id)
+	if !numbered && caption == nil && label == "" {
 		return nil
 	}
 	dom.Rename(paragraph, atom.Div)

@@ -42,7 +42,8 @@ var unshown = map[atom.Atom]string{
 	atom.Video: "a video is left out: link to its file instead",
 	atom.Audio: "audio is left out: link to its file instead",
 	atom.Math:  "MathML is shown as plain text: write the formula in TeX",
-	atom.Form:  controlLost, atom.Input: controlLost, atom.Button: controlLost, atom.Select: controlLost, atom.Textarea: controlLost,
+	atom.Form:  controlLost, atom.Input: controlLost, atom.Button: controlLost,
+	atom.Select: controlLost, atom.Textarea: controlLost,
 }
 
 const (
@@ -115,10 +116,12 @@ func (c *cleaner) take() {
 func loss(n *html.Node) string {
 	kind := strings.ToLower(dom.Attribute(n, "type"))
 	switch {
-	case n.DataAtom == atom.Input && (kind == "checkbox" || kind == "hidden"), n.DataAtom == atom.Script && strings.HasSuffix(kind, "json"):
+	case n.DataAtom == atom.Input && (kind == "checkbox" || kind == "hidden"),
+		n.DataAtom == atom.Script && strings.HasSuffix(kind, "json"):
 		return ""
 	case n.DataAtom == atom.Img && !allowed(dom.Attribute(n, "src")):
-		return fmt.Sprintf("the image at %.40q is left out: give a relative path, or data in base 64", dom.Attribute(n, "src"))
+		return fmt.Sprintf("the image at %.40q is left out: give a relative path, or data in base 64",
+			dom.Attribute(n, "src"))
 	}
 	return unshown[n.DataAtom]
 }
@@ -153,7 +156,8 @@ func (c *cleaner) draw(opening string) {
 	c.warn(d.Warnings...)
 	switch {
 	case !ok:
-		c.warn("an svg element holds HTML, and is shown as text: close it with </svg>, and in Markdown leave no blank line in it")
+		c.warn("an svg element holds HTML, and is shown as text: " +
+			"close it with </svg>, and in Markdown leave no blank line in it")
 		c.out.WriteString(markup.String())
 	case !d.Blank:
 		fmt.Fprintf(&c.out, `<img alt="%s" src="data:image/svg+xml;base64,%s">`,

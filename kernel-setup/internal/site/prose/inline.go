@@ -17,7 +17,8 @@ var (
 	closer = regexp.MustCompile(`^[-.,;:!?)\]”’']*`)
 )
 
-var numbered = regexp.MustCompile(`\b(Eq|Equation|Figure|Table|Chapter|Section|Definition|Assumption|Proposition|Corollary|Theorem|Lemma) (\d)`)
+var numbered = regexp.MustCompile(`\b(Eq|Equation|Figure|Table|Chapter|Section|` +
+	`Definition|Assumption|Proposition|Corollary|Theorem|Lemma) (\d)`)
 
 // Tie keeps a word such as "Eq" on the same line as its number.
 func Tie(s string) string { return numbered.ReplaceAllString(s, "$1\u00a0$2") }
@@ -35,7 +36,8 @@ func dashes(s string) string {
 // adaptText puts the lifted pieces back, in their final form.
 func (p parser) adaptText(n *html.Node) error {
 	if code := dom.Inside(n, atom.Code, atom.Pre); code != nil {
-		if n.Data = p.lifted.restore(n.Data); dom.Attribute(code, "class") == "language-go" {
+		n.Data = p.lifted.restore(n.Data)
+		if dom.Attribute(code, "class") == "language-go" {
 			n.Parent.InsertBefore(raw(gocode.Highlight(n.Data), n.Data), n)
 			n.Data = ""
 		}

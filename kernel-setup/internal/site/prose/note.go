@@ -24,7 +24,8 @@ type noteBlocks struct{}
 
 func (n noteBlocks) Extend(m goldmark.Markdown) {
 	const beforeParagraphs = 999
-	m.Parser().AddOptions(markdown.WithBlockParsers(util.Prioritized(extension.NewFootnoteBlockParser(), beforeParagraphs)))
+	footnotes := util.Prioritized(extension.NewFootnoteBlockParser(), beforeParagraphs)
+	m.Parser().AddOptions(markdown.WithBlockParsers(footnotes))
 	m.Renderer().AddOptions(renderer.WithNodeRenderers(util.Prioritized(n, 0)))
 }
 
@@ -32,7 +33,9 @@ func (noteBlocks) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	r.Register(extensionast.KindFootnoteList, func(util.BufWriter, []byte, ast.Node, bool) (ast.WalkStatus, error) {
 		return ast.WalkContinue, nil
 	})
-	r.Register(extensionast.KindFootnote, func(w util.BufWriter, _ []byte, _ ast.Node, entering bool) (ast.WalkStatus, error) {
+	r.Register(extensionast.KindFootnote, func(
+		w util.BufWriter, _ []byte, _ ast.Node, entering bool,
+	) (ast.WalkStatus, error) {
 		tag := "</div>"
 		if entering {
 			tag = "<div>"
@@ -97,7 +100,8 @@ func (n notes) list(warn func(place, message string)) *html.Node {
 	}
 	for _, body := range n.bodies {
 		if !slices.Contains(numbered, body) {
-			warn(body.place, fmt.Sprintf("the footnote [^%s] is left out, as nothing calls it: put [^%[1]s] in the text", body.name))
+			warn(body.place, fmt.Sprintf("the footnote [^%s] is left out, as nothing calls it: put [^%[1]s] in the text",
+				body.name))
 		}
 	}
 	if len(numbered) == 0 {

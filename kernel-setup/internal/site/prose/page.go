@@ -121,7 +121,8 @@ func (p *Page) targetsFor(source string) (lines string) {
 func (p *Page) Finish(warn func(place, message string)) *Text {
 	end := &Text{root: dom.Element(atom.Div, "")}
 	for len(p.open) > 0 {
-		warn(p.open[len(p.open)-1].place, "a block that starts with ::: never ends, so it takes in the rest of the page: end it with a line of :::")
+		warn(p.open[len(p.open)-1].place,
+			"a block that starts with ::: never ends, so it takes in the rest of the page: end it with a line of :::")
 		end.root.AppendChild(p.closeBox())
 	}
 	if list := p.notes.list(warn); list != nil {

@@ -38,7 +38,8 @@ func newConverter(more ...goldmark.Extender) goldmark.Markdown {
 var (
 	// curling curls an author's quotation marks, and leaves the dashes of --flags alone.
 	curling = extension.NewTypographer(extension.WithTypographicSubstitutions(map[extension.TypographicPunctuation][]byte{
-		extension.EnDash: nil, extension.EmDash: nil, extension.Ellipsis: nil, extension.LeftAngleQuote: nil, extension.RightAngleQuote: nil,
+		extension.EnDash: nil, extension.EmDash: nil, extension.Ellipsis: nil,
+		extension.LeftAngleQuote: nil, extension.RightAngleQuote: nil,
 	}))
 	converters = map[Dialect]goldmark.Markdown{
 		Authored: newConverter(curling, noteBlocks{}, extension.DefinitionList),

@@ -103,7 +103,8 @@ func formulaAt(f tex.Formula, before, rest string, authored bool) piece {
 	}
 	p := newPiece(formula, f.Source, "")
 	end := len(f.Source) + len(gap.FindString(rest[len(f.Source):]))
-	if a, n := attributesAt(rest[end:]); authored && f.Display && a.id != "" && (KindOf(a.id) == Equation || KindOf(a.id) == "") {
+	a, n := attributesAt(rest[end:])
+	if authored && f.Display && a.id != "" && (KindOf(a.id) == Equation || KindOf(a.id) == "") {
 		p = newPiece(formula, rest[:end+n], "")
 		p.attributes = a
 	}
@@ -151,7 +152,8 @@ func attributeListAt(line, rest string) (piece, bool) {
 	a, n := attributesAt(rest)
 	p := newPiece(attributeList, rest[:n], "")
 	p.attributes = a
-	expected := strings.HasSuffix(line, ")") || strings.HasSuffix(line, "]") || headingLine.MatchString(line) && len(a.classes) > 0
+	expected := strings.HasSuffix(line, ")") || strings.HasSuffix(line, "]") ||
+		headingLine.MatchString(line) && len(a.classes) > 0
 	return p, n > 0 && (a.id != "" || expected)
 }
 
@@ -172,7 +174,8 @@ func bracketed(s string) (words string, ok bool) {
 		case '[':
 			depth++
 		case ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return s[1:i], true
 			}
 		}

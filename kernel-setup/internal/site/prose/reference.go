@@ -51,7 +51,8 @@ func referenceAt(before, rest string) *Reference {
 	case '@':
 		// After anything else it is part of an address.
 		last, _ := utf8.DecodeLastRuneInString(before)
-		if before != "" && !unicode.IsSpace(last) && !strings.ContainsRune(`([*_|>"“‘–—`, last) && !strings.HasSuffix(before, "--") {
+		if before != "" && !unicode.IsSpace(last) &&
+			!strings.ContainsRune(`([*_|>"“‘–—`, last) && !strings.HasSuffix(before, "--") {
 			return nil
 		}
 		if m := bareKey.FindStringSubmatch(rest); m != nil {

@@ -50,7 +50,8 @@ func At(before, s string) (Formula, bool) {
 	at, depth := -1, 0
 	for i := len(open); i < len(s); i++ {
 		if strings.HasPrefix(s[i:], end) && (at < 0 || depth == 0) {
-			if at = i; depth == 0 {
+			at = i
+			if depth == 0 {
 				break
 			}
 		}

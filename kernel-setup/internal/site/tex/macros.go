@@ -21,10 +21,12 @@ type macro struct {
 func NewMacros() Macros {
 	return Macros{
 		`\bm`: {1, `\boldsymbol{#1}`}, `\pmb`: {1, `\boldsymbol{#1}`}, `\pmod`: {1, `\quad(\mathrm{mod}\ #1)`},
-		`\Bbb`: {1, `\mathbb{#1}`}, `\mathbbm`: {1, `\mathbb{#1}`}, `\mathds`: {1, `\mathbb{#1}`}, `\emph`: {1, `\textit{#1}`},
+		`\Bbb`: {1, `\mathbb{#1}`}, `\mathbbm`: {1, `\mathbb{#1}`},
+		`\mathds`: {1, `\mathbb{#1}`}, `\emph`: {1, `\textit{#1}`},
 		`\nicefrac`: {2, `{#1}/{#2}`}, `\llbracket`: {0, `[\![`}, `\rrbracket`: {0, `]\!]`},
 		`\tfrac`: {2, `{\textstyle\frac{#1}{#2}}`}, `\dfrac`: {2, `{\displaystyle\frac{#1}{#2}}`},
-		`\binom`: {2, `{{#1}\choose{#2}}`}, `\tbinom`: {2, `{\textstyle\binom{#1}{#2}}`}, `\dbinom`: {2, `{\displaystyle\binom{#1}{#2}}`},
+		`\binom`: {2, `{{#1}\choose{#2}}`}, `\tbinom`: {2, `{\textstyle\binom{#1}{#2}}`},
+		`\dbinom`: {2, `{\displaystyle\binom{#1}{#2}}`},
 	}
 }
 
@@ -36,8 +38,9 @@ const (
 
 var (
 	// definition matches the start of a definition, up to its body.
-	definition = regexp.MustCompile(`^\s*\\(newcommand|renewcommand|def|DeclareMathOperator)\b(\*?)\s*\{?\s*(\\[a-zA-Z]+)\s*\}?\s*(?:\[([0-9])\]|((?:#[1-9])*))\s*`)
-	parameter  = regexp.MustCompile(`\\.|#[1-9]`)
+	definition = regexp.MustCompile(`^\s*\\(newcommand|renewcommand|def|DeclareMathOperator)\b(\*?)` +
+		`\s*\{?\s*(\\[a-zA-Z]+)\s*\}?\s*(?:\[([0-9])\]|((?:#[1-9])*))\s*`)
+	parameter = regexp.MustCompile(`\\.|#[1-9]`)
 
 	startsWithLetter = regexp.MustCompile(`^[a-zA-Z]`)
 	endsWithCommand  = regexp.MustCompile(`\\[a-zA-Z]+$`)
@@ -50,7 +53,8 @@ func (ms Macros) Expand(f Formula) (Formula, error) {
 	argument := func() string {
 		n := argumentLength(rest)
 		text := strings.TrimSpace(rest[:n])
-		if rest = rest[n:]; strings.HasPrefix(text, "{") {
+		rest = rest[n:]
+		if strings.HasPrefix(text, "{") {
 			text = strings.TrimSuffix(text[1:], "}")
 		}
 		return text
@@ -79,7 +83,8 @@ func (ms Macros) Expand(f Formula) (Formula, error) {
 			values["#"+strconv.Itoa(i+1)] = argument()
 		}
 		rest = join(m.fill(values), rest)
-		if expansions++; expansions > maxExpansions || len(rest)+out.Len() > maxLength {
+		expansions++
+		if expansions > maxExpansions || len(rest)+out.Len() > maxLength {
 			return f, fmt.Errorf("bad TeX in %s: its macros never end, or are too long", f.Source)
 		}
 	}
@@ -92,7 +97,8 @@ func (m macro) fill(values map[string]string) string {
 	text, at := "", 0
 	for _, p := range parameter.FindAllStringIndex(m.body, -1) {
 		if value, ok := values[m.body[p[0]:p[1]]]; ok {
-			text, at = join(join(text, m.body[at:p[0]]), value), p[1]
+			text = join(join(text, m.body[at:p[0]]), value)
+			at = p[1]
 		}
 	}
 	return join(text, m.body[at:])

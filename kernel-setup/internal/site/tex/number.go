@@ -16,7 +16,8 @@ var (
 	// Tag matches a \tag, and its text.
 	Tag = regexp.MustCompile(`\\tag\*?\s*\{((?:[^{}]|\{[^{}]*\})*)\}`)
 	// whole matches a formula that is one of the environments in which LaTeX numbers equations.
-	whole     = regexp.MustCompile(`(?s)^\s*(\\begin\{(equation|multline|align|alignat|flalign|gather)\*?\})(.*)(\\end\{[a-z]+\*?\})\s*$`)
+	whole = regexp.MustCompile(`(?s)^\s*(\\begin\{(equation|multline|align|alignat|flalign|gather)\*?\})` +
+		`(.*)(\\end\{[a-z]+\*?\})\s*$`)
 	reference = regexp.MustCompile(`\\(eq)?ref\s*\{([^{}]*)\}`)
 )
 
@@ -26,9 +27,13 @@ func (f Formula) Number(outer string, next func() string) (Formula, []Equation) 
 	if outer == "" && !label.MatchString(f.TeX) {
 		return f, nil
 	}
-	begin, rows, end := "", []string{f.TeX}, ""
+	begin := ""
+	rows := []string{f.TeX}
+	end := ""
 	if m := whole.FindStringSubmatch(f.TeX); m != nil {
-		begin, rows, end = m[1], []string{m[3]}, m[4]
+		begin = m[1]
+		rows = []string{m[3]}
+		end = m[4]
 		if m[2] != "equation" && m[2] != "multline" {
 			rows = splitRows(strings.TrimSuffix(strings.TrimSpace(m[3]), `\\`))
 		}
@@ -47,7 +52,8 @@ func (f Formula) Number(outer string, next func() string) (Formula, []Equation) 
 		if own := Tag.FindStringSubmatch(row); own != nil {
 			e.Number = own[1]
 		} else {
-			e.Number, e.Counted = next(), true
+			e.Number = next()
+			e.Counted = true
 			rows[i] += `\tag{` + e.Number + `}`
 		}
 		for _, m := range labels {

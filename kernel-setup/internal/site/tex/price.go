@@ -23,7 +23,8 @@ var (
 func isText(before, between, after string) bool {
 	before = before[max(0, len(before)-2):]
 	switch {
-	case amountStart.MatchString(between) && spaceEnd.MatchString(between) && after != "" && !spaceStart.MatchString(after):
+	case amountStart.MatchString(between) && spaceEnd.MatchString(between) &&
+		after != "" && !spaceStart.MatchString(after):
 		return true // $5 for $\alpha$
 	case strings.Contains(between, "`"), variable.MatchString(between):
 		return true // $HOME/$USER
@@ -38,5 +39,6 @@ func isText(before, between, after string) bool {
 	case amountEnd.MatchString(before) && spaceStart.MatchString(between) && amountEnd.MatchString(between):
 		return true // 5$ or 10$
 	}
-	return !spaceStart.MatchString(between) && spaceEnd.MatchString(between) && wordStart.MatchString(after) // $HOME or $PATH
+	// $HOME or $PATH
+	return !spaceStart.MatchString(between) && spaceEnd.MatchString(between) && wordStart.MatchString(after)
 }

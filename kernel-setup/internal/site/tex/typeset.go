@@ -91,7 +91,8 @@ func mend(tex string) string {
 			command, tex = command+"{"+index+"}", tex[len(index):]
 		case verbal.MatchString(name):
 			n := argumentLength(tex)
-			command, tex = command+mendWords(name, tex[:n]), tex[n:]
+			command += mendWords(name, tex[:n])
+			tex = tex[n:]
 		case name == `\frac`:
 			command = "{" + command + argument() + argument() + "}"
 		}
@@ -140,10 +141,14 @@ func enclose(tex string) string {
 	depth := 0
 	return boundary.ReplaceAllStringFunc(tex, func(b string) string {
 		if strings.HasPrefix(b, `\begin`) {
-			if depth++; depth > 1 {
+			depth++
+			if depth > 1 {
 				return "{" + b
 			}
-		} else if depth--; depth > 0 {
+			return b
+		}
+		depth--
+		if depth > 0 {
 			return b + "}"
 		}
 		return b

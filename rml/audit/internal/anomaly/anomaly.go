@@ -116,7 +116,8 @@ func contradicted(d *rml.Dataset, columns []column) []Cell {
 			for at, r := range residuals {
 				// A column that is nearly a copy of another is precise enough to make a
 				// small slip surprising, so the slip must also be large.
-				if j := hidden[at]; side*r > max(surprise*deviations[at], 2) {
+				j := hidden[at]
+				if side*r > max(surprise*deviations[at], 2) {
 					found = append(found, Cell{i, columns[j].feature, columns[j].quantile(distuv.UnitNormal.CDF(scores.At(i, j) - r))})
 				}
 			}
@@ -169,7 +170,8 @@ func conditional(precision simd.Matrix, scores []float64, hidden []int) (residua
 	if n == 0 {
 		return nil, nil
 	}
-	covariance, products := mat.NewDense(n, n, nil), mat.NewVecDense(n, nil)
+	covariance := mat.NewDense(n, n, nil)
+	products := mat.NewVecDense(n, nil)
 	for a, j := range hidden {
 		products.SetVec(a, simd.Dot(precision.Row(j), scores))
 		for b, k := range hidden {

@@ -17,7 +17,8 @@ import (
 // No diamond has a side of 0 mm, or of over 30.
 func TestImpossibleDiamondsAreFound(t *testing.T) {
 	d := fixture.Must(rml.FromFrame(data.Diamonds(), "price"))
-	cells, impossible := anomaly.Find(d), 0
+	cells := anomaly.Find(d)
+	impossible := 0
 	for _, side := range []string{"x", "y", "z"} {
 		j := d.Schema().Index(side)
 		for i, v := range d.Column(j) {
@@ -37,7 +38,8 @@ func TestImpossibleDiamondsAreFound(t *testing.T) {
 }
 
 func TestLongTailsAreNotOddButCodesAre(t *testing.T) {
-	rng, x := rand.New(rand.NewPCG(1, 2)), mat.NewDense(1000, 3, nil)
+	rng := rand.New(rand.NewPCG(1, 2))
+	x := mat.NewDense(1000, 3, nil)
 	for i := range 1000 {
 		x.SetRow(i, []float64{rng.NormFloat64(), math.Exp(rng.NormFloat64()), float64(rng.IntN(2))})
 	}

@@ -130,7 +130,8 @@ func (m *progress) set(model, percent int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if gain := percent - m.percent[model]; gain > 0 {
-		m.percent[model], m.sum = percent, m.sum+gain
+		m.percent[model] = percent
+		m.sum += gain
 		rml.ReportProgress(m.ctx, rml.Progress{Task: "out-of-fold predictions", Done: m.sum, Total: 100 * len(m.percent)})
 	}
 }

@@ -17,7 +17,8 @@ import (
 func TestEachBaseModelLearnsAndNeverSeesItsOwnLabel(t *testing.T) {
 	for _, n := range []int{400, Large + 100} {
 		table := friedman(n)
-		truth, labelled := table.data.Labels(), ints.UpTo(n-100)
+		truth := table.data.Labels()
+		labelled := ints.UpTo(n - 100)
 		standardise(truth)
 		models := For(table)
 		predict := func(labels []float64) []*mat.Dense {

@@ -40,7 +40,8 @@ type obliviousTree struct {
 func (t obliviousTree) leaf(x []float64) []float64 {
 	leaf := 0
 	for _, q := range t.splits {
-		if leaf *= 2; x[q.feature] > q.threshold {
+		leaf *= 2
+		if x[q.feature] > q.threshold {
 			leaf++
 		}
 	}
@@ -102,7 +103,8 @@ type grower struct {
 func newGrower(d *rml.Dataset, depth int) *grower {
 	s := d.Schema()
 	g := &grower{
-		depth: depth, rng: rand.New(rand.NewPCG(uint64(d.Len()), 0)), residuals: simd.New(d.Len(), s.Outputs()), leaves: make([]int, d.Len()),
+		depth: depth, rng: rand.New(rand.NewPCG(uint64(d.Len()), 0)),
+		residuals: simd.New(d.Len(), s.Outputs()), leaves: make([]int, d.Len()),
 		histogram: make([]float64, bins*(s.Outputs()+1)<<(depth-1)),
 	}
 	for j := range s.Features {
@@ -126,7 +128,9 @@ func (g *grower) grow(hessians simd.Matrix) (t obliviousTree) {
 		for _, j := range g.rng.Perm(len(g.codes))[:(len(g.codes)+1)/2] {
 			gains := g.gains(j, 1<<level)
 			if len(gains) > 0 && slices.Max(gains) > best {
-				feature, bin, best = j, floats.MaxIdx(gains), slices.Max(gains)
+				feature = j
+				bin = floats.MaxIdx(gains)
+				best = slices.Max(gains)
 			}
 		}
 		if feature < 0 {
@@ -134,7 +138,8 @@ func (g *grower) grow(hessians simd.Matrix) (t obliviousTree) {
 		}
 		t.splits = append(t.splits, split{feature, g.thresholds[feature][bin]})
 		for i, code := range g.codes[feature] {
-			if g.leaves[i] *= 2; int(code) > bin {
+			g.leaves[i] *= 2
+			if int(code) > bin {
 				g.leaves[i]++
 			}
 		}
@@ -158,7 +163,8 @@ func (g *grower) grow(hessians simd.Matrix) (t obliviousTree) {
 // over the leaves that it would make.
 func (g *grower) gains(feature, leaves int) []float64 {
 	_, outputs := g.residuals.Dims()
-	gains, width := make([]float64, len(g.thresholds[feature])), outputs+1
+	gains := make([]float64, len(g.thresholds[feature]))
+	width := outputs + 1
 	span := (len(gains) + 1) * width // of one leaf
 	histogram := g.histogram[:leaves*span]
 	clear(histogram)
@@ -178,7 +184,8 @@ func (g *grower) gains(feature, leaves int) []float64 {
 			below := h[bin*width:][:width]
 			var left, right float64
 			for k, sum := range below[:outputs] {
-				left, right = left+sum*sum, right+(total[k]-sum)*(total[k]-sum)
+				left += sum * sum
+				right += (total[k] - sum) * (total[k] - sum)
 			}
 			gains[bin] += left/(below[outputs]+leafPenalty) + right/(total[outputs]-below[outputs]+leafPenalty)
 		}

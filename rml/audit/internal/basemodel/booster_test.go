@@ -13,7 +13,9 @@ import (
 
 // The label is 1 inside a box, and 0 outside.
 func TestBoosterFindsABox(t *testing.T) {
-	rng, x, y := rand.New(rand.NewPCG(1, 2)), mat.NewDense(2000, 4, nil), make([]float64, 2000)
+	rng := rand.New(rand.NewPCG(1, 2))
+	x := mat.NewDense(2000, 4, nil)
+	y := make([]float64, 2000)
 	for i := range y {
 		x.SetRow(i, []float64{rng.Float64(), float64(rng.IntN(5)), rng.Float64(), 7})
 		if x.At(i, 0) > 0.3 && x.At(i, 0) < 0.8 && x.At(i, 1) >= 2 {
@@ -31,7 +33,8 @@ func TestBoosterFindsABox(t *testing.T) {
 
 // From scores of 0, one stump gives each side a quarter of Σ residual/(Σ hessian + 10).
 func TestBoosterTakesANewtonStep(t *testing.T) {
-	x, y := mat.NewDense(6, 1, []float64{1, 2, 3, 4, 5, 6}), []float64{0, 0, 1, 1, 1, 1}
+	x := mat.NewDense(6, 1, []float64{1, 2, 3, 4, 5, 6})
+	y := []float64{0, 0, 1, 1, 1, 1}
 	probe := fixture.Must(rml.New(rml.Schema{}, mat.NewDense(2, 1, []float64{2.49, 2.51}), nil))
 	predict := func(classes ...string) []float64 {
 		d := fixture.Must(rml.New(rml.Schema{Classes: classes}, x, y))

@@ -42,8 +42,11 @@ func (t *Table) cells(scales []float64, size int, rng *rand.Rand) []cell {
 			slices.SortFunc(rows, func(a, b int) int { return cmp.Or(cmp.Compare(place[a], place[b]), a-b) })
 		}
 		i := len(c.labelled) * (pieces / 2) / pieces
-		j, _ := slices.BinarySearchFunc(c.others, place[c.labelled[i]], func(row int, at float64) int { return cmp.Compare(place[row], at) })
-		return append(cut(cell{c.labelled[:i], c.others[:j]}, pieces/2), cut(cell{c.labelled[i:], c.others[j:]}, pieces-pieces/2)...)
+		j, _ := slices.BinarySearchFunc(c.others, place[c.labelled[i]], func(row int, at float64) int {
+			return cmp.Compare(place[row], at)
+		})
+		return append(cut(cell{c.labelled[:i], c.others[:j]}, pieces/2),
+			cut(cell{c.labelled[i:], c.others[j:]}, pieces-pieces/2)...)
 	}
 	return cut(whole, (len(whole.labelled)+size-1)/size)
 }

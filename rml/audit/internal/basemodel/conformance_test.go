@@ -24,7 +24,8 @@ func (e encoded) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	encoder, schema := encode.Fit(d, true), rml.Schema{Classes: d.Schema().Classes}
+	encoder := encode.Fit(d, true)
+	schema := rml.Schema{Classes: d.Schema().Classes}
 	x := mat.NewDense(d.Len(), encoder.Width(), fixture.Must(encoder.Table(d)))
 	m, err := e.learner.Fit(ctx, fixture.Must(rml.New(schema, x, d.Labels())))
 	if err != nil {
@@ -67,7 +68,9 @@ func TestConformance(t *testing.T) {
 		learner rml.Learner
 		except  map[string]string
 	}{
-		"booster":         {booster{rounds: 50, depth: 6}, map[string]string{"one row": shrinks, "weight 0 is no row": counts}},
+		"booster": {
+			booster{rounds: 50, depth: 6}, map[string]string{"one row": shrinks, "weight 0 is no row": counts},
+		},
 		"Gaussian kernel": {kernelLearner{kernel{gamma: 0.3, penalty: 0.5}}, map[string]string{"one row": shrinks}},
 		"Laplacian kernel": {
 			kernelLearner{kernel{gamma: 1, laplacian: true, penalty: 0.3}}, map[string]string{"one row": shrinks},

@@ -17,9 +17,11 @@ import (
 // The classes differ in size, centre and spread, so every term of the density counts.
 func TestDiscriminantIsBayesRuleOnGonumsDensities(t *testing.T) {
 	const width, priorRows = 2, 3
-	rng, sizes := rand.New(rand.NewPCG(1, 2)), []float64{10, 30}
+	rng := rand.New(rand.NewPCG(1, 2))
+	sizes := []float64{10, 30}
 	var x, y []float64
-	scatters, centres := make([]mat.SymDense, 2), make([][]float64, 2)
+	scatters := make([]mat.SymDense, 2)
+	centres := make([][]float64, 2)
 	pooled := mat.NewSymDense(width, nil)
 	for k, size := range sizes {
 		rows := mat.NewDense(int(size), width, nil)

@@ -151,13 +151,15 @@ func (r *ridge) at(x simd.Matrix) simd.Matrix {
 // heldOut predicts each group g of the training rows as a fit to the rest would. Its
 // residuals are then ((A⁻¹)_gg)⁻¹·α_g.
 func (r *ridge) heldOut(groups [][]int) (simd.Matrix, error) {
-	inverse, out := r.factor.Inverse(), r.y.Clone()
+	inverse := r.factor.Inverse()
+	out := r.y.Clone()
 	for _, g := range groups {
 		if len(g) == 1 {
 			simd.Axpy(-1/inverse.At(g[0], g[0]), r.alpha.Row(g[0]), out.Row(g[0]))
 			continue
 		}
-		block, residuals := simd.New(len(g), len(g)), gather(r.alpha, g, nil)
+		block := simd.New(len(g), len(g))
+		residuals := gather(r.alpha, g, nil)
 		for a, i := range g {
 			for b, j := range g {
 				block.Row(a)[b] = inverse.At(i, j)
@@ -184,7 +186,8 @@ func byGroup(rows, groups []int) [][]int {
 			g = groups[g]
 		}
 		if _, seen := index[g]; !seen {
-			index[g], members = len(members), append(members, nil)
+			index[g] = len(members)
+			members = append(members, nil)
 		}
 		members[index[g]] = append(members[index[g]], at)
 	}
@@ -206,7 +209,8 @@ func relevance(t *Table, rows []int) ([]float64, error) {
 	}
 	// The gradient of one output at xᵢ is a constant times Σⱼ Kᵢⱼ·αⱼ·(xⱼ − xᵢ).
 	_, outputs := fit.alpha.Dims()
-	fitted, scales := simd.New(len(rows), outputs), make([]float64, t.width())
+	fitted := simd.New(len(rows), outputs)
+	scales := make([]float64, t.width())
 	simd.MulAdd(fitted, gram, fit.alpha)
 	weighted, slopes := simd.New(len(rows), t.width()), simd.New(len(rows), t.width())
 	for _, k := range ints.Spread(ints.UpTo(outputs), 32) {

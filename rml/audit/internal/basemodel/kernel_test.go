@@ -24,7 +24,8 @@ func TestHeldOutEqualsRefitting(t *testing.T) {
 	table, rows := friedman(30), ints.UpTo(30)
 	fit := fixture.Must(kernel{gamma: 1, laplacian: true, penalty: 0.3}.fit(table.clipped, table.targets(rows)))
 	groups := [][]int{{3}, {0, 7, 29}}
-	got, gram := fixture.Must(fit.heldOut(groups)), fit.gram(table.clipped)
+	got := fixture.Must(fit.heldOut(groups))
+	gram := fit.gram(table.clipped)
 	for _, g := range groups {
 		rest := slices.DeleteFunc(slices.Clone(rows), func(i int) bool { return slices.Contains(g, i) })
 		a := mat.NewDense(len(rest), len(rest), nil)
@@ -37,7 +38,8 @@ func TestHeldOutEqualsRefitting(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, i := range g {
-			if want := mat.Dot(&alpha, mat.NewVecDense(len(rest), ints.Pick(gram.Row(i), rest))); math.Abs(got.At(i, 0)-want) > 1e-9 {
+			want := mat.Dot(&alpha, mat.NewVecDense(len(rest), ints.Pick(gram.Row(i), rest)))
+			if math.Abs(got.At(i, 0)-want) > 1e-9 {
 				t.Errorf("row %d: %v, but a refit gives %v", i, got.At(i, 0), want)
 			}
 		}
@@ -54,11 +56,13 @@ func TestRelevanceFindsTheFeaturesThatMatter(t *testing.T) {
 func TestCellsHoldEveryRowOnce(t *testing.T) {
 	var rows []int
 	for _, c := range friedman(1001).cells(nil, 100, rand.New(rand.NewPCG(1, 2))) {
-		if rows = append(rows, c.labelled...); len(c.labelled) > 100 || len(c.labelled) < 85 {
+		rows = append(rows, c.labelled...)
+		if len(c.labelled) > 100 || len(c.labelled) < 85 {
 			t.Errorf("a cell has %d rows", len(c.labelled))
 		}
 	}
-	if slices.Sort(rows); !slices.Equal(rows, ints.UpTo(1001)) {
+	slices.Sort(rows)
+	if !slices.Equal(rows, ints.UpTo(1001)) {
 		t.Error("a row is missing or repeated")
 	}
 }

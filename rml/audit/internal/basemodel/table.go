@@ -82,7 +82,8 @@ func commonest(column []float64, levels int) []int {
 }
 
 func (t *Table) setNumber(coordinate, feature int) {
-	values, ranks := t.data.Column(feature), Ranks(t.data, feature)
+	values := t.data.Column(feature)
+	ranks := Ranks(t.data, feature)
 	standardise(values)
 	standardise(ranks)
 	for i, v := range values {
@@ -194,7 +195,8 @@ func gather(x simd.Matrix, rows []int, scales []float64) simd.Matrix {
 	_, width := x.Dims()
 	part := simd.New(len(rows), width)
 	for i, row := range rows {
-		if copy(part.Row(i), x.Row(row)); scales != nil {
+		copy(part.Row(i), x.Row(row))
+		if scales != nil {
 			floats.Mul(part.Row(i), scales)
 		}
 	}

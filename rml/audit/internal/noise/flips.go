@@ -94,7 +94,9 @@ func (f *Flips) wrongShare(labels []int) (share float64) {
 	return share
 }
 
-func fitFlips(ctx context.Context, outOfFold []*mat.Dense, labels []int, ratePrior BetaPrior, symmetric bool) (*Flips, error) {
+func fitFlips(
+	ctx context.Context, outOfFold []*mat.Dense, labels []int, ratePrior BetaPrior, symmetric bool,
+) (*Flips, error) {
 	n, classes := outOfFold[0].Dims()
 
 	// The stacker has few parameters, so a sample of a long table fits it as well.

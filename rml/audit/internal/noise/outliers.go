@@ -66,11 +66,14 @@ func fitOutliers(residuals, widths []float64, freedom float64) Outliers {
 			o.Wrong[i] = w
 			o.LogLikelihood += math.Log(ifWrong + ifRight)
 			squares += (1 - w) * weightRight * r * r / (widths[i] * widths[i])
-			weights, logs, logSquares = weights+w*weightWrong, logs+w*weightWrong*log, logSquares+w*weightWrong*(log-centre)*(log-centre)
+			weights += w * weightWrong
+			logs += w * weightWrong * log
+			logSquares += w * weightWrong * (log - centre) * (log - centre)
 		}
 		count := floats.Sum(o.Wrong)
 		rate, o.Scale = min(0.4, NumberErrors.rate(count, n)), max(leastScale, math.Sqrt(squares/(n-count+1e-9)))
-		centre, spread = max(least, logs/weights), math.Sqrt(logSquares/(count+prior))
+		centre = max(least, logs/weights)
+		spread = math.Sqrt(logSquares / (count + prior))
 	}
 	return o
 }
@@ -102,7 +105,9 @@ func Stack(outOfFold []*mat.Dense, labelled []int, labels, trust []float64) (pre
 		x.Set(i, n, 1)
 	}
 	weights := mat.NewVecDense(n+1, append(slices.Repeat([]float64{1 / float64(n)}, n), 0))
-	residuals, gradient, hessian := make([]float64, len(labels)), mat.NewVecDense(n+1, nil), mat.NewSymDense(n+1, nil)
+	residuals := make([]float64, len(labels))
+	gradient := mat.NewVecDense(n+1, nil)
+	hessian := mat.NewSymDense(n+1, nil)
 	for i, y := range labels {
 		row := x.RowView(labelled[i])
 		residuals[i] = y - mat.Dot(row, weights)

@@ -20,7 +20,8 @@ func TestOutliersRecoverTheMixture(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	right := distuv.StudentsT{Sigma: scale, Nu: 6, Src: rng}
 	logWrong := distuv.StudentsT{Mu: 1, Sigma: 0.5, Nu: 3, Src: rng}
-	residuals, widths := make([]float64, rows), slices.Repeat([]float64{0.5, 1.5}, rows/2)
+	residuals := make([]float64, rows)
+	widths := slices.Repeat([]float64{0.5, 1.5}, rows/2)
 	for i, width := range widths {
 		residuals[i] = width * right.Rand()
 		if rng.Float64() < rate {
@@ -60,7 +61,8 @@ func TestStackFindsTheWeights(t *testing.T) {
 			truth[i] += weight * models[m].At(i, 0)
 		}
 	}
-	labels, trust := slices.Clone(truth[100:]), slices.Repeat([]float64{1}, rows-100)
+	labels := slices.Clone(truth[100:])
+	trust := slices.Repeat([]float64{1}, rows-100)
 	for i := range 50 {
 		labels[i], trust[i] = 1000, 0
 	}

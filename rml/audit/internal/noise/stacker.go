@@ -62,7 +62,8 @@ func (st *stacker) score(dst simd.Matrix, row int) {
 		for k, v := range values {
 			log := math.Log(max(0, v) + floor)
 			dst.Row(k)[2*f], dst.Row(k)[2*f+1] = v, log
-			sum, sumOfLogs = sum+v, sumOfLogs+log
+			sum += v
+			sumOfLogs += log
 		}
 		for k := range values {
 			s := dst.Row(k)[2*f:]
@@ -120,8 +121,10 @@ func (st *stacker) improve(posterior *mat.Dense, logLikelihood func(probabilitie
 }
 
 func penalty(weights, offsets []float64) float64 {
-	squares, sum := floats.Dot(weights, weights), floats.Sum(weights)
-	return (sizePenalty*squares + spreadPenalty*(squares-sum*sum/float64(len(weights))) + offsetPenalty*floats.Dot(offsets, offsets)) / 2
+	squares := floats.Dot(weights, weights)
+	sum := floats.Sum(weights)
+	return (sizePenalty*squares + spreadPenalty*(squares-sum*sum/float64(len(weights))) +
+		offsetPenalty*floats.Dot(offsets, offsets)) / 2
 }
 
 // newton returns a step for the weights and one for the offsets. That of the offsets
@@ -134,13 +137,16 @@ func (st *stacker) newton(posterior *mat.Dense) (weightStep, offsetStep []float6
 	offsetHessian := slices.Repeat([]float64{offsetPenalty}, classes)
 	deviations := simd.New(rows*classes, n)
 	for i := range rows {
-		probabilities, scores := st.probabilities.RawRowView(i), st.scores.Rows(i*classes, (i+1)*classes)
+		probabilities := st.probabilities.RawRowView(i)
+		scores := st.scores.Rows(i*classes, (i+1)*classes)
 		clear(mean)
 		for k, q := range probabilities {
 			simd.Axpy(q, scores.Row(k), mean)
 		}
 		for k, q := range probabilities {
-			gap, root, deviation := posterior.At(i, k)-q, math.Sqrt(q), deviations.Row(i*classes+k)
+			gap := posterior.At(i, k) - q
+			root := math.Sqrt(q)
+			deviation := deviations.Row(i*classes + k)
 			for f, s := range scores.Row(k) {
 				gradient[f] += gap * s
 				deviation[f] = root * (s - mean[f])
@@ -151,7 +157,8 @@ func (st *stacker) newton(posterior *mat.Dense) (weightStep, offsetStep []float6
 	}
 	floats.Div(offsetStep, offsetHessian)
 
-	hessian, average := simd.New(n, n), floats.Sum(st.weights)/float64(n)
+	hessian := simd.New(n, n)
+	average := floats.Sum(st.weights) / float64(n)
 	simd.MulAdd(hessian, deviations.T(), deviations)
 	for f, w := range st.weights {
 		gradient[f] -= sizePenalty*w + spreadPenalty*(w-average)

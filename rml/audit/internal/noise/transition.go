@@ -59,7 +59,8 @@ func (t *transitions) maximise(posterior *mat.Dense) {
 		flips.Set(k, k, 0)
 	}
 	rate := t.ratePrior.rate(mat.Sum(flips), float64(len(t.labels))) / float64(classes-1) // for each pair
-	shape := 1e6                                                                          // so large that every pair has the mean rate
+	// so large that every pair has the mean rate
+	shape := 1e6
 	if !t.symmetric {
 		shape = gammaShape(flips, sizes, rate)
 	}
@@ -99,7 +100,8 @@ func gammaShape(flips *mat.Dense, sizes []float64, rate float64) float64 {
 			}
 		}
 	}
-	total, mean := floats.LogSumExp(logs), 0.0
+	total := floats.LogSumExp(logs)
+	mean := 0.0
 	for s, shape := range shapes {
 		mean += math.Exp(logs[s]-total) * math.Log(shape)
 	}

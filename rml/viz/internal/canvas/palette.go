@@ -21,7 +21,8 @@ func index(picture image.Image) *image.Paletted {
 	draw.Draw(source, bounds, picture, bounds.Min, draw.Src)
 
 	var shades []shade // in order of appearance, so that ties break the same way every time
-	known, shadeOf := map[[4]uint8]int32{}, make([]int32, len(source.Pix)/4)
+	known := map[[4]uint8]int32{}
+	shadeOf := make([]int32, len(source.Pix)/4)
 	for i := range shadeOf {
 		p := [4]uint8(source.Pix[4*i:])
 		k, ok := known[p]
@@ -47,7 +48,8 @@ func index(picture image.Image) *image.Paletted {
 			s := &shades[k]
 			r, g, b := int(s.R)-int(worst.R), int(s.G)-int(worst.G), int(s.B)-int(worst.B)
 			if miss := r*r + g*g + b*b; miss < s.miss {
-				s.miss, s.nearest = miss, uint8(entry)
+				s.miss = miss
+				s.nearest = uint8(entry)
 			}
 		}
 	}

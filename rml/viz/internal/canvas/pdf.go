@@ -191,7 +191,8 @@ func (c *pdf) DrawImage(rect vg.Rectangle, img image.Image) {
 	c.doc.RegisterImageOptionsReader(name, options, &encoded)
 	c.doc.SetAlpha(1, "Normal")
 	size := rect.Size()
-	c.doc.ImageOptions(name, rect.Min.X.Points(), (c.h - rect.Max.Y).Points(), size.X.Points(), size.Y.Points(), false, options, 0, "")
+	c.doc.ImageOptions(name, rect.Min.X.Points(), (c.h - rect.Max.Y).Points(),
+		size.X.Points(), size.Y.Points(), false, options, 0, "")
 	c.SetColor(c.state.colour)
 }
 

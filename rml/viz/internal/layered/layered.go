@@ -53,7 +53,8 @@ func Place(widths []float64, arcs []Arc, gap float64) Plan {
 				vertices = append(vertices, to)
 			}
 			from.below, to.above = append(from.below, to), append(to.above, from)
-			routes[k], from = append(routes[k], to), to
+			routes[k] = append(routes[k], to)
+			from = to
 		}
 	}
 	var rows [][]*vertex
@@ -97,7 +98,8 @@ func arrange(rows [][]*vertex, gap float64) {
 		}
 		spread(row, gap)
 	}
-	above, below := func(v *vertex) []*vertex { return v.above }, func(v *vertex) []*vertex { return v.below }
+	above := func(v *vertex) []*vertex { return v.above }
+	below := func(v *vertex) []*vertex { return v.below }
 	// A tree keeps the order in which its nodes were given.
 	joins := slices.ContainsFunc(slices.Concat(rows...), func(v *vertex) bool { return len(v.above) > 1 })
 	for pass := range 6 {
@@ -122,7 +124,8 @@ func spread(row []*vertex, gap float64) {
 		}
 		p := pool{v.X - offsets[n], 1}
 		for last := len(pools) - 1; last >= 0 && pools[last].sum/pools[last].count > p.sum/p.count; last-- {
-			p, pools = pool{p.sum + pools[last].sum, p.count + pools[last].count}, pools[:last]
+			p = pool{p.sum + pools[last].sum, p.count + pools[last].count}
+			pools = pools[:last]
 		}
 		pools = append(pools, p)
 	}

@@ -116,7 +116,8 @@ func (s *Setter) Draw(c vg.Canvas, txt string, sty text.Style, pt vg.Point) {
 		pt = vg.Point{}
 	}
 	lines := s.Lines(txt)
-	step, n := LineHeight*sty.Font.Size, vg.Length(len(lines))
+	step := LineHeight * sty.Font.Size
+	n := vg.Length(len(lines))
 	y := pt.Y + vg.Length(sty.YAlign)*n*step + (n-1)*step
 	for _, line := range lines {
 		width, _, _ := s.Box(line, sty.Font)
@@ -137,7 +138,8 @@ func (s *Setter) runs(line string, f font.Font) []run {
 	faces := append([]font.Face{s.fonts.Lookup(f, f.Size)}, fallbacks()...)
 	var runs []run
 	for _, r := range line {
-		size, rise := f.Size, vg.Length(0)
+		size := f.Size
+		rise := vg.Length(0)
 		if sc, ok := scripts[r]; ok {
 			r, size, rise = sc.base, scriptSize*f.Size, sc.rise*f.Size
 		} else if unicode.IsSpace(r) {
