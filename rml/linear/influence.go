@@ -82,7 +82,7 @@ func (p path) optimum(g *design, m *Model, d *rml.Dataset) (*optimum, error) {
 	o.fitted = simd.New(d.Len(), outputs)
 	simd.Mul(o.fitted, o.x, m.coefficients.T())
 	if p.method == logistic {
-		softmax(o.fitted, nil)
+		softmaxLink.apply(o.fitted)
 	}
 	return o, nil
 }

@@ -17,14 +17,14 @@ const (
 
 // apply turns each row of scores into a prediction, in place.
 func (l link) apply(scores simd.Matrix) {
+	_, classes := scores.Dims()
 	switch l {
 	case simplexLink:
-		_, classes := scores.Dims()
 		for row := range slices.Chunk(scores.Data(), classes) {
 			projectOntoSimplex(row)
 		}
 	case softmaxLink:
-		softmax(scores, nil)
+		simd.SoftmaxRows(scores.Data(), classes, nil)
 	}
 }
 

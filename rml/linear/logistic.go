@@ -63,8 +63,7 @@ func solveLogistic(ctx context.Context, g *design, intercept bool, penalties []f
 		if err := l.minimise(ctx, w, penalty); err != nil {
 			return nil, err
 		}
-		coefficients, norm := l.coefficients(w)
-		models[step] = g.model(coefficients, softmaxLink, norm)
+		models[step] = g.model(l.coefficients(w), softmaxLink, l.norm(w))
 	}
 	return models, nil
 }
@@ -75,20 +74,14 @@ type likelihood struct {
 	*design
 	// Classes that are not free have a fixed score: 0 for the first of two, and
 	// −∞ for one with no rows, which is where its intercept would drift.
-	free   []int
-	fixed  []float64 // by class
-	spread []float64 // the mean square of each term
+	free      []int
+	fixed     []float64 // by class
+	intercept bool
 }
 
 func newLikelihood(g *design, intercept bool) *likelihood {
-	l := &likelihood{design: g, spread: make([]float64, g.basis.size())}
-	l.free, l.fixed = g.classes(intercept)
-	for i, w := range g.weights {
-		for j, v := range g.x.Row(i) {
-			l.spread[j] += v * v * (w / g.total)
-		}
-	}
-	return l
+	free, fixed := g.classes(intercept)
+	return &likelihood{g, free, fixed, intercept}
 }
 
 // classes returns the free classes and the fixed scores of a [likelihood].
@@ -111,31 +104,43 @@ func (g *design) classes(intercept bool) (free []int, fixed []float64) {
 	return free, fixed
 }
 
+// blockRows is how many rows stay in the cache between two products.
+const blockRows = 128
+
+// eachBlock calls visit with the terms of some rows, from first on, and their scores under w.
+func (l *likelihood) eachBlock(w []float64, visit func(first int, x, scores simd.Matrix)) {
+	byTerm := l.coefficients(w).T().Clone()
+	buffer := simd.New(blockRows, len(l.fixed))
+	for first := 0; first < len(l.weights); first += blockRows {
+		end := min(first+blockRows, len(l.weights))
+		x, scores := l.x.Rows(first, end), buffer.Rows(0, end-first)
+		simd.Mul(scores, x, byTerm)
+		visit(first, x, scores)
+	}
+}
+
 // evaluate returns the objective per unit of weight, and sets its gradient.
 func (l *likelihood) evaluate(gradient, w []float64, penalty float64) float64 {
-	const block = 128 // rows, which stay in the cache between the two products
-	terms, classes := l.basis.size(), len(l.fixed)
-	coefficients, _ := l.coefficients(w)
-	byTerm, slopes := coefficients.T().Clone(), simd.New(terms, classes)
-	loss, buffer, own, logSums := 0.0, simd.New(block, classes), make([]float64, block), make([]float64, block)
-	for first := 0; first < len(l.weights); first += block {
-		weights := l.weights[first:min(first+block, len(l.weights))]
-		x, scores := l.x.Rows(first, first+len(weights)), buffer.Rows(0, len(weights))
-		simd.Mul(scores, x, byTerm)
-		for i := range weights {
+	terms := l.basis.size()
+	loss := 0.0
+	slopes := simd.New(terms, len(l.fixed))
+	var own, logSums [blockRows]float64 // the score of a row's class, and ln Σ exp(score)
+	l.eachBlock(w, func(first int, x, scores simd.Matrix) {
+		rows, _ := x.Dims()
+		for i := range rows {
 			own[i] = scores.At(i, int(l.data.Label(first+i)))
 		}
-		softmax(scores, logSums)
-		for i, weight := range weights {
+		simd.SoftmaxRows(scores.Data(), len(l.fixed), logSums[:])
+		for i, weight := range l.weights[first:][:rows] {
 			loss += weight * (logSums[i] - own[i])
 			p := scores.Row(i)
-			p[int(l.data.Label(first+i))]-- // now the derivative of the row's loss in each score
+			p[int(l.data.Label(first+i))]-- // which makes p the derivative of the row's loss in each score
 			if weight != 1 {
 				floats.Scale(weight, p)
 			}
 		}
 		simd.MulAdd(slopes, x.T(), scores)
-	}
+	})
 	for f, k := range l.free {
 		simd.Copy(simd.View(1, terms, gradient[f*terms:]), slopes.Cols(k, k+1).T())
 	}
@@ -149,61 +154,79 @@ func (l *likelihood) evaluate(gradient, w []float64, penalty float64) float64 {
 	return loss / l.total
 }
 
-// minimise moves w to the minimum by L-BFGS. It works in units that give each
-// parameter a similar curvature, so that terms of very different sizes converge
-// alike and one tolerance suits them all.
+// The optimiser aims at the first bound on each entry of the gradient, and must reach the second.
+const (
+	wantedGradient   = 1e-8
+	acceptedGradient = 1e-5
+)
+
+// minimise moves w to the minimum by L-BFGS. It works in the units of a [preconditioner], so
+// that terms of very different sizes converge alike and one tolerance suits them all.
 func (l *likelihood) minimise(ctx context.Context, w []float64, penalty float64) error {
 	if len(w) == 0 {
 		return nil
 	}
-	units := make([]float64, len(w))
-	for j := range units {
-		if units[j] = 1; j%len(l.spread) != 0 {
-			units[j] = 1 / math.Sqrt(l.spread[j%len(l.spread)]+4*penalty/l.total)
-		}
-	}
+	start := slices.Clone(w)
+	units := l.precondition(start, penalty)
 	// The optimiser asks for the value and the gradient at each point separately.
-	var last []float64
-	value, gradient := 0.0, make([]float64, len(w))
+	var (
+		last     []float64
+		value    float64
+		gradient = make([]float64, len(w))
+	)
 	visit := func(z []float64) float64 {
 		if !slices.Equal(z, last) {
 			last = append(last[:0], z...)
-			value = l.evaluate(gradient, floats.MulTo(w, z, units), penalty)
-			floats.Mul(gradient, units)
+			units.apply(w, z)
+			floats.Add(w, start)
+			value = l.evaluate(gradient, w, penalty)
+			units.applyTranspose(gradient)
 		}
 		return value
 	}
 	problem := optimize.Problem{
-		Func:   visit,
-		Grad:   func(dst, z []float64) { visit(z); copy(dst, gradient) },
+		Func: visit,
+		Grad: func(dst, z []float64) {
+			visit(z)
+			copy(dst, gradient)
+		},
 		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
 	}
-	settings := optimize.Settings{GradientThreshold: 1e-8, MajorIterations: 20000, Converger: optimize.NeverTerminate{}}
-	start := floats.DivTo(make([]float64, len(w)), w, units)
-	result, err := optimize.Minimize(problem, start, &settings, &optimize.LBFGS{Store: 30})
+	settings := optimize.Settings{
+		GradientThreshold: wantedGradient,
+		MajorIterations:   20000,
+		Converger:         optimize.NeverTerminate{},
+	}
+	result, err := optimize.Minimize(problem, make([]float64, len(w)), &settings, &optimize.LBFGS{Store: 30})
 	if result == nil || ctx.Err() != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
 	// A line search also gives up when rounding hides any further gain, so judge
 	// the result by its gradient and not by err.
 	visit(result.X)
-	if !(floats.Norm(gradient, math.Inf(1)) < 1e-5) {
+	if !(floats.Norm(gradient, math.Inf(1)) < acceptedGradient) {
 		return fmt.Errorf("linear: logistic regression did not converge at penalty %g; raise the penalty or lower the degree", penalty)
 	}
 	return nil
 }
 
-// coefficients returns w with a row for every class, and its penalised norm.
-func (l *likelihood) coefficients(w []float64) (all simd.Matrix, norm float64) {
+// coefficients returns w with a row for every class.
+func (l *likelihood) coefficients(w []float64) simd.Matrix {
 	terms := l.basis.size()
-	all = simd.New(len(l.fixed), terms)
+	all := simd.New(len(l.fixed), terms)
 	for k, score := range l.fixed {
 		all.Row(k)[0] = score
 	}
 	for f, k := range l.free {
-		row := w[f*terms : (f+1)*terms]
-		copy(all.Row(k), row)
+		copy(all.Row(k), w[f*terms:])
+	}
+	return all
+}
+
+// norm returns the length of the part of w that is penalised.
+func (l *likelihood) norm(w []float64) (norm float64) {
+	for row := range slices.Chunk(w, l.basis.size()) {
 		norm = math.Hypot(norm, floats.Norm(row[1:], 2))
 	}
-	return all, norm
+	return norm
 }
