@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -91,6 +92,13 @@ func (c *sweepCommand) prepare(ctx context.Context, a *app) (s sweep, err error)
 	return s, nil
 }
 
+// Go lets the heap double between collections. Most of a large sweep's heap is one array of
+// numbers, which the collector need not read, so there it can run far more often at little cost.
+const (
+	largeSweep     = 200_000 // rows × steps × outputs, whose moments take 20 to 50 MB
+	largeGCPercent = 10
+)
+
 func (c *sweepCommand) Run(ctx context.Context, a *app) error {
 	if err := c.check(a, c.files()...); err != nil {
 		return err
@@ -98,6 +106,10 @@ func (c *sweepCommand) Run(ctx context.Context, a *app) error {
 	s, err := c.prepare(ctx, a)
 	if err != nil {
 		return err
+	}
+	if s.data.Len()*len(s.ladder.Axis().Values)*s.data.Schema().Outputs() >= largeSweep {
+		usual := debug.SetGCPercent(largeGCPercent)
+		defer debug.SetGCPercent(usual)
 	}
 	if !c.whole() {
 		part, err := biasvar.SweepShard(ctx, s.data, s.ladder, s.options, c.Shard)
