@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
@@ -84,24 +84,25 @@ func (l Loss) PerRow(p *rml.Predictions, d *rml.Dataset) ([]float64, error) {
 		return nil, fmt.Errorf("biasvar: the model predicts the classes %q, not %q; "+
 			"read the rows with model.Schema().Read", p.Classes, s.Classes)
 	}
-	truth, values := labelsAsTruth(d).Mean, l.embed(p).Values
+	truth := labelsAsTruth(d).Mean
+	outputs := s.Outputs()
+	embedded := l.embed(batch.Values(p), outputs)
 	losses := make([]float64, d.Len())
 	for i := range losses {
-		losses[i] = l.ofEmbedded(values.RawRowView(i), truth.RawRowView(i))
+		losses[i] = l.ofEmbedded(embedded[i*outputs:][:outputs], truth.RawRowView(i))
 	}
 	return losses, nil
 }
 
 // embed returns predictions in the space in which the loss averages them: as they are for squared
 // loss, as logarithms for log loss, and as one vote for the first likeliest class for 0-1 loss.
-func (l Loss) embed(p *rml.Predictions) *rml.Predictions {
+func (l Loss) embed(predictions []float64, outputs int) []float64 {
 	if l == Squared {
-		return p
+		return predictions
 	}
-	rows, classes := p.Values.Dims()
-	embedded := mat.NewDense(rows, classes, nil)
-	for i := range rows {
-		f, dst := p.Values.RawRowView(i), embedded.RawRowView(i)
+	embedded := make([]float64, len(predictions))
+	for at := 0; at < len(predictions); at += outputs {
+		f, dst := predictions[at:][:outputs], embedded[at:][:outputs]
 		if l == ZeroOne {
 			dst[floats.MaxIdx(f)] = 1
 			continue
@@ -115,7 +116,7 @@ func (l Loss) embed(p *rml.Predictions) *rml.Predictions {
 			dst[k] = math.Log(dst[k] / total)
 		}
 	}
-	return &rml.Predictions{Classes: p.Classes, Values: embedded}
+	return embedded
 }
 
 // ofEmbedded returns the loss of an embedded prediction f against a truth t, less any noise

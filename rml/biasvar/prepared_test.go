@@ -2,14 +2,15 @@ package biasvar_test
 
 import (
 	"bytes"
+	"slices"
 	"testing"
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/biasvar"
 	"github.com/rml-notebooks/robustml/rml/knn"
-	"github.com/rml-notebooks/robustml/rml/linear"
 	"github.com/rml-notebooks/robustml/rml/shard"
 	"github.com/rml-notebooks/robustml/rml/synth"
+	"github.com/rml-notebooks/robustml/rml/tree"
 )
 
 // unprepared hides a ladder's short cut.
@@ -21,16 +22,19 @@ func TestPreparedSweepsAreThePlainOnes(t *testing.T) {
 	for i := range rows {
 		weights[i], groups[i] = float64(1+i%3), i%50
 	}
+	idle := slices.Clone(weights)
+	clear(idle[:20])
 	numbers, classes := must(synth.Friedman{Rows: rows, Noise: 1}.Sample(1)), must(synth.Moons{Rows: rows}.Sample(1))
 	for name, c := range map[string]struct {
 		d *rml.Dataset
 		o biasvar.Options
 	}{
-		"numbers": {numbers, biasvar.Options{Replicates: 130}},
-		"weights": {numbers, biasvar.Options{Replicates: 30, Fraction: 0.6, TrainingWeights: weights}},
-		"groups":  {must(classes.WithGroups(groups)), biasvar.Options{Replicates: 30, Loss: biasvar.ZeroOne}},
+		"numbers":  {numbers, biasvar.Options{Replicates: 130}},
+		"weights":  {numbers, biasvar.Options{Replicates: 30, Fraction: 0.6, TrainingWeights: weights}},
+		"log loss": {classes, biasvar.Options{Replicates: 30, Loss: biasvar.Log, TrainingWeights: idle}},
+		"groups":   {must(classes.WithGroups(groups)), biasvar.Options{Replicates: 30, Loss: biasvar.ZeroOne}},
 	} {
-		for _, ladder := range []rml.Ladder{knn.Ks(1, 2, 3, 5, 8), linear.Ridge{}.Penalties(100, 30, 10, 3, 1)} {
+		for _, ladder := range []rml.Ladder{knn.Ks(1, 2, 3, 5, 8), tree.Depths(0, 7)} {
 			t.Run(name+"/"+ladder.Axis().Name, func(t *testing.T) {
 				o, dir := c.o, t.TempDir()
 				o.Workers = 1

@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
@@ -37,11 +35,10 @@ func (s *sweeper) fit(ctx context.Context, r *replicate) (err error) {
 	if err != nil {
 		return err
 	}
-	embedded := make([]*rml.Predictions, s.steps)
-	for step, p := range predicted.Predictions {
-		embedded[step] = s.loss.embed(p)
+	for i := range predicted.Steps {
+		step := &predicted.Steps[i]
+		step.Values = s.loss.embed(step.Values, s.outputs)
 	}
-	predicted.Predictions = embedded
 	r.predicted = predicted
 	return nil
 }
@@ -71,6 +68,7 @@ func (s *sweeper) drawAndPredict(ctx context.Context, r *replicate) (*batch.OutO
 	return s.fitAndPredict(ctx, train, r.scored)
 }
 
+// fitAndPredict fits the ladder in the usual way, and checks what it predicts.
 func (s *sweeper) fitAndPredict(ctx context.Context, train *rml.Dataset, scored []int) (*batch.OutOfFold, error) {
 	test, err := s.data.Subset(scored)
 	if err != nil {
@@ -80,24 +78,6 @@ func (s *sweeper) fitAndPredict(ctx context.Context, train *rml.Dataset, scored 
 	if err != nil {
 		return nil, err
 	}
-	predicted, err := s.predict(ctx, staged, test)
-	if err != nil {
-		return nil, err
-	}
-	for _, p := range predicted.Predictions {
-		if !slices.Equal(p.Classes, s.classes) {
-			return nil, fmt.Errorf("the model predicts the classes %q, not %q; keep every class of the schema, in order",
-				p.Classes, s.classes)
-		}
-	}
-	return predicted, nil
-}
-
-// predict checks what the models predict, unless they are the library's own trees.
-func (s *sweeper) predict(ctx context.Context, staged rml.Staged, test *rml.Dataset) (*batch.OutOfFold, error) {
-	if trees, ok := staged.(batch.LeafPredictor); ok && trees.Steps() == s.steps {
-		return trees.PredictLeaves(ctx, test)
-	}
 	all, err := staged.Predict(ctx, test)
 	if err != nil {
 		return nil, err
@@ -105,66 +85,19 @@ func (s *sweeper) predict(ctx context.Context, staged rml.Staged, test *rml.Data
 	if len(all) != s.steps {
 		return nil, fmt.Errorf("the ladder has %d steps but predicted %d; return one for each", s.steps, len(all))
 	}
-	complexity := slices.Repeat([]float64{math.NaN()}, s.steps) // unless the models say
+	steps := make([]batch.Step, s.steps)
 	for step, p := range all {
 		if err := p.Check(test); err != nil {
 			return nil, fmt.Errorf("at %s = %g: %w", s.axis.Name, s.axis.Values[step], err)
 		}
+		if !slices.Equal(p.Classes, s.classes) {
+			return nil, fmt.Errorf("the model predicts the classes %q, not %q; keep every class of the schema, in order",
+				p.Classes, s.classes)
+		}
+		steps[step] = batch.Step{Values: batch.Values(p), Complexity: math.NaN()}
 		if m, ok := staged.Model(step).(rml.Measured); ok {
-			complexity[step] = m.Complexity()
+			steps[step].Complexity = m.Complexity()
 		}
 	}
-	return &batch.OutOfFold{Predictions: all, Complexity: complexity}, nil
-}
-
-// bandSize is how many moments a band of rows has in one group. So many stay in the
-// processor's nearest caches while the band takes in one replicate after another.
-const bandSize = 4096
-
-// add takes some replicates, in order, into the moments of the rows from first up to end.
-func (s *sweeper) add(ctx context.Context, replicates []*replicate, first, end int) error {
-	for _, r := range replicates {
-		if r.predicted == nil {
-			return nil // its fit has given the error
-		}
-		if first == 0 {
-			floats.Add(s.complexity, r.predicted.Complexity)
-		}
-	}
-	band := max(32, bandSize/s.width())
-	for ; first < end && ctx.Err() == nil; first += band {
-		last := min(first+band, end)
-		if r := replicates[0]; r.inAll == 0 && r.fold == 0 {
-			s.touch(first, last)
-		}
-		for _, r := range replicates {
-			from, _ := slices.BinarySearch(r.scored, first)
-			to, _ := slices.BinarySearch(r.scored, last)
-			s.addScored(r, from, to)
-		}
-	}
-	return ctx.Err()
-}
-
-// addScored updates the moments of a run of the rows that a replicate scores.
-func (s *sweeper) addScored(r *replicate, from, to int) {
-	inGroup, inAll := newWelford(r.inGroup, 1), newWelford(r.inAll, 1)
-	group, outputs := s.group(r.round%s.groups), s.outputs
-	for i := from; i < to; i++ {
-		row := r.scored[i]
-		truth := s.truth.Mean.RawRowView(row)
-		moments, losses := group.Row(row), s.losses.Row(row)
-		for step, p := range r.predicted.Predictions {
-			f := p.Values.RawRowView(r.predicted.Row(step, i))
-			var loss float64
-			if s.loss == Squared {
-				// Residuals keep rounding small beside the error, however large the labels are.
-				loss = inGroup.add(moments[step*(outputs+1):], f, truth)
-			} else {
-				inGroup.add(moments[step*(outputs+1):], f, s.zeros)
-				loss = s.loss.ofEmbedded(f, truth)
-			}
-			inAll.addNumber(losses[2*step:], loss)
-		}
-	}
+	return &batch.OutOfFold{Steps: steps}, nil
 }

@@ -146,11 +146,11 @@ func (t *table) fit(ctx context.Context, train, scored []int) *batch.OutOfFold {
 		return nil
 	}
 
-	complexity := make([]float64, len(ks))
+	steps := make([]batch.Step, len(ks))
 	for step, k := range ks {
-		complexity[step] = total / k
+		steps[step] = batch.Step{Values: batch.Values(votes.predictions[step]), Complexity: total / k}
 	}
-	return &batch.OutOfFold{Predictions: votes.predictions, Complexity: complexity}
+	return &batch.OutOfFold{Steps: steps}
 }
 
 // searchAll predicts some rows of test in the usual way.

@@ -13,7 +13,6 @@ import (
 	"math"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/cart"
 )
 
@@ -41,9 +40,16 @@ func (l Learner) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 	return m, nil
 }
 
-func grow(ctx context.Context, d *rml.Dataset, depth int, minLeaf float64) (*Model, error) {
+func checkMinLeaf(minLeaf float64) error {
 	if !(minLeaf >= 0) {
-		return nil, fmt.Errorf("tree: MinLeaf is %g; use 0 or more", minLeaf)
+		return fmt.Errorf("tree: MinLeaf is %g; use 0 or more", minLeaf)
+	}
+	return nil
+}
+
+func grow(ctx context.Context, d *rml.Dataset, depth int, minLeaf float64) (*Model, error) {
+	if err := checkMinLeaf(minLeaf); err != nil {
+		return nil, err
 	}
 	d, err := d.Training()
 	if err != nil {
@@ -82,10 +88,16 @@ func (l ladder) Axis() rml.Axis {
 	return a
 }
 
-func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
+func (l ladder) check() error {
 	if l.first < 0 || l.last < l.first || l.last > maxSteps {
-		return nil, fmt.Errorf("tree: cannot run depths from %d to %d; they must rise, within 0 to %d",
-			l.first, l.last, maxSteps)
+		return fmt.Errorf("tree: cannot run depths from %d to %d; they must rise, within 0 to %d", l.first, l.last, maxSteps)
+	}
+	return nil
+}
+
+func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
+	if err := l.check(); err != nil {
+		return nil, err
 	}
 	m, err := grow(ctx, d, l.last, l.minLeaf)
 	if err != nil {
@@ -105,25 +117,5 @@ func (s staged) Model(step int) rml.Model {
 
 // Predict walks down the tree once for each row, and reads it at every depth.
 func (s staged) Predict(ctx context.Context, d *rml.Dataset) ([]*rml.Predictions, error) {
-	return s.deepest.predict(ctx, d, s.first, s.Steps())
-}
-
-// Steps implements [batch.LeafPredictor].
-func (s staged) Steps() int { return s.last - s.first + 1 }
-
-// PredictLeaves implements [batch.LeafPredictor].
-func (s staged) PredictLeaves(ctx context.Context, d *rml.Dataset) (*batch.OutOfFold, error) {
-	schema, t := s.deepest.schema, s.deepest.tree
-	d, err := schema.Align(d)
-	if err != nil {
-		return nil, err
-	}
-	o := &batch.OutOfFold{Nodes: t.Route(d, cart.AllRows(d))}
-	for depth := s.first; depth <= s.last; depth++ {
-		values, leaves := t.Cut(depth, schema.Outputs())
-		o.Predictions = append(o.Predictions, &rml.Predictions{Classes: schema.Classes, Values: values})
-		o.Complexity = append(o.Complexity, float64(values.RawMatrix().Rows))
-		o.Leaves = append(o.Leaves, leaves)
-	}
-	return o, ctx.Err()
+	return s.deepest.predict(ctx, d, s.first, s.last-s.first+1)
 }

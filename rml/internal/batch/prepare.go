@@ -3,54 +3,14 @@ package batch
 import (
 	"context"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/rml-notebooks/robustml/rml"
 )
 
-// This file has the two short cuts that a ladder may offer a sweep. Each gives what the
-// ladder's Fit and Predict would, up to rounding.
-
-// OutOfFold is what the models of one training set predict for the rows that it leaves out.
-type OutOfFold struct {
-	// Predictions has an entry for each step, with a row for each scored row, or else for
-	// each leaf of that step's tree.
-	Predictions []*rml.Predictions
-	// Complexity is that of each step's model, or NaN.
-	Complexity []float64
-
-	// For trees, Nodes has the node of the deepest tree that each scored row ends in. Leaves
-	// has, by step and node, the leaf that the node falls in at that step. Otherwise both are nil.
-	Nodes  []int32
-	Leaves [][]int32
-}
-
-// Row returns where the i'th scored row is in the predictions of a step.
-func (o *OutOfFold) Row(step, i int) int {
-	if o.Nodes == nil {
-		return i
-	}
-	return int(o.Leaves[step][o.Nodes[i]])
-}
-
-// Size returns about how many numbers o holds.
-func (o *OutOfFold) Size() int {
-	size := len(o.Nodes)
-	for _, p := range o.Predictions {
-		size += len(p.Values.RawMatrix().Data)
-	}
-	for _, leaves := range o.Leaves {
-		size += len(leaves)
-	}
-	return size
-}
-
-// A LeafPredictor is an [rml.Staged] that predicts once for each leaf, and not for each row.
-type LeafPredictor interface {
-	Steps() int
-	PredictLeaves(ctx context.Context, d *rml.Dataset) (*OutOfFold, error)
-}
-
 // A Preparer is an [rml.Ladder] that can do once, for a whole table, work that every
-// replicate would repeat. A replicate still learns nothing from the rows that it leaves out.
+// replicate would repeat. It is a short cut and nothing more: a replicate says what the ladder's
+// Fit and Predict would, up to rounding, so it learns nothing from the rows that it leaves out.
 type Preparer interface {
 	// Prepare returns nil if it has no short cut for these rows, or is cancelled. It
 	// leaves every error to the ladder's Fit.
@@ -68,3 +28,38 @@ type Plan struct {
 // others. Both lists rise. It returns nil where the short cut is not safe, or is cancelled,
 // and the ladder must then be fitted as usual. It is safe for concurrent use.
 type PreparedFit func(ctx context.Context, train, scored []int) *OutOfFold
+
+// OutOfFold is what the models of one training set predict for the rows that it leaves out.
+type OutOfFold struct {
+	Steps []Step
+	// Nodes has, for trees, the node of the deepest one that each scored row ends in.
+	Nodes []int32
+}
+
+// A Step is what one model predicts.
+type Step struct {
+	// Values has the outputs for each scored row in turn, or for each leaf of a tree.
+	Values []float64
+	// Leaves has, for a tree, the leaf that each of [OutOfFold.Nodes] falls in.
+	Leaves []int32
+	// Complexity is the model's, or NaN.
+	Complexity float64
+}
+
+// Size returns about how many numbers o holds.
+func (o *OutOfFold) Size() int {
+	size := len(o.Nodes)
+	for _, step := range o.Steps {
+		size += len(step.Values) + len(step.Leaves)
+	}
+	return size
+}
+
+// Values returns the rows of p one after another. It copies them only if they do not lie so.
+func Values(p *rml.Predictions) []float64 {
+	raw := p.Values.RawMatrix()
+	if raw.Stride != raw.Cols {
+		raw = mat.DenseCopyOf(p.Values).RawMatrix()
+	}
+	return raw.Data[:raw.Rows*raw.Cols]
+}

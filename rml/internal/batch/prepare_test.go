@@ -1,4 +1,4 @@
-package knn_test
+package batch_test
 
 import (
 	"fmt"
@@ -13,6 +13,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
 	"github.com/rml-notebooks/robustml/rml/knn"
+	"github.com/rml-notebooks/robustml/rml/tree"
 )
 
 const rows = 240
@@ -84,10 +85,14 @@ func check(t *testing.T, f *batch.OutOfFold, ladder rml.Ladder, train, scored *r
 	staged := fixture.Must(ladder.Fit(t.Context(), train))
 	all := fixture.Must(staged.Predict(t.Context(), scored))
 	for step, p := range all {
-		fixture.Near(t, "complexity", 1e-8, f.Complexity[step:step+1], staged.Model(step).(rml.Measured).Complexity())
+		fixture.Near(t, "complexity", 1e-8, []float64{f.Steps[step].Complexity}, staged.Model(step).(rml.Measured).Complexity())
 		for i := range scored.Len() {
+			at := i
+			if f.Nodes != nil {
+				at = int(f.Steps[step].Leaves[f.Nodes[i]])
+			}
 			for k, want := range p.Values.RawRowView(i) {
-				if v := f.Predictions[step].Values.At(i, k); !(math.Abs(v-want) <= 1e-9*max(1, math.Abs(want))) {
+				if v := f.Steps[step].Values[at*train.Schema().Outputs()+k]; !(math.Abs(v-want) <= 1e-9*max(1, math.Abs(want))) {
 					t.Fatalf("row %d, step %d, output %d: got %v, want %v", scored.IDs()[i], step, k, v, want)
 				}
 			}
@@ -101,6 +106,8 @@ func TestShortCutsSayWhatTheLadderWould(t *testing.T) {
 		ladder   rml.Ladder
 		declines []string // tables for which it need never be taken
 	}{
+		{"tree", tree.Depths(0, 9), nil},
+		{"tree with large leaves", tree.Learner{MinLeaf: 4}.Depths(2, 30), nil},
 		{"knn", knn.Ks(1, 2, 3, 5, 9), []string{"gaps"}},
 		{"unscaled knn", knn.Learner{Unscaled: true}.Ks(1, 4), []string{"gaps"}},
 	} {

@@ -29,7 +29,7 @@ type column struct {
 
 func (c *column) missing() uint32 { return uint32(len(c.values)) }
 
-// NewTable ranks the features of d, which comes from [rml.Dataset.Training].
+// NewTable ranks the features of d, which has labels. Only rows of positive weight may be grown on.
 func NewTable(ctx context.Context, d *rml.Dataset) (*Table, error) {
 	schema := d.Schema()
 	t := &Table{classes: len(schema.Classes), labels: d.Labels(), weights: d.Weights()}

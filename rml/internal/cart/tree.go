@@ -98,9 +98,9 @@ func (t *Tree) Pruned(depth int) *Tree {
 	return p
 }
 
-// Cut is [Tree.Pruned] as a table. It returns a row of outputs for each leaf of the pruned
-// tree, and for each leaf of t the row that it falls in.
-func (t *Tree) Cut(depth, outputs int) (predictions *mat.Dense, leaves []int32) {
+// Cut is [Tree.Pruned] as a table. It returns the outputs of each leaf of the pruned tree
+// in turn, and for each leaf of t the one that it falls in.
+func (t *Tree) Cut(depth, outputs int) (predictions []float64, leaves []int32) {
 	var kept []int32 // the nodes that become leaves
 	leaves = make([]int32, len(t.nodes))
 	// The subtree of a node is the nodes from it up to end.
@@ -119,10 +119,10 @@ func (t *Tree) Cut(depth, outputs int) (predictions *mat.Dense, leaves []int32) 
 	}
 	visit(0, int32(len(t.nodes)), depth)
 
-	predictions = mat.NewDense(len(kept), outputs, nil)
+	predictions = make([]float64, len(kept)*outputs)
 	for leaf, at := range kept {
 		for _, p := range t.prediction(at) {
-			predictions.Set(leaf, int(p.output), p.value)
+			predictions[leaf*outputs+int(p.output)] = p.value
 		}
 	}
 	return predictions, leaves
