@@ -17,10 +17,6 @@ type shortlist struct {
 	same   bool  // they are the table's, as they are for an Unscaled learner
 	unseen []int // the columns of levels that no training row has
 
-	// touched is a sum that nothing reads. Making it fetches a list from memory all at
-	// once, which is quicker than as it is needed.
-	touched float64
-
 	rows          []int
 	distances     []float64
 	found, sorted []neighbour
@@ -29,13 +25,15 @@ type shortlist struct {
 func (t *table) newShortlist(train []int, e encode.Encoder) *shortlist {
 	s := &shortlist{
 		table: t, trained: make([]uint8, t.data.Len()), scales: scales(e), shrink: 1,
-		rows: make([]int, t.length), distances: make([]float64, t.length), found: make([]neighbour, t.length), sorted: make([]neighbour, t.length),
+		rows: make([]int, t.length), distances: make([]float64, t.length),
+		found: make([]neighbour, t.length), sorted: make([]neighbour, t.length),
 	}
 	for _, row := range train {
 		s.trained[row] = 1
 	}
 	for j, scale := range t.scales {
-		if ratio := s.scales[j] / scale; scale > 0 {
+		if scale > 0 {
+			ratio := s.scales[j] / scale
 			s.shrink = min(s.shrink, ratio*ratio)
 		}
 	}
@@ -63,11 +61,9 @@ func (s *shortlist) nearest(query int, k float64) []neighbour {
 	if slices.ContainsFunc(s.unseen, func(j int) bool { return x[j] != 0 }) {
 		return nil // it would be encoded as missing, and so lie elsewhere
 	}
-	list, reached := s.lists[query*s.length:][:s.length], s.reached[query*s.length/stage:][:s.length/stage]
+	list := s.lists[query*s.length:][:s.length]
+	reached := s.reached[query*s.length/stage:][:s.length/stage]
 
-	for i, level := range reached[:len(reached)*2/3] {
-		s.touched += level + float64(list[i*stage])
-	}
 	stages, taken, enough := s.takeEnough(list, k)
 	if enough == 0 {
 		return nil
@@ -86,7 +82,8 @@ func (s *shortlist) nearest(query int, k float64) []neighbour {
 		furthest = max(furthest, found[i])
 	}
 
-	last, measured := stages, taken
+	last := stages
+	measured := taken
 	for last < len(reached) && s.shrink*reached[last-1] <= furthest.distance() {
 		last++
 	}
@@ -95,14 +92,17 @@ func (s *shortlist) nearest(query int, k float64) []neighbour {
 	inside := enough
 	for i := enough; i < taken; i++ {
 		n := newNeighbour(s.distances[i], s.rows[i])
-		if s.found[inside] = n; n < furthest {
+		s.found[inside] = n
+		if n < furthest {
 			inside++
 		}
 	}
-	near := sortNearlySorted(s.found[:inside], s.sorted[:inside])
+	near := s.sorted[:inside]
+	sortInto(near, s.found[:inside])
 
 	// If the list ran out first, the k nearest may still be well inside the radius.
-	if beyond := s.shrink * reached[last-1]; beyond <= furthest.distance() {
+	beyond := s.shrink * reached[last-1]
+	if beyond <= furthest.distance() {
 		weight := 0.0
 		for _, n := range near {
 			if n.distance() < beyond {
@@ -123,7 +123,8 @@ func (s *shortlist) takeEnough(list []int32, k float64) (stages, taken, enough i
 		if stages*stage == len(list) {
 			return stages, taken, 0
 		}
-		taken, stages = s.take(taken, list[stages*stage:][:stage]), stages+1
+		taken = s.take(taken, list[stages*stage:][:stage])
+		stages++
 		if s.voters.equal {
 			enough = min(taken, int(k))
 			weight = float64(enough)

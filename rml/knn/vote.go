@@ -9,21 +9,13 @@ import (
 
 // voters are the labels and weights of the rows that neighbours refer to.
 type voters struct {
-	task    rml.Task
-	y, w    []float64
-	equal   bool    // every weight is 1
-	classes []int32 // y again, in less room; nil for regression
+	task  rml.Task
+	y, w  []float64
+	equal bool // every weight is 1
 }
 
 func newVoters(task rml.Task, y, w []float64) *voters {
-	v := &voters{task: task, y: y, w: w, equal: !slices.ContainsFunc(w, func(w float64) bool { return w != 1 })}
-	if task == rml.Classification {
-		v.classes = make([]int32, len(y))
-		for row, class := range y {
-			v.classes[row] = int32(class)
-		}
-	}
-	return v
+	return &voters{task, y, w, !slices.ContainsFunc(w, func(w float64) bool { return w != 1 })}
 }
 
 // A poll fills in the predictions for some rows at each of ks, which fall.
@@ -69,22 +61,15 @@ func (p *poll) vote(i int, near []neighbour) {
 
 // count adds the votes of neighbours of weight 1.
 func (v *voters) count(sums []float64, near []neighbour) {
-	switch y, classes := v.y, v.classes; {
-	case classes == nil:
-		sum := sums[0]
+	if v.task == rml.Classification {
 		for _, n := range near {
-			sum += y[n.row()]
+			sums[int(v.y[n.row()])]++
 		}
-		sums[0] = sum
-	case len(sums) == 2: // a count in a register does not wait for memory
-		ones := 0
-		for _, n := range near {
-			ones += int(classes[n.row()])
-		}
-		sums[0], sums[1] = sums[0]+float64(len(near)-ones), sums[1]+float64(ones)
-	default:
-		for _, n := range near {
-			sums[classes[n.row()]]++
-		}
+		return
 	}
+	sum := sums[0]
+	for _, n := range near {
+		sum += v.y[n.row()]
+	}
+	sums[0] = sum
 }

@@ -34,19 +34,22 @@ type sorter struct {
 }
 
 const (
-	fewRows  = 24 // or fewer are sorted by comparing every pair
+	fewRows  = 96 // or fewer are quicker to scan than their column's values are to bisect
 	maxDigit = 11 // bits in one pass of the radix sort
 )
 
 // load reads the ranks of some rows, and reports whether they vary.
 func (o *sorter) load(c *column, rows []int32) bool {
 	o.ranks = resize(o.ranks, len(rows))
-	all, ranks, low, high := c.ranks, o.ranks[:len(rows)], c.missing(), uint32(0)
+	all, ranks := c.ranks, o.ranks[:len(rows)]
+	low, high := c.missing(), uint32(0)
 	for i, row := range rows {
 		r := all[row]
-		ranks[i], low, high = r, min(low, r), max(high, r)
+		ranks[i] = r
+		low, high = min(low, r), max(high, r)
 	}
-	o.low, o.high, o.missing = low, high, c.missing()
+	o.low, o.high = low, high
+	o.missing = c.missing()
 	if high != o.missing || low == high {
 		return low != high
 	}
@@ -67,7 +70,7 @@ func (o *sorter) top() uint32 { return min(o.high, o.missing-1) }
 
 // rankAt returns a rank that divides the loaded rows as a threshold within their range does.
 func (o *sorter) rankAt(values []float64, threshold float64) uint32 {
-	if len(o.ranks) > 4*fewRows {
+	if len(o.ranks) > fewRows {
 		above, equal := slices.BinarySearch(values[o.low:o.top()], threshold)
 		return o.low + uint32(above+bit(equal)) - 1
 	}
@@ -86,12 +89,14 @@ func (o *sorter) coarsen(cut uint32) {
 	for i, r := range o.ranks {
 		o.ranks[i] = cut + uint32(bit(r > cut)+bit(r == missing))
 	}
-	o.low, o.high, o.missing = cut, cut+1+uint32(bit(o.high == missing)), cut+2
+	o.low, o.high = cut, cut+1+uint32(bit(o.high == missing))
+	o.missing = cut + 2
 }
 
 // order returns the targets of the loaded rows in order, by whichever way is quickest.
 func (o *sorter) order(targets []target, outputs int) ordering {
-	n, span := len(o.ranks), int(o.high-o.low)+1
+	n := len(o.ranks)
+	span := int(o.high-o.low) + 1
 	if span*outputs <= 2*n {
 		return o.tally(targets, span, outputs)
 	}
@@ -99,35 +104,19 @@ func (o *sorter) order(targets []target, outputs int) ordering {
 	for i, r := range o.ranks {
 		o.keys[i] = newKey(r, i)
 	}
-	if n <= fewRows {
-		o.sortFew()
-	} else {
-		o.sortMany()
-	}
+	o.sort()
 	return ordering{o.keys, targets, o.missing}
 }
 
-// sortFew puts each key in its place by counting the smaller ones. That is more steps
-// than an insertion sort takes, but none is a branch.
-func (o *sorter) sortFew() {
-	keys, sorted := o.keys, o.spare
-	for _, k := range keys {
-		place := 0
-		for _, other := range keys {
-			place += bit(other < k)
-		}
-		sorted[place] = k
-	}
-	o.keys, o.spare = sorted, keys
-}
-
-// sortMany is a radix sort: a stable counting sort by each digit of the rank, from the
+// sort is a radix sort: a stable counting sort by each digit of the rank, from the
 // lowest. A digit has about as many values as there are keys.
-func (o *sorter) sortMany() {
+func (o *sorter) sort() {
 	width := bits.Len32(o.high - o.low)
 	passes := (width-1)/min(bits.Len(uint(len(o.keys)))+1, maxDigit) + 1
 	digit := (width-1)/passes + 1
-	low, mask, counts := o.low, uint32(1)<<digit-1, o.counts[:1<<digit]
+	low := o.low
+	mask := uint32(1)<<digit - 1
+	counts := o.counts[:1<<digit]
 	for shift := 0; shift < width; shift += digit {
 		keys, sorted := o.keys, o.spare
 		clear(counts)
@@ -136,7 +125,8 @@ func (o *sorter) sortMany() {
 		}
 		place := uint32(0)
 		for d, count := range counts {
-			counts[d], place = place, place+count
+			counts[d] = place
+			place += count
 		}
 		for _, k := range keys {
 			next := &counts[(k.rank()-low)>>(shift&31)&mask]

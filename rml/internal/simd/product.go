@@ -102,11 +102,11 @@ func (s sum) edge(c, a, b Matrix, buffer []float64) {
 	Copy(c, padded.Cols(first, tileCols))
 }
 
-// A strip tells the assembly how to do four rows of c, or one. Its steps are in bytes.
+// A strip tells the assembly how to do four rows of c. Its steps are in bytes.
 type strip struct {
 	term                         term
 	fresh                        bool
-	depth, tileCols              int
+	depth                        int
 	cDown, aDown, aAcross, bDown int
 }
 
@@ -116,25 +116,15 @@ func (s sum) tiles(c, a, b Matrix) {
 		s.tilesGo(c, a, b)
 		return
 	}
-	job := strip{s.term, s.fresh, b.rows, tileCols, 8 * c.down, 8 * a.down, 8 * a.across, 8 * b.down}
-	run := func(i, j, end int) {
-		if j < end {
-			stripAVX2(&job, &c.data[i*c.down+j], &a.data[i*a.down], &b.data[j], end-j)
-		}
-	}
+	job := strip{s.term, s.fresh, b.rows, 8 * c.down, 8 * a.down, 8 * a.across, 8 * b.down}
 	i := 0
 	for ; i+tileRows <= c.rows; i += tileRows {
-		run(i, 0, c.cols)
+		stripAVX2(&job, &c.data[i*c.down], &a.data[i*a.down], &b.data[0], c.cols)
 	}
-	// A single row goes in tiles four times as long. What is left of it goes as a strip
-	// with no step down, which is the same row four times over.
-	long := c.cols &^ (tileRows*tileCols - 1)
-	job.aDown = 0
+	// A single row goes as a strip with no step down, which is the same row four times over.
+	job.cDown, job.aDown = 0, 0
 	for ; i < c.rows; i++ {
-		job.tileCols, job.cDown = tileRows*tileCols, 8*tileCols
-		run(i, 0, long)
-		job.tileCols, job.cDown = tileCols, 0
-		run(i, long, c.cols)
+		stripAVX2(&job, &c.data[i*c.down], &a.data[i*a.down], &b.data[0], c.cols)
 	}
 }
 

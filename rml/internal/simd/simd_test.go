@@ -38,7 +38,7 @@ func normal(rng *rand.Rand, n int) []float64 {
 	return x
 }
 
-func TestDotAxpyAndGateAtEveryLength(t *testing.T) {
+func TestDotAxpyAndReLUMaskAtEveryLength(t *testing.T) {
 	everyWay(t, func(t *testing.T, rng *rand.Rand) {
 		for n := range 70 {
 			x, y := whole(rng, n+2), whole(rng, n+2) // with a neighbour on each side

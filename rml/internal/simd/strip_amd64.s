@@ -24,31 +24,20 @@
 	VFMADD231PD  Y11, Y11, left; \
 	VFMADD231PD  Y12, Y12, right
 
-// A step adds one term to the whole tile. A single row of c is cut into four pieces,
-// which stand for the four rows.
-
-#define LOAD(piece) \
-	VMOVUPD (64*piece)(BX), Y8; \
-	VMOVUPD (64*piece+32)(BX), Y9
-
-#define STEP_FOUR(ROW) \
-	LOAD(0);                  \
+// STEP adds one term to the whole tile.
+#define STEP(ROW) \
+	VMOVUPD (BX), Y8;         \
+	VMOVUPD 32(BX), Y9;       \
 	ROW((AX), Y0, Y1);        \
 	ROW((AX)(R10*1), Y2, Y3); \
 	ROW((AX)(R10*2), Y4, Y5); \
 	ROW((AX)(R11*1), Y6, Y7)
 
-#define STEP_ONE(ROW) \
-	LOAD(0); ROW((AX), Y0, Y1); \
-	LOAD(1); ROW((AX), Y2, Y3); \
-	LOAD(2); ROW((AX), Y4, Y5); \
-	LOAD(3); ROW((AX), Y6, Y7)
-
 // TERMS moves AX across a and BX down b, for CX steps.
-#define TERMS(loop, STEP) \
+#define TERMS(loop, ROW) \
 	PCALIGN $64;  \
 loop:                 \
-	STEP;         \
+	STEP(ROW);    \
 	ADDQ R12, AX; \
 	ADDQ R13, BX; \
 	DECQ CX;      \
@@ -87,32 +76,21 @@ terms:
 	MOVQ a+16(FP), AX
 	MOVQ SI, BX
 	MOVQ strip_depth(R14), CX
-	CMPQ strip_tileCols(R14), $const_tileCols
-	JGT  one
 	CMPQ strip_term(R14), $const_minusProduct
 	JEQ  minus
 	JGT  gap
-	TERMS(plus, STEP_FOUR(PLUS))
-	TERMS(minus, STEP_FOUR(MINUS))
-	TERMS(gap, STEP_FOUR(GAP))
-
-one:
-	CMPQ strip_term(R14), $const_minusProduct
-	JEQ  minusOne
-	JGT  gapOne
-	TERMS(plusOne, STEP_ONE(PLUS))
-	TERMS(minusOne, STEP_ONE(MINUS))
-	TERMS(gapOne, STEP_ONE(GAP))
+	TERMS(plus, PLUS)
+	TERMS(minus, MINUS)
+	TERMS(gap, GAP)
 
 store:
 	VMOVUPD Y0, (DI);       VMOVUPD Y1, 32(DI)
 	VMOVUPD Y2, (DI)(R8*1); VMOVUPD Y3, 32(DI)(R8*1)
 	VMOVUPD Y4, (DI)(R8*2); VMOVUPD Y5, 32(DI)(R8*2)
 	VMOVUPD Y6, (DI)(R9*1); VMOVUPD Y7, 32(DI)(R9*1)
-	MOVQ    strip_tileCols(R14), CX
-	LEAQ    (DI)(CX*8), DI
-	LEAQ    (SI)(CX*8), SI
-	SUBQ    CX, DX
+	ADDQ    $64, DI
+	ADDQ    $64, SI
+	SUBQ    $const_tileCols, DX
 	JGT     tile
 	VZEROUPPER
 	RET
