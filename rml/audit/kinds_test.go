@@ -7,10 +7,13 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/audit"
+	"github.com/rml-notebooks/robustml/rml/biasvar"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 // drawn returns n rows of three normal features, each labelled by a rule.
@@ -108,5 +111,93 @@ func TestTwoLargeGroupsJudgeEachOther(t *testing.T) {
 	d = must(must(d.WithLabels(y)).WithGroups(slices.Repeat([]int{0, 1}, 100)))
 	if r := must(audit.Run(t.Context(), d, audit.Options{})); r.Rows[i].Verdict != audit.Wrong {
 		t.Errorf("%+v in %v", r.Rows[i], r)
+	}
+}
+
+// The noise has a deviation of 0.5 on one side and 2 on the other.
+func TestAnErrorIsJudgedByTheScatterNearIt(t *testing.T) {
+	d := drawn(600, nil, func(x []float64, rng *rand.Rand) float64 {
+		return x[1] + rng.NormFloat64()*(1.25+math.Copysign(0.75, x[0]))
+	})
+	y := d.Labels()
+	quiet := slices.IndexFunc(d.Column(0), func(v float64) bool { return v < -1 })
+	noisy := slices.IndexFunc(d.Column(0), func(v float64) bool { return v > 1 })
+	y[quiet], y[noisy] = d.Row(quiet)[1]+4, d.Row(noisy)[1]+4
+	r := must(audit.Run(t.Context(), must(d.WithLabels(y)), audit.Options{}))
+	if a, b := r.Rows[quiet].Suspicion, r.Rows[noisy].Suspicion; a < 10*b {
+		t.Errorf("the same error has the suspicion %.3f where labels are close, and %.3f where they scatter", a, b)
+	}
+}
+
+func TestGrossErrorsDoNotDragTheSuggestions(t *testing.T) {
+	clean := drawn(400, nil, func(x []float64, rng *rand.Rand) float64 { return x[0] + 0.05*rng.NormFloat64() })
+	y := clean.Labels()
+	for i := 0; i < len(y); i += 10 {
+		y[i] += 8
+	}
+	r := must(audit.Run(t.Context(), must(clean.WithLabels(y)), audit.Options{}))
+	var miss float64
+	for i := 0; i < len(y); i += 10 {
+		miss += math.Abs(r.Rows[i].Suggested-clean.Label(i)) / 40
+	}
+	if miss > 0.15 {
+		t.Errorf("the suggestions miss by %.2f, where the noise is 0.05", miss)
+	}
+}
+
+// Holding out either group of a class must leave ten of its rows.
+func TestAClassOfTwoSmallGroupsIsRare(t *testing.T) {
+	for size, rare := range map[int]bool{9: true, 10: false} {
+		d := drawn(100, []string{"a", "b"}, func([]float64, *rand.Rand) float64 { return 0 })
+		y, groups := d.Labels(), ints.UpTo(100)
+		for i := range 2 * size {
+			y[i], groups[i] = 1, i%2
+		}
+		r := must(audit.Run(t.Context(), must(must(d.WithLabels(y)).WithGroups(groups)), audit.Options{}))
+		if got := r.Rows[0].Verdict; (got == audit.Rare) != rare {
+			t.Errorf("with groups of %d, the verdict is %v", size, got)
+		}
+	}
+}
+
+// The trees learn the suggested labels, so a flip that is found changes no other row's bias.
+func TestAFlipDoesNotMakeItsNeighboursLookHard(t *testing.T) {
+	d := drawn(300, []string{"a", "b"}, func(x []float64, _ *rand.Rand) float64 { return max(0, math.Copysign(1, x[0])) })
+	y := d.Labels()
+	flipped := slices.IndexFunc(d.Column(0), func(v float64) bool { return v > 1.5 })
+	y[flipped] = 0
+	r := must(audit.Run(t.Context(), must(d.WithLabels(y)), audit.Options{}))
+	for i, row := range r.Rows {
+		if i != flipped && d.Row(i)[0] > 0.5 && row.Bias+row.Variance > 1e-12 {
+			t.Fatalf("far from the border, a row has %+v", row)
+		}
+	}
+}
+
+// Numbers are noisy at one end, which keeps the best trees shallow, and at the other follow
+// a steep rule exactly, which needs deep ones.
+func TestSoundRowsThatNeedDeeperTreesAreMedium(t *testing.T) {
+	d := drawn(600, nil, func(x []float64, rng *rand.Rand) float64 {
+		if x[0] > 0 {
+			return 3 * rng.NormFloat64()
+		}
+		return 2 * x[1]
+	})
+	levels := map[biasvar.Level]int{}
+	for _, row := range must(audit.Run(t.Context(), d, audit.Options{})).With(audit.Sound) {
+		levels[row.Difficulty]++
+	}
+	if levels[biasvar.Medium] == 0 || levels[biasvar.Easy] == 0 || levels[biasvar.Hard] > 0 {
+		t.Errorf("the sound rows have the levels %v", levels)
+	}
+}
+
+// Two levels of a category are one-hot, and so lie √2 apart.
+func TestDistancesAreEuclidean(t *testing.T) {
+	schema := rml.Schema{Features: []rml.Feature{{Name: "colour", Levels: []string{"red", "green", "blue"}}}}
+	d := must(rml.New(schema, mat.NewDense(6, 1, []float64{0, 0, 1, 1, 2, 2}), []float64{1, 2, 3, 4, 5, 6}))
+	got := must(must(audit.Run(t.Context(), d, audit.Options{})).Nearest(0, 2))
+	if want := []audit.Neighbour{{ID: 1, Label: 2}, {ID: 2, Label: 3, Distance: math.Sqrt2}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
