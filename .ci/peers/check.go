@@ -33,7 +33,8 @@ func sameCurve(tolerance float64) check {
 		if len(ours) < 2 || len(ours) != len(peer) {
 			return misshapen, false
 		}
-		least, gap := ours[0]/peer[0], 0.0
+		least := ours[0] / peer[0]
+		gap := 0.0
 		for i := 1; i < len(ours); i++ {
 			gap = max(gap, math.Abs(ours[i]/peer[i]-1))
 		}

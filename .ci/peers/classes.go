@@ -68,7 +68,8 @@ func priceBands(classes, rows int) (*rml.Dataset, error) {
 // clouds returns Gaussian clouds on a circle, whose neighbours overlap.
 func clouds(classes, features int) func(rows int) (*rml.Dataset, error) {
 	return func(rows int) (*rml.Dataset, error) {
-		return synth.Gaussians{Classes: classes, Features: features, Radius: 0.75 * float64(classes), Rows: rows}.Sample(1)
+		radius := 0.75 * float64(classes) // which keeps neighbours about as far apart
+		return synth.Gaussians{Classes: classes, Features: features, Radius: radius, Rows: rows}.Sample(1)
 	}
 }
 

@@ -206,7 +206,8 @@ func measure(ctx context.Context, j job) (result, error) {
 		return result{}, err
 	}
 	r := result{Wall: math.Inf(1), CPU: math.Inf(1)}
-	for i, spent := 0, 0.0; i == 0 || i < j.Repeats && spent < j.Seconds; i++ {
+	spent := 0.0
+	for i := 0; i == 0 || i < j.Repeats && spent < j.Seconds; i++ {
 		runtime.GC()
 		start, startCPU := time.Now(), cpuSeconds()
 		answer, err := run(ctx, j.Rows)

@@ -94,7 +94,8 @@ func sweepRow(name, title string, steps []float64, timed [2]int, faster, toleran
 func classRow(classes int, generate func(rows int) (*rml.Dataset, error)) row {
 	r := sweepRow("class-sweep", fmt.Sprintf("rml sweep, %d classes", classes), depths, [2]int{replicates}, 20, 0)
 	r.input = ofClasses(classes, generate)
-	r.size, r.oneSize = 10_000, true
+	r.size = 10_000
+	r.oneSize = true
 	r.check = sameErrorRates(0.01)
 	return r
 }

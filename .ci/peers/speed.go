@@ -60,7 +60,9 @@ func (c speedCommand) Run(ctx context.Context, b *bench) error {
 }
 
 // compare runs both sides of a row on one table. A job of ours that is done is not run again.
-func (c speedCommand) compare(ctx context.Context, b *bench, r row, table string, size int, done map[string]result) (line, error) {
+func (c speedCommand) compare(
+	ctx context.Context, b *bench, r row, table string, size int, done map[string]result,
+) (line, error) {
 	j, truth, err := r.job(b.path(table), table == "diamonds", size*r.size)
 	if err != nil {
 		return line{}, err
@@ -82,7 +84,8 @@ func (c speedCommand) compare(ctx context.Context, b *bench, r row, table string
 	}
 	if r.peer == "" {
 		r.vary(&j)
-		l.peer, l.threads = l.ours, j.Threads
+		l.peer = l.ours
+		l.threads = j.Threads
 		l.ours, err = ours(j)
 	} else {
 		if !c.Full {
@@ -100,7 +103,10 @@ func (c speedCommand) compare(ctx context.Context, b *bench, r row, table string
 // job writes the row's table, and returns our job on it.
 func (r row) job(path string, shipped bool, rows int) (job, []float64, error) {
 	j, truth, err := r.input(path, shipped, rows)
-	j.Work, j.Steps, j.Rounds, j.Threads = r.ours, r.steps, r.rounds, r.threads
+	j.Work = r.ours
+	j.Steps = r.steps
+	j.Rounds = r.rounds
+	j.Threads = r.threads
 	return j, truth, err
 }
 

@@ -49,7 +49,8 @@ func (s *sweeper) result(ctx context.Context) (*Result, error) {
 // part. A larger copy would add much to the sweep's peak.
 func (s *sweeper) packDeviations() []float64 {
 	const smallPart = 4 // a quarter, as with 11 classes
-	all, each := s.moments.Data(), s.steps*noiseTerm*s.groups
+	all := s.moments.Data()
+	each := s.steps * noiseTerm * s.groups
 	packed := all[:0]
 	if smallPart*s.rows*each <= len(all) {
 		packed = make([]float64, 0, s.rows*each)
@@ -90,7 +91,8 @@ func (s *sweeper) fill(r *Result, row int, j *jackknife) error {
 				}
 			}
 		} else {
-			whole = j.estimate(deviations, step, func(mean []float64) terms { return s.loss.decompose(central, mean, t) })
+			decompose := func(mean []float64) terms { return s.loss.decompose(central, mean, t) }
+			whole = j.estimate(deviations, step, decompose)
 		}
 		if !(math.Abs(whole[errorTerm]) <= math.MaxFloat64) {
 			return fmt.Errorf("biasvar: the error of row %d overflows at %s = %g; end the ladder before that step",

@@ -67,7 +67,8 @@ func (j *jackknife) pool(step int) (gaps []byGroup, scatters *byGroup) {
 	moments := j.moments[step*(j.outputs+1):]
 	for k := range j.mean {
 		means := &moments[k]
-		first, offset := means[0], 0.0
+		first := means[0]
+		offset := 0.0
 		for g := range means {
 			offset += j.share[g] * (means[g] - first)
 		}

@@ -158,12 +158,11 @@ func (l Loss) decompose(central, mean, t []float64) terms {
 }
 
 func decomposeLog(g, meanLog, t []float64) terms {
-	logZ := floats.LogSumExp(meanLog)
-	for k, v := range meanLog {
-		g[k] = math.Exp(v - logZ)
-	}
+	var logZ [1]float64
+	copy(g, meanLog)
+	simd.SoftmaxRows(g, len(g), logZ[:])
 	// E KL(g‖f) = −ln Z. Both divergences are positive but for rounding.
-	return terms{-floats.Dot(t, meanLog), max(0, stat.KullbackLeibler(t, g)), max(0, -logZ), stat.Entropy(t)}
+	return terms{-floats.Dot(t, meanLog), max(0, stat.KullbackLeibler(t, g)), max(0, -logZ[0]), stat.Entropy(t)}
 }
 
 func decomposeZeroOne(votes, t []float64) terms {

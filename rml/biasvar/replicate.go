@@ -57,7 +57,8 @@ func (s *sweeper) drawAndPredict(ctx context.Context, r *replicate) (*batch.OutO
 	rows, r.scored = s.parts.draw(r.deal(), r.fold)
 	r.deal = nil // so that the shuffle can be freed
 	if s.preparedFit != nil {
-		if predicted := s.preparedFit(ctx, rows, r.scored); predicted != nil {
+		predicted := s.preparedFit(ctx, rows, r.scored)
+		if predicted != nil {
 			return predicted, nil
 		}
 	}
@@ -91,8 +92,8 @@ func (s *sweeper) fitAndPredict(ctx context.Context, train *rml.Dataset, scored 
 			return nil, fmt.Errorf("at %s = %g: %w", s.axis.Name, s.axis.Values[step], err)
 		}
 		if !slices.Equal(p.Classes, s.classes) {
-			return nil, fmt.Errorf("the model predicts the classes %q, not %q; keep every class of the schema, in order",
-				p.Classes, s.classes)
+			return nil, fmt.Errorf("the model predicts the classes %q, not %q; "+
+				"keep every class of the schema, in order", p.Classes, s.classes)
 		}
 		steps[step] = batch.Step{Values: batch.Values(p), Complexity: math.NaN()}
 		if m, ok := staged.Model(step).(rml.Measured); ok {

@@ -30,10 +30,12 @@ func newResampler(d *rml.Dataset, fraction float64, seed uint64) (*resampler, er
 		r.group = ints.UpTo(d.Len())
 	}
 	r.count = make([]int, slices.Max(r.group)+1)
-	r.rank, r.usable = make([]int, d.Len()), make([]uint8, d.Len())
+	r.rank = make([]int, d.Len())
+	r.usable = make([]uint8, d.Len())
 	for row, g := range r.group {
 		if d.Weight(row) > 0 {
-			r.rank[row], r.usable[row] = r.count[g], 1
+			r.rank[row] = r.count[g]
+			r.usable[row] = 1
 			r.count[g]++
 			r.rows++
 		}
@@ -47,10 +49,12 @@ func newResampler(d *rml.Dataset, fraction float64, seed uint64) (*resampler, er
 	}
 	r.size = int(fraction*float64(r.rows) + 1e-9)
 	if r.size < 1 || r.size >= r.rows {
-		return nil, fmt.Errorf("biasvar: a fraction of %g of %d rows leaves nothing to train on or nothing to score; use more rows or a fraction nearer 0.5", fraction, r.rows)
+		return nil, fmt.Errorf("biasvar: a fraction of %g of %d rows leaves nothing to train on or nothing to score; "+
+			"use more rows or a fraction nearer 0.5", fraction, r.rows)
 	}
 	if len(r.live) < 2 {
-		return nil, fmt.Errorf("biasvar: all %d rows are in one group, which leaves nothing to score; use finer groups, or none", r.rows)
+		return nil, fmt.Errorf("biasvar: all %d rows are in one group, which leaves nothing to score; "+
+			"use finer groups, or none", r.rows)
 	}
 	spare := r.rows - r.size
 	r.folds = min((r.rows+spare-1)/spare, len(r.live)) // the fewest that are each no larger than spare
@@ -68,19 +72,25 @@ type deal struct {
 // its equal share of the rows.
 func (r *resampler) deal(round int) deal {
 	order := slices.Clone(r.live)
-	random.New(r.seed, "resample", round).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	rng := random.New(r.seed, "resample", round)
+	rng.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	d := deal{make([]int32, len(r.count)), make([]int, r.folds+1)}
-	next, place, count := 0, 0, r.count
+	next := 0  // in order
+	place := 0 // in the ring
+	count := r.count
 	for fold := range r.folds {
 		for _, g := range r.idle[fold*len(r.idle)/r.folds : (fold+1)*len(r.idle)/r.folds] {
 			d.start[g] = int32(place)
 		}
-		end, last := (fold+1)*r.rows/r.folds, len(order)-(r.folds-1-fold)
+		end := (fold + 1) * r.rows / r.folds
+		last := len(order) - (r.folds - 1 - fold)
 		for i, g := range order[next:last] {
 			if i > 0 && 2*(end-place) < count[g] {
 				break
 			}
-			d.start[g], place, next = int32(place), place+count[g], next+1
+			d.start[g] = int32(place)
+			place += count[g]
+			next++
 		}
 		d.cuts[fold+1] = place
 	}

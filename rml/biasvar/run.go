@@ -71,17 +71,22 @@ func layOut(src source, axis rml.Axis, o Options) (*sweeper, error) {
 	}
 	replicates := cmp.Or(o.Replicates, 200)
 	if replicates < 2*src.folds {
-		return nil, fmt.Errorf("biasvar: %d replicates cannot score each row twice, as a variance needs; use at least %d", replicates, 2*src.folds)
+		return nil, fmt.Errorf("biasvar: %d replicates cannot score each row twice, as a variance needs; use at least %d",
+			replicates, 2*src.folds)
 	}
 	if replicates > maxReplicates {
 		return nil, fmt.Errorf("biasvar: %d replicates are over the limit; use at most %d", replicates, maxReplicates)
 	}
-	t := tally{rounds: (replicates-1)/src.folds + 1, rows: src.data.Len(), steps: len(axis.Values), outputs: schema.Outputs()}
+	t := tally{rows: src.data.Len(), steps: len(axis.Values), outputs: schema.Outputs()}
+	t.rounds = (replicates-1)/src.folds + 1
 	t.groups = min(t.rounds, maxGroups)
-	if need := t.groups * t.rows * t.steps * (t.outputs + 1 + noiseTerm); need > maxNumbers {
-		return nil, fmt.Errorf("biasvar: %d rows at %d steps need %.1f GiB, over the limit of 4; use fewer rows or steps", t.rows, t.steps, float64(need)/(1<<27))
+	need := t.groups * t.rows * t.steps * (t.outputs + 1 + noiseTerm)
+	if need > maxNumbers {
+		return nil, fmt.Errorf("biasvar: %d rows at %d steps need %.1f GiB, over the limit of 4; use fewer rows or steps",
+			t.rows, t.steps, float64(need)/(1<<27))
 	}
-	return &sweeper{source: src, tally: t, axis: axis, loss: o.Loss, classes: schema.Classes, workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0))}, nil
+	workers := cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
+	return &sweeper{source: src, tally: t, axis: axis, loss: o.Loss, classes: schema.Classes, workers: workers}, nil
 }
 
 // fitAll runs the replicates of some stretches, in batches. Workers fit the replicates
@@ -105,7 +110,8 @@ func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
 	}
 	if l, ok := s.ladder.(batch.Preparer); ok && s.parts != nil && len(share) > 0 {
 		fraction := float64(s.parts.size) / float64(s.parts.rows)
-		s.preparedFit = l.Prepare(ctx, s.parts.data, batch.Plan{Rounds: s.rounds, Fraction: fraction, Workers: s.workers})
+		plan := batch.Plan{Rounds: s.rounds, Fraction: fraction, Workers: s.workers}
+		s.preparedFit = l.Prepare(ctx, s.parts.data, plan)
 	}
 	s.allocate(share)
 
@@ -134,7 +140,8 @@ func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
 		fitted := new(sync.WaitGroup)
 		fitted.Add(len(replicates))
 		// The folds of a round share a shuffle, and would wait for it if they started together.
-		for _, r := range slices.SortedStableFunc(slices.Values(replicates), func(a, b *replicate) int { return a.fold - b.fold }) {
+		byFold := func(a, b *replicate) int { return a.fold - b.fold }
+		for _, r := range slices.SortedStableFunc(slices.Values(replicates), byFold) {
 			team.Go(func() error {
 				defer fitted.Done()
 				if err := s.fit(teamCtx, r); err != nil {
@@ -168,7 +175,8 @@ func (s *sweeper) bounds() []int {
 func (s *sweeper) batchSize() int {
 	const most = 50
 	size := 2 * min(s.workers, maxReplicates)
-	if largest := int(s.largest.Load()); largest > 0 {
+	largest := int(s.largest.Load())
+	if largest > 0 {
 		size = max(size, min(most, 10*s.rows*s.steps/largest)&^1)
 	}
 	return size
@@ -190,7 +198,8 @@ func (s *sweeper) batches(share []stretch) iter.Seq[[]*replicate] {
 						}
 						replicates = nil
 					}
-					replicates = append(replicates, &replicate{round: round, fold: fold, inGroup: earlier, inAll: done, deal: dealt})
+					r := &replicate{round: round, fold: fold, inGroup: earlier, inAll: done, deal: dealt}
+					replicates = append(replicates, r)
 				}
 				done++
 			}

@@ -30,7 +30,9 @@ type storedTally [2 + maxGroups][]float64
 
 // SweepShard does one share of the rounds of [Sweep]. Give every shard the same data,
 // ladder and options, but for Workers, and join their parts with [Merge].
-func SweepShard(ctx context.Context, d *rml.Dataset, ladder rml.Ladder, o Options, which shard.Shard) (shard.Part, error) {
+func SweepShard(
+	ctx context.Context, d *rml.Dataset, ladder rml.Ladder, o Options, which shard.Shard,
+) (shard.Part, error) {
 	src, err := resample(d, o)
 	if err := cmp.Or(which.Check(), err); err != nil {
 		return nil, err
@@ -76,7 +78,8 @@ func SweepShard(ctx context.Context, d *rml.Dataset, ladder rml.Ladder, o Option
 // within 10⁻¹² of the error. It holds one part in memory at a time.
 func Merge(ctx context.Context, parts *shard.Set) (*Result, error) {
 	if parts.Kind() != part.Sweep {
-		return nil, fmt.Errorf("biasvar: these are the shards of a %.40q, not of a sweep; merge them with the package that made them", parts.Kind())
+		return nil, fmt.Errorf("biasvar: these are the shards of a %.40q, not of a sweep; "+
+			"merge them with the package that made them", parts.Kind())
 	}
 	var s *sweeper
 	count := len(parts.Paths())

@@ -28,7 +28,7 @@ func (s *sweeper) add(ctx context.Context, replicates []*replicate, first, end i
 	band := max(32, bandSize/s.width())
 	for ; first < end && ctx.Err() == nil; first += band {
 		last := min(first+band, end)
-		if r := replicates[0]; r.inAll == 0 && r.fold == 0 {
+		if replicates[0].inAll == 0 && replicates[0].fold == 0 {
 			s.touch(first, last)
 		}
 		for i, r := range replicates {
@@ -43,14 +43,16 @@ func (s *sweeper) add(ctx context.Context, replicates []*replicate, first, end i
 func (s *sweeper) update(r *replicate, i, end int) int {
 	inGroup, inAll := newWelford(r.inGroup, 1), newWelford(r.inAll, 1)
 	group := s.group(r.round % s.groups)
-	steps, outputs := r.predicted.Steps, s.outputs
+	steps := r.predicted.Steps
+	outputs := s.outputs
 	for ; i < len(r.scored) && r.scored[i] < end; i++ {
 		row := r.scored[i]
 		truth := s.truth.Mean.RawRowView(row)
 		class := slices.Index(truth, 1)
 		moments, losses := group.Row(row), s.losses.Row(row)
 		for step := range steps {
-			predicted, at := &steps[step], i
+			predicted := &steps[step]
+			at := i // the place of the row's prediction
 			if predicted.Leaves != nil {
 				at = int(predicted.Leaves[r.predicted.Nodes[i]])
 			}

@@ -45,7 +45,9 @@ func (l ladder) Prepare(ctx context.Context, d *rml.Dataset, plan batch.Plan) ba
 	if err != nil || training.Len() < d.Len() {
 		return nil
 	}
-	n, weights, encoder := d.Len(), d.Weights(), encode.Fit(d, !l.unscaled)
+	n := d.Len()
+	weights := d.Weights()
+	encoder := encode.Fit(d, !l.unscaled)
 	// A list has room for bad luck in the draw, and for the scales to reorder it.
 	need := math.Ceil(l.ks[0] / floats.Sum(weights) * float64(n))
 	length := stage * math.Ceil(1.5*(need+4*math.Sqrt(need)+4)/plan.Fraction/stage)
@@ -63,7 +65,8 @@ func (l ladder) Prepare(ctx context.Context, d *rml.Dataset, plan batch.Plan) ba
 	}
 
 	t := &table{ladder: l, data: d, voters: newVoters(d.Schema().Task(), d.Labels(), weights), length: int(length)}
-	t.x, t.scales = simd.New(n, (encoder.Width()+3)&^3), scales(encoder)
+	t.x = simd.New(n, (encoder.Width()+3)&^3)
+	t.scales = scales(encoder)
 	unscaled := encode.Fit(d, false)
 	for i := range n {
 		unscaled.Row(t.x.Row(i), d.Row(i))
@@ -90,7 +93,8 @@ func scales(e encode.Encoder) []float64 {
 // list finds the candidates of every row of x.
 func (t *table) list(ctx context.Context, x simd.Matrix, workers int) {
 	n, _ := x.Dims()
-	t.lists, t.reached = make([]int32, n*t.length), make([]float64, n*t.length/stage)
+	t.lists = make([]int32, n*t.length)
+	t.reached = make([]float64, n*t.length/stage)
 	workers = min(workers, 1+n/batch.BlockRows)
 	var team sync.WaitGroup
 	for w := range workers {
@@ -101,7 +105,8 @@ func (t *table) list(ctx context.Context, x simd.Matrix, workers int) {
 				s.each(x.Rows(first, min(first+batch.BlockRows, to)), func(i int, distances []float64) {
 					at := (first + i) * t.length
 					for rank, near := range s.nearest(distances, float64(t.length))[:t.length] {
-						t.lists[at+rank], t.reached[(at+rank)/stage] = int32(near.row()), near.distance()
+						t.lists[at+rank] = int32(near.row())
+						t.reached[(at+rank)/stage] = near.distance()
 					}
 				})
 			}

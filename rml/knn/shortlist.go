@@ -138,7 +138,8 @@ func (s *shortlist) takeEnough(list []int32, k float64) (stages, taken, enough i
 
 // take adds the candidates that are training rows to the so many already taken.
 func (s *shortlist) take(taken int, candidates []int32) int {
-	rows, trained := s.rows, s.trained
+	rows := s.rows
+	trained := s.trained
 	for _, row := range candidates {
 		rows[taken] = int(row) // wanted or not, which saves a branch
 		taken += int(trained[row])

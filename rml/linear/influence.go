@@ -89,13 +89,16 @@ func (p path) optimum(g *design, m *Model, d *rml.Dataset) (*optimum, error) {
 
 // differentiate gives each row's derivatives, from v = H⁻¹∇R.
 func (o *optimum) differentiate(v simd.Matrix) (lossSlopes, effects []float64) {
-	n, task := o.data.Len(), o.data.Schema().Task()
+	n := o.data.Len()
+	task := o.data.Schema().Task()
 	lossSlopes, effects = make([]float64, n), make([]float64, n)
 	sensitivity := o.basis.encoder.Sensitivity(!o.shape.unscaled)
 	u, curved := make([]float64, len(o.free)), make([]float64, len(o.free))
 	gradient := make([]float64, o.basis.size())
 	for i := range n {
-		x, fitted, weight := o.x.Row(i), o.fitted.Row(i), o.data.Weight(i)
+		x := o.x.Row(i)
+		fitted := o.fitted.Row(i)
+		weight := o.data.Weight(i)
 		label, target := batch.Target(task, o.data.Label(i))
 		for f := range u {
 			u[f] = simd.Dot(v.Row(f), x)

@@ -51,7 +51,8 @@ func (l Logistic) Degrees(first, last int) rml.Ladder { return degrees(l.step(),
 
 func solveLogistic(ctx context.Context, g *design, intercept bool, penalties []float64) (staged, error) {
 	if g.schema.Task() != rml.Classification {
-		return nil, fmt.Errorf("linear: Logistic needs classes, and %q is a number; use linear.Ridge, or read the label with rml.As(rml.Classification)", g.schema.Label)
+		return nil, fmt.Errorf("linear: Logistic needs classes, and %q is a number; "+
+			"use linear.Ridge, or read the label with rml.As(rml.Classification)", g.schema.Label)
 	}
 	if slices.Contains(penalties, 0) {
 		return nil, errors.New("linear: Logistic needs a positive penalty; for next to none, use 1e-6")
@@ -205,7 +206,8 @@ func (l *likelihood) minimise(ctx context.Context, w []float64, penalty float64)
 	// the result by its gradient and not by err.
 	visit(result.X)
 	if !(floats.Norm(gradient, math.Inf(1)) < acceptedGradient) {
-		return fmt.Errorf("linear: logistic regression did not converge at penalty %g; raise the penalty or lower the degree", penalty)
+		return fmt.Errorf("linear: logistic regression did not converge at penalty %g; "+
+			"raise the penalty or lower the degree", penalty)
 	}
 	return nil
 }

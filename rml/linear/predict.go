@@ -22,7 +22,8 @@ func (s staged) Predict(ctx context.Context, d *rml.Dataset) ([]*rml.Predictions
 		return nil, err
 	}
 	outputs, size := m.coefficients.Dims()
-	coefficients, all := simd.New(size, len(s)*outputs), batch.Blank(m.schema, d, len(s))
+	coefficients := simd.New(size, len(s)*outputs)
+	all := batch.Blank(m.schema, d, len(s))
 	for step, model := range s {
 		simd.Copy(coefficients.Cols(step*outputs, (step+1)*outputs), model.coefficients.T())
 	}
@@ -45,7 +46,8 @@ func (s staged) Predict(ctx context.Context, d *rml.Dataset) ([]*rml.Predictions
 	}
 	for _, p := range all {
 		// A polynomial can overflow far from the training rows.
-		if v := p.Values.RawMatrix().Data; !(simd.Dot(v, v) <= math.MaxFloat64) {
+		v := p.Values.RawMatrix().Data
+		if !(simd.Dot(v, v) <= math.MaxFloat64) {
 			if err := p.Check(d); err != nil {
 				return nil, err
 			}

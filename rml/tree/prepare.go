@@ -33,8 +33,8 @@ func (l ladder) Prepare(ctx context.Context, d *rml.Dataset, _ batch.Plan) batch
 		predicted := &batch.OutOfFold{Nodes: t.Route(d, int32s(scored))}
 		for depth := l.first; depth <= l.last; depth++ {
 			values, leaves := t.Cut(depth, outputs)
-			count := len(values) / outputs
-			predicted.Steps = append(predicted.Steps, batch.Step{Values: values, Leaves: leaves, Complexity: float64(count)})
+			step := batch.Step{Values: values, Leaves: leaves, Complexity: float64(len(values) / outputs)}
+			predicted.Steps = append(predicted.Steps, step)
 		}
 		return predicted
 	}

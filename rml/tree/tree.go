@@ -90,7 +90,8 @@ func (l ladder) Axis() rml.Axis {
 
 func (l ladder) check() error {
 	if l.first < 0 || l.last < l.first || l.last > maxSteps {
-		return fmt.Errorf("tree: cannot run depths from %d to %d; they must rise, within 0 to %d", l.first, l.last, maxSteps)
+		return fmt.Errorf("tree: cannot run depths from %d to %d; they must rise, within 0 to %d",
+			l.first, l.last, maxSteps)
 	}
 	return nil
 }

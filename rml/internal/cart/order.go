@@ -74,7 +74,8 @@ func (o *sorter) rankAt(values []float64, threshold float64) uint32 {
 		above, equal := slices.BinarySearch(values[o.low:o.top()], threshold)
 		return o.low + uint32(above+bit(equal)) - 1
 	}
-	cut, top := o.low, o.top()
+	cut := o.low
+	top := o.top()
 	for _, r := range o.ranks { // unlike those of a binary search, these reads need not wait for each other
 		r = min(r, top)
 		cut = max(cut, r*uint32(bit(values[r] <= threshold)))

@@ -62,8 +62,10 @@ func (s *split) takes(rank, missing uint32) int {
 // divide moves the rows that go left to the front, keeps the order within each side,
 // and returns how many went left.
 func (t *Table) divide(s split, rows, spare []int32) (left int) {
-	c, right := &t.columns[s.Feature], 0
-	ranks, missing := c.ranks, c.missing()
+	c := &t.columns[s.Feature]
+	right := 0
+	ranks := c.ranks
+	missing := c.missing()
 	for _, row := range rows {
 		// Write to both sides and advance one: this has no branch to mispredict.
 		rows[left], spare[right] = row, row
@@ -77,7 +79,8 @@ func (t *Table) divide(s split, rows, spare []int32) (left int) {
 // Threshold returns the t at which to split, with low ≤ t < high. It is a share of the way
 // from one to the other, if there is such a number.
 func Threshold(low, high, share float64) float64 {
-	if t := low + (high-low)*share; t < high {
+	t := low + (high-low)*share
+	if t < high {
 		return t
 	}
 	return low

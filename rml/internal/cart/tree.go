@@ -85,12 +85,14 @@ func (t *Tree) Pruned(depth int) *Tree {
 	p := &Tree{make([]node, 0, size), make([]part, 0, t.nodes[size-1].end)}
 	var keep func(from int32, depth int)
 	keep = func(from int32, depth int) {
-		n, at := &t.nodes[from], len(p.nodes)
+		n := &t.nodes[from]
+		at := len(p.nodes)
 		p.parts = append(p.parts, t.prediction(from)...)
 		p.nodes = append(p.nodes, node{end: int32(len(p.parts))})
 		if n.right != 0 && depth > 0 {
 			keep(from+1, depth-1)
-			p.nodes[at].Rule, p.nodes[at].right = n.Rule, int32(len(p.nodes))
+			p.nodes[at].Rule = n.Rule
+			p.nodes[at].right = int32(len(p.nodes))
 			keep(n.right, depth-1)
 		}
 	}

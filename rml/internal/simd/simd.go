@@ -107,13 +107,15 @@ func ReLUMask(x, by []float64) {
 // none above −∞, it returns that and 0.
 func ArgMax(a float64, x, y []float64) (top float64, at int) {
 	need(len(x) == len(y))
-	top, i := math.Inf(-1), 0
+	top = math.Inf(-1)
+	i := 0
 	if useAVX2 && len(x) >= 16 {
 		i = len(x) &^ 15
 		top, at = argMaxAVX2(a, x[:i], y[:i])
 	}
 	for ; i < len(x); i++ {
-		if v := a*x[i] + y[i]; v > top {
+		v := a*x[i] + y[i]
+		if v > top {
 			top, at = v, i
 		}
 	}
@@ -124,7 +126,8 @@ func ArgMax(a float64, x, y []float64) (top float64, at int) {
 func CountAtMost(x []float64, bound float64) (count int) {
 	if useAVX2 {
 		whole := len(x) &^ 7
-		count, x = countAVX2(x[:whole], bound), x[whole:]
+		count = countAVX2(x[:whole], bound)
+		x = x[whole:]
 	}
 	for _, v := range x {
 		if v <= bound {
@@ -142,10 +145,12 @@ func AppendAtMost(places []int, x []float64, bound float64) []int {
 		found := atMostAVX2((*[64]float64)(x[i:]), bound)
 		// Writing four at a time, wanted or not, saves a branch that is hard to predict.
 		at, end := len(places), len(places)+bits.OnesCount64(found)
-		for places = slices.Grow(places, 64); found != 0; at += 4 {
+		places = slices.Grow(places, 64)
+		for ; found != 0; at += 4 {
 			next := (*[4]int)(places[at : at+4])
 			for k := range next {
-				next[k], found = i+bits.TrailingZeros64(found), found&(found-1)
+				next[k] = i + bits.TrailingZeros64(found)
+				found &= found - 1
 			}
 		}
 		places = places[:end]
