@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rml-notebooks/robustml/rml/audit/internal/anomaly"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // An Oddity is an implausible number: one far beyond the rest of its column, or an
@@ -45,25 +46,12 @@ func (r *Report) Nearest(id, k int) ([]Neighbour, error) {
 	if k < 1 {
 		return nil, fmt.Errorf("audit: cannot find the nearest %d rows; ask for 1 or more", k)
 	}
-	point := r.table.Point(r.places[id])
+	points := r.table.Points()
+	skip := func(i int) bool { return r.Rows[i].Verdict == Unlabelled || r.Rows[i].ID == id }
 	var nearest []Neighbour
-	for i, row := range r.Rows {
-		if row.Verdict == Unlabelled {
-			continue
-		}
-		distance := 0.0
-		for j, v := range r.table.Point(i) {
-			distance += (v - point[j]) * (v - point[j])
-		}
-		n := Neighbour{row.ID, row.Label, math.Sqrt(distance)}
-		if n.ID == id || len(nearest) == k && n.Distance >= nearest[k-1].Distance {
-			continue
-		}
-		at, _ := slices.BinarySearchFunc(nearest, n, func(a, b Neighbour) int {
-			return cmp.Or(cmp.Compare(a.Distance, b.Distance), a.ID-b.ID)
-		})
-		nearest = slices.Insert(nearest, at, n)
-		nearest = nearest[:min(k, len(nearest))]
+	for _, n := range simd.Nearest(points, points.Row(r.places[id]), k, skip) {
+		nearest = append(nearest, Neighbour{r.Rows[n.Row].ID, r.Rows[n.Row].Label, math.Sqrt(n.SquaredDistance)})
 	}
-	return nearest, nil
+	slices.SortFunc(nearest, func(a, b Neighbour) int { return cmp.Or(cmp.Compare(a.Distance, b.Distance), a.ID-b.ID) })
+	return nearest[:min(k, len(nearest))], nil
 }

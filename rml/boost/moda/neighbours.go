@@ -9,6 +9,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // Neighbours is the oracle of a leveraged nearest-neighbour vote. The prototypes are
@@ -102,35 +103,11 @@ type prototypes struct {
 
 // nearest returns the K prototypes nearest to x, and any that tie with the last.
 func (p *prototypes) nearest(x []float64) []int {
-	type candidate struct {
-		prototype int
-		distance  float64
-	}
 	query := make([]float64, p.Encoder.Width())
 	p.Encoder.Row(query, x)
-	var found []candidate
-	var least []float64 // the K least distances so far, in order
-	reach := math.Inf(1)
-	for j := range len(p.x) / len(query) {
-		var distance float64
-		for c, v := range p.x[j*len(query):][:len(query)] {
-			distance += (v - query[c]) * (v - query[c])
-		}
-		if distance > reach {
-			continue
-		}
-		found = append(found, candidate{j, distance})
-		at, _ := slices.BinarySearch(least, distance)
-		least = slices.Insert(least, at, distance)
-		if len(least) >= p.K {
-			least, reach = least[:p.K], least[p.K-1]*(1+1e-10)
-		}
-	}
 	var near []int
-	for _, c := range found {
-		if c.distance <= reach {
-			near = append(near, c.prototype)
-		}
+	for _, n := range simd.Nearest(simd.View(len(p.x)/len(query), len(query), p.x), query, p.K, nil) {
+		near = append(near, n.Row)
 	}
 	return near
 }

@@ -53,9 +53,9 @@ func TestCoordinates(t *testing.T) {
 	// are the number, its mark for missing, and the two levels.
 	far := math.Sqrt(17)
 	fixture.Near(t, "standardised", 1e-12, table.standardised.Row(0), far, 0, 0, 1)
-	fixture.Near(t, "clipped", 1e-12, table.Point(0), (3+far)/2, 0, 0, 1)
-	fixture.Near(t, "missing", 1e-12, table.Point(1), 0, 1, 0, 0)
-	fixture.Near(t, "usual", 1e-12, table.Point(2), -1/far, 0, 1, 0)
+	fixture.Near(t, "clipped", 1e-12, table.Points().Row(0), (3+far)/2, 0, 0, 1)
+	fixture.Near(t, "missing", 1e-12, table.Points().Row(1), 0, 1, 0, 0)
+	fixture.Near(t, "usual", 1e-12, table.Points().Row(2), -1/far, 0, 1, 0)
 	ranks := Ranks(table.data, 0)
 	fixture.Near(t, "ranks", 1e-12, []float64{ranks[0], ranks[2]}, 17.5/18, 8.5/18)
 }

@@ -149,8 +149,8 @@ func (t *Table) Relabel(classes []string, rows []int, labels []float64) (_ *Tabl
 	return &Table{data, t.standardised, t.clipped}, err
 }
 
-// Point returns a row's coordinates, between which distances are Euclidean.
-func (t *Table) Point(row int) []float64 { return t.clipped.Row(row) }
+// Points returns the rows' coordinates, between which distances are Euclidean.
+func (t *Table) Points() simd.Matrix { return t.clipped }
 
 func (t *Table) width() int {
 	_, width := t.clipped.Dims()
