@@ -160,7 +160,8 @@ func (in *reader) splitLoosely(r record) (record, error) {
 	}
 	if matched < len(text) {
 		return r, &grid.LineError{Line: r.line, Text: "a quote opens a cell and is never closed where a cell ends; " +
-			"close it and double any quote inside a cell, or see whether the file was cut short"}
+			"close it, put no space before it and double any quote inside a cell, " +
+			"or see whether the file was cut short"}
 	}
 	return r, nil
 }
