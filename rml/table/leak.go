@@ -164,7 +164,7 @@ func spreadWithinLevels(pairs []pair) float64 {
 			labels = append(labels, p.y)
 		}
 		if n := len(run) - 1; n > 0 {
-			squares += float64(n)*stat.Variance(labels[len(labels)-len(run):], nil)
+			squares += float64(n) * stat.Variance(labels[len(labels)-len(run):], nil)
 			freedom += n
 		}
 	})
