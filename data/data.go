@@ -7,11 +7,12 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/go-gota/gota/dataframe"
+
+	"github.com/rml-notebooks/robustml/internal/trail"
 )
 
 // Each table is a variable of its own, so a program links only those it uses.
@@ -67,17 +68,8 @@ func Penguins() dataframe.DataFrame { return parse("penguins", penguins) }
 func Wine() dataframe.DataFrame { return parse("wine", wine) }
 
 func parse(name, csv string) dataframe.DataFrame {
-	note(name, csv)
+	trail.Add(trail.Table, fmt.Sprintf("%s %x", name, sha256.Sum256([]byte(csv))))
 	return dataframe.ReadCSV(strings.NewReader(csv), dataframe.NaNValues([]string{""}))
-}
-
-// note tells render, if it is listening, that a table was loaded, so that the
-// page can say so. Package rml/internal/trail describes the file.
-func note(name, csv string) {
-	if f, err := os.OpenFile(os.Getenv("RML_TRAIL"), os.O_WRONLY|os.O_APPEND, 0); err == nil {
-		fmt.Fprintf(f, "table %s %x\n", name, sha256.Sum256([]byte(csv)))
-		_ = f.Close()
-	}
 }
 
 // A Table describes one of the tables.

@@ -95,7 +95,9 @@ nb.Show(claim.Card{ID: "my-sum", Statement: "1 + 1 > 2", Findings: []claim.Findi
 // the module that has the real library.
 func (p *project) renderWithLibrary(name string, code int, want ...string) {
 	p.Helper()
+	name, flags, _ := strings.Cut(name, " ")
 	cmd := p.command("render", p.path("notebooks/"+name+".ipynb"), "--out", p.path("site"))
+	cmd.Args = append(cmd.Args, strings.Fields(flags)...)
 	cmd.Dir = ".."
 	out, _ := cmd.CombinedOutput()
 	if got := cmd.ProcessState.ExitCode(); got != code {

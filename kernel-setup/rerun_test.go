@@ -99,19 +99,49 @@ func TestOnlyWhatChangedRuns(t *testing.T) {
 	p.contains(p.read("reads.html"), "two43")
 }
 
-// The cell stands in for a kept function with an input that nb.Keep cannot see.
 func TestForceRenewsKeptResults(t *testing.T) {
-	p := newProject(t)
-	p.notebook("a", `!k=$RML_CACHE/kept; mkdir -p "$k"; cp -n unseen "$k/result" 2>/dev/null; cat "$k/result"`)
-	for _, step := range []struct{ args, unseen, want string }{
-		{"render", "old", "old"}, {"render", "new", "old"}, {"render --force", "new", "new"}, {"render", "new", "new"},
-	} {
-		p.write("notebooks/unseen", step.unseen)
-		p.run(step.args, 0)
-		if got := p.printed("site/a.ipynb"); got != step.want {
-			t.Errorf("%+v: the cell printed %q", step, got)
-		}
+	p := newLibraryProject(t)
+	// The order of a map is an input that nb.Keep cannot see.
+	p.notebook("a", `%%
+fmt.Print(nb.Keep(func() ([]int, error) {
+	set := map[int]bool{}
+	for i := range 100 {
+		set[i] = true
 	}
+	return slices.Collect(maps.Keys(set)), nil
+}), "1")`)
+	render := func(from, to, flags string) string {
+		p.edit("notebooks/a.ipynb", from, to)
+		p.renderWithLibrary("a"+flags, 0)
+		order, _, _ := strings.Cut(p.printed("site/a.ipynb"), "]")
+		return order
+	}
+	old, again := render("%%", "%%", ""), render(`\"1\"`, `\"2\"`, "")
+	forced, later := render("%%", "%%", " --force"), render(`\"2\"`, `\"3\"`, "")
+	if again != old || forced == old || later != forced {
+		t.Errorf("four renders printed\n%s\n%s\n%s\n%s", old, again, forced, later)
+	}
+}
+
+func TestAmbientInputsAndOutputs(t *testing.T) {
+	p := newLibraryProject(t)
+	t.Setenv("TZ", "UTC")
+	p.notebook("zone", "%%\nfmt.Print(time.Date(2024, 1, 1, 0, 0, 0, 0, time.Local).Unix())")
+	p.renderWithLibrary("zone", 0)
+	p.renderWithLibrary("zone", 0, "1 notebook unchanged")
+	t.Setenv("TZ", "Asia/Tokyo")
+	p.renderWithLibrary("zone", 0, `"TZ" changed`)
+
+	p.notebook("draw", "import \"gonum.org/v1/gonum/stat/distuv\"\n\n%%\nfmt.Print(distuv.Normal{Sigma: 1}.Rand())")
+	p.renderWithLibrary("draw", 0, "will run again, because cell 1 uses distuv.Normal")
+
+	p.notebook("saves", `%%
+name := strings.ToLower("LINE.SVG")
+nb.Check(viz.Plot(viz.Line([]float64{0, 1}, []float64{0, 1})).Save(name))`)
+	p.renderWithLibrary("saves", 0)
+	p.renderWithLibrary("saves", 0, "1 notebook unchanged")
+	must(t, os.Remove(p.path("notebooks/line.svg")))
+	p.renderWithLibrary("saves", 0, `"line.svg" changed`)
 }
 
 func TestARunFromAReportStillNamesItsFiles(t *testing.T) {
@@ -200,7 +230,7 @@ fmt.Println("first")`)
 	}
 }
 
-// Keep cannot find the second file in the code, so only the watch can tell it.
+// The cell lists one file, and reads two.
 func TestKeepHidesNoFileFromRender(t *testing.T) {
 	p := newLibraryProject(t)
 	p.write("notebooks/listed", "a")
@@ -216,12 +246,10 @@ func TestKeepHidesNoFileFromRender(t *testing.T) {
 fmt.Print(read("LISTED"), read("COMPUTED"))`)
 	p.renderWithLibrary("reads", 0)
 	p.write("notebooks/computed", "c")
-	p.renderWithLibrary("reads", 0, `"computed" changed`)
-	outputs := p.cells("site/reads.ipynb")[0].Outputs
-	if len(outputs) != 2 || outputs[0].Text != "ac" || strings.Count(outputs[1].Text, "Warning") != 1 {
-		t.Fatalf("the first of %d outputs is %q", len(outputs), outputs[0].Text)
+	p.renderWithLibrary("reads", 0, "by names that are not constants")
+	if got := p.printed("site/reads.ipynb"); got != "ac" {
+		t.Errorf("the cell printed %q", got)
 	}
-	p.contains(outputs[1].Text, `reads "computed"`)
 }
 
 func TestServeFollowsEdits(t *testing.T) {

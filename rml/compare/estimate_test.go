@@ -90,10 +90,10 @@ func (o oneFeature) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) 
 
 func TestStoredFit(t *testing.T) {
 	stored := fixture.Must(os.ReadFile("testdata/fit.v1"))
-	if _, ok := decodeFit("fit.v1", bytes.Replace(stored, []byte(" v1 "), []byte(" v2 "), 1), 2); ok {
+	if _, ok := decodeFit(bytes.Replace(stored, []byte(" v1 "), []byte(" v2 "), 1), 2); ok {
 		t.Error("read a fit of a newer version")
 	}
-	if f, ok := decodeFit("fit.v1", stored, 2); !ok || f.Validation != 0.75 || !slices.Equal(f.Test, []float64{0.875, 0.1}) {
+	if f, ok := decodeFit(stored, 2); !ok || f.Validation != 0.75 || !slices.Equal(f.Test, []float64{0.875, 0.1}) {
 		t.Errorf("got %+v, %v", f, ok)
 	}
 }

@@ -41,7 +41,7 @@ type Options struct {
 	// returns. A fit that is there is not made again, so an interrupted comparison resumes,
 	// and a new method, setting, table, rate or seed costs only its own fits. A fit is found
 	// by its rows, its metrics, and its learner's options and code, and never by a name.
-	// The limits are in docs/caching.md.
+	// [Result.String] names any method whose fits could not be stored. See docs/caching.md.
 	Store string
 	// Workers is the number of fits run at once. The default is GOMAXPROCS.
 	Workers int

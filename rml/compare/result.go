@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -37,8 +38,9 @@ type Outcome struct {
 
 // A Result is a finished comparison. It never changes.
 type Result struct {
-	record record
-	fitted int
+	record   record
+	fitted   int
+	unstored map[string]error // by method
 }
 
 type record struct {
@@ -121,7 +123,8 @@ func (o Outcome) score(metric int) float64 {
 	return o.Scores[metric]
 }
 
-// String counts the runs, and gives a line to each method that had failures.
+// String counts the runs, and gives a line to each method that had failures, or whose
+// fits could not be kept in [Options.Store].
 func (r *Result) String() string {
 	r = cmp.Or(r, new(Result))
 	type tally struct {
@@ -152,7 +155,17 @@ func (r *Result) String() string {
 				t.Method, t.Failed, t.Tried, t.lost, t.runs, t.Table, t.Error)
 		}
 	}
+	for _, method := range slices.Sorted(maps.Keys(r.unstored)) {
+		fmt.Fprintf(&b, "\n%s: its fits are not stored, because %v", method, r.unstored[method])
+	}
 	return b.String()
+}
+
+func (r *Result) noteUnstored(method string, why error) {
+	if r.unstored == nil {
+		r.unstored = map[string]error{}
+	}
+	r.unstored[method] = why
 }
 
 var resultFormat = codec.Format{Name: "compare.Result", Version: 1}

@@ -45,7 +45,7 @@ func (p plan) perform(ctx context.Context, runs []run) (*Result, error) {
 	if err := p.rehearse(ctx); err != nil {
 		return nil, err
 	}
-	s, err := openStore(ctx, p)
+	s, err := openStore(p)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
@@ -63,6 +63,9 @@ func (p plan) perform(ctx context.Context, runs []run) (*Result, error) {
 		for _, f := range fits[i] {
 			if !f.stored {
 				r.fitted++
+			}
+			if f.unstored != nil {
+				r.noteUnstored(p.methods[run.method].Name, f.unstored)
 			}
 		}
 	}
@@ -93,9 +96,9 @@ func (p plan) fitAll(ctx context.Context, runs []run, s *store) ([][]fit, error)
 	for next := 0; next < len(runs) && teamCtx.Err() == nil; {
 		t := runs[next].trial
 		rows, err := p.split(*t)
-		var shelf shelf
+		var rowsHash []byte
 		if err == nil {
-			shelf, err = s.shelf(rows)
+			rowsHash, err = s.hashRows(rows)
 		}
 		if err != nil {
 			team.Go(func() error { return err })
@@ -105,7 +108,9 @@ func (p plan) fitAll(ctx context.Context, runs []run, s *store) ([][]fit, error)
 			j, fits := runs[next].method, all[next]
 			for i, setting := range p.settings(p.methods[j], t.seed) {
 				team.Go(func() (err error) {
-					if fits[i], err = p.fitOnce(teamCtx, p.methods[j].Grid[setting].Learner, rows, shelf.slot(j, setting)); err == nil {
+					learner := p.methods[j].Grid[setting].Learner
+					fits[i], err = p.fitOnce(teamCtx, learner, rows, s.slot(j, setting, rowsHash))
+					if err == nil {
 						advance()
 					}
 					return err
@@ -115,20 +120,4 @@ func (p plan) fitAll(ctx context.Context, runs []run, s *store) ([][]fit, error)
 	}
 	err := team.Wait()
 	return all, cmp.Or(ctx.Err(), err)
-}
-
-// fitOnce returns the fit that is in the slot, or else makes it and stores it.
-// A failure is not stored, since its cause may pass.
-func (p plan) fitOnce(ctx context.Context, l rml.Learner, rows parts, s *slot) (fit, error) {
-	if err := ctx.Err(); err != nil {
-		return fit{}, err
-	}
-	if f, ok := s.load(len(p.Metrics)); ok {
-		return f, nil
-	}
-	f := p.fit(ctx, l, rows)
-	if f.err != nil || ctx.Err() != nil { // a learner that is told to stop may return half a model
-		return f, ctx.Err()
-	}
-	return f, s.save(f)
 }

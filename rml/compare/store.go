@@ -3,153 +3,163 @@ package compare
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
-	"path/filepath"
 
+	"github.com/rml-notebooks/robustml/internal/cache"
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/internal/cache"
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
-	"github.com/rml-notebooks/robustml/rml/internal/fingerprint"
+	"github.com/rml-notebooks/robustml/rml/internal/memo"
 )
 
-// defaultLimit is the room, in bytes, to which a comparison cuts the default store before it starts.
-const defaultLimit = 1 << 30
-
 // DefaultStore returns a folder for [Options.Store], under RML_CACHE or else the
-// user's cache folder. It may be deleted at any time. Past 1 GB, the fits used
+// user's cache folder. It may be deleted at any time. Past 3 GB, the results used
 // longest ago are removed from it; from any other folder, none ever is.
 func DefaultStore() (string, error) {
-	dir, err := cache.Dir("compared")
+	folder, err := cache.Default()
 	if err != nil {
 		return "", fmt.Errorf("compare: %w", err)
 	}
-	return dir, nil
+	return folder.Dir, nil
 }
 
-// A store is a folder with a file for each fit, named by a hash of all that the fit
-// depends on. The nil store keeps nothing.
+// A store is a folder with a file for each fit, named by a hash of the fit's rows, its
+// learner and the metrics. The nil store keeps nothing.
 type store struct {
-	files    cache.Folder
-	metrics  fingerprint.Sum
-	learners [][]fingerprint.Sum // by method and setting
+	folder *cache.Folder
+	slots  [][]slot // by method and setting, for no rows in particular
 }
 
-func openStore(ctx context.Context, p plan) (*store, error) {
+// A slot is where one fit is stored.
+type slot struct {
+	folder *cache.Folder // nil if it is not stored
+	key    memo.Key
+	doubt  error // why not, in spite of a store
+}
+
+func openStore(p plan) (*store, error) {
 	if p.Store == "" {
 		return nil, nil
 	}
-	s := &store{files: cache.Folder{Dir: p.Store, Extension: ".fit", Shared: true}}
-	program := fingerprint.Running(ctx)
 	var metrics []Metric // their type brings in the code of this package
 	for _, m := range p.Metrics {
 		metrics = append(metrics, Metric{Score: m.Score, OfModel: m.OfModel})
 	}
-	var err error
-	if s.metrics, err = program.Of(metrics); err != nil {
+	_, err := keyOf(metrics, nil)
+	if isRefusal(err) {
 		return nil, fmt.Errorf("compare: a metric cannot be used with a Store: %w", err)
 	}
+	s := &store{folder: cache.At(p.Store)}
 	for _, m := range p.methods {
-		sums := make([]fingerprint.Sum, len(m.Grid))
+		slots := make([]slot, len(m.Grid))
 		for i, setting := range m.Grid {
-			if sums[i], err = identify(program, setting.Learner); err != nil {
+			slots[i].key, err = keyOf(metrics, setting.Learner)
+			if isRefusal(err) {
 				return nil, fmt.Errorf("compare: method %q cannot be used with a Store: %w", m.Name, err)
 			}
+			slots[i].doubt = err
 		}
-		s.learners = append(s.learners, sums)
+		s.slots = append(s.slots, slots)
 	}
-	if dir, _ := DefaultStore(); dir == p.Store {
-		s.files.Prune(defaultLimit)
-	}
-	return s, unwritable(s.files.Make())
+	return s, unwritable(s.folder.Make())
 }
 
-func identify(program fingerprint.Program, l rml.Learner) (fingerprint.Sum, error) {
-	m, ok := l.(made)
-	if !ok {
-		return program.Of(l)
-	}
-	sum, err := program.Of(m.Learner)
+func isRefusal(err error) bool {
+	_, doubt := errors.AsType[memo.Doubt](err)
+	return err != nil && !doubt
+}
+
+func keyOf(metrics []Metric, l rml.Learner) (memo.Key, error) {
+	program, err := memo.Running()
 	if err != nil {
-		if sum, err := program.Of(m.recipe); err == nil {
-			return sum, nil
+		return memo.Key{}, err
+	}
+	type job struct {
+		Metrics []Metric
+		Learner rml.Learner
+		Recipe  [2]any
+	}
+	m, isMade := l.(made)
+	if isMade {
+		l = m.Learner
+	}
+	key, err := program.ValueKey(job{Metrics: metrics, Learner: l})
+	if err != nil && isMade {
+		key, errRecipe := program.ValueKey(job{Metrics: metrics, Recipe: m.recipe})
+		if errRecipe == nil || isRefusal(err) && !isRefusal(errRecipe) {
+			return key, errRecipe
 		}
 	}
-	return sum, err
+	return key, err
 }
 
-// A shelf is the part of a store for the rows of one trial.
-type shelf struct {
-	*store
-	rows []byte
-}
-
-// shelf hashes the rows themselves, so it does not matter what code made them.
-func (s *store) shelf(rows parts) (shelf, error) {
-	if s == nil {
-		return shelf{}, nil
-	}
+// hashRows hashes the rows themselves, so it does not matter what code made them.
+func (s *store) hashRows(rows parts) ([]byte, error) {
 	h := sha256.New()
 	for _, d := range []*rml.Dataset{rows.train, rows.validation, rows.test} {
-		if d == nil {
+		if s == nil || d == nil {
 			continue
 		}
 		data, err := d.MarshalBinary()
 		if err != nil {
-			return shelf{}, err
+			return nil, err
 		}
 		fmt.Fprintln(h, len(data))
 		h.Write(data)
 	}
-	return shelf{s, h.Sum(nil)}, nil
+	return h.Sum(nil), nil
 }
 
-// A slot is where one fit is stored. The nil slot keeps nothing.
-type slot struct {
-	files cache.Folder
-	key   cache.Key
-}
-
-func (s shelf) slot(method, setting int) *slot {
-	if s.store == nil {
-		return nil
+func (s *store) slot(method, setting int, rows []byte) slot {
+	if s == nil {
+		return slot{}
 	}
-	return &slot{s.files, sha256.Sum256(fmt.Appendf(nil, "%x %x %x", s.rows, s.metrics, s.learners[method][setting]))}
+	found := s.slots[method][setting]
+	if found.doubt == nil {
+		found.folder = s.folder
+		found.key = found.key.With(rows)
+	}
+	return found
 }
-
-func (s *slot) name() string { return filepath.Base(s.files.Path(s.key)) }
 
 var fitFormat = codec.Format{Name: "compare.Fit", Version: 1}
 
-// A storedFit repeats its file's name, so that a file under another's is not believed.
-type storedFit struct {
-	Key string
-	fit
+// decodeFit treats a fit that is damaged, or of a newer version, as absent.
+func decodeFit(data []byte, metrics int) (fit, bool) {
+	f, err := codec.Unmarshal[fit](fitFormat, data)
+	f.stored = true
+	return f, err == nil && len(f.Test) == metrics
 }
 
-func (s *slot) load(metrics int) (fit, bool) {
-	if s == nil {
-		return fit{}, false
+// fitOnce returns the fit that is in the slot, or else makes it and stores it.
+// A failure is not stored, since its cause may pass.
+func (p plan) fitOnce(ctx context.Context, l rml.Learner, rows parts, s slot) (fit, error) {
+	if err := ctx.Err(); err != nil {
+		return fit{}, err
 	}
-	data, _ := s.files.Read(s.key)
-	return decodeFit(s.name(), data, metrics)
-}
-
-// decodeFit treats a file that is damaged, or of a newer version, as absent.
-func decodeFit(name string, data []byte, metrics int) (fit, bool) {
-	s, err := codec.Unmarshal[storedFit](fitFormat, data)
-	s.stored = true
-	return s.fit, err == nil && s.Key == name && len(s.Test) == metrics
-}
-
-func (s *slot) save(f fit) error {
-	if s == nil {
-		return nil
+	if s.folder == nil {
+		f := p.fit(ctx, l, rows)
+		f.unstored = s.doubt
+		return f, ctx.Err()
 	}
-	data, err := codec.Marshal(fitFormat, storedFit{s.name(), f})
+	data, _ := s.key.Get(s.folder)
+	f, ok := decodeFit(data, len(p.Metrics))
+	if ok {
+		return f, nil
+	}
+	put := s.key.Watch(func() { f = p.fit(ctx, l, rows) })
+	if f.err != nil || ctx.Err() != nil { // a learner that is told to stop may return half a model
+		return f, ctx.Err()
+	}
+	data, err := codec.Marshal(fitFormat, f)
 	if err != nil {
-		return err
+		return f, err
 	}
-	return unwritable(s.files.Write(s.key, data))
+	f.unstored = put(s.folder, data)
+	if isRefusal(f.unstored) {
+		return f, unwritable(f.unstored)
+	}
+	return f, nil
 }
 
 func unwritable(err error) error {

@@ -122,6 +122,11 @@ func TestEditsUnderGoRun(t *testing.T) {
 		{"main.go", []string{"// more", `compare.Fixed("new", lib.Constant{Value: func() float64 { return 7 }}),`}, "1 fits: 1 10 100 7"},
 		{"main.go", []string{"base = 1", "base = 2", "return 10 ", "return 20 "}, "2 fits: 2 20 100 7"},
 		{"lib/lib.go", []string{"return 100", "return 200"}, "4 fits: 2 20 200 7"},
+		{"lib/lib.go", []string{`"context"`, `"context"; "os"`, "return 200", `return float64(len(os.Getenv("SIZE")))`}, "4 fits: 2 20 0 7"},
+		{"main.go", nil, "0 fits: 2 20 0 7"},
+		{"main.go", []string{`"log"`, `"log"; "os"`, "	zeros, _ :=", `os.Setenv("SIZE", "big"); zeros, _ :=`}, "1 fits: 2 20 3 7"},
+		{"main.go", []string{`"os"`, `"os"; "time"`, "return 7", "return float64(min(time.Now().Year(), 8))"}, "1 fits: 2 20 3 8"},
+		{"main.go", nil, "new: its fits are not stored, because it uses time.Now"},
 		{"main.go", []string{"const base =", "var base float64 ="}, "uses the variable base"},
 	} {
 		write(step.file, strings.NewReplacer(step.edits...).Replace(string(must(os.ReadFile(filepath.Join(dir, step.file))))))
@@ -131,4 +136,21 @@ func TestEditsUnderGoRun(t *testing.T) {
 			t.Fatalf("after the edits %q: got %s, want %s", step.edits, out, step.want)
 		}
 	}
+
+	// A built program goes by its own hash, and its source only says which fits are in doubt.
+	build := exec.CommandContext(t.Context(), "go", "build", "-o", filepath.Join(t.TempDir(), "study"))
+	build.Dir, build.Env = dir, append(os.Environ(), "GOFLAGS=", "GOWORK=")
+	must(build.Output())
+	built := func(want string) {
+		t.Helper()
+		cmd := exec.CommandContext(t.Context(), build.Args[3])
+		cmd.Dir, cmd.Env = dir, build.Env
+		if out, _ := cmd.CombinedOutput(); !strings.Contains(string(out), want) {
+			t.Errorf("the built program printed %s, want %s", out, want)
+		}
+	}
+	built("4 fits")
+	built("2 fits") // one reads the clock, and one a variable
+	write("main.go", "package main\n")
+	built("literal: its fits are not stored, because the program's source")
 }

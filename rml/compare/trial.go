@@ -117,6 +117,7 @@ type fit struct {
 	Test       []float64 // by each metric
 	err        error
 	stored     bool
+	unstored   error // why it was not stored, in spite of a store
 }
 
 func (p plan) fit(ctx context.Context, l rml.Learner, rows parts) (f fit) {

@@ -18,6 +18,7 @@ import (
 	"reflect"
 	"regexp"
 
+	"github.com/rml-notebooks/robustml/internal/trail"
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/boost"
 	"github.com/rml-notebooks/robustml/rml/internal/builtin"
@@ -70,6 +71,7 @@ func Load(path string) (rml.Model, error) {
 }
 
 func load(path string) (rml.Model, error) {
+	trail.Add(trail.Read, path)
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err

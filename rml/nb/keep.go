@@ -7,15 +7,10 @@ import (
 	"os"
 	"reflect"
 	"runtime"
-	"slices"
-	"sync"
 
-	"github.com/rml-notebooks/robustml/rml/internal/build"
-	"github.com/rml-notebooks/robustml/rml/internal/cache"
-	"github.com/rml-notebooks/robustml/rml/internal/trail"
-	"github.com/rml-notebooks/robustml/rml/nb/internal/codec"
-	"github.com/rml-notebooks/robustml/rml/nb/internal/key"
-	"github.com/rml-notebooks/robustml/rml/nb/internal/store"
+	"github.com/rml-notebooks/robustml/internal/cache"
+	"github.com/rml-notebooks/robustml/rml/internal/memo"
+	"github.com/rml-notebooks/robustml/rml/internal/value"
 )
 
 // A File is the path of a file or a folder. As an input of [Keep], it stands
@@ -43,29 +38,34 @@ type File string
 //
 // Keep fails the cell if compute returns an error, uses a variable that is not
 // listed, changes an input, shows something, or returns what cannot be stored.
-// Outside the kernel, it runs compute every time.
+// It warns, and keeps nothing, if compute uses what cannot be tracked, such as the
+// clock. Outside the kernel, it runs compute every time.
 //
-// Results are kept under RML_CACHE, or else the user's cache folder. Past 2 GB,
-// those used longest ago are removed.
+// docs/caching.md has the whole of the rules, and says where results are kept.
 func Keep[T any](compute func() (T, error), inputs ...any) T {
-	call := key.Call{Result: reflect.TypeFor[T](), Inputs: inputs, FileType: reflect.TypeFor[File]()}
+	call := memo.Call{Result: reflect.TypeFor[T](), Inputs: inputs, FileType: reflect.TypeFor[File]()}
 	_, call.File, call.Line, _ = runtime.Caller(1)
-	checkStorable(codec.Storable(call.Result))
+	checkStorable(value.Storable(call.Result))
 
-	s := findSlot(call)
-	if kept, ok := s.get(); ok {
-		notes, data, _ := bytes.Cut(kept, []byte{0})
-		if result, err := codec.Decode[T](data); err == nil && trail.Replay(notes) {
-			return result
+	key, folder := locate(call)
+	if folder != nil {
+		if data, ok := key.Get(folder); ok {
+			result, err := value.Decode[T](data)
+			if err == nil {
+				return result
+			}
 		}
 	}
 
-	notes, opened := trail.Record(), trail.Openings()
-	computing.Add(1)
-	result, err := func() (T, error) {
+	var (
+		result T
+		err    error
+	)
+	put := key.Watch(func() {
+		computing.Add(1)
 		defer computing.Add(-1)
-		return compute()
-	}()
+		result, err = compute()
+	})
 	Check(err)
 	if interrupted.Load() { // the result may be partial
 		fail(errInterrupted)
@@ -73,77 +73,62 @@ func Keep[T any](compute func() (T, error), inputs ...any) T {
 
 	result, data, err := roundTrip(result)
 	checkStorable(err)
-	s.put(slices.Concat(notes(), []byte{0}, data), opened)
+	if folder != nil {
+		checkUnchanged(call, key)
+		warn(put(folder, data))
+	}
 	return result
 }
 
 // roundTrip returns v as it comes back from storage, so that a cell sees the
 // same value whether it was computed or kept.
 func roundTrip[T any](v T) (stored T, data []byte, err error) {
-	if data, err = codec.Encode(v); err != nil {
+	data, err = value.Encode(v)
+	if err != nil {
 		return stored, nil, err
 	}
-	if stored, err = codec.Decode[T](data); err != nil {
+	stored, err = value.Decode[T](data)
+	if err != nil {
 		return stored, nil, err
 	}
-	if again, err := codec.Encode(stored); err != nil || !bytes.Equal(again, data) {
-		return stored, nil, errors.New("it comes back changed; UnmarshalBinary must undo MarshalBinary, which must always give the same bytes")
+	again, err := value.Encode(stored)
+	if err != nil || !bytes.Equal(again, data) {
+		return stored, nil, errors.New("it comes back changed; " +
+			"UnmarshalBinary must undo MarshalBinary, which must always give the same bytes")
 	}
 	return stored, data, nil
 }
 
-var thisCell = sync.OnceValues(key.Open)
-
-// A slot is where one result is kept, after the seeds and tables that it came
-// from and a zero byte. The nil slot keeps nothing.
-type slot struct {
-	cell  *key.Cell
-	call  key.Call
-	key   cache.Key
-	store store.Store
-}
-
-func findSlot(call key.Call) *slot {
-	s := &slot{call: call}
-	var err error
-	if s.cell, err = thisCell(); err == nil {
-		Context() // to hear of an interrupt
-		s.key, err = s.cell.Key(call)
-	}
-	switch {
-	case errors.Is(err, build.ErrNoSource), errors.Is(err, build.ErrEdited):
-		return nil
-	case errors.Is(err, key.ErrUnknown):
-		warn(err)
-		return nil
-	case err != nil:
+// locate returns where a call's result is kept. The folder is nil if it cannot be kept.
+func locate(call memo.Call) (memo.Key, *cache.Folder) {
+	key, err := keyOf(call)
+	if _, doubt := errors.AsType[memo.Doubt](err); err != nil && !doubt {
 		fail(fmt.Errorf("nb.Keep: %w", err))
 	}
-	if s.store, err = store.Default(); err != nil {
-		warn(err)
-		return nil
+	var folder *cache.Folder
+	if err == nil {
+		folder, err = cache.Default()
 	}
-	return s
+	if !errors.Is(err, memo.ErrNoSource) && !errors.Is(err, memo.ErrEdited) {
+		warn(err)
+	}
+	return key, folder
 }
 
-func (s *slot) get() ([]byte, bool) {
-	if s == nil {
-		return nil, false
+func keyOf(call memo.Call) (memo.Key, error) {
+	cell, err := memo.Cell()
+	if err != nil {
+		return memo.Key{}, err
 	}
-	return s.store.Get(s.key)
+	Context() // to hear of an interrupt
+	return cell.CallKey(call)
 }
 
-func (s *slot) put(data []byte, opened func() []trail.Opening) {
-	if s == nil {
-		return
-	}
-	if after, err := s.cell.Key(s.call); err != nil || after != s.key {
-		fail(errors.New("nb.Keep: an input or a file changed while the function ran; a kept result cannot repeat that change, so work on a copy, and make random generators inside the function"))
-	}
-	if name := unlisted(opened()); name != "" {
-		warn(fmt.Errorf("the function reads %q; list it, or its folder, as an nb.File", name))
-	} else if err := s.store.Put(s.key, data); err != nil {
-		warn(err)
+func checkUnchanged(call memo.Call, before memo.Key) {
+	after, err := keyOf(call)
+	if err != nil || !after.Equal(before) {
+		fail(errors.New("nb.Keep: an input or a file changed while the function ran; a kept result cannot " +
+			"repeat that change, so work on a copy, and make random generators inside the function"))
 	}
 }
 
@@ -155,5 +140,7 @@ func checkStorable(err error) {
 
 // warn reports a fault that costs time but leaves the result right.
 func warn(err error) {
-	fmt.Fprintln(os.Stderr, "Warning: nb.Keep: this result is not kept:", err)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "Warning: nb.Keep: this result is not kept:", err)
+	}
 }

@@ -1,6 +1,7 @@
 package nb_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,7 +16,10 @@ func usersModule(t testing.TB) string {
 	write(t, dir+"/go.mod", "module example.com/mine\n\ngo 1.26\n")
 	write(t, dir+"/mine.go", `package mine
 
-import "os"
+import (
+	"os"
+	"time"
+)
 
 const Bias = 0
 
@@ -24,11 +28,16 @@ func Load(path string) string {
 	return string(b)
 }
 
+func Stamp() int64 { return stamp() }
+
+func stamp() int64 { return time.Now().Unix() }
+
 func Square() func(float64) float64 { return func(x float64) float64 { return x * x } }
 
 func Times(k float64) func(float64) float64 { return func(x float64) float64 { return k * x } }
 `)
 	write(t, dir+"/knobs/knobs.go", "package knobs\n\nvar Rate = 1\n\nfunc Step() int { return Rate }\n")
+	write(t, dir+"/dial/dial.go", "package dial\n\nvar scale = 1\n\nfunc Set(s int) { scale = s }\n\nfunc Scale() int { return scale }\n")
 	return dir
 }
 
@@ -118,7 +127,7 @@ func TestKeep(t *testing.T) {
 	notebook := t.TempDir()
 	k := newKernel(t, notebook, libraryRoot(t), usersModule(t)).compile(read(t, "testdata/keep/main.go"))
 	kept := func() []string {
-		files, err := filepath.Glob(notebook + "/cache/kept/*")
+		files, err := filepath.Glob(notebook + "/cache/results/*")
 		check(t, err)
 		return files
 	}
@@ -137,7 +146,6 @@ func TestKeep(t *testing.T) {
 		"unlisted":        "add arg, global after it",
 		"unlisted file":   "reads files with os.ReadFile; list each",
 		"missing file":    "absent.csv: no such file",
-		"environment":     "uses os.Getenv",
 		"setting":         "changes knobs.Rate",
 		"closure":         "captures the variable k",
 		"package closure": "captures the variable k",
@@ -175,6 +183,38 @@ func TestKeep(t *testing.T) {
 		write(t, notebook+"/tables/a", content)
 		for _, name := range []string{"file", "folder", "file read by a package"} {
 			wantFitOnce("fit "+content, name)
+		}
+	}
+
+	for _, content := range []string{"x\n1\n", "x\n1\n2\n"} {
+		write(t, notebook+"/rows.csv", content)
+		wantFitOnce(fmt.Sprint("fit ", strings.Count(content, "\n")-1), "file read by the library", "ROWS.CSV")
+		wantFitOnce(fmt.Sprint("fit ", len(content)), "file named by a constant")
+	}
+
+	for _, value := range []string{"one", "two"} {
+		for _, want := range []string{"fit " + value + "\n", value + "\n"} {
+			c := k.cell("environment")
+			c.Env = append(c.Env, "SETTING="+value)
+			if err := c.Run(); err != nil || c.stdout.String() != want {
+				t.Errorf("with SETTING=%s: %v and %q, want %q", value, err, &c.stdout, want)
+			}
+		}
+	}
+
+	for name, doubt := range map[string]string{
+		"clock":                      "uses time.Now",
+		"clock in a package":         "uses time.Now",
+		"unseeded":                   "uses distuv.UnitNormal",
+		"unseeded input":             "uses distuv.Normal",
+		"setting by a call":          "dial.scale, which other code can change",
+		"computed name in a package": "reads files with os.ReadFile",
+	} {
+		for range 2 {
+			c := k.cell(name)
+			if err := c.Run(); err != nil || c.stdout.String() != "fit " || !strings.Contains(c.stderr.String(), doubt) {
+				t.Errorf("cell %q: %v, %q and %q; want it computed, and a warning of %q", name, err, &c.stdout, &c.stderr, doubt)
+			}
 		}
 	}
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rml-notebooks/robustml/internal/trail"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/part"
 )
@@ -68,7 +69,9 @@ func Open(paths ...string) (*Set, error) {
 
 func expand(paths []string) (files []string, err error) {
 	for _, path := range paths {
-		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		trail.Add(trail.Read, path)
+		info, err := os.Stat(path)
+		if err != nil || !info.IsDir() {
 			files = append(files, path)
 			continue
 		}

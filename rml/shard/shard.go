@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rml-notebooks/robustml/internal/trail"
 	"github.com/rml-notebooks/robustml/rml/internal/output"
 	"github.com/rml-notebooks/robustml/rml/internal/part"
 )
@@ -83,8 +84,11 @@ type Task struct {
 // after the shard. It fails if the file cannot be written, or holds anything but an
 // earlier part.
 func Flags(flags *flag.FlagSet, arguments []string) (Task, error) {
+	trail.Add(trail.Variable, part.EnvFile)
+	trail.Add(trail.Variable, part.EnvShard)
 	t := Task{Shard{0, 1}, os.Getenv(part.EnvFile)}
-	if text := os.Getenv(part.EnvShard); text != "" {
+	text := os.Getenv(part.EnvShard)
+	if text != "" {
 		if err := t.Shard.UnmarshalText([]byte(text)); err != nil {
 			return t, fmt.Errorf("%s: %w", part.EnvShard, err)
 		}

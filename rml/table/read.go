@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/rml-notebooks/robustml/internal/trail"
 	"github.com/rml-notebooks/robustml/rml/table/internal/delimited"
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 	"github.com/rml-notebooks/robustml/rml/table/internal/jsonl"
@@ -67,6 +68,7 @@ func (o Options) check() error {
 
 // Read reads the table in a file. Its content tells the format, not its name.
 func Read(ctx context.Context, path string, o Options) (*Table, error) {
+	trail.Add(trail.Read, path)
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("table: %w", err)

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"os"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/rml-notebooks/robustml/internal/cache"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/site"
 )
@@ -23,17 +23,17 @@ func TestCache(t *testing.T) {
 	fixture, err := os.ReadFile("testdata/v1.run")
 	must(t, err)
 	nb := &notebook.Notebook{Cells: []*notebook.Cell{{Type: notebook.Code, Source: "%%\nprintln(1)"}}}
-	c := cache{root: t.TempDir(), limit: cacheLimit}
-	must(t, os.Mkdir(c.dir(), 0o700))
-	for _, unusable := range [][]byte{nil, fixture[:len(fixture)-9], bytes.Replace(fixture, []byte(`"version": 1`), []byte(`"version": 2`), 1)} {
-		must(t, os.WriteFile(c.file("a", nb), unusable, 0o600))
-		if c.get("a", nb) != nil {
+	folder := cache.At(t.TempDir())
+	current := bytes.Replace(fixture, []byte(`"version": 1`), []byte(`"version": 2`), 1)
+	for _, unusable := range [][]byte{nil, current[:len(current)-9], fixture} {
+		must(t, folder.Put(keyOf("a", nb), unusable))
+		if getResult(folder, "a", nb) != nil {
 			t.Errorf("this was used: %s", unusable)
 		}
 	}
 
-	must(t, os.WriteFile(c.file("a", nb), fixture, 0o600))
-	r := c.get("a", nb)
+	must(t, folder.Put(keyOf("a", nb), current))
+	r := getResult(folder, "a", nb)
 	if r == nil || r.nb.Cells[0].Outputs[0].Text != "1\n" || len(r.Inputs.Files) != 1 {
 		t.Fatalf("the fixture reads as %+v", r)
 	}
@@ -45,11 +45,8 @@ func TestCache(t *testing.T) {
 		t.Error(diff)
 	}
 
-	must(t, c.put("b", r))
-	must(t, os.Chtimes(c.file("a", nb), time.Time{}, time.Unix(1, 0)))
-	c.limit = int64(len(fixture)) * 3 / 2
-	must(t, c.put("c", r))
-	if c.get("a", nb) != nil || c.get("b", nb) == nil || c.get("c", nb) == nil {
-		t.Error("the cache did not drop just the result used longest ago")
+	must(t, putResult(folder, "b", r))
+	if getResult(folder, "b", nb) == nil || getResult(folder, "c", nb) != nil {
+		t.Error("a result is not found by its notebook's path")
 	}
 }

@@ -7,29 +7,30 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/inputs"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/jupyter"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/watch"
 )
 
 // run executes a job's notebook, and makes that its last result. It calls running
 // as each cell begins.
 func (r *renderer) run(ctx context.Context, j *job, k *kernel, running func(cell int)) error {
-	watch := r.toolchain.Watch(j.nb)
+	w := r.toolchain.Watch(j.nb, absolute(filepath.Dir(j.Path)))
 	if hasCode(j.nb) {
-		kernel, err := k.start(ctx, filepath.Dir(j.Path), watch)
+		kernel, err := k.start(ctx, filepath.Dir(j.Path), w)
 		if err != nil {
 			return err
 		}
 		defer kernel.Close()
-		if err := r.runCells(ctx, j, kernel, watch, running); err != nil {
+		if err := r.runCells(ctx, j, kernel, w, running); err != nil {
 			return err
 		}
 	}
-	run, err := watch.Finish(ctx)
+	run, err := w.Finish(ctx)
 	if err != nil {
 		return err
 	}
@@ -38,7 +39,7 @@ func (r *renderer) run(ctx context.Context, j *job, k *kernel, running func(cell
 }
 
 // runCells records the cells' outputs, and stops at the first that fails unless it may.
-func (r *renderer) runCells(ctx context.Context, j *job, kernel *jupyter.Kernel, watch *inputs.Watch, running func(cell int)) error {
+func (r *renderer) runCells(ctx context.Context, j *job, kernel *jupyter.Kernel, w *watch.Watch, running func(cell int)) error {
 	recorder := j.nb.Record()
 	expected := map[*notebook.Cell]*jupyter.Error{}
 	for i, cell := range j.nb.Cells {
@@ -55,13 +56,14 @@ func (r *renderer) runCells(ctx context.Context, j *job, kernel *jupyter.Kernel,
 			recorder.Finish()
 			return fmt.Errorf("cell %d (%s): %s", i+1, opening(cell), describe(j.nb, cell, err))
 		}
-		if unparsed := failed && mainFile.MatchString(failure.Value); !unparsed {
-			watch.Ran(i + 1)
+		unparsed := failed && mainFile.MatchString(failure.Value)
+		if !unparsed {
+			w.Ran(i + 1)
 		}
 	}
 	recorder.Finish()
 	for cell, failure := range expected {
-		showFailure(j.nb, cell, failure, r.hideFolders(j, watch.Scratch()))
+		showFailure(j.nb, cell, failure, r.hideFolders(j, w.Scratch()))
 	}
 	return nil
 }
@@ -70,11 +72,12 @@ func (r *renderer) runCells(ctx context.Context, j *job, kernel *jupyter.Kernel,
 type kernel struct {
 	command []string
 	version string
-	kept    string // The folder where cells keep results.
+	env     []string
 }
 
 func (k *kernel) prepare(ctx context.Context, kit *tools.Kit) (err error) {
-	if k.command, err = kit.Prepare(ctx, tools.Headless); err != nil {
+	k.command, err = kit.Prepare(ctx, tools.Headless)
+	if err != nil {
 		return err
 	}
 	info, err := buildinfo.ReadFile(filepath.Join(kit.Kernel().Dir, "gonb"))
@@ -86,25 +89,17 @@ func (k *kernel) prepare(ctx context.Context, kit *tools.Kit) (err error) {
 }
 
 // start returns a new kernel that works in dir, under watch.
-func (k *kernel) start(ctx context.Context, dir string, watch *inputs.Watch) (*jupyter.Kernel, error) {
+func (k *kernel) start(ctx context.Context, dir string, w *watch.Watch) (*jupyter.Kernel, error) {
 	group, err := proc.NewGroup()
 	if err != nil {
 		return nil, err
 	}
-	env, err := watch.Prepare(group.Dir)
+	env, err := w.Prepare(group.Dir)
 	if err != nil {
 		group.Close()
 		return nil, err
 	}
-	kernel, err := jupyter.StartIn(ctx, group, k.command, dir, append(env, "RML_HEADLESS=1", "RML_CACHE="+k.kept))
-	if err != nil {
-		return nil, err
-	}
-	if err := watch.Started(); err != nil {
-		kernel.Close()
-		return nil, err
-	}
-	return kernel, nil
+	return jupyter.StartIn(ctx, group, k.command, dir, slices.Concat(k.env, env))
 }
 
 func runCell(ctx context.Context, kernel *jupyter.Kernel, recorder *notebook.Recorder, cell *notebook.Cell, opt Options) error {

@@ -56,7 +56,8 @@ func showFailure(nb *notebook.Notebook, cell *notebook.Cell, failure *jupyter.Er
 func (r *renderer) hideFolders(j *job, scratch string) func(string) string {
 	home, _ := os.UserHomeDir() // Without one, there is none to hide.
 	own := filepath.Dir(absolute(j.Path))
-	folders := []string{own, scratch, home, r.Kit.Root, r.Kit.LibraryDir, r.Kit.Cache, r.cache.root, filepath.Dir(filepath.Dir(r.Kit.Go))}
+	folders := []string{own, scratch, home, r.Kit.Root, r.Kit.LibraryDir, r.Kit.Cache,
+		filepath.Dir(r.cache.Dir), filepath.Dir(filepath.Dir(r.Kit.Go))}
 	for _, p := range j.params {
 		if value := r.Values[p.Name]; p.IsFile() && value != "" {
 			folders = append(folders, filepath.Dir(absolute(value)))

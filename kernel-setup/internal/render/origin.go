@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/inputs"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/site"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/watch"
 )
 
 // How many files an origin lists, and how many things of one kind a page names.
@@ -20,11 +20,12 @@ const (
 )
 
 // origin describes a run in terms that hold on any machine.
-func (r *renderer) origin(j *job, k *kernel, run *inputs.Run) *notebook.Origin {
+func (r *renderer) origin(j *job, k *kernel, run *watch.Run) *notebook.Origin {
 	o := &notebook.Origin{Seeds: ranges(run.Seeds), Data: run.Tables, Imports: run.Imports, Packages: run.Packages}
 	for _, reason := range run.Untracked {
 		// A file's name follows the colon, and may be new each time.
-		if reason, _, _ = strings.Cut(reason, ": "); !slices.Contains(o.Untracked, reason) {
+		reason, _, _ = strings.Cut(reason, ": ")
+		if !slices.Contains(o.Untracked, reason) {
 			o.Untracked = append(o.Untracked, reason)
 		}
 	}
@@ -35,7 +36,7 @@ func (r *renderer) origin(j *job, k *kernel, run *inputs.Run) *notebook.Origin {
 		o.Parameters = append(o.Parameters, p.String())
 	}
 	for _, f := range run.Files {
-		if !f.Read() {
+		if !f.IsData() {
 			continue
 		}
 		data, path := notebook.Data{Name: f.Name(), SHA256: f.State}, absolute(f.Path)

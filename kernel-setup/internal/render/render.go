@@ -14,12 +14,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rml-notebooks/robustml/internal/cache"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/inputs"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/param"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/site"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/watch"
 )
 
 // Options say where outputs come from.
@@ -59,8 +60,8 @@ func (j *job) page() site.Page {
 type renderer struct {
 	Options
 	book      *book.Book
-	toolchain *inputs.Toolchain
-	cache     cache
+	toolchain *watch.Toolchain
+	cache     *cache.Folder
 }
 
 // pages returns a page for each chapter, or an error that describes every
@@ -75,7 +76,8 @@ func pages(ctx context.Context, b *book.Book, chapters []book.Chapter, folder fu
 		return nil, err
 	}
 	var err error
-	if r.toolchain, err = inputs.NewToolchain(ctx, opt.Kit); err != nil {
+	r.toolchain, err = watch.NewToolchain(ctx, opt.Kit)
+	if err != nil {
 		return nil, err
 	}
 	if opt.NoExecute {
@@ -96,7 +98,8 @@ func pages(ctx context.Context, b *book.Book, chapters []book.Chapter, folder fu
 // read loads the notebooks and sets their parameters.
 func (r *renderer) read(ctx context.Context, jobs []*job) error {
 	err := each(ctx, jobs, 0, func(j *job) (err error) {
-		if j.nb, j.original, err = notebook.ReadFile(j.Path); err != nil {
+		j.nb, j.original, err = notebook.ReadFile(j.Path)
+		if err != nil {
 			return err
 		}
 		if r.NoExecute || j.nb.Foreign() {

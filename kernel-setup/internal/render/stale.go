@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/inputs"
+	"github.com/rml-notebooks/robustml/internal/inputs"
 )
 
 // markStale finds the jobs whose stored outputs a run might not repeat, and warns of them.
@@ -22,7 +22,8 @@ func (r *renderer) markStale(ctx context.Context, jobs []*job) error {
 		return err
 	}
 	for _, j := range jobs {
-		if why := staleness(j, graph); why != "" {
+		why := staleness(j, graph)
+		if why != "" {
 			j.stale = true
 			fmt.Fprintf(r.Log, "Warning: %s may be stale: %s\n", j.Chapter, why)
 		}
@@ -33,7 +34,7 @@ func (r *renderer) markStale(ctx context.Context, jobs []*job) error {
 	return nil
 }
 
-func staleness(j *job, graph *inputs.Graph) string {
+func staleness(j *job, graph inputs.Graph) string {
 	if !hasCode(j.nb) || j.nb.Foreign() || j.nb.RanElsewhere() {
 		return ""
 	}
@@ -44,11 +45,11 @@ func staleness(j *job, graph *inputs.Graph) string {
 	switch {
 	case o == nil:
 		return "its outputs do not say what produced them"
-	case o.Packages != graph.Sum(o.Imports):
+	case o.Packages != inputs.HashPackages(graph.Reach(o.Imports)):
 		return "a package that it uses has changed since its outputs were stored"
 	}
 	for _, d := range o.Data {
-		f := inputs.File{Path: absolute(filepath.Dir(j.Path) + "/" + d.Path), Opened: true, State: d.SHA256}
+		f := inputs.File{Path: absolute(filepath.Dir(j.Path) + "/" + d.Path), State: d.SHA256}
 		if d.Path != "" && f.Changed() {
 			return fmt.Sprintf("%q has changed since its outputs were stored", d.Name)
 		}

@@ -4,19 +4,22 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/inputs"
+	"github.com/rml-notebooks/robustml/internal/cache"
+	"github.com/rml-notebooks/robustml/internal/inputs"
+	"github.com/rml-notebooks/robustml/internal/trail"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/site"
 )
 
 // update gives each job in Go the outputs of its present code and inputs.
 func (r *renderer) update(ctx context.Context, all []*job) (err error) {
 	jobs := slices.DeleteFunc(slices.Clone(all), func(j *job) bool { return j.nb.Foreign() })
-	if r.cache, err = userCache(); err != nil {
+	r.cache, err = cache.Default()
+	if err != nil {
 		return err
 	}
 	if err := r.plan(ctx, jobs); err != nil {
@@ -40,28 +43,19 @@ func (r *renderer) update(ctx context.Context, all []*job) (err error) {
 			progress.total++
 		}
 	}
-	if same := len(jobs) - progress.total; same > 0 {
+	same := len(jobs) - progress.total
+	if same > 0 {
 		fmt.Fprintf(r.Log, "%-5s %s unchanged\n", "skip", count(same, "notebook"))
 	}
 
-	k := &kernel{kept: r.cache.root}
+	k := &kernel{env: []string{"RML_HEADLESS=1", "RML_CACHE=" + filepath.Dir(r.cache.Dir)}}
+	if r.Force {
+		k.env = append(k.env, trail.EnvForce+"=1")
+	}
 	if slices.ContainsFunc(jobs, (*job).needsKernel) {
 		if err := k.prepare(ctx, r.Kit); err != nil {
 			return err
 		}
-	}
-	if r.Force { // Cells get an empty folder for their kept results, too.
-		group, err := proc.NewGroup()
-		if err != nil {
-			return err
-		}
-		defer group.Close()
-		k.kept = group.Dir
-		defer func() {
-			if err := r.cache.renew(group.Dir); err != nil {
-				fmt.Fprintf(r.Log, "Warning: older results of nb.Keep may return: remove %s (%v)\n", r.cache.root, err)
-			}
-		}()
 	}
 	return each(ctx, jobs, r.Jobs, func(j *job) error {
 		if j.why == "" {
@@ -70,10 +64,11 @@ func (r *renderer) update(ctx context.Context, all []*job) (err error) {
 		running, done := progress.start(j.Chapter, j.why)
 		err := r.run(ctx, j, k, running)
 		if err == nil {
-			if err := r.cache.put(j.Path, j.last); err != nil {
+			if err := putResult(r.cache, j.Path, j.last); err != nil {
 				progress.report("note", j.Chapter, fmt.Sprintf("  will run again, because its outputs could not be kept: %v", err))
 			}
-			if reasons := j.last.Inputs.Untracked; len(reasons) > 0 && !strings.HasPrefix(j.why, inputs.Unknown) {
+			reasons := j.last.Inputs.Untracked
+			if len(reasons) > 0 && !strings.HasPrefix(j.why, inputs.Doubt) {
 				progress.report("note", j.Chapter, "  will run again, because "+reasons[0])
 			}
 			err = r.finish(j)
@@ -86,8 +81,9 @@ func (r *renderer) update(ctx context.Context, all []*job) (err error) {
 // plan decides which jobs must run.
 func (r *renderer) plan(ctx context.Context, jobs []*job) error {
 	err := each(ctx, jobs, 0, func(j *job) error {
-		if j.nb.Clear(); !r.Force {
-			j.last = r.cache.get(j.Path, j.nb)
+		j.nb.Clear()
+		if !r.Force {
+			j.last = getResult(r.cache, j.Path, j.nb)
 		}
 		return nil
 	})

@@ -7,20 +7,18 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/rml-notebooks/robustml/rml/internal/cache"
+	"github.com/rml-notebooks/robustml/internal/cache"
 )
 
 // Running a command again should replace its output, but not once the user has edited it.
-// So each table that is written leaves a receipt in the cache: an empty file, named by a
+// So each table that is written leaves a receipt in the cache: an empty entry, named by a
 // hash of the table and its path. A receipt that is lost costs only an --overwrite.
-
-// mostReceipts is how many are kept. The oldest go first.
-const mostReceipts = 10_000
 
 // remember leaves a receipt for the file at path, if it can.
 func remember(path string) {
-	if receipts, key, err := receipt(path); err == nil && receipts.Write(key, nil) == nil {
-		receipts.Prune(mostReceipts * cache.BlockSize)
+	folder, key, err := receipt(path)
+	if err == nil {
+		_ = folder.Put(key, nil)
 	}
 }
 
@@ -30,27 +28,31 @@ func untouched(path string) bool {
 	if err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	receipts, key, err := receipt(path)
-	if err == nil {
-		_, err = os.Stat(receipts.Path(key))
+	folder, key, err := receipt(path)
+	if err != nil {
+		return info.Size() == 0
 	}
-	return err == nil || info.Size() == 0
+	_, found := folder.Get(key)
+	// Earlier releases left theirs in a folder of their own.
+	_, err = os.Stat(filepath.Join(filepath.Dir(folder.Dir), "written", fmt.Sprintf("%x", key)))
+	return found || err == nil || info.Size() == 0
 }
 
-func receipt(path string) (receipts cache.Folder, key cache.Key, err error) {
-	if receipts.Dir, err = cache.Dir("written"); err != nil {
-		return receipts, key, err
-	}
-	if path, err = filepath.Abs(path); err != nil {
-		return receipts, key, err
+func receipt(path string) (folder *cache.Folder, key cache.Key, err error) {
+	path, err = filepath.Abs(path)
+	if err != nil {
+		return nil, key, err
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return receipts, key, err
+		return nil, key, err
 	}
 	defer f.Close() //nolint:errcheck // it is only read
 	h := sha256.New()
 	fmt.Fprintf(h, "%q", path)
-	_, err = io.Copy(h, f)
-	return receipts, cache.Key(h.Sum(nil)), err
+	if _, err := io.Copy(h, f); err != nil {
+		return nil, key, err
+	}
+	folder, err = cache.Default()
+	return folder, cache.Key(h.Sum(nil)), err
 }

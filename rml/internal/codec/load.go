@@ -4,6 +4,8 @@ import (
 	"encoding"
 	"fmt"
 	"os"
+
+	"github.com/rml-notebooks/robustml/internal/trail"
 )
 
 // Load decodes the value that is stored in a file.
@@ -11,6 +13,7 @@ func Load[T any, P interface {
 	*T
 	encoding.BinaryUnmarshaler
 }](path string) (*T, error) {
+	trail.Add(trail.Read, path)
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/rml-notebooks/robustml/internal/atomicfile"
+	"github.com/rml-notebooks/robustml/internal/trail"
 )
 
 // Check returns an error unless a file can be written at path, and is none of the
@@ -49,6 +50,7 @@ func Check(path string, inputs ...string) error {
 // Write replaces the file at path, or the one that it links to. Whatever happens, the
 // file is either as it was or complete. A pipe or a device is simply written to.
 func Write(path string, data []byte) error {
+	trail.Add(trail.Wrote, path)
 	info, err := os.Stat(path)
 	if err == nil && !info.Mode().IsRegular() {
 		return unwritable(path, os.WriteFile(path, data, 0o666))

@@ -3,16 +3,21 @@ package part
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"hash/crc32"
 	"os"
+	"reflect"
 	"runtime"
 	"slices"
+	"sync"
 
-	"github.com/rml-notebooks/robustml/rml/internal/build"
+	"golang.org/x/sys/cpu"
+
+	"github.com/rml-notebooks/robustml/internal/trail"
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
-	"github.com/rml-notebooks/robustml/rml/internal/fingerprint"
 	"github.com/rml-notebooks/robustml/rml/internal/output"
+	"github.com/rml-notebooks/robustml/rml/internal/value"
 )
 
 // The kinds of run.
@@ -53,19 +58,38 @@ type Fact struct {
 // Hashed returns a fact about a value too large to state, such as a data set or a
 // learner. It goes by the value's types and fields. It cannot see the variables that a
 // function captures.
-func Hashed(name string, value any) Fact {
-	sum, _ := fingerprint.Fields(value) // only an empty data set fails, and it has nothing to add
+func Hashed(name string, v any) Fact {
+	byName := func(f reflect.Value) (string, error) { return runtime.FuncForPC(f.Pointer()).Name(), nil }
+	observer := value.Observer{Func: byName, AllFields: true, Lenient: true}
+	sum, _ := value.Digest(v, observer) // only an empty data set fails, and it has nothing to add
 	return Fact{name, fmt.Sprintf("hash %x", sum[:8])}
 }
 
 // New returns a part that was made by this program, on this machine.
 func New(kind, shard string, facts []Fact, body []byte) *Part {
-	program := "unknown"
-	if sum, err := build.Executable(); err == nil {
-		program = fmt.Sprintf("%x", sum[:8])
-	}
-	return &Part{Header{kind, shard, facts, fmt.Sprintf("%s, %s", runtime.GOARCH, processor()), program}, body}
+	return &Part{Header{kind, shard, facts, processor(), program()}, body}
 }
+
+// processor names the architecture, with those of its extensions that change rounding.
+func processor() string {
+	name := runtime.GOARCH
+	if cpu.X86.HasFMA {
+		name += ", FMA"
+	}
+	if cpu.X86.HasAVX2 {
+		name += ", AVX2"
+	}
+	return name
+}
+
+var program = sync.OnceValue(func() string {
+	path, _ := os.Executable() // without it, the file cannot be read
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return "unknown"
+	}
+	return fmt.Sprintf("%.8x", sha256.Sum256(content))
+})
 
 // Format is that of a part's file.
 var Format = codec.Format{Name: "shard.Part", Version: 1}
@@ -100,6 +124,7 @@ func (p *Part) UnmarshalBinary(data []byte) error {
 
 // Load reads a part from a file, and checks that it is whole.
 func Load(path string) (*Part, error) {
+	trail.Add(trail.Read, path)
 	if output.Foreign(path, Format.Name) { // a glance refuses any other file, however large
 		return nil, fmt.Errorf("%q is not a shard; name only the files that --shard wrote", path)
 	}
@@ -108,7 +133,8 @@ func Load(path string) (*Part, error) {
 		return nil, err
 	}
 	p := new(Part)
-	if err = Format.Damaged(); bytes.Contains(data, []byte("\n")) {
+	err = Format.Damaged()
+	if bytes.Contains(data, []byte("\n")) {
 		err = p.UnmarshalBinary(data)
 	}
 	if err != nil {

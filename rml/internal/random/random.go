@@ -4,8 +4,9 @@ package random
 import (
 	"encoding/binary"
 	"math/rand/v2"
+	"strconv"
 
-	"github.com/rml-notebooks/robustml/rml/internal/trail"
+	"github.com/rml-notebooks/robustml/internal/trail"
 )
 
 // derived is the least seed that is taken to be drawn from another. People
@@ -17,7 +18,7 @@ const derived = 1 << 40
 // that a split holds out are unrelated to those whose labels noise flips.
 func New(seed uint64, purpose string, index int) *rand.Rand {
 	if seed < derived && purpose != "claim" && purpose != "reruns" { // those two fix their own seeds
-		trail.Seed(seed)
+		trail.Add(trail.Seed, strconv.FormatUint(seed, 10))
 	}
 	var key [32]byte
 	binary.LittleEndian.PutUint64(key[0:], seed)

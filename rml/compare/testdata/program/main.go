@@ -37,4 +37,5 @@ func main() {
 	for _, run := range r.Runs() {
 		fmt.Print(" ", run.Scores[0])
 	}
+	fmt.Print("\n", r)
 }

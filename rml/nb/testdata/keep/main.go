@@ -11,15 +11,19 @@ import (
 	"math/rand/v2"
 	"os"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-gota/gota/dataframe"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.com/mine"
+	"example.com/mine/dial"
 	"example.com/mine/knobs"
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/nb"
+	"github.com/rml-notebooks/robustml/rml/table"
 )
 
 var (
@@ -66,7 +70,7 @@ func interrupt() { nb.Check(nb.Must(os.FindProcess(os.Getpid())).Signal(os.Inter
 
 func interruptible(ctx context.Context) int {
 	return nb.Keep(func() (int, error) {
-		interrupt()
+		rml.ReportProgress(ctx, rml.Progress{})
 		<-ctx.Done()
 		return 1, nil // a partial result that looks whole
 	})
@@ -97,8 +101,32 @@ func main() {
 		fmt.Println(nb.Keep(func() (string, error) { return fit(mine.Load("tables" + "/a")) }, nb.File("tables")))
 	case "file read by a package":
 		fmt.Println(nb.Keep(func() (string, error) { return fit(mine.Load("table.csv")) }))
+	case "file read by the library":
+		fmt.Println(nb.Keep(func() (int, error) {
+			return fit(nb.Must(table.Read(ctx, strings.ToLower(arg), table.Options{Header: 1})).Frame().Nrow())
+		}, arg))
+	case "file named by a constant":
+		fmt.Println(nb.Keep(func() (int, error) { return fit(len(nb.Must(os.ReadFile("rows" + ".csv")))) }))
+	case "environment":
+		fmt.Println(nb.Keep(func() (string, error) { return fit(os.Getenv("SETTING")) }))
+
+	case "clock":
+		nb.Keep(func() (int64, error) { return fit(time.Now().Unix()) })
+	case "clock in a package":
+		nb.Keep(func() (int64, error) { return fit(mine.Stamp()) })
+	case "unseeded":
+		nb.Keep(func() (float64, error) { return fit(distuv.UnitNormal.Rand()) })
+	case "unseeded input":
+		normal := distuv.Normal{Sigma: 1}
+		nb.Keep(func() (float64, error) { return fit(normal.Rand()) }, normal)
+	case "setting by a call":
+		dial.Set(2)
+		nb.Keep(func() (int, error) { return fit(dial.Scale()) })
+	case "computed name in a package":
+		nb.Keep(func() (string, error) { return fit(mine.Load(strings.ToLower("TABLE.CSV"))) })
+
 	case "interrupt":
-		interruptible(ctx)
+		interruptible(rml.WithProgress(ctx, func(rml.Progress) { interrupt() }))
 	case "deaf":
 		interrupt()
 		time.Sleep(time.Minute)
@@ -111,8 +139,6 @@ func main() {
 		nb.Keep(func() ([]byte, error) { return os.ReadFile(arg + ".csv") }, arg)
 	case "missing file":
 		nb.Keep(func() (int, error) { return 1, nil }, nb.File("absent.csv"))
-	case "environment":
-		nb.Keep(func() (string, error) { return os.Getenv("HOME"), nil })
 	case "setting":
 		knobs.Rate = 2
 		nb.Keep(func() (int, error) { return knobs.Step(), nil })

@@ -11,6 +11,8 @@ import (
 	"golang.org/x/image/font/sfnt"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/font/liberation"
+
+	"github.com/rml-notebooks/robustml/internal/trail"
 )
 
 // Liberation returns the built-in font of a variant: Sans, Serif or Mono.
@@ -33,6 +35,7 @@ var fallbacks = sync.OnceValue(func() []font.Face {
 
 // Load reads a TrueType font from a file.
 func Load(path string) (font.Face, error) {
+	trail.Add(trail.Read, path)
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return font.Face{}, err
