@@ -29,7 +29,7 @@ const (
 	Seed     Kind = "seed"
 	Table    Kind = "table" // A shipped table's name and SHA-256, with a space between.
 	Read     Kind = "read"  // A path, as it was given. It may lead to a folder, or to nothing.
-	Wrote    Kind = "wrote" // Likewise.
+	Wrote    Kind = "wrote" // Likewise, of a file that was to be written.
 	Variable Kind = "variable"
 )
 

@@ -74,18 +74,13 @@ func keyOf(metrics []Metric, l rml.Learner) (memo.Key, error) {
 	if err != nil {
 		return memo.Key{}, err
 	}
-	type job struct {
-		Metrics []Metric
-		Learner rml.Learner
-		Recipe  [2]any
-	}
 	m, isMade := l.(made)
 	if isMade {
 		l = m.Learner
 	}
-	key, err := program.ValueKey(job{Metrics: metrics, Learner: l})
+	key, err := program.ValueKey([]any{metrics, l})
 	if err != nil && isMade {
-		key, errRecipe := program.ValueKey(job{Metrics: metrics, Recipe: m.recipe})
+		key, errRecipe := program.ValueKey([]any{metrics, m.recipe})
 		if errRecipe == nil || isRefusal(err) && !isRefusal(errRecipe) {
 			return key, errRecipe
 		}

@@ -3,6 +3,8 @@ package table
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
+	"slices"
 	"strings"
 )
 
@@ -90,6 +92,12 @@ type Error struct{ Notice }
 
 // Error returns the notice as a line of text.
 func (e *Error) Error() string { return "table: " + cmp.Or(e, new(Error)).String() }
+
+// Is makes the refusal to replace a file match [fs.ErrExist].
+func (e *Error) Is(target error) bool {
+	replaces := func(f Fix) bool { return f.Option == "overwrite" }
+	return e != nil && target == fs.ErrExist && slices.ContainsFunc(e.Fixes, replaces)
+}
 
 // note adds a notice about the file while it is being read.
 func (t *Table) note(line int, fixes []Fix, format string, args ...any) {

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rml-notebooks/robustml/internal/trail"
 	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/internal/output"
 	"github.com/rml-notebooks/robustml/rml/table/internal/delimited"
@@ -54,6 +55,7 @@ func (t *Table) Write(ctx context.Context, path string, o WriteOptions) error {
 // CheckWrite returns the error that [Table.Write] would find in the path, so that
 // long work need not be done in vain.
 func (t *Table) CheckWrite(path string, o WriteOptions) error {
+	trail.Add(trail.Wrote, path) // the answer depends on what is there
 	if err := t.checkTarget(path, o); err != nil {
 		return err
 	}

@@ -28,6 +28,9 @@ func (p *Program) ValueKey(v any) (Key, error) {
 	observer := c.observer()
 	observer.AllFields = true
 	digest, err := value.Digest(v, observer)
+	if doubt, ok := errors.AsType[Doubt](err); ok {
+		return Key{}, doubt
+	}
 	if err != nil {
 		return Key{}, err
 	}

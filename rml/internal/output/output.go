@@ -19,6 +19,7 @@ import (
 // Check returns an error unless a file can be written at path, and is none of the
 // inputs under any name. It changes nothing.
 func Check(path string, inputs ...string) error {
+	trail.Add(trail.Wrote, path) // the answer depends on what is there
 	info, err := os.Stat(path)
 	if err == nil && info.IsDir() || strings.HasSuffix(filepath.ToSlash(path), "/") {
 		return fmt.Errorf("%q is a folder; name a file to write", path)
