@@ -125,11 +125,11 @@ fmt.Print(nb.Keep(func() ([]int, error) {
 
 func TestAmbientInputsAndOutputs(t *testing.T) {
 	p := newLibraryProject(t)
-	t.Setenv("TZ", "UTC")
+	p.env = []string{"TZ=UTC"}
 	p.notebook("zone", "%%\nfmt.Print(time.Date(2024, 1, 1, 0, 0, 0, 0, time.Local).Unix())")
 	p.renderWithLibrary("zone", 0)
 	p.renderWithLibrary("zone", 0, "1 notebook unchanged")
-	t.Setenv("TZ", "Asia/Tokyo")
+	p.env = []string{"TZ=Asia/Tokyo"}
 	p.renderWithLibrary("zone", 0, `"TZ" changed`)
 
 	p.notebook("draw", "import \"gonum.org/v1/gonum/stat/distuv\"\n\n%%\nfmt.Print(distuv.Normal{Sigma: 1}.Rand())")

@@ -36,6 +36,18 @@ var owners = map[string]string{
 	module + "notebooks":         "",
 }
 
+// Only what stores results may link the code that decides whether they are stale.
+func TestNumericPackagesKnowNothingOfStaleness(t *testing.T) {
+	numeric := []string{".", "./loss", "./weight", "./linear", "./knn", "./tree", "./forest", "./svm", "./boost/...",
+		"./train", "./synth", "./biasvar", "./audit", "./table", "./models"}
+	out := must(exec.CommandContext(t.Context(), "go", append([]string{"list", "-deps"}, numeric...)...).Output())
+	for _, machinery := range []string{module + "internal/inputs", module + "internal/cache", "go/types", "os/exec"} {
+		if slices.Contains(strings.Fields(string(out)), machinery) {
+			t.Errorf("a numeric package links %s", machinery)
+		}
+	}
+}
+
 func TestImportsRunOneWay(t *testing.T) {
 	layer := func(path string) int {
 		return slices.IndexFunc(layers, func(names []string) bool { return slices.Contains(names, strings.TrimPrefix(path, module)) })

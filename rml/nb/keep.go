@@ -27,14 +27,16 @@ type File string
 //	}
 //
 // The inputs are the variables that compute uses, contexts aside, and the files
-// that it reads, each as a [File]. A kept result is used only while these have
-// the same contents, and while the code is the same: compute, the declarations
-// and packages that it uses, and the version of Go.
+// that it reads by computed names, each as a [File]. To depend on one field alone,
+// list that field. A kept result is used only while these have the same contents,
+// and while the code is the same: compute, the declarations and packages that it
+// uses, and the version of Go.
 //
 // The result may be made of numbers, strings, dataframes, types with
 // MarshalBinary and UnmarshalBinary methods, and slices, maps, pointers and
 // structs with exported fields. A type that an interface holds must be known to
-// [encoding/gob.Register].
+// [encoding/gob.Register]; GoNB runs each function named init_… as an init. What two
+// pointers share comes back as two copies.
 //
 // Keep fails the cell if compute returns an error, uses a variable that is not
 // listed, changes an input, shows something, or returns what cannot be stored.
