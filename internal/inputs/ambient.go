@@ -27,6 +27,7 @@ const (
 	pure  trail.Kind = "" // It depends on its arguments alone.
 	zone  trail.Kind = zoneVariable
 	cores trail.Kind = coresVariable
+	here  trail.Kind = folderVariable
 )
 
 // rules say what each name in the standard library and in gonum depends on. Each has
@@ -43,11 +44,12 @@ var rules = []struct {
 		*/template.ParseFiles */template.ParseGlob`},
 	{Arguments, `os.Args flag.*`},
 	{Ambient, `time.Now time.Since time.Until time.LoadLocation time.After* time.Tick time.NewTi* fmt.Scan*
-		context.WithTimeout* context.WithDeadline* path/filepath.Abs path/filepath.EvalSymlinks hash/maphash.*
+		context.WithTimeout* context.WithDeadline* path/filepath.EvalSymlinks hash/maphash.*
 		golang.org/x/sys/*.*`},
 	{pure, `time.Duration time.*econd time.Minute time.Hour time.Sleep`},
 	{zone, `time.*`},
 	{cores, `runtime.NumCPU runtime.GOMAXPROCS`},
+	{here, `os.Getwd path/filepath.Abs`},
 	{logs, `log.Print* log.New log.Default log/slog.*`},
 
 	// The rest of GoNB talks to the reader, or keeps a cache of its own.

@@ -76,16 +76,20 @@ func (in Inputs) Changed() string {
 	return ""
 }
 
-// These variables stand for the local time zone and the number of cores, however those are set.
+// These variables stand for the local time zone, the number of cores and the working
+// folder, however those are set.
 const (
-	zoneVariable  = "TZ"
-	coresVariable = "GOMAXPROCS"
+	zoneVariable   = "TZ"
+	coresVariable  = "GOMAXPROCS"
+	folderVariable = "PWD"
 )
 
 func variableSum(name string) string {
 	value, set := os.LookupEnv(name)
 	parts := []string{fmt.Sprint(set), value}
 	switch name {
+	case folderVariable:
+		parts = append(parts, fmt.Sprint(os.Getwd()))
 	case coresVariable:
 		parts = append(parts, fmt.Sprint(runtime.NumCPU(), runtime.GOMAXPROCS(0)))
 	case zoneVariable: // Each change of the clocks, over the years that zone files list.

@@ -29,7 +29,7 @@ func TestScan(t *testing.T) {
 		`import . "time"`:                                              "ambient time",
 		`import . "math"`:                                              "",
 		`import "os"; var _ = os.Stdin`:                                "ambient os.Stdin",
-		`import "os"; var _, _ = os.Getwd()`:                           "ambient os.Getwd",
+		`import "os"; var _, _ = os.Getwd()`:                           "variable PWD",
 		`import "log"; func f() { log.Print(); log.Fatal() }`:          "logs log.Print",
 		`import "time"; var _ = time.Second`:                           "",
 		`import "time"; var _ = time.Local`:                            "variable TZ",

@@ -61,7 +61,7 @@ func unnamed(kind trail.Kind, name string) []trail.Note {
 	switch kind {
 	case pure, trail.Wrote: // What is written does not change the result.
 		return nil
-	case zone, cores:
+	case zone, cores, here:
 		return []trail.Note{{Kind: trail.Variable, Value: string(kind)}}
 	case trail.Read:
 		kind = Unnamed
