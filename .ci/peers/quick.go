@@ -19,11 +19,11 @@ func (quickCommand) Run(ctx context.Context, b *bench) error {
 		answers [][]float64
 		truths  [][]float64
 	)
-	for _, r := range rows {
+	for i, r := range rows {
 		if r.peer == "" {
 			continue
 		}
-		j, truth, err := r.job(b.path(r.name), true, usualRows)
+		j, truth, err := r.job(b.path(fmt.Sprint(r.name, i)), true, usualRows)
 		if err != nil {
 			return err
 		}
@@ -31,8 +31,12 @@ func (quickCommand) Run(ctx context.Context, b *bench) error {
 		if err != nil {
 			return err
 		}
-		j.Work, j.Rounds = r.peer, min(r.timed[0], quickRounds)
-		checked, jobs, answers, truths = append(checked, r), append(jobs, j), append(answers, ours.Answer), append(truths, truth)
+		j.Work = r.peer
+		j.Rounds = min(r.timed[0], quickRounds)
+		checked = append(checked, r)
+		jobs = append(jobs, j)
+		answers = append(answers, ours.Answer)
+		truths = append(truths, truth)
 	}
 	peers, err := b.peer(ctx, jobs...)
 	if err != nil {
@@ -42,7 +46,8 @@ func (quickCommand) Run(ctx context.Context, b *bench) error {
 	worse := 0
 	for i, r := range checked {
 		l := line{row: r}
-		if l.evidence, l.good = r.check(answers[i], peers[i].Answer, truths[i]); !l.good {
+		l.evidence, l.good = r.check(answers[i], peers[i].Answer, truths[i])
+		if !l.good {
 			worse++
 		}
 		fmt.Printf("| %s | %s | %s |\n", r.title, r.rival, l.answers())
