@@ -42,13 +42,6 @@ func (t *tally) allocate(share []stretch) {
 	t.zeros = make([]float64, t.outputs)
 }
 
-// touch writes to the memory of some rows before it is first read. Otherwise the system
-// would map each page twice.
-func (t *tally) touch(first, end int) {
-	clear(t.moments.Rows(first, end).Data())
-	clear(t.losses.Rows(first, end).Data())
-}
-
 // group returns the moments of one group.
 func (t *tally) group(g int) simd.Matrix {
 	return t.moments.Cols((g-t.first)*t.width(), (g-t.first+1)*t.width())

@@ -27,12 +27,8 @@ func (s *sweeper) add(ctx context.Context, replicates []*replicate, first, end i
 	}
 	band := max(32, bandSize/s.width())
 	for ; first < end && ctx.Err() == nil; first += band {
-		last := min(first+band, end)
-		if replicates[0].inAll == 0 && replicates[0].fold == 0 {
-			s.touch(first, last)
-		}
 		for i, r := range replicates {
-			next[i] = s.update(r, next[i], last)
+			next[i] = s.update(r, next[i], min(first+band, end))
 		}
 	}
 	return ctx.Err()
