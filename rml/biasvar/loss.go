@@ -86,7 +86,8 @@ func (l Loss) PerRow(p *rml.Predictions, d *rml.Dataset) ([]float64, error) {
 	}
 	truth := labelsAsTruth(d).Mean
 	outputs := s.Outputs()
-	embedded := l.embed(batch.Values(p), outputs)
+	embedded := batch.Interleave(p)
+	l.embed(embedded, outputs)
 	losses := make([]float64, d.Len())
 	for i := range losses {
 		losses[i] = l.ofEmbedded(embedded[i*outputs:][:outputs], truth.RawRowView(i))
@@ -94,29 +95,28 @@ func (l Loss) PerRow(p *rml.Predictions, d *rml.Dataset) ([]float64, error) {
 	return losses, nil
 }
 
-// embed returns predictions in the space in which the loss averages them: as they are for squared
-// loss, as logarithms for log loss, and as one vote for the first likeliest class for 0-1 loss.
-func (l Loss) embed(predictions []float64, outputs int) []float64 {
+// embed moves predictions into the space in which the loss averages them. For log loss they become
+// logarithms, and for 0-1 loss one vote for the first likeliest class.
+func (l Loss) embed(predictions []float64, outputs int) {
 	if l == Squared {
-		return predictions
+		return
 	}
-	embedded := make([]float64, len(predictions))
-	for at := 0; at < len(predictions); at += outputs {
-		f, dst := predictions[at:][:outputs], embedded[at:][:outputs]
+	for f := range slices.Chunk(predictions, outputs) {
 		if l == ZeroOne {
-			dst[floats.MaxIdx(f)] = 1
+			best := floats.MaxIdx(f)
+			clear(f)
+			f[best] = 1
 			continue
 		}
 		total := 0.0
 		for k := range f {
-			dst[k] = max(f[k], rml.MinProbability)
-			total += dst[k]
+			f[k] = max(f[k], rml.MinProbability)
+			total += f[k]
 		}
-		for k := range dst {
-			dst[k] = math.Log(dst[k] / total)
+		for k := range f {
+			f[k] = math.Log(f[k] / total)
 		}
 	}
-	return embedded
 }
 
 // ofEmbedded returns the loss of an embedded prediction f against a truth t, less any noise

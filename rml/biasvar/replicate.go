@@ -35,10 +35,7 @@ func (s *sweeper) fit(ctx context.Context, r *replicate) (err error) {
 	if err != nil {
 		return err
 	}
-	for i := range predicted.Steps {
-		step := &predicted.Steps[i]
-		step.Values = s.loss.embed(step.Values, s.outputs)
-	}
+	s.loss.embed(predicted.Values, s.outputs)
 	r.predicted = predicted
 	return nil
 }
@@ -86,7 +83,7 @@ func (s *sweeper) fitAndPredict(ctx context.Context, train *rml.Dataset, scored 
 	if len(all) != s.steps {
 		return nil, fmt.Errorf("the ladder has %d steps but predicted %d; return one for each", s.steps, len(all))
 	}
-	steps := make([]batch.Step, s.steps)
+	complexity := slices.Repeat([]float64{math.NaN()}, s.steps) // unless the models say
 	for step, p := range all {
 		if err := p.Check(test); err != nil {
 			return nil, fmt.Errorf("at %s = %g: %w", s.axis.Name, s.axis.Values[step], err)
@@ -95,10 +92,9 @@ func (s *sweeper) fitAndPredict(ctx context.Context, train *rml.Dataset, scored 
 			return nil, fmt.Errorf("the model predicts the classes %q, not %q; "+
 				"keep every class of the schema, in order", p.Classes, s.classes)
 		}
-		steps[step] = batch.Step{Values: batch.Values(p), Complexity: math.NaN()}
 		if m, ok := staged.Model(step).(rml.Measured); ok {
-			steps[step].Complexity = m.Complexity()
+			complexity[step] = m.Complexity()
 		}
 	}
-	return &batch.OutOfFold{Steps: steps}, nil
+	return &batch.OutOfFold{Values: batch.Interleave(all...), Complexity: complexity}, nil
 }

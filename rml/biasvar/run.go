@@ -104,7 +104,7 @@ func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
 	advance := func(r *replicate) {
 		mu.Lock()
 		defer mu.Unlock()
-		s.largest.Store(max(s.largest.Load(), int64(r.predicted.Size())))
+		s.largest.Store(max(s.largest.Load(), int64(len(r.predicted.Values)+len(r.scored))))
 		progress.Done++
 		rml.ReportProgress(ctx, progress)
 	}
@@ -170,14 +170,16 @@ func (s *sweeper) bounds() []int {
 }
 
 // batchSize returns the number of replicates in the next batch. With more, a row's moments
-// are fetched from memory less often, but more predictions wait. Once their size is known, a
-// batch may hold ten numbers for each row and step.
+// are fetched from memory less often, but more predictions wait.
 func (s *sweeper) batchSize() int {
-	const most = 50
+	const (
+		most = 50 // replicates
+		held = 5  // numbers for each row and step, which is little beside the moments' 30 or more
+	)
 	size := 2 * min(s.workers, maxReplicates)
 	largest := int(s.largest.Load())
 	if largest > 0 {
-		size = max(size, min(most, 10*s.rows*s.steps/largest)&^1)
+		size = max(size, min(most, held*s.rows*s.steps/largest)&^1) // even, as rounds usually are
 	}
 	return size
 }

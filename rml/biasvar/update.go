@@ -3,6 +3,8 @@ package biasvar
 import (
 	"context"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // bandSize is how many moments a band of rows has in one group. So many stay in the
@@ -16,9 +18,7 @@ func (s *sweeper) add(ctx context.Context, replicates []*replicate, first, end i
 			return nil // its fit has given the error
 		}
 		if first == 0 {
-			for step, predicted := range r.predicted.Steps {
-				s.complexity[step] += predicted.Complexity
-			}
+			floats.Add(s.complexity, r.predicted.Complexity)
 		}
 	}
 	next := make([]int, len(replicates)) // by replicate: a place in its scored rows
@@ -39,20 +39,20 @@ func (s *sweeper) add(ctx context.Context, replicates []*replicate, first, end i
 func (s *sweeper) update(r *replicate, i, end int) int {
 	inGroup, inAll := newWelford(r.inGroup, 1), newWelford(r.inAll, 1)
 	group := s.group(r.round % s.groups)
-	steps := r.predicted.Steps
+	steps := s.steps
 	outputs := s.outputs
 	for ; i < len(r.scored) && r.scored[i] < end; i++ {
 		row := r.scored[i]
 		truth := s.truth.Mean.RawRowView(row)
 		class := slices.Index(truth, 1)
 		moments, losses := group.Row(row), s.losses.Row(row)
+		at := i
+		if r.predicted.Leaves != nil {
+			at = int(r.predicted.Leaves[i])
+		}
+		predictions := r.predicted.Values[at*steps*outputs:]
 		for step := range steps {
-			predicted := &steps[step]
-			at := i // the place of the row's prediction
-			if predicted.Leaves != nil {
-				at = int(predicted.Leaves[r.predicted.Nodes[i]])
-			}
-			f := predicted.Values[at*outputs:][:outputs]
+			f := predictions[step*outputs:][:outputs]
 			if class >= 0 && f[class] == 1 && losses[2*step] == 0 && r.inGroup > 0 {
 				continue // It is certain and right, as were all before it, so no moment moves.
 			}

@@ -151,11 +151,11 @@ func (t *table) fit(ctx context.Context, train, scored []int) *batch.OutOfFold {
 		return nil
 	}
 
-	steps := make([]batch.Step, len(ks))
+	complexity := make([]float64, len(ks))
 	for step, k := range ks {
-		steps[step] = batch.Step{Values: batch.Values(votes.predictions[step]), Complexity: total / k}
+		complexity[step] = total / k
 	}
-	return &batch.OutOfFold{Steps: steps}
+	return &batch.OutOfFold{Values: batch.Interleave(votes.predictions...), Complexity: complexity}
 }
 
 // searchAll predicts some rows of test in the usual way.

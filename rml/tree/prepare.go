@@ -30,13 +30,12 @@ func (l ladder) Prepare(ctx context.Context, d *rml.Dataset, _ batch.Plan) batch
 		if err != nil {
 			return nil
 		}
-		predicted := &batch.OutOfFold{Nodes: t.Route(d, int32s(scored))}
-		for depth := l.first; depth <= l.last; depth++ {
-			values, leaves := t.Cut(depth, outputs)
-			step := batch.Step{Values: values, Leaves: leaves, Complexity: float64(len(values) / outputs)}
-			predicted.Steps = append(predicted.Steps, step)
+		values, numbers, complexity := t.Paths(l.first, l.last, outputs)
+		leaves := t.Route(d, int32s(scored))
+		for i, node := range leaves {
+			leaves[i] = numbers[node]
 		}
-		return predicted
+		return &batch.OutOfFold{Values: values, Leaves: leaves, Complexity: complexity}
 	}
 }
 

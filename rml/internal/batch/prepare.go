@@ -3,8 +3,6 @@ package batch
 import (
 	"context"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/rml-notebooks/robustml/rml"
 )
 
@@ -31,35 +29,29 @@ type PreparedFit func(ctx context.Context, train, scored []int) *OutOfFold
 
 // OutOfFold is what the models of one training set predict for the rows that it leaves out.
 type OutOfFold struct {
-	Steps []Step
-	// Nodes has, for trees, the node of the deepest one that each scored row ends in.
-	Nodes []int32
-}
-
-// A Step is what one model predicts.
-type Step struct {
-	// Values has the outputs for each scored row in turn, or for each leaf of a tree.
+	// Values has the predictions by scored row, step and output. For trees it is by leaf and not
+	// by row, and Leaves has the leaf of each scored row.
 	Values []float64
-	// Leaves has, for a tree, the leaf that each of [OutOfFold.Nodes] falls in.
 	Leaves []int32
-	// Complexity is the model's, or NaN.
-	Complexity float64
+	// Complexity is that of each step's model, or NaN.
+	Complexity []float64
 }
 
-// Size returns about how many numbers o holds.
-func (o *OutOfFold) Size() int {
-	size := len(o.Nodes)
-	for _, step := range o.Steps {
-		size += len(step.Values) + len(step.Leaves)
+// Interleave returns the predictions of some steps by row, step and output.
+func Interleave(steps ...*rml.Predictions) []float64 {
+	rows, outputs := steps[0].Values.Dims()
+	width := len(steps) * outputs
+	values := make([]float64, rows*width)
+	for first := 0; first < rows; first += BlockRows { // which stay in the cache for all the steps
+		end := min(first+BlockRows, rows)
+		for step, p := range steps {
+			from := p.Values.RawMatrix()
+			for k := range outputs {
+				for i := first; i < end; i++ {
+					values[i*width+step*outputs+k] = from.Data[i*from.Stride+k]
+				}
+			}
+		}
 	}
-	return size
-}
-
-// Values returns the rows of p one after another. It copies them only if they do not lie so.
-func Values(p *rml.Predictions) []float64 {
-	raw := p.Values.RawMatrix()
-	if raw.Stride != raw.Cols {
-		raw = mat.DenseCopyOf(p.Values).RawMatrix()
-	}
-	return raw.Data[:raw.Rows*raw.Cols]
+	return values
 }

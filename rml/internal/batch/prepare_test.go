@@ -85,14 +85,14 @@ func check(t *testing.T, f *batch.OutOfFold, ladder rml.Ladder, train, scored *r
 	staged := fixture.Must(ladder.Fit(t.Context(), train))
 	all := fixture.Must(staged.Predict(t.Context(), scored))
 	for step, p := range all {
-		fixture.Near(t, "complexity", 1e-8, []float64{f.Steps[step].Complexity}, staged.Model(step).(rml.Measured).Complexity())
+		fixture.Near(t, "complexity", 1e-8, f.Complexity[step:step+1], staged.Model(step).(rml.Measured).Complexity())
 		for i := range scored.Len() {
 			at := i
-			if f.Nodes != nil {
-				at = int(f.Steps[step].Leaves[f.Nodes[i]])
+			if f.Leaves != nil {
+				at = int(f.Leaves[i])
 			}
 			for k, want := range p.Values.RawRowView(i) {
-				if v := f.Steps[step].Values[at*train.Schema().Outputs()+k]; !(math.Abs(v-want) <= 1e-9*max(1, math.Abs(want))) {
+				if v := f.Values[(at*len(all)+step)*train.Schema().Outputs()+k]; !(math.Abs(v-want) <= 1e-9*max(1, math.Abs(want))) {
 					t.Fatalf("row %d, step %d, output %d: got %v, want %v", scored.IDs()[i], step, k, v, want)
 				}
 			}

@@ -17,6 +17,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -100,34 +101,39 @@ func (t *Tree) Pruned(depth int) *Tree {
 	return p
 }
 
-// Cut is [Tree.Pruned] as a table. It returns the outputs of each leaf of the pruned tree
-// in turn, and for each leaf of t the one that it falls in.
-func (t *Tree) Cut(depth, outputs int) (predictions []float64, leaves []int32) {
-	var kept []int32 // the nodes that become leaves
-	leaves = make([]int32, len(t.nodes))
-	// The subtree of a node is the nodes from it up to end.
-	var visit func(at, end int32, depth int)
-	visit = func(at, end int32, depth int) {
-		right := t.nodes[at].right
-		if right != 0 && depth > 0 {
-			visit(at+1, right, depth-1)
-			visit(right, end, depth-1)
+// Paths tabulates [Tree.Pruned] at each depth from first to last, which no leaf may lie below.
+//
+//   - predictions are what those trees give the rows of each leaf: by leaf, depth and output;
+//   - numbers has, for each node that is a leaf, its place in that order;
+//   - leaves has how many leaves each of those trees has.
+func (t *Tree) Paths(first, last, outputs int) (predictions []float64, numbers []int32, leaves []float64) {
+	path := make([]float64, (last+1)*outputs) // the predictions from the root down to the present node
+	width := len(path) - first*outputs
+	predictions = make([]float64, 0, t.Leaves()*width)
+	numbers = make([]int32, len(t.nodes))
+	splits := make([]float64, last+1) // by the depth of their children
+	var visit func(at int32, depth int)
+	visit = func(at int32, depth int) {
+		own := path[depth*outputs:][:outputs]
+		clear(own)
+		for _, p := range t.prediction(at) {
+			own[p.output] = p.value
+		}
+		if t.nodes[at].right != 0 {
+			splits[depth+1]++
+			visit(at+1, depth+1)
+			visit(t.nodes[at].right, depth+1)
 			return
 		}
-		for below := at; below < end; below++ {
-			leaves[below] = int32(len(kept))
+		for below := depth + 1; below <= last; below++ {
+			copy(path[below*outputs:], own)
 		}
-		kept = append(kept, at)
+		numbers[at] = int32(len(predictions) / width)
+		predictions = append(predictions, path[first*outputs:]...)
 	}
-	visit(0, int32(len(t.nodes)), depth)
-
-	predictions = make([]float64, len(kept)*outputs)
-	for leaf, at := range kept {
-		for _, p := range t.prediction(at) {
-			predictions[leaf*outputs+int(p.output)] = p.value
-		}
-	}
-	return predictions, leaves
+	visit(0, 0)
+	splits[0] = 1 // a tree has one leaf more than it has splits
+	return predictions, numbers, floats.CumSum(splits, splits)[first:]
 }
 
 // bit is 1 for true. The compiler needs no branch for it, so loops use it where a
