@@ -45,18 +45,17 @@ func sameCurve(tolerance float64) check {
 
 // sameErrorRates is sameCurve for shares of wrong classes. Those may be zero, so its
 // tolerance is a difference.
-func sameErrorRates(tolerance float64) check {
-	return func(ours, peer, _ []float64) (string, bool) {
-		if len(ours) < 2 || len(ours) != len(peer) {
-			return misshapen, false
-		}
-		gap := 0.0
-		for i := 1; i < len(ours); i++ {
-			gap = max(gap, math.Abs(ours[i]-peer[i]))
-		}
-		return fmt.Sprintf("least error %.3f, %.3f; halves within %.3f", ours[0], peer[0], gap),
-			lowError*peer[0]-tolerance <= ours[0] && ours[0] <= peer[0]+tolerance && gap <= tolerance
+func sameErrorRates(ours, peer, _ []float64) (string, bool) {
+	const tolerance = 0.01
+	if len(ours) < 2 || len(ours) != len(peer) {
+		return misshapen, false
 	}
+	gap := 0.0
+	for i := 1; i < len(ours); i++ {
+		gap = max(gap, math.Abs(ours[i]-peer[i]))
+	}
+	return fmt.Sprintf("least error %.3f, %.3f; halves within %.3f", ours[0], peer[0], gap),
+		lowError*peer[0]-tolerance <= ours[0] && ours[0] <= peer[0]+tolerance && gap <= tolerance
 }
 
 // asAccurate lets our share of right classes fall short of the peer's by a tolerance.

@@ -96,7 +96,7 @@ func classRow(classes int, generate func(rows int) (*rml.Dataset, error)) row {
 	r.input = ofClasses(classes, generate)
 	r.size = 10_000
 	r.oneSize = true
-	r.check = sameErrorRates(0.01)
+	r.check = sameErrorRates
 	return r
 }
 

@@ -83,7 +83,9 @@ func TestRunningMomentsAgreeWithKeepingEveryPrediction(t *testing.T) {
 					}
 					want = append(want, math.Sqrt((groups-1)*stat.PopVariance(estimates[:], nil)))
 				}
-				got := append(termsAt(c, step)[:3], c.ErrorSE[step], c.BiasSE[step], c.VarianceSE[step])
+				got := []float64{
+					c.Error[step], c.Bias[step], c.Variance[step], c.ErrorSE[step], c.BiasSE[step], c.VarianceSE[step],
+				}
 				fixture.Near(t, fmt.Sprintf("%d classes, row %d, step %d", classes, row, step), 1e-12, got, want...)
 			}
 		}

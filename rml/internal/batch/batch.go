@@ -1,5 +1,6 @@
 // Package batch runs a predictor over a data set, by rows or by blocks of rows, for
-// every step of a ladder at once.
+// every step of a ladder at once. It also has the short cut that a ladder may offer a
+// sweep, which is [Preparer].
 package batch
 
 import (

@@ -5,6 +5,8 @@
 // and with AVX2 and FMA instructions, which are used if the processor has them. The
 // two agree up to rounding. The build tag purego leaves the assembly out.
 //
+// A kernel earns its assembly by what it saves a whole fit; docs/performance.md has the figures.
+//
 // Everything runs on the calling goroutine. Shapes that do not match are a fault of
 // the caller, and panic before any kernel runs.
 package simd
