@@ -72,7 +72,8 @@ func (g Go) Load(ctx context.Context, imports []string, flags ...string) (Graph,
 		fields += ",Export"
 	}
 	imports = slices.Compact(slices.Sorted(slices.Values(imports)))
-	out, err := g.Run(ctx, slices.Concat([]string{"list", "-e", "-deps", "-json=" + fields}, flags, []string{"--"}, imports)...)
+	args := slices.Concat([]string{"list", "-e", "-deps", "-json=" + fields}, flags, []string{"--"}, imports)
+	out, err := g.Run(ctx, args...)
 	if err != nil {
 		return nil, err
 	}

@@ -48,7 +48,8 @@ func InstanceDependent(rates ...float64) Noise {
 
 func corrupt(d *rml.Dataset, n synth.Noise, seed uint64) (*rml.Dataset, error) {
 	if d.Schema().Task() != rml.Classification {
-		return nil, fmt.Errorf("the label %q is a number, so it has no class to change; use compare.Outliers", d.Schema().Label)
+		return nil, fmt.Errorf("the label %q is a number, so it has no class to change; use compare.Outliers",
+			d.Schema().Label)
 	}
 	d, _, err := synth.Corrupt(d, n, seed)
 	return d, err

@@ -59,7 +59,8 @@ func newPlan(tables []Table, methods []Method, o Options) (plan, error) {
 	p.Splits, p.Workers = cmp.Or(o.Splits, 10), cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
 	p.Test, p.Validation = cmp.Or(o.Test, 0.25), cmp.Or(o.Validation, 0.25)
 	if len(o.Noises) == 0 {
-		p.Noises = []Noise{{noNoise, []float64{0}, func(d *rml.Dataset, _ float64, _ uint64) (*rml.Dataset, error) { return d, nil }}}
+		unchanged := func(d *rml.Dataset, _ float64, _ uint64) (*rml.Dataset, error) { return d, nil }
+		p.Noises = []Noise{{noNoise, []float64{0}, unchanged}}
 	}
 	if err := p.checkTables(); err != nil {
 		return p, err
@@ -76,7 +77,9 @@ func newPlan(tables []Table, methods []Method, o Options) (plan, error) {
 func (p plan) checkNumbers() error {
 	switch {
 	case p.Splits < 0 || p.Budget < 0 || p.Workers < 0:
-		return fmt.Errorf("Splits is %d, Budget %d and Workers %d; none may be negative, and 0 is the default", p.Splits, p.Budget, p.Workers) //nolint:staticcheck // a field's name
+		//nolint:staticcheck // it starts with a field's name
+		return fmt.Errorf("Splits is %d, Budget %d and Workers %d; none may be negative, and 0 is the default",
+			p.Splits, p.Budget, p.Workers)
 	case !(p.Test > 0 && p.Test < 1 && p.Validation < 1):
 		return fmt.Errorf("the shares Test and Validation are %g and %g; use numbers between 0 and 1", p.Test, p.Validation)
 	case p.Splits > maxFits || p.fits() > maxFits:
@@ -105,13 +108,16 @@ func (p plan) checkMethods() error {
 	for _, m := range p.methods {
 		switch {
 		case len(m.Grid) == 0 || slices.ContainsFunc(m.Grid, func(s Setting) bool { return s.Learner == nil }):
-			return fmt.Errorf("method %q lacks a learner; make it with compare.Fixed or compare.Tuned, and at least one value", m.Name)
+			return fmt.Errorf("method %q lacks a learner; "+
+				"make it with compare.Fixed or compare.Tuned, and at least one value", m.Name)
 		case len(m.Grid) == 1:
 			continue
 		case p.Validation < 0:
-			return fmt.Errorf("method %q has a grid, and there are no validation rows to tune it on; set Validation to a share", m.Name)
+			return fmt.Errorf("method %q has a grid, and there are no validation rows to tune it on; "+
+				"set Validation to a share", m.Name)
 		case p.Budget == 0 && tuned.Grid != nil && len(m.Grid) != len(tuned.Grid):
-			return fmt.Errorf("method %q has %d settings and %q has %d, which favours the one with more; make the grids equal, or set Budget", tuned.Name, len(tuned.Grid), m.Name, len(m.Grid))
+			return fmt.Errorf("method %q has %d settings and %q has %d, which favours the one with more; "+
+				"make the grids equal, or set Budget", tuned.Name, len(tuned.Grid), m.Name, len(m.Grid))
 		}
 		tuned = m
 	}

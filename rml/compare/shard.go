@@ -57,7 +57,8 @@ func (p plan) facts() []part.Fact {
 // Merge joins the parts of a comparison. The result is exactly that of [Run].
 func Merge(ctx context.Context, parts *shard.Set) (*Result, error) {
 	if parts.Kind() != part.Comparison {
-		return nil, fmt.Errorf("compare: these are the shards of a %.40q, not of a comparison; merge them with the package that made them", parts.Kind())
+		return nil, fmt.Errorf("compare: these are the shards of a %.40q, not of a comparison; "+
+			"merge them with the package that made them", parts.Kind())
 	}
 	var whole record
 	err := part.Each(parts.Paths(), func(_ int, body []byte) error {

@@ -16,7 +16,8 @@ func (s Summary) String() string {
 	}
 	fmt.Fprintf(w, "\t%g%% interval\truns", 100*Confidence)
 	for _, e := range s.Estimates {
-		fmt.Fprintf(w, "\n%q\t%s\t%g\t%q\t%.4g\t%.4g to %.4g\t%d", e.Table, e.Noise, e.Rate, e.Method, e.Mean, e.Low, e.High, e.Runs)
+		fmt.Fprintf(w, "\n%q\t%s\t%g\t%q\t%.4g\t%.4g to %.4g\t%d",
+			e.Table, e.Noise, e.Rate, e.Method, e.Mean, e.Low, e.High, e.Runs)
 	}
 	_ = w.Flush() // a builder cannot fail
 	return b.String()

@@ -176,14 +176,16 @@ func (p plan) tune(t trial, m Method, fits []fit) Outcome {
 	o := Outcome{Table: t.table.Name, Noise: t.noise.Name, Rate: t.rate, Seed: t.seed, Method: m.Name, Tried: len(fits)}
 	settings, merit := p.settings(m, t.seed), make([]float64, len(fits))
 	for i, f := range fits {
-		if merit[i] = f.Validation; !p.Metrics[0].Higher {
+		merit[i] = f.Validation
+		if !p.Metrics[0].Higher {
 			merit[i] = -f.Validation
 		}
 		if f.err == nil {
 			continue
 		}
 		merit[i] = math.Inf(-1)
-		if o.Failed++; o.Failed == 1 {
+		o.Failed++
+		if o.Failed == 1 {
 			o.Error = f.err.Error()
 			if name := m.Grid[settings[i]].Name; name != "" {
 				o.Error = name + ": " + o.Error

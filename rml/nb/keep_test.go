@@ -178,6 +178,7 @@ func TestKeep(t *testing.T) {
 
 	wantFitOnce("fit 2\nfit 2\nfit 16\nfit 3\nfit 5", "functions")
 
+	write(t, notebook+"/empty", "")
 	for _, content := range []string{"one", "two"} {
 		write(t, notebook+"/table.csv", content)
 		write(t, notebook+"/tables/a", content)
@@ -208,7 +209,7 @@ func TestKeep(t *testing.T) {
 		"unseeded":                   "uses distuv.UnitNormal",
 		"unseeded input":             "uses distuv.Normal",
 		"setting by a call":          "dial.scale, which other code can change",
-		"computed name in a package": "reads files with os.ReadFile",
+		"computed name in a package": "as nb.File(path)",
 	} {
 		for range 2 {
 			c := k.cell(name)

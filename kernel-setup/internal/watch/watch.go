@@ -87,7 +87,7 @@ func (w *Watch) Prepare(scratch string) (env []string, err error) {
 	env = []string{trail.EnvFile + "=" + w.trailFile()}
 	if w.toolchain.oldLibrary { // What it kept may be stale, too.
 		env = append(env, "RML_CACHE="+filepath.Join(scratch, "cache"))
-		w.untracked = append(w.untracked, "the library is too old to say which files it reads (kernel-setup update renews it)")
+		w.untracked = append(w.untracked, "its library does not say which files it reads (run kernel-setup update)")
 	}
 	return env, os.WriteFile(w.trailFile(), nil, 0o600)
 }

@@ -61,8 +61,8 @@ func (p *Program) literalOf(f reflect.Value, frame runtime.Frame) (*unit, *ast.F
 		}
 	}
 	if len(found) != 1 || isNamedIn(frame, u.enclosing(found[0])) {
-		return nil, nil, Doubt(fmt.Sprintf("the function at %s:%d cannot be told from those around it; declare it at the top level",
-			filepath.Base(frame.File), frame.Line))
+		return nil, nil, Doubt(fmt.Sprintf("the function at %s:%d cannot be told from those around it; "+
+			"declare it at the top level", filepath.Base(frame.File), frame.Line))
 	}
 	if u.inGeneric(found[0]) {
 		return nil, nil, errors.New("comes from a generic function")

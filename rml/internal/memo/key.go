@@ -39,7 +39,8 @@ func (p *Program) ValueKey(v any) (Key, error) {
 	c.addTo(r)
 	r.finish()
 	if r.unlisted != nil {
-		err := fmt.Errorf("its code uses the variable %s, whose value cannot be seen; make that a constant, or a field", r.unlisted[0])
+		err := fmt.Errorf("its code uses the variable %s, whose value cannot be seen; "+
+			"make that a constant, or a field", r.unlisted[0])
 		if p.executable == "" {
 			return Key{}, err
 		}
@@ -107,13 +108,17 @@ func (p *Program) CallKey(call Call) (Key, error) {
 	}
 	isUnnamed := func(n trail.Note) bool { return n.Kind == inputs.Unnamed }
 	declared := slices.ContainsFunc(r.notes, isUnnamed)
-	if declared { // A string that is the name of a file counts as listing it.
+	if declared && files != nil { // The list may have left out a file that a string names.
+		r.notes = slices.DeleteFunc(r.notes, isUnnamed)
 		files = append(files, slices.DeleteFunc(slices.AppendSeq(r.strings, maps.Keys(others)), isNoFile)...)
 	}
 	for _, path := range files {
-		r.notes = append(slices.DeleteFunc(r.notes, isUnnamed), trail.Note{Kind: trail.Read, Value: path})
+		r.notes = append(r.notes, trail.Note{Kind: trail.Read, Value: path})
 	}
 	key, err := r.key(digests)
+	if err != nil && declared && files == nil {
+		return key, fmt.Errorf("%w; list what it reads after the function, as nb.File(path)", err)
+	}
 	key.declared = declared
 	return key, err
 }

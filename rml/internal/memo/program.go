@@ -148,9 +148,9 @@ func (p *Program) isGoRunOf(dir string, names []string, executable string) bool 
 	if p.info.Path != looseFiles {
 		names = []string{"."}
 	}
-	flags := p.flags("-tags", "-race", "-ldflags", "-gcflags")
+	run := slices.Concat([]string{"run", "-exec=go tool buildid"}, p.flags("-tags", "-race", "-ldflags", "-gcflags"))
 	ours, errOurs := goIn(dir).Run(context.Background(), "tool", "buildid", executable)
-	theirs, err := goIn(dir).Run(context.Background(), slices.Concat([]string{"run", "-exec=go tool buildid"}, flags, names)...)
+	theirs, err := goIn(dir).Run(context.Background(), append(run, names...)...)
 	return cmp.Or(errOurs, err) == nil && strings.TrimSpace(string(ours)) != "" && slices.Equal(ours, theirs)
 }
 
@@ -210,7 +210,7 @@ func (p *Program) wasLinked(m *inputs.Module) bool {
 
 // isStandard reports whether an import path is in none of the program's modules.
 func (p *Program) isStandard(importPath string) bool {
-	modules := append(slices.Clone(p.info.Deps), &p.info.Main, &debug.Module{Path: "main"}, &debug.Module{Path: looseFiles})
+	modules := append([]*debug.Module{&p.info.Main, {Path: "main"}, {Path: looseFiles}}, p.info.Deps...)
 	return !slices.ContainsFunc(modules, func(m *debug.Module) bool {
 		return inputs.Under(strings.TrimSuffix(importPath, "_test"), m.Path)
 	})

@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/rml-notebooks/robustml/internal/inputs"
@@ -78,11 +79,14 @@ func (r *reach) add(u *unit, root ast.Node) {
 	})
 }
 
+// plainReader matches the functions that surely read a file or a folder of the user's.
+var plainReader = regexp.MustCompile(`^(os\.(Open|Read|DirFS)|ioutil\.|filepath\.)`)
+
 // inspectOwn notes what matters only in the home package's code.
 func (r *reach) inspectOwn(root ast.Node, notes []trail.Note) {
 	r.code = append(r.code, text(root))
 	for _, note := range notes {
-		if note.Kind == inputs.Unnamed {
+		if note.Kind == inputs.Unnamed && plainReader.MatchString(note.Value) {
 			r.reader = note.Value
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/rml-notebooks/robustml/internal/inputs"
 	"github.com/rml-notebooks/robustml/internal/trail"
@@ -18,7 +19,7 @@ import (
 // contents gathers the code that some values bring with them.
 type contents struct {
 	*Program
-	names    map[[2]string]bool // The import path and name of each type and top-level function.
+	names    map[string]bool    // The import path and name of each type and top-level function.
 	literals map[string]located // By the hash of their code.
 	notes    []trail.Note
 	advice   string // What to do about a function that is refused.
@@ -30,14 +31,14 @@ type located struct {
 }
 
 func (p *Program) newContents(advice string) *contents {
-	return &contents{Program: p, advice: advice, names: map[[2]string]bool{}, literals: map[string]located{}}
+	return &contents{Program: p, advice: advice, names: map[string]bool{}, literals: map[string]located{}}
 }
 
 func (c *contents) observer() value.Observer { return value.Observer{Type: c.addType, Func: c.addFunc} }
 
 func (c *contents) addType(importPath, name string) {
 	importPath = unescape(importPath)
-	c.names[[2]string{importPath, name}] = true
+	c.names[importPath+" "+name] = true
 	if inputs.Trusted(importPath) { // A distribution of gonum's may have no source of random numbers.
 		c.notes = append(c.notes, c.graph.ScanName(importPath, name)...)
 	}
@@ -48,7 +49,7 @@ func (c *contents) addFunc(f reflect.Value) (id string, err error) {
 	frame := frameOf(f)
 	importPath, name := splitName(frame.Function)
 	if token.IsIdentifier(name) && importPath != "reflect" {
-		c.names[[2]string{importPath, name}] = true
+		c.names[importPath+" "+name] = true
 		if c.isStandard(importPath) {
 			c.notes = append(c.notes, c.graph.ScanName(importPath, name)...)
 		}
@@ -76,8 +77,9 @@ func (c *contents) addFunc(f reflect.Value) (id string, err error) {
 // addTo adds the code to a reach, in an order that no map decides.
 func (c *contents) addTo(r *reach) {
 	r.notes = append(r.notes, c.notes...)
-	for _, name := range slices.SortedFunc(maps.Keys(c.names), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
-		r.useName(name[0], name[1])
+	for _, qualified := range slices.Sorted(maps.Keys(c.names)) {
+		importPath, name, _ := strings.Cut(qualified, " ")
+		r.useName(importPath, name)
 	}
 	for _, id := range slices.Sorted(maps.Keys(c.literals)) {
 		found := c.literals[id]

@@ -51,7 +51,8 @@ func gobEncode(pointer reflect.Value) ([]byte, error) {
 	var b bytes.Buffer
 	held := pointer.Interface()
 	if err := gob.NewEncoder(&b).Encode(&held); err != nil {
-		return nil, fmt.Errorf("an interface holds a %v; return that type itself, or pass it to gob.Register in an init function (%w)", pointer.Type().Elem(), err)
+		return nil, fmt.Errorf("an interface holds a %v; return that type itself, "+
+			"or pass it to gob.Register in an init function (%w)", pointer.Type().Elem(), err)
 	}
 	return b.Bytes(), nil
 }
@@ -67,7 +68,8 @@ func (d *decoder) dynamic(into reflect.Value) {
 			d.fail(fmt.Errorf("reading an interface value: %w", cmp.Or(err, errDamaged)))
 			return
 		}
-		if v = reflect.ValueOf(held); v.Kind() == reflect.Pointer {
+		v = reflect.ValueOf(held)
+		if v.Kind() == reflect.Pointer {
 			v = v.Elem()
 		} else {
 			v = addressable(v)

@@ -54,7 +54,8 @@ func (d *decoder) frame() dataframe.DataFrame {
 	columns := make([]series.Series, d.length())
 	names := make([]string, len(columns))
 	for j := range columns {
-		if columns[j] = d.series(); columns[j].Type() == "" {
+		columns[j] = d.series()
+		if columns[j].Type() == "" {
 			d.fail(errDamaged)
 		}
 		names[j] = columns[j].Name

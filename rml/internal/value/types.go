@@ -50,7 +50,8 @@ func storable(t reflect.Type, seen map[reflect.Type]bool) error {
 	case reflect.Struct:
 		for f := range t.Fields() {
 			if !f.IsExported() {
-				return fmt.Errorf("%v has the unexported field %s; start its name with a capital, or give the type MarshalBinary and UnmarshalBinary methods", t, f.Name)
+				return fmt.Errorf("%v has the unexported field %s; start its name with a capital, "+
+					"or give the type MarshalBinary and UnmarshalBinary methods", t, f.Name)
 			}
 			if err := storable(f.Type, seen); err != nil {
 				return inField(f.Name, err)

@@ -100,7 +100,7 @@ func main() {
 	case "folder":
 		fmt.Println(nb.Keep(func() (string, error) { return fit(mine.Load("tables" + "/a")) }, nb.File("tables")))
 	case "file read by a package":
-		fmt.Println(nb.Keep(func() (string, error) { return fit(mine.Load("table.csv")) }))
+		fmt.Println(nb.Keep(func() (string, error) { return fit(mine.Load("table.csv")) }, nb.File("empty")))
 	case "file read by the library":
 		fmt.Println(nb.Keep(func() (int, error) {
 			return fit(nb.Must(table.Read(ctx, strings.ToLower(arg), table.Options{Header: 1})).Frame().Nrow())
