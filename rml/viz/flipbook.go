@@ -14,7 +14,7 @@ import (
 // their look. The frames must have the same panels, size and kinds of axis. Each
 // has at most 256 colours, which keeps it small.
 func (f *Figure) Flipbook(rest ...*Figure) ([][]byte, error) {
-	return render(pixels(canvas.SmallPNG, screenDPI), append([]*Figure{f}, rest...)...)
+	return render(canvas.PNG(screenDPI, true), append([]*Figure{f}, rest...)...)
 }
 
 // checkLike returns an error unless pg can follow first in a flipbook.
@@ -26,9 +26,10 @@ func (pg *page) checkLike(first *page) error {
 		return errors.New("its size differs from the first frame's; give every frame the same Size and FontSize")
 	}
 	for i, c := range pg.charts {
-		if o := first.charts[i]; c.x.log != o.x.log || c.y.log != o.y.log || c.x.reversed != o.x.reversed {
-			return pg.blame(i,
-				errors.New("its axes differ from the first frame's; use LogX, LinearX, LogY and ReverseX alike in every frame"))
+		o := first.charts[i]
+		if c.x.log != o.x.log || c.y.log != o.y.log || c.x.reversed != o.x.reversed {
+			return pg.blame(i, errors.New("its axes differ from the first frame's; "+
+				"use LogX, LinearX, LogY and ReverseX alike in every frame"))
 		}
 	}
 	return nil
@@ -36,12 +37,11 @@ func (pg *page) checkLike(first *page) error {
 
 // acrossFrames merges into each chart those at its place on the other pages.
 func acrossFrames(pages []*page, merge func(to, from *chart)) {
-	for i, first := range pages[0].charts {
-		for _, pg := range pages[1:] {
-			merge(first, pg.charts[i])
-		}
-		for _, pg := range pages[1:] {
-			merge(pg.charts[i], first)
+	for _, to := range pages {
+		for _, from := range pages {
+			for i, c := range to.charts {
+				merge(c, from.charts[i])
+			}
 		}
 	}
 }

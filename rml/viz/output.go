@@ -8,47 +8,23 @@ import (
 	"path/filepath"
 	"strings"
 
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-
 	"github.com/rml-notebooks/robustml/rml/internal/output"
 	"github.com/rml-notebooks/robustml/rml/viz/internal/canvas"
 )
 
 const (
-	screenDPI  = 192
-	printDPI   = 300
-	mostPixels = 100e6
+	screenDPI = 192
+	printDPI  = 300
 )
 
 // PNG draws the figure for a screen, at 192 dots per inch.
-func (f *Figure) PNG() ([]byte, error) { return f.png(screenDPI) }
-
-func (f *Figure) png(dpi int) ([]byte, error) { return f.render(pixels(canvas.PNG, dpi)) }
-
-// A medium makes a canvas of a given size.
-type medium func(w, h vg.Length) (canvas.Canvas, error)
-
-func pixels(newCanvas func(w, h vg.Length, dpi int) canvas.Canvas, dpi int) medium {
-	return func(w, h vg.Length) (canvas.Canvas, error) {
-		if n := w.Dots(float64(dpi)) * h.Dots(float64(dpi)); n > mostPixels {
-			return nil, fmt.Errorf("the picture would have %.0f million pixels and the limit is %.0f million; "+
-				"lower Size or DPI, or save a PDF",
-				n/1e6, mostPixels/1e6)
-		}
-		return newCanvas(w, h, dpi), nil
-	}
-}
+func (f *Figure) PNG() ([]byte, error) { return f.render(canvas.PNG(screenDPI, false)) }
 
 // SVG draws the figure as an SVG file, in which text stays text.
-func (f *Figure) SVG() ([]byte, error) {
-	return f.render(func(w, h vg.Length) (canvas.Canvas, error) { return canvas.SVG(w, h, f.AltText()), nil })
-}
+func (f *Figure) SVG() ([]byte, error) { return f.render(canvas.SVG) }
 
 // PDF draws the figure as a PDF file, with its fonts embedded.
-func (f *Figure) PDF() ([]byte, error) {
-	return f.render(func(w, h vg.Length) (canvas.Canvas, error) { return canvas.PDF(w, h, f.AltText()), nil })
-}
+func (f *Figure) PDF() ([]byte, error) { return f.render(canvas.PDF) }
 
 // Save writes the figure in the format that the path ends with: .png, .svg or
 // .pdf. It makes the folder if need be. A file at the path is replaced in one
@@ -57,24 +33,21 @@ func (f *Figure) Save(path string) error {
 	if f == nil {
 		return fmt.Errorf("viz: %w", errNilFigure)
 	}
-	var (
-		data []byte
-		err  error
-	)
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".png":
-		data, err = f.png(cmp.Or(f.dpi, printDPI))
-	case ".svg":
-		data, err = f.SVG()
-	case ".pdf":
-		data, err = f.PDF()
-	default:
+	formats := map[string]canvas.Format{
+		".png": canvas.PNG(cmp.Or(f.dpi, printDPI), false),
+		".svg": canvas.SVG,
+		".pdf": canvas.PDF,
+	}
+	format, ok := formats[strings.ToLower(filepath.Ext(path))]
+	if !ok {
 		return fmt.Errorf("viz: cannot tell the format of %q; end the name with .png, .svg or .pdf", path)
 	}
+	data, err := f.render(format)
 	if err != nil {
 		return err
 	}
-	if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
+	err = os.MkdirAll(filepath.Dir(path), 0o777)
+	if err == nil {
 		err = output.Write(path, data)
 	}
 	if err != nil {
@@ -85,8 +58,8 @@ func (f *Figure) Save(path string) error {
 
 var errNilFigure = errors.New("the figure is nil; make one with viz.Plot")
 
-func (f *Figure) render(m medium) ([]byte, error) {
-	files, err := render(m, f)
+func (f *Figure) render(format canvas.Format) ([]byte, error) {
+	files, err := render(format, f)
 	if err != nil {
 		return nil, err
 	}
@@ -94,28 +67,18 @@ func (f *Figure) render(m medium) ([]byte, error) {
 }
 
 // render draws figures together, each to a file of its own.
-func render(m medium, figures ...*Figure) (files [][]byte, err error) {
-	defer func() {
-		if err != nil {
-			files = nil
-			err = fmt.Errorf("viz: %w", err)
-		}
-	}()
+func render(format canvas.Format, figures ...*Figure) ([][]byte, error) {
 	pages, err := compose(figures...)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("viz: %w", err)
 	}
-	for _, pg := range pages {
-		c, err := m(pg.size.X, pg.size.Y)
+	files := make([][]byte, len(pages))
+	for i, pg := range pages {
+		drawing := canvas.Drawing{Width: pg.size.X, Height: pg.size.Y, Description: figures[i].AltText(), Draw: pg.draw}
+		files[i], err = format(drawing)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("viz: %w", err)
 		}
-		pg.draw(draw.New(c))
-		file, err := c.Encode()
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, file)
 	}
 	return files, nil
 }

@@ -7,14 +7,15 @@ import (
 	"math"
 )
 
-// index redraws an opaque picture in at most 256 of its own colours. It takes them
+// quantise redraws an opaque picture in at most 256 of its own colours. It takes them
 // one by one, each time the colour whose pixels are worst served so far. So flat
 // areas keep their exact colour, and nothing is dithered, which would not compress.
-func index(picture image.Image) *image.Paletted {
+func quantise(picture image.Image) *image.Paletted {
 	type shade struct {
 		color.RGBA
-		pixels, miss int // miss is the squared distance to the nearest chosen colour
-		nearest      uint8
+		pixels   int
+		distance int // squared, to the nearest chosen colour
+		nearest  uint8
 	}
 	bounds := picture.Bounds()
 	source := image.NewRGBA(bounds)
@@ -29,7 +30,7 @@ func index(picture image.Image) *image.Paletted {
 		if !ok {
 			k = int32(len(shades))
 			known[p] = k
-			shades = append(shades, shade{RGBA: color.RGBA{p[0], p[1], p[2], p[3]}, miss: math.MaxInt32})
+			shades = append(shades, shade{RGBA: color.RGBA{p[0], p[1], p[2], p[3]}, distance: math.MaxInt32})
 		}
 		shadeOf[i] = k
 		shades[k].pixels++
@@ -39,7 +40,7 @@ func index(picture image.Image) *image.Paletted {
 	for entry := range min(256, len(shades)) {
 		worst := shades[0]
 		for _, s := range shades {
-			if int64(s.pixels)*int64(s.miss) > int64(worst.pixels)*int64(worst.miss) {
+			if int64(s.pixels)*int64(s.distance) > int64(worst.pixels)*int64(worst.distance) {
 				worst = s
 			}
 		}
@@ -47,8 +48,9 @@ func index(picture image.Image) *image.Paletted {
 		for k := range shades {
 			s := &shades[k]
 			r, g, b := int(s.R)-int(worst.R), int(s.G)-int(worst.G), int(s.B)-int(worst.B)
-			if miss := r*r + g*g + b*b; miss < s.miss {
-				s.miss = miss
+			distance := r*r + g*g + b*b
+			if distance < s.distance {
+				s.distance = distance
 				s.nearest = uint8(entry)
 			}
 		}

@@ -7,12 +7,14 @@ import (
 	"image/color"
 	"image/png"
 	"math"
+	"strings"
 	"time"
 
 	"codeberg.org/go-pdf/fpdf"
-	"golang.org/x/image/draw"
+	xdraw "golang.org/x/image/draw"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 )
 
 // pdf stands in for vgpdf, which writes only Western European letters and
@@ -20,7 +22,7 @@ import (
 // coordinates are those of vg; text and images go through fpdf, whose y runs down.
 type pdf struct {
 	doc    *fpdf.Fpdf
-	w, h   vg.Length
+	height vg.Length
 	state  pdfState
 	stack  []pdfState
 	fonts  map[string]bool
@@ -32,35 +34,33 @@ type pdfState struct {
 	width  vg.Length
 }
 
-// PDF returns a one-page canvas that embeds the glyphs it uses.
-func PDF(w, h vg.Length, description string) Canvas {
-	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: fpdf.SizeType{Wd: w.Points(), Ht: h.Points()}})
+// PDF is the format of one page that embeds the glyphs it uses.
+func PDF(d Drawing) ([]byte, error) {
+	size := fpdf.SizeType{Wd: d.Width.Points(), Ht: d.Height.Points()}
+	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: size})
 	epoch := time.Unix(0, 0).UTC()
 	doc.SetCreationDate(epoch)
 	doc.SetModificationDate(epoch)
 	doc.SetCatalogSort(true)
-	doc.SetSubject(basicPlane(description), true)
+	doc.SetSubject(basicPlane(d.Description), true)
 	doc.SetAutoPageBreak(false, 0)
 	doc.AddPage()
 	doc.SetLineCapStyle("butt")
 	doc.SetLineJoinStyle("round")
-	c := &pdf{doc: doc, w: w, h: h, fonts: make(map[string]bool), widths: make(map[int]bool)}
+	c := &pdf{doc: doc, height: d.Height, fonts: make(map[string]bool), widths: make(map[int]bool)}
 	vg.Initialize(c)
-	return c
+	d.Draw(draw.NewCanvas(c, d.Width, d.Height))
+	var out bytes.Buffer
+	err := doc.Output(&out)
+	return out.Bytes(), err
 }
 
 // basicPlane replaces what fpdf cannot encode.
 func basicPlane(s string) string {
-	runes := []rune(s)
-	for i, r := range runes {
-		runes[i] = min(r, '\uFFFD')
-	}
-	return string(runes)
+	return strings.Map(func(r rune) rune { return min(r, '\uFFFD') }, s)
 }
 
 func (c *pdf) write(format string, args ...any) { c.doc.RawWriteStr(fmt.Sprintf(format, args...)) }
-
-func (c *pdf) Size() (w, h vg.Length) { return c.w, c.h }
 
 func (c *pdf) SetLineWidth(w vg.Length) {
 	c.state.width = w
@@ -99,7 +99,8 @@ func (c *pdf) Push() {
 }
 
 func (c *pdf) Pop() {
-	c.state, c.stack = c.stack[len(c.stack)-1], c.stack[:len(c.stack)-1]
+	c.state = c.stack[len(c.stack)-1]
+	c.stack = c.stack[:len(c.stack)-1]
 	c.write("Q")
 	c.SetColor(c.state.colour) // fpdf keeps its own record of the colour.
 }
@@ -167,7 +168,7 @@ func (c *pdf) FillString(f font.Face, pt vg.Point, text string) {
 	}
 	c.doc.SetFont(name, "", f.Font.Size.Points())
 	c.doc.SetFontSize(f.Font.Size.Points()) // Restates the font, which Pop may have undone.
-	c.doc.Text(pt.X.Points(), (c.h - pt.Y).Points(), basicPlane(text))
+	c.doc.Text(pt.X.Points(), (c.height - pt.Y).Points(), basicPlane(text))
 }
 
 func (c *pdf) DrawImage(rect vg.Rectangle, img image.Image) {
@@ -179,7 +180,7 @@ func (c *pdf) DrawImage(rect vg.Rectangle, img image.Image) {
 	}
 	c.widths[width] = true
 	stretched := image.NewNRGBA(image.Rect(0, 0, width, img.Bounds().Dy()))
-	draw.NearestNeighbor.Scale(stretched, stretched.Rect, img, img.Bounds(), draw.Src, nil)
+	xdraw.NearestNeighbor.Scale(stretched, stretched.Rect, img, img.Bounds(), xdraw.Src, nil)
 
 	var encoded bytes.Buffer
 	if err := png.Encode(&encoded, stretched); err != nil {
@@ -191,13 +192,7 @@ func (c *pdf) DrawImage(rect vg.Rectangle, img image.Image) {
 	c.doc.RegisterImageOptionsReader(name, options, &encoded)
 	c.doc.SetAlpha(1, "Normal")
 	size := rect.Size()
-	c.doc.ImageOptions(name, rect.Min.X.Points(), (c.h - rect.Max.Y).Points(),
+	c.doc.ImageOptions(name, rect.Min.X.Points(), (c.height - rect.Max.Y).Points(),
 		size.X.Points(), size.Y.Points(), false, options, 0, "")
 	c.SetColor(c.state.colour)
-}
-
-func (c *pdf) Encode() ([]byte, error) {
-	var out bytes.Buffer
-	err := c.doc.Output(&out)
-	return out.Bytes(), err
 }

@@ -5,28 +5,20 @@ import (
 	"encoding/xml"
 	"strings"
 
-	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-type svg struct {
-	*vgsvg.Canvas
-	description string
-}
-
-// SVG returns a canvas whose text stays text. Screen readers get the description.
-func SVG(w, h vg.Length, description string) Canvas {
-	return &svg{vgsvg.New(w, h), description}
-}
-
-// Encode amends what vgsvg writes. Each pattern holds a double quote, which
-// vgsvg escapes in text, so none can match what a label says.
-func (c *svg) Encode() ([]byte, error) {
+// SVG is the format whose text stays text. It amends what vgsvg writes. Each pattern
+// holds a double quote, which vgsvg escapes in text, so none can match what a label says.
+func SVG(d Drawing) ([]byte, error) {
+	c := vgsvg.New(d.Width, d.Height)
+	d.Draw(draw.New(c))
 	var out, description bytes.Buffer
 	if _, err := c.WriteTo(&out); err != nil {
 		return nil, err
 	}
-	if err := xml.EscapeText(&description, []byte(c.description)); err != nil {
+	if err := xml.EscapeText(&description, []byte(d.Description)); err != nil {
 		return nil, err
 	}
 	const (
