@@ -44,9 +44,7 @@ type field struct {
 // For a fitted model, use [Regions].
 func Zones(class func(x, y float64) int, names ...string) Layer {
 	l := Layer{kind: zonesKind, field: field{classes: slices.Clone(names)}}
-	if class == nil || len(names) == 0 {
-		return l.fail("give a function and a name for each class")
-	}
+	l.require(class != nil && len(names) != 0, "give a function and a name for each class")
 	l.field.eval = pointwise(func(x, y float64) float64 { return float64(class(x, y)) })
 	return l
 }
@@ -55,9 +53,7 @@ func Zones(class func(x, y float64) int, names ...string) Layer {
 // figure as [Zones] does.
 func Surface(f func(x, y float64) float64) Layer {
 	l := Layer{kind: surfaceKind, field: field{eval: pointwise(f)}}
-	if f == nil {
-		return l.fail("the function is nil")
-	}
+	l.require(f != nil, "the function is nil")
 	return l
 }
 

@@ -85,25 +85,24 @@ func Plot(layers ...Layer) *Figure { return new(Figure).Add(layers...) }
 // panel. The size and the font are the grid's alone.
 func Panels(columns int, figures ...*Figure) *Figure {
 	f := &Figure{columns: max(1, min(columns, len(figures))), panels: slices.Clone(figures)}
-	switch {
-	case columns < 1:
-		return f.fail("Panels has %d columns; give at least 1", columns)
-	case len(figures) == 0:
-		return f.fail("Panels has no figures; give at least 1")
-	case slices.Contains(figures, nil):
+	f.require(columns > 0, "Panels has %d columns; give at least 1", columns)
+	f.require(len(figures) > 0, "Panels has no figures; give at least 1")
+	if slices.Contains(figures, nil) {
 		f.panels = nil
-		return f.fail("panel %d is nil", slices.Index(figures, nil)+1)
+		f.fail("panel %d is nil", slices.Index(figures, nil)+1)
 	}
 	return f
 }
 
-// fail keeps the first misuse of f.
-func (f *Figure) fail(format string, args ...any) *Figure {
-	if f.err == nil {
+// require keeps the first misuse of f. A figure that has one is never drawn.
+func (f *Figure) require(ok bool, format string, args ...any) *Figure {
+	if !ok && f.err == nil {
 		f.err = fmt.Errorf(format, args...)
 	}
 	return f
 }
+
+func (f *Figure) fail(format string, args ...any) *Figure { return f.require(false, format, args...) }
 
 // Add adds layers.
 func (f *Figure) Add(layers ...Layer) *Figure {
@@ -173,10 +172,9 @@ func (f *Figure) ColourLim(lo, hi float64) *Figure {
 
 func (f *Figure) limit(method string, l *limits, lo, hi float64) *Figure {
 	*l = limits{lo, hi, axis.Finite(lo) && lo != Auto, axis.Finite(hi) && hi != Auto}
-	if math.IsNaN(lo) || math.IsNaN(hi) || l.hasLo && l.hasHi && lo > hi {
-		return f.fail("%s is %v to %v; give two numbers or viz.Auto, the lesser first", method, lo, hi)
-	}
-	return f
+	backwards := l.hasLo && l.hasHi && lo > hi
+	return f.require(!math.IsNaN(lo) && !math.IsNaN(hi) && !backwards,
+		"%s is %v to %v; give two numbers or viz.Auto, the lesser first", method, lo, hi)
 }
 
 // XTicks puts the ticks of the x axis at the given values, with a label for
@@ -199,9 +197,7 @@ func (f *Figure) tick(method string, a *axisSettings, at []float64, labels []str
 	a.ticks = make([]plot.Tick, len(at))
 	a.named = len(labels) > 0
 	for i, v := range at {
-		if !axis.Finite(v) {
-			return f.fail("%s has a tick at %v; give finite values", method, v)
-		}
+		f.require(axis.Finite(v), "%s has a tick at %v; give finite values", method, v)
 		a.ticks[i] = plot.Tick{Value: v, Label: axis.Exact(v)}
 		if len(labels) > 0 {
 			a.ticks[i].Label = labels[i]
@@ -214,29 +210,19 @@ func (f *Figure) tick(method string, a *axisSettings, at []float64, labels []str
 // ShareX gives every panel of a grid the same x limits.
 func (f *Figure) ShareX() *Figure {
 	f.shareX = true
-	return f.needPanels("ShareX")
+	return f.require(f.columns > 0, "ShareX applies to Panels, not to one plot; remove it")
 }
 
 // ShareY gives every panel of a grid the same y limits.
 func (f *Figure) ShareY() *Figure {
 	f.shareY = true
-	return f.needPanels("ShareY")
-}
-
-func (f *Figure) needPanels(method string) *Figure {
-	if f.columns == 0 {
-		return f.fail("%s applies to Panels, not to one plot; remove it", method)
-	}
-	return f
+	return f.require(f.columns > 0, "ShareY applies to Panels, not to one plot; remove it")
 }
 
 // Colours sets the colour map of heat maps, surfaces and coloured points.
 func (f *Figure) Colours(m ColourMap) *Figure {
-	if m < 0 || m > Diverging {
-		return f.fail("unknown ColourMap %d; use one such as viz.Viridis", m)
-	}
 	f.colourMap = m
-	return f
+	return f.require(m >= 0 && m <= Diverging, "unknown ColourMap %d; use one such as viz.Viridis", m)
 }
 
 // Square makes the data area as wide as it is high.
@@ -261,22 +247,17 @@ func (f *Figure) HideLegend() *Figure {
 // called with a new plot that has the theme, limits and layers in place. It
 // may restyle the title and axes, or add any plotter of gonum/plot.
 func (f *Figure) Edit(edit func(*plot.Plot)) *Figure {
-	if edit == nil {
-		return f.fail("Edit has a nil function")
-	}
 	f.edits = append(f.edits, edit)
-	return f
+	return f.require(edit != nil, "Edit has a nil function")
 }
 
 // Size sets the width and height in inches, each from 1 to 50. A height of 0
 // is chosen to suit the width. A plot is 6.5 by 3.8 by default, and a grid of
 // panels at most 7.5 wide.
 func (f *Figure) Size(width, height float64) *Figure {
-	if ok := func(v float64) bool { return v >= 1 && v <= 50 }; !ok(width) || !ok(height) && height != 0 {
-		return f.fail("Size is %v by %v; give inches, from 1 to 50", width, height)
-	}
 	f.width, f.height = width, height
-	return f
+	return f.require(width >= 1 && width <= 50 && (height == 0 || height >= 1 && height <= 50),
+		"Size is %v by %v; give inches, from 1 to 50", width, height)
 }
 
 // Font is a built-in font family. The zero value means Sans.
@@ -291,11 +272,10 @@ const (
 
 // Font sets the font family.
 func (f *Figure) Font(family Font) *Figure {
-	if !slices.Contains([]Font{"", Sans, Serif, Mono}, family) {
-		return f.fail("unknown Font %q; use viz.Sans, viz.Serif or viz.Mono, or call FontFile", family)
-	}
-	f.font, f.fontFile = family, ""
-	return f
+	f.font = family
+	f.fontFile = ""
+	return f.require(slices.Contains([]Font{"", Sans, Serif, Mono}, family),
+		"unknown Font %q; use viz.Sans, viz.Serif or viz.Mono, or call FontFile", family)
 }
 
 // FontFile sets all text in the TrueType font of a .ttf file.
@@ -308,38 +288,27 @@ func (f *Figure) FontFile(path string) *Figure {
 // lines and markers keep in proportion. The default is 10, falling to 8 in a
 // narrow figure.
 func (f *Figure) FontSize(points float64) *Figure {
-	if !(points >= 4 && points <= 72) {
-		return f.fail("FontSize is %v; give points, from 4 to 72", points)
-	}
 	f.fontSize = points
-	return f
+	return f.require(points >= 4 && points <= 72, "FontSize is %v; give points, from 4 to 72", points)
 }
 
 // DPI sets the resolution of a saved PNG file, from 36 to 2400 dots per inch.
 // The default is 300.
 func (f *Figure) DPI(dpi int) *Figure {
-	if dpi < 36 || dpi > 2400 {
-		return f.fail("DPI is %d; it must be from 36 to 2400", dpi)
-	}
 	f.dpi = dpi
-	return f
+	return f.require(dpi >= 36 && dpi <= 2400, "DPI is %d; it must be from 36 to 2400", dpi)
 }
 
 // under returns s with what its grid sets laid over it.
 func (s settings) under(grid settings) settings {
-	return settings{
-		xAxis:        s.xAxis.under(grid.xAxis),
-		yAxis:        s.yAxis.under(grid.yAxis),
-		colourMap:    cmp.Or(grid.colourMap, s.colourMap),
-		colourLimits: cmp.Or(grid.colourLimits, s.colourLimits),
-		square:       s.square || grid.square,
-		hideAxes:     s.hideAxes || grid.hideAxes,
-		hideLegend:   s.hideLegend || grid.hideLegend,
-		edits:        slices.Concat(s.edits, grid.edits),
-		fromZero:     s.fromZero,
-		floor:        s.floor,
-		ceiling:      s.ceiling,
-	}
+	s.xAxis, s.yAxis = s.xAxis.under(grid.xAxis), s.yAxis.under(grid.yAxis)
+	s.colourMap = cmp.Or(grid.colourMap, s.colourMap)
+	s.colourLimits = cmp.Or(grid.colourLimits, s.colourLimits)
+	s.square = s.square || grid.square
+	s.hideAxes = s.hideAxes || grid.hideAxes
+	s.hideLegend = s.hideLegend || grid.hideLegend
+	s.edits = slices.Concat(s.edits, grid.edits)
+	return s
 }
 
 func (a axisSettings) under(grid axisSettings) axisSettings {
@@ -348,7 +317,8 @@ func (a axisSettings) under(grid axisSettings) axisSettings {
 	a.limits = cmp.Or(grid.limits, a.limits)
 	a.reversed = a.reversed || grid.reversed
 	if grid.ticks != nil {
-		a.ticks, a.named = grid.ticks, grid.named
+		a.ticks = grid.ticks
+		a.named = grid.named
 	}
 	return a
 }

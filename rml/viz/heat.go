@@ -31,9 +31,8 @@ type heat struct {
 func Heat[T Number](rows [][]T) Layer {
 	l := Layer{kind: heatKind}
 	for i, row := range rows {
-		if len(row) != len(rows[0]) {
-			return l.fail("row %d has %d values and row 0 has %d; give rows of one length", i, len(row), len(rows[0]))
-		}
+		l.require(len(row) == len(rows[0]),
+			"row %d has %d values and row 0 has %d; give rows of one length", i, len(row), len(rows[0]))
 		l.heat.cells = append(l.heat.cells, floats(row))
 		l.heat.width = len(row)
 	}
@@ -43,9 +42,8 @@ func Heat[T Number](rows [][]T) Layer {
 // Rows names the rows of a heat map, from the top.
 func (l Layer) Rows(names ...string) Layer {
 	l = l.allow(optCells, "Rows")
-	if len(names) != len(l.heat.cells) {
-		return l.fail("Rows has %d names for %d rows; give one per row", len(names), len(l.heat.cells))
-	}
+	l.require(len(names) == len(l.heat.cells),
+		"Rows has %d names for %d rows; give one per row", len(names), len(l.heat.cells))
 	l.heat.rows = slices.Clone(names)
 	return l
 }
@@ -53,9 +51,8 @@ func (l Layer) Rows(names ...string) Layer {
 // Columns names the columns of a heat map, from the left.
 func (l Layer) Columns(names ...string) Layer {
 	l = l.allow(optCells, "Columns")
-	if len(names) != l.heat.width {
-		return l.fail("Columns has %d names for %d columns; give one per column", len(names), l.heat.width)
-	}
+	l.require(len(names) == l.heat.width,
+		"Columns has %d names for %d columns; give one per column", len(names), l.heat.width)
 	l.heat.columns = slices.Clone(names)
 	return l
 }
@@ -63,9 +60,8 @@ func (l Layer) Columns(names ...string) Layer {
 // Values prints each value of a heat map in its cell, in a format for a
 // float64 such as "%.2f".
 func (l Layer) Values(format string) Layer {
-	if strings.Contains(fmt.Sprintf(format, 1.0), "%!") {
-		return l.fail("Values has the format %q; give one for a float64, such as %q", format, "%.2f")
-	}
+	l.require(!strings.Contains(fmt.Sprintf(format, 1.0), "%!"),
+		"Values has the format %q; give one for a float64, such as %q", format, "%.2f")
 	l.heat.format = format
 	return l.allow(optCells, "Values")
 }

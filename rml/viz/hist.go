@@ -25,9 +25,7 @@ func Hist[T Number](values []T) Layer { return Layer{kind: histKind, x: floats(v
 
 // Bins divides the range of a histogram into n equal bins, up to 1000.
 func (l Layer) Bins(n int) Layer {
-	if n < 1 || n > mostBins {
-		return l.fail("Bins is %d; it must be from 1 to %d", n, mostBins)
-	}
+	l.require(n >= 1 && n <= mostBins, "Bins is %d; it must be from 1 to %d", n, mostBins)
 	l.bins = n
 	return l.allow(optBins, "Bins")
 }

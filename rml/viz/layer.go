@@ -69,18 +69,17 @@ const (
 	optCells
 )
 
-// fail keeps the first misuse of l.
-func (l Layer) fail(format string, args ...any) Layer {
-	if l.err == nil {
+// require keeps the first misuse of l. A layer that has one is never drawn or described.
+func (l *Layer) require(ok bool, format string, args ...any) {
+	if !ok && l.err == nil {
 		l.err = fmt.Errorf(format, args...)
 	}
-	return l
 }
 
-// allow fails unless l takes the option that the named method sets.
+// allow requires that l takes the option that the named method sets.
 func (l Layer) allow(opt option, method string) Layer {
-	if l.kind != nil && l.kind.accepts&opt == 0 {
-		return l.fail("%s does not apply to %s; remove it", method, l.kind.name)
+	if l.kind != nil {
+		l.require(l.kind.accepts&opt != 0, "%s does not apply to %s; remove it", method, l.kind.name)
 	}
 	return l
 }
@@ -94,30 +93,24 @@ func (l Layer) Named(name string) Layer {
 
 // Colour sets the colour, which is otherwise the next of the palette.
 func (l Layer) Colour(c color.Color) Layer {
-	if c == nil {
-		return l.fail("Colour is nil; give one such as viz.Blue")
+	l.require(c != nil, "Colour is nil; give one such as viz.Blue")
+	if c != nil {
+		l.look.colour = color.NRGBAModel.Convert(c).(color.NRGBA)
 	}
-	l.look.colour = color.NRGBAModel.Convert(c).(color.NRGBA)
-	if l.look.colour.A == 0 {
-		return l.fail("Colour is fully transparent; set its alpha")
-	}
+	l.require(l.look.colour.A > 0, "Colour is fully transparent; set its alpha")
 	return l.allow(optColour, "Colour")
 }
 
 // Opacity sets how solid the layer is: above 0, and at most 1.
 func (l Layer) Opacity(share float64) Layer {
-	if !(share > 0 && share <= 1) {
-		return l.fail("Opacity is %v; it must be above 0 and at most 1", share)
-	}
+	l.require(share > 0 && share <= 1, "Opacity is %v; it must be above 0 and at most 1", share)
 	l.look.opacity = share
 	return l.allow(optColour, "Opacity")
 }
 
 // Dash sets the pattern of a line.
 func (l Layer) Dash(d Dash) Layer {
-	if d < 0 || d > DashDotDot {
-		return l.fail("unknown Dash %d; use one such as viz.Dashed", d)
-	}
+	l.require(d >= 0 && d <= DashDotDot, "unknown Dash %d; use one such as viz.Dashed", d)
 	l.look.dash = d
 	return l.allow(optDash, "Dash")
 }
@@ -125,19 +118,16 @@ func (l Layer) Dash(d Dash) Layer {
 // Width sets the width of a line, in points at a font size of 10. The default
 // for a curve is 1.7.
 func (l Layer) Width(points float64) Layer {
-	if !(points > 0 && points <= 50) {
-		return l.fail("Width is %v; it must be above 0 and at most 50 points", points)
-	}
+	l.require(points > 0 && points <= 50, "Width is %v; it must be above 0 and at most 50 points", points)
 	l.look.width = points
 	return l.allow(optDash, "Width")
 }
 
 // Marker sets the shape of points. On a line it puts that shape on each point.
 func (l Layer) Marker(m Marker) Layer {
-	if m < 0 || m > NoMarker {
-		return l.fail("unknown Marker %d; use one such as viz.Circle", m)
-	}
-	l.look.marker, l.dotted = m, m != NoMarker
+	l.require(m >= 0 && m <= NoMarker, "unknown Marker %d; use one such as viz.Circle", m)
+	l.look.marker = m
+	l.dotted = m != NoMarker
 	return l.allow(optMarker, "Marker")
 }
 
@@ -150,9 +140,7 @@ func (l Layer) Markers() Layer {
 // Size sets the width of markers, in points at a font size of 10. By default
 // they shrink as they grow in number.
 func (l Layer) Size(points float64) Layer {
-	if !(points > 0 && points <= 50) {
-		return l.fail("Size is %v; it must be above 0 and at most 50 points", points)
-	}
+	l.require(points > 0 && points <= 50, "Size is %v; it must be above 0 and at most 50 points", points)
 	l.look.size = points
 	l.dotted = l.look.marker != NoMarker
 	return l.allow(optMarker, "Size")
@@ -162,10 +150,9 @@ func (l Layer) Size(points float64) Layer {
 // through each of a set of points.
 func (l Layer) Band(lo, hi []float64) Layer {
 	l = l.allow(optBand, "Band")
-	if len(lo) != len(l.y) || len(hi) != len(l.y) {
-		return l.fail("Band has %d low and %d high values for %d points; give one of each per point",
-			len(lo), len(hi), len(l.y))
-	}
+	l.require(len(lo) == len(l.y) && len(hi) == len(l.y),
+		"Band has %d low and %d high values for %d points; give one of each per point",
+		len(lo), len(hi), len(l.y))
 	l.lo, l.hi = slices.Clone(lo), slices.Clone(hi)
 	return l
 }
@@ -173,12 +160,10 @@ func (l Layer) Band(lo, hi []float64) Layer {
 // Spread is the [Layer.Band] from y − times·se to y + times·se.
 func (l Layer) Spread(se []float64, times float64) Layer {
 	l = l.allow(optBand, "Spread")
-	if len(se) != len(l.y) {
-		return l.fail("Spread has %d values for %d points; give one per point", len(se), len(l.y))
-	}
+	l.require(len(se) == len(l.y), "Spread has %d values for %d points; give one per point", len(se), len(l.y))
 	l.lo, l.hi = make([]float64, len(se)), make([]float64, len(se))
-	for i, y := range l.y {
-		l.lo[i], l.hi[i] = y-times*se[i], y+times*se[i]
+	for i := range min(len(se), len(l.y)) {
+		l.lo[i], l.hi[i] = l.y[i]-times*se[i], l.y[i]+times*se[i]
 	}
 	return l
 }
@@ -187,9 +172,8 @@ func (l Layer) Spread(se []float64, times float64) Layer {
 // with the given label.
 func (l Layer) ColourBy(label string, values []float64) Layer {
 	l = l.allow(optShade, "ColourBy")
-	if len(values) != len(l.y) {
-		return l.fail("ColourBy has %d values for %d points; give one per point", len(values), len(l.y))
-	}
+	l.require(len(values) == len(l.y),
+		"ColourBy has %d values for %d points; give one per point", len(values), len(l.y))
 	l.shade = floats(values)
 	l.shadeLabel = label
 	return l

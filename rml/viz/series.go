@@ -39,21 +39,16 @@ func Points[X, Y Number](x []X, y []Y) Layer { return newSeries(pointsKind, x, y
 // Func draws y = f(x) for x from lo to hi. It calls f each time the figure is drawn.
 func Func(f func(x float64) float64, lo, hi float64) Layer {
 	l := Layer{kind: funcKind, f: f, x: []float64{lo, hi}}
-	switch {
-	case f == nil:
-		return l.fail("the function is nil")
-	case !axis.Finite(lo) || !axis.Finite(hi) || lo > hi:
-		return l.fail("the range is %v to %v; give finite ends, the lesser first", lo, hi)
-	}
+	l.require(f != nil, "the function is nil")
+	l.require(axis.Finite(lo) && axis.Finite(hi) && lo <= hi,
+		"the range is %v to %v; give finite ends, the lesser first", lo, hi)
 	return l
 }
 
 func newSeries[X, Y Number](k *kind, x []X, y []Y) Layer {
 	l := Layer{kind: k, x: floats(x), y: floats(y), wholeY: isInteger[Y]()}
 	l.wholeX = isInteger[X]() || len(x) > 3 && allWhole(l.x)
-	if len(x) != len(y) {
-		return l.fail("x has %d values and y has %d; give one y per x", len(x), len(y))
-	}
+	l.require(len(x) == len(y), "x has %d values and y has %d; give one y per x", len(x), len(y))
 	return l
 }
 
