@@ -19,7 +19,6 @@ type chart struct {
 	theme  *theme
 	layers []Layer
 	title  string
-	err    error
 
 	x, y        dimension
 	colourScale colourScale
@@ -36,10 +35,11 @@ type chart struct {
 // A dimension is an axis and what the layers put on it.
 type dimension struct {
 	axisSettings
+	*plot.Axis // nil until the chart is built
 	log        bool
 	extent     axis.Extent
 	fractional bool // some layer needs ticks between whole numbers
-	pinned     int  // values ≤ 0 on a log axis
+	pinned     bool // some value is ≤ 0 on a log axis
 	ticker     axis.Ticker
 }
 
@@ -50,9 +50,7 @@ func newDimension(s axisSettings) dimension {
 
 func (d *dimension) add(v float64) {
 	d.extent.Add(v)
-	if d.log && v <= 0 {
-		d.pinned++
-	}
+	d.pinned = d.pinned || d.log && v <= 0
 }
 
 // merge makes room for what is on another frame's axis.
@@ -100,6 +98,8 @@ func newChart(f, grid *Figure, t *theme) (*chart, error) {
 			return nil, l.blame(i, l.err)
 		case l.shade != nil && l.look.colour.A > 0:
 			return nil, l.blame(i, errors.New("it has both Colour and ColourBy; remove one"))
+		case l.kind == heatKind && (c.x.log || c.y.log):
+			return nil, errors.New("a heat map cannot have a log axis; name its rows and columns instead")
 		}
 	}
 	return c, nil
@@ -112,8 +112,6 @@ func (l *Layer) blame(index int, err error) error {
 	}
 	return fmt.Errorf("layer %d (%s): %w", index+1, l.kind.name, err)
 }
-
-func (c *chart) fail(reason string) { c.err = errors.New(reason) }
 
 // note adds a sentence to the foot of the figure, once.
 func (c *chart) note(sentence string) {
@@ -143,7 +141,8 @@ func (c *chart) measure() {
 	if c.fromZero && !c.y.log {
 		c.y.extent.Add(0)
 	}
-	if _, top, _ := c.y.extent.Range(); c.ceiling > 0 && top > c.ceiling && !c.y.log && !c.y.limits.hasHi {
+	_, top, _ := c.y.extent.Range()
+	if c.ceiling > 0 && top > c.ceiling && !c.y.log && !c.y.limits.hasHi {
 		c.y.extent = axis.Extent{} // The bands of such curves reach far below zero too.
 		c.y.extent.Add(c.floor, c.ceiling)
 		c.note("The y axis stops short of the highest values.")
@@ -153,36 +152,35 @@ func (c *chart) measure() {
 	}
 	for i, d := range []*dimension{&c.x, &c.y} {
 		name := "xy"[i : i+1]
-		if d.pinned > 0 {
+		if d.pinned {
 			c.note(fmt.Sprintf("Values of %s ≤ 0 are clipped to the edge of the log axis.", name))
 		}
-		if l := d.limits; d.log && (l.hasLo && l.lo <= 0 || l.hasHi && l.hi <= 0) {
+		l := d.limits
+		if d.log && (l.hasLo && l.lo <= 0 || l.hasHi && l.hi <= 0) {
 			c.note(fmt.Sprintf("The log %s axis cannot reach its limit, which is ≤ 0.", name))
 		}
 	}
 	_, _, hasX := c.x.extent.Range()
 	_, _, hasY := c.y.extent.Range()
-	if !hasX && !hasY && !c.covered && len(c.edits) == 0 && c.x.pinned+c.y.pinned == 0 {
+	if !hasX && !hasY && !c.covered && len(c.edits) == 0 && !c.x.pinned && !c.y.pinned {
 		c.note("No data to draw.")
 	}
 }
 
 // build makes the plot for a panel of the given width, lets the user edit it, and samples the fields.
 func (c *chart) build(width vg.Length) error {
-	if c.err != nil {
-		return c.err
-	}
 	t := c.theme
 	p := plot.New()
 	c.plot = p
-	p.BackgroundColor, p.TextHandler = nil, t.setter
+	p.BackgroundColor = nil
+	p.TextHandler = t.setter
 	p.Title.Text, p.Title.TextStyle = c.title, t.chartTitle
-	p.Legend.TextStyle, p.Legend.Top = t.small, true
+	p.Legend.TextStyle = t.small
+	p.Legend.Top = true
 	c.setUpAxis(&p.X, &c.x)
 	c.setUpAxis(&p.Y, &c.y)
 	p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = draw.XCenter, draw.YTop
 	p.Y.Tick.Label.XAlign, p.Y.Tick.Label.YAlign = draw.XRight, draw.YCenter
-	p.Y.Color = p.Y.Tick.Color
 	if !c.covered { // The grid does the work of a y axis.
 		p.Y.Width = 0
 		p.Y.Color = fade(white, 0)
@@ -204,10 +202,9 @@ func (c *chart) build(width vg.Length) error {
 		}
 	}
 	for i := range c.layers {
-		if l := &c.layers[i]; l.field.eval != nil {
-			if err := c.sample(l, fieldCells(width)); err != nil {
-				return l.blame(i, err)
-			}
+		l := &c.layers[i]
+		if err := c.sample(l, width); err != nil {
+			return l.blame(i, err)
 		}
 	}
 	return nil
@@ -215,6 +212,7 @@ func (c *chart) build(width vg.Length) error {
 
 func (c *chart) setUpAxis(a *plot.Axis, d *dimension) {
 	t := c.theme
+	d.Axis = a
 	a.Min, a.Max = d.limits.apply(d.extent)
 	a.Scale = axis.Scale{Log: d.log, Reversed: d.reversed}
 	a.Label.Text, a.Label.TextStyle, a.Label.Padding = d.label, t.label, 0.4*t.em
@@ -228,20 +226,17 @@ func (c *chart) setUpAxis(a *plot.Axis, d *dimension) {
 	a.Tick.Marker = &d.ticker
 }
 
-// valueAt returns the data at a position along each axis, from 0 to 1.
-func (c *chart) valueAt(u, v float64) (x, y float64) {
-	return invert(&c.plot.X, u), invert(&c.plot.Y, v)
-}
-
-func invert(a *plot.Axis, t float64) float64 {
-	if s, ok := a.Scale.(axis.Scale); ok {
-		return s.Value(a.Min, a.Max, t)
+// valueAt returns the value at a position along the axis, from 0 to 1. It inverts Norm.
+func (d *dimension) valueAt(t float64) float64 {
+	if s, ok := d.Scale.(axis.Scale); ok {
+		return s.Value(d.Min, d.Max, t)
 	}
-	// An edit set the scale, so search it.
-	lo, hi := a.Min, a.Max
-	rising := a.Norm(lo) < a.Norm(hi)
+	// An edit set the scale, so bisect.
+	lo, hi := d.Min, d.Max
+	rising := d.Norm(lo) < d.Norm(hi)
 	for range 40 {
-		if mid := lo/2 + hi/2; (a.Norm(mid) < t) == rising {
+		mid := lo/2 + hi/2
+		if (d.Norm(mid) < t) == rising {
 			lo = mid
 		} else {
 			hi = mid
@@ -254,36 +249,37 @@ func invert(a *plot.Axis, t float64) float64 {
 func (c *chart) Plot(dc draw.Canvas, _ *plot.Plot) {
 	p := &pen{Canvas: dc, chart: c, theme: c.theme}
 	p.labelled = slices.ContainsFunc(c.layers, func(l Layer) bool { return l.label != "" })
-	each := func(wanted func(*Layer) bool, draw func(*pen, *Layer)) {
-		for i := range c.layers {
-			if l := &c.layers[i]; wanted(l) {
-				draw(p, l)
+	if !c.covered {
+		c.drawGrid(dc)
+	}
+	each := func(wanted func(Layer) bool, draw func(*pen, *Layer)) {
+		for i, l := range c.layers {
+			if wanted(l) {
+				draw(p, &c.layers[i])
 			}
 		}
 	}
 	itself := func(p *pen, l *Layer) { l.kind.draw(p, l) }
-	if !c.covered {
-		c.drawGrid(dc)
-	}
-	each(func(l *Layer) bool { return l.kind.role == backdrop }, itself)
-	each(func(l *Layer) bool { return l.lo != nil }, drawBand)
-	each(func(l *Layer) bool { return l.kind.role != backdrop && l.kind != markKind }, itself)
-	each(func(l *Layer) bool { return l.kind == markKind }, itself)
-	each(func(l *Layer) bool { return l.label != "" }, drawLabel)
+	each(func(l Layer) bool { return l.kind.role == backdrop }, itself)
+	each(func(l Layer) bool { return l.lo != nil }, drawBand)
+	each(func(l Layer) bool { return l.kind.role != backdrop && l.kind != markKind }, itself)
+	each(func(l Layer) bool { return l.kind == markKind }, drawMark)
+	each(func(l Layer) bool { return l.label != "" }, drawLabel)
 }
 
 func (c *chart) drawGrid(dc draw.Canvas) {
 	sty := c.theme.rule(gridColour)
-	x := &c.plot.X
-	y := &c.plot.Y
+	x, y := &c.x, &c.y
 	for _, tick := range x.Tick.Marker.Ticks(x.Min, x.Max) {
-		if at := dc.X(x.Norm(tick.Value)); !tick.IsMinor() && dc.ContainsX(at) {
+		at := dc.X(x.Norm(tick.Value))
+		if !tick.IsMinor() && dc.ContainsX(at) {
 			dc.StrokeLine2(sty, at, dc.Min.Y, at, dc.Max.Y)
 		}
 	}
 	for _, tick := range y.Tick.Marker.Ticks(y.Min, y.Max) {
 		// A line at the very bottom would hide the x axis.
-		if at := dc.Y(y.Norm(tick.Value)); !tick.IsMinor() && dc.ContainsY(at) && at > dc.Min.Y+vg.Points(1) {
+		at := dc.Y(y.Norm(tick.Value))
+		if !tick.IsMinor() && dc.ContainsY(at) && at > dc.Min.Y+vg.Points(1) {
 			dc.StrokeLine2(sty, dc.Min.X, at, dc.Max.X, at)
 		}
 	}

@@ -1,7 +1,9 @@
 package viz
 
 import (
+	"cmp"
 	"fmt"
+	"image/color"
 	"math"
 	"slices"
 
@@ -18,29 +20,19 @@ func Comparison(s compare.Summary) *Figure {
 	methods := distinct(s.Estimates, methodOf)
 	return summaryPanels("Comparison", s, 3, func(fig *Figure, estimates []compare.Estimate) {
 		rates := slices.Sorted(slices.Values(distinct(estimates, rateOf)))
-		at := make([]float64, len(rates))
-		names := make([]string, len(rates))
-		for i, rate := range rates {
-			at[i] = float64(i)
-			names[i] = axis.Number(rate)
-		}
-		fig.XTicks(at, names...).XLim(-0.4, float64(len(rates))-0.6).Labels("rate of "+estimates[0].Noise, measureOf(s))
+		fig.spaceEvenly(rates).XLim(-0.4, float64(len(rates))-0.6).Labels("rate of "+estimates[0].Noise, measureOf(s))
+		slices.SortStableFunc(estimates, func(a, b compare.Estimate) int { return cmp.Compare(a.Rate, b.Rate) })
 		if s.Baseline != "" {
 			fig.Add(HLine(0).Dash(Solid).Width(0.6))
 		}
 		for k, method := range methods {
 			var x, y []float64
 			colour := palette[k%len(palette)]
-			for i, rate := range rates {
-				for _, e := range estimates {
-					if e.Method != method || e.Rate != rate || e.Runs == 0 {
-						continue
-					}
-					place := at[i] + dodge(k, len(methods), 0.4)
+			for _, e := range estimates {
+				if e.Method == method && e.Runs > 0 {
+					place := float64(slices.Index(rates, e.Rate)) + dodge(k, len(methods), 0.4)
 					x, y = append(x, place), append(y, e.Mean)
-					if !math.IsNaN(e.Low) {
-						fig.Add(Line([]float64{place, place}, []float64{e.Low, e.High}).Colour(colour).Dash(Solid).Width(0.8))
-					}
+					fig.whisker([]float64{place, place}, []float64{e.Low, e.High}, colour)
 				}
 			}
 			fig.Add(Line(x, y).Named(method).Colour(colour).Width(1.3).Markers())
@@ -54,45 +46,60 @@ func Comparison(s compare.Summary) *Figure {
 func Intervals(s compare.Summary) *Figure {
 	methods := distinct(s.Estimates, methodOf)
 	rates := slices.Sorted(slices.Values(distinct(s.Estimates, rateOf)))
-	at := make([]float64, len(methods))
-	for k := range at {
-		at[k] = float64(-k)
-	}
 	fig := summaryPanels("Intervals", s, 2, func(fig *Figure, estimates []compare.Estimate) {
-		fig.YTicks(at, methods...).YLim(0.4-float64(len(methods)), 0.6).Labels(measureOf(s), "")
+		fig.nameRows(methods).Labels(measureOf(s), "")
 		if s.Baseline != "" {
 			fig.Add(VLine(0).Dash(Solid).Width(0.6))
 		}
 		for i, rate := range rates {
-			var x, y []float64
-			colour := palette[i%len(palette)]
+			var rows []interval
 			for _, e := range estimates {
-				if e.Rate != rate || e.Runs == 0 {
-					continue
-				}
-				place := at[slices.Index(methods, e.Method)] - dodge(i, len(rates), 0.75)
-				x, y = append(x, e.Mean), append(y, place)
-				if !math.IsNaN(e.Low) {
-					fig.Add(whisker(e.Low, e.High, place).Colour(colour))
+				if e.Rate == rate && e.Runs > 0 {
+					place := float64(slices.Index(methods, e.Method)) + dodge(i, len(rates), 0.75)
+					rows = append(rows, interval{place, e.Mean, e.Low, e.High})
 				}
 			}
-			fig.Add(Points(x, y).Named("rate " + axis.Number(rate)).Colour(colour).Marker(classLook(i).marker).Size(4))
+			fig.addIntervals("rate "+axis.Number(rate), i, 4, rows)
 		}
 	})
-	if fig.err != nil {
-		return fig
-	}
-	rows, width := 1, 6.5
+	rows := 1
+	width := 6.5
 	if fig.columns > 0 {
-		rows, width = (len(fig.panels)-1)/fig.columns+1, 7.5
+		rows = (len(fig.panels)-1)/fig.columns + 1
+		width = 7.5
 	}
 	panel := 0.8 + float64(len(methods))*max(0.2, 0.065*float64(len(rates)))
 	return fig.Size(width, min(50, 0.9+float64(rows)*panel))
 }
 
-// whisker draws an interval along the x axis.
-func whisker(lo, hi, y float64) Layer {
-	return Line([]float64{lo, hi}, []float64{y, y}).Dash(Solid).Width(0.8)
+// nameRows sets the y axis up as a list, with row k at y = −k.
+func (f *Figure) nameRows(names []string) *Figure {
+	at := make([]float64, len(names))
+	for k := range at {
+		at[k] = float64(-k)
+	}
+	return f.YTicks(at, names...).YLim(0.4-float64(len(names)), 0.6)
+}
+
+// An interval is a mean and its bounds, which may be NaN, at a place among the rows.
+type interval struct{ row, mean, low, high float64 }
+
+// addIntervals draws the k-th group of intervals, with markers of a size.
+func (f *Figure) addIntervals(name string, k int, size float64, intervals []interval) {
+	var x, y []float64
+	group := classLook(k)
+	for _, e := range intervals {
+		x, y = append(x, e.mean), append(y, -e.row)
+		f.whisker([]float64{e.low, e.high}, []float64{-e.row, -e.row}, group.colour)
+	}
+	f.Add(Points(x, y).Named(name).Colour(group.colour).Marker(group.marker).Size(size))
+}
+
+// whisker joins the two ends of an interval, unless they are NaN.
+func (f *Figure) whisker(x, y []float64, colour color.NRGBA) {
+	if !math.IsNaN(x[0]) && !math.IsNaN(y[0]) {
+		f.Add(Line(x, y).Colour(colour).Dash(Solid).Width(0.8))
+	}
 }
 
 // summaryPanels calls draw for each table and noise.
@@ -150,9 +157,10 @@ func rateOf(e compare.Estimate) float64  { return e.Rate }
 func dodge(i, n int, width float64) float64 { return width * ((float64(i)+0.5)/float64(n) - 0.5) }
 
 // distinct returns the different keys, in order of first appearance.
-func distinct[K comparable](estimates []compare.Estimate, key func(compare.Estimate) K) (keys []K) {
-	for _, e := range estimates {
-		if k := key(e); !slices.Contains(keys, k) {
+func distinct[T any, K comparable](all []T, key func(T) K) (keys []K) {
+	for _, e := range all {
+		k := key(e)
+		if !slices.Contains(keys, k) {
 			keys = append(keys, k)
 		}
 	}

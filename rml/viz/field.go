@@ -13,10 +13,6 @@ import (
 	"github.com/rml-notebooks/robustml/rml/viz/internal/contour"
 )
 
-// fieldCells returns the side of the grid that a field is sampled on, in a
-// panel of the given width.
-func fieldCells(width vg.Length) int { return max(56, min(160, int(width/2.5))) }
-
 // tints are the strengths that zones take in turn, so that they differ in grey.
 var tints = []float64{0.26, 0.15, 0.2}
 
@@ -68,25 +64,29 @@ func pointwise(f func(x, y float64) float64) func(x, y []float64) ([]float64, er
 }
 
 func measureField(c *chart, l *Layer) {
-	c.covered, c.x.fractional, c.y.fractional = true, true, true
+	c.covered = true
+	c.x.fractional, c.y.fractional = true, true
 	if l.field.classes == nil {
 		c.colourScale.use(l.name)
 	}
 }
 
-// sample evaluates the field of l over the data area.
-func (c *chart) sample(l *Layer, cells int) (err error) {
+// sample evaluates any field of l over the data area, in a panel of the given width.
+func (c *chart) sample(l *Layer, width vg.Length) (err error) {
 	f := &l.field
-	f.cells = cells
+	if f.eval == nil {
+		return nil
+	}
+	f.cells = max(56, min(160, int(width/2.5)))
 	eval := func(points []contour.Point) ([]float64, error) {
 		x, y := make([]float64, len(points)), make([]float64, len(points))
 		for i, p := range points {
-			x[i], y[i] = c.valueAt(p.X, p.Y)
+			x[i], y[i] = c.x.valueAt(p.X), c.y.valueAt(p.Y)
 		}
 		return f.eval(x, y)
 	}
 	if l.kind == zonesKind {
-		f.zones, err = contour.Trace(cells, func(points []contour.Point) ([]int, error) {
+		f.zones, err = contour.Trace(f.cells, func(points []contour.Point) ([]int, error) {
 			values, err := eval(points)
 			classes := make([]int, len(values))
 			for i, v := range values {
@@ -99,7 +99,7 @@ func (c *chart) sample(l *Layer, cells int) (err error) {
 		})
 		return err
 	}
-	f.values, err = eval(contour.Grid(cells))
+	f.values, err = eval(contour.Grid(f.cells))
 	c.colourScale.extent.AddEdge(f.values...)
 	if slices.ContainsFunc(f.values, func(v float64) bool { return !axis.Finite(v) }) {
 		c.note("The surface is blank where it is NaN or infinite.")
@@ -119,7 +119,7 @@ func drawZones(p *pen, l *Layer) {
 	}
 	zones := l.field.zones
 	for _, k := range slices.Sorted(maps.Keys(zones.Regions)) {
-		p.fill(p.chart.tint(l, k), place(zones.Regions[k])...)
+		p.fill(p.chart.tint(l.field.classes[k], k), place(zones.Regions[k])...)
 	}
 	var borders vg.Path
 	for _, line := range place(zones.Borders) {
@@ -132,11 +132,11 @@ func drawZones(p *pen, l *Layer) {
 	}
 }
 
-// tint returns the colour of zone k: a pale form of that of its points.
-func (c *chart) tint(zones *Layer, k int) color.NRGBA {
+// tint returns the colour of zone k, of this class: a pale form of that of its points.
+func (c *chart) tint(class string, k int) color.NRGBA {
 	colour := classLook(k).colour
 	for _, l := range c.layers {
-		if l.kind.role == series && l.name != "" && l.name == zones.field.classes[k] {
+		if l.kind.role == series && l.name != "" && l.name == class {
 			colour = l.look.colour
 		}
 	}
@@ -144,7 +144,8 @@ func (c *chart) tint(zones *Layer, k int) color.NRGBA {
 }
 
 func drawSurface(p *pen, l *Layer) {
-	values, cells, side := l.field.values, float64(l.field.cells), l.field.cells+1
+	values := l.field.values
+	cells, side := float64(l.field.cells), l.field.cells+1
 	p.paint(func(u, v float64) color.NRGBA {
 		col, s := math.Modf(u * cells)
 		row, t := math.Modf(v * cells)

@@ -19,7 +19,7 @@ type frame struct {
 	ticks          margins      // the room that the axes and their ticks take
 	heading        string       // the title, wrapped
 	xLabel, yLabel string
-	indent         vg.Length // the room left of the data area, which its column shares
+	indent, head   vg.Length // the room left of and above the data area, which its column and row share
 	key            legendBox
 	bar            colourBar
 	upright        bool // the labels of the x ticks are turned
@@ -38,32 +38,25 @@ func (c *chart) fit(area, cell vg.Point) margins {
 	m := c.ticks
 	m.left += heightOf(p.Y.Label.TextStyle, c.yLabel, p.Y.Label.Padding)
 	m.bottom += heightOf(p.X.Label.TextStyle, c.xLabel, p.X.Label.Padding)
-	m.right = max(m.right, c.bar.fullWidth)
-	if c.bar.fullWidth > 0 {
-		m.top = max(m.top, 0.5*t.em)
-	}
+	m.right = c.bar.fullWidth
 
 	c.heading = typeset.Wrap(p.Title.TextStyle, p.Title.Text, area.X+m.right, 3)
 	c.key = layOutLegend(t, c.legend, area.X+m.right, 0.35*cell.Y)
-	m.top = max(m.top, c.headHeight())
+	head := heightOf(p.Title.TextStyle, c.heading, 0.3*t.em) + c.key.height
+	if head > 0 {
+		m.top = max(m.top, head+0.25*t.em)
+	}
 
 	// Long labels on the first and last ticks reach past the axis.
 	for _, tick := range p.X.Tick.Marker.Ticks(p.X.Min, p.X.Max) {
-		if at := p.X.Norm(tick.Value); at >= 0 && at <= 1 {
+		at := p.X.Norm(tick.Value)
+		if at >= 0 && at <= 1 {
 			r := p.X.Tick.Label.Rectangle(tick.Label)
 			m.left = max(m.left, -r.Min.X-vg.Length(at)*area.X)
 			m.right = max(m.right, r.Max.X-vg.Length(1-at)*area.X)
 		}
 	}
 	return m
-}
-
-func (c *chart) headHeight() vg.Length {
-	h := heightOf(c.plot.Title.TextStyle, c.heading, 0.3*c.theme.em) + c.key.height
-	if h > 0 {
-		h += 0.25 * c.theme.em
-	}
-	return h
 }
 
 // fitTicks tells the tickers how much room they have, and measures the result.
@@ -76,7 +69,7 @@ func (c *chart) fitTicks(area, cell vg.Point) {
 	y.Spacing = max(2*em, min(2.8*em, area.Y/7)).Points()
 	y.Room = across
 	x.Room = func(label string) float64 { return (p.X.Tick.Label.Rectangle(label).Size().X + 0.6*em).Points() }
-	y.Fixed = shorten(c.y.ticks, &p.Y, 0.5*cell.X)
+	y.Fixed = c.y.shortTicks(0.5 * cell.X)
 
 	// Names that do not fit side by side stand upright.
 	if c.x.ticks != nil && p.X.Tick.Marker == plot.Ticker(x) {
@@ -84,12 +77,12 @@ func (c *chart) fitTicks(area, cell vg.Point) {
 		if c.upright {
 			sty.Rotation, sty.XAlign, sty.YAlign = 0, draw.XCenter, draw.YTop
 		}
-		x.Fixed = shorten(c.x.ticks, &p.X, 0.5*cell.X)
+		x.Fixed = c.x.shortTicks(0.5 * cell.X)
 		isLong := func(t plot.Tick) bool { return sty.Width(t.Label) > 2.2*em }
 		c.upright = sty.Rotation == 0 && !x.Fits(p.X.Min, p.X.Max, x.Fixed) && slices.ContainsFunc(x.Fixed, isLong)
 		if c.upright {
 			sty.Rotation, sty.XAlign, sty.YAlign = math.Pi/2, draw.XRight, -0.3
-			x.Fixed = shorten(c.x.ticks, &p.X, 0.28*cell.Y)
+			x.Fixed = c.x.shortTicks(0.28 * cell.Y)
 			x.Room = across
 			for i := range x.Fixed {
 				x.Fixed[i].Label += "  " // Keeps the name off its tick.
@@ -105,11 +98,11 @@ func (c *chart) fitTicks(area, cell vg.Point) {
 	}
 }
 
-// shorten cuts labels to a width.
-func shorten(ticks []plot.Tick, a *plot.Axis, width vg.Length) []plot.Tick {
-	ticks = slices.Clone(ticks)
+// shortTicks returns the ticks that were set, with their labels cut to a width.
+func (d *dimension) shortTicks(width vg.Length) []plot.Tick {
+	ticks := slices.Clone(d.ticks)
 	for i, t := range ticks {
-		ticks[i].Label = typeset.Wrap(a.Tick.Label, t.Label, width, 1)
+		ticks[i].Label = typeset.Wrap(d.Tick.Label, t.Label, width, 1)
 	}
 	return ticks
 }
@@ -121,8 +114,8 @@ func (c *chart) bare() *plot.Plot {
 	return &p
 }
 
-// draw draws the chart round its data area. Its title starts head above that.
-func (c *chart) draw(page draw.Canvas, head vg.Length) {
+// draw draws the chart round its data area.
+func (c *chart) draw(page draw.Canvas) {
 	p := c.bare()
 	area := c.area
 
@@ -130,7 +123,7 @@ func (c *chart) draw(page draw.Canvas, head vg.Length) {
 	// the box that gives ours.
 	outer := draw.Canvas{Canvas: page.Canvas, Rectangle: area}
 	outer.Min = outer.Min.Sub(vg.Point{X: c.ticks.left, Y: c.ticks.bottom})
-	outer.Max = outer.Max.Add(vg.Point{X: page.Size().X, Y: page.Size().Y})
+	outer.Max = outer.Max.Add(page.Size())
 	for range 5 {
 		got := p.DataCanvas(outer)
 		outer.Min, outer.Max = outer.Min.Add(area.Min.Sub(got.Min)), outer.Max.Add(area.Max.Sub(got.Max))
@@ -145,7 +138,7 @@ func (c *chart) draw(page draw.Canvas, head vg.Length) {
 	sty.Rotation += math.Pi / 2
 	write(dc, sty, vg.Point{X: area.Min.X - c.indent, Y: dc.Center().Y}, middle, end, c.yLabel)
 
-	top := vg.Point{X: area.Min.X, Y: area.Max.Y + head}
+	top := vg.Point{X: area.Min.X, Y: area.Max.Y + c.head}
 	write(dc, p.Title.TextStyle, top, start, end, c.heading)
 	top.Y = area.Max.Y + 0.25*c.theme.em + c.key.height
 	c.key.draw(dc, c.theme, top)

@@ -12,12 +12,11 @@ import (
 
 var (
 	ruleLook = look{colour: guideInk, dash: Dashed, width: 0.9}
+	markLook = look{colour: Black, marker: Circle, size: 6.4}
 
 	vLineKind = &kind{"VLine", guide, optColour | optDash, ruleLook, measureRule, drawRule}
 	hLineKind = &kind{"HLine", guide, optColour | optDash, ruleLook, measureRule, drawRule}
-	markKind  = &kind{
-		"Mark", guide, optColour | optMarker, look{colour: Black, marker: Circle, size: 6.4}, measureMark, drawMark,
-	}
+	markKind  = &kind{"Mark", guide, optColour | optMarker, markLook, measureMark, drawMark}
 )
 
 // VLine draws a reference line at x, from the bottom of the figure to the top.
@@ -95,8 +94,7 @@ func drawLabel(p *pen, l *Layer) {
 
 	// place returns the label's box about a centre, pushed into view.
 	place := func(centre vg.Point) vg.Rectangle {
-		centre.X = max(p.Min.X+half.X, min(p.Max.X-half.X, centre.X))
-		centre.Y = max(p.Min.Y+half.Y, min(p.Max.Y-half.Y, centre.Y))
+		centre = nearestIn(vg.Rectangle{Min: p.Min.Add(half), Max: p.Max.Sub(half)}, centre)
 		return vg.Rectangle{Min: centre.Sub(half), Max: centre.Add(half)}
 	}
 	best := place(pt)
@@ -115,7 +113,8 @@ func drawLabel(p *pen, l *Layer) {
 			}
 			end := nearestIn(r, pt)
 			leader := vg.Rectangle{
-				Min: vg.Point{X: min(pt.X, end.X), Y: min(pt.Y, end.Y)}, Max: vg.Point{X: max(pt.X, end.X), Y: max(pt.Y, end.Y)},
+				Min: vg.Point{X: min(pt.X, end.X), Y: min(pt.Y, end.Y)},
+				Max: vg.Point{X: max(pt.X, end.X), Y: max(pt.Y, end.Y)},
 			}
 			if slices.ContainsFunc(p.labels, func(other vg.Rectangle) bool { return overlap(leader, other, 0) }) {
 				cost += 200

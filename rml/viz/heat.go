@@ -68,13 +68,11 @@ func (l Layer) Values(format string) Layer {
 
 func measureHeat(c *chart, l *Layer) {
 	h := l.heat
-	if c.x.log || c.y.log {
-		c.fail("a heat map cannot have a log axis; name its rows and columns instead")
-	}
 	if h.width == 0 {
 		return
 	}
-	c.covered, c.y.reversed = true, true
+	c.covered = true
+	c.y.reversed = true
 	c.x.extent.AddEdge(-0.5, float64(h.width)-0.5)
 	c.y.extent.AddEdge(-0.5, float64(len(h.cells))-0.5)
 	c.x.nameCells(h.columns, h.width)
@@ -117,8 +115,7 @@ func drawHeat(p *pen, l *Layer) {
 	h, colourScale := l.heat, &p.chart.colourScale
 	if len(h.cells)*h.width > mostVectorCells {
 		p.paint(func(u, v float64) color.NRGBA {
-			x, y := p.chart.valueAt(u, v)
-			i, j := math.Round(y), math.Round(x)
+			i, j := math.Round(p.chart.y.valueAt(v)), math.Round(p.chart.x.valueAt(u))
 			if i < 0 || i >= float64(len(h.cells)) || j < 0 || j >= float64(h.width) {
 				return white
 			}
@@ -150,15 +147,12 @@ func drawHeat(p *pen, l *Layer) {
 func (h heat) valueSize(c *chart, area vg.Point) vg.Length {
 	const smallest = 4.5
 	sty := c.theme.small
-	width := area.X * vg.Length(math.Abs(c.plot.X.Norm(1)-c.plot.X.Norm(0)))
-	height := area.Y * vg.Length(math.Abs(c.plot.Y.Norm(1)-c.plot.Y.Norm(0)))
+	width := area.X * vg.Length(math.Abs(c.x.Norm(1)-c.x.Norm(0)))
+	height := area.Y * vg.Length(math.Abs(c.y.Norm(1)-c.y.Norm(0)))
 	size := min(sty.Font.Size, 0.8*height)
 	for _, row := range h.cells {
 		for _, v := range row {
-			if size < smallest {
-				return 0
-			}
-			if axis.Finite(v) {
+			if size >= smallest && axis.Finite(v) {
 				size = min(size, sty.Font.Size*0.88*width/sty.Width(h.print(v)))
 			}
 		}

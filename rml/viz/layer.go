@@ -84,6 +84,8 @@ func (l Layer) allow(opt option, method string) Layer {
 	return l
 }
 
+func (l *Layer) isLine() bool { return l.kind.accepts&optDash != 0 }
+
 // Named gives the layer an entry in the legend. Layers of one name share an
 // entry and a look. The name of a [Heat] or [Surface] labels its colour bar.
 func (l Layer) Named(name string) Layer {

@@ -29,7 +29,7 @@ func layOut(pages []*page) error {
 	columns := vg.Length(first.columns)
 	inner := size.X - 2*border*em - gutter*em*(columns-1)
 	free := size.Y == 0
-	square := first.allSquare()
+	square := !slices.ContainsFunc(first.charts, func(c *chart) bool { return !c.square })
 	if free {
 		for _, pg := range pages {
 			size.Y = max(size.Y, pg.naturalHeight())
@@ -38,16 +38,11 @@ func layOut(pages []*page) error {
 	natural := size.Y
 	cell := vg.Point{X: inner / columns, Y: natural / rows}
 
-	r := room{
-		lefts: make([]vg.Length, first.columns), rights: make([]vg.Length, first.columns),
-		bottoms: make([]vg.Length, first.rows), heads: make([]vg.Length, first.rows),
-		area: cell.Scale(0.8),
-	}
+	r := room{area: cell.Scale(0.8)}
 	for round := range 8 {
 		if round < 3 {
-			for _, m := range [][]vg.Length{r.lefts, r.rights, r.bottoms, r.heads} {
-				clear(m)
-			}
+			r.lefts, r.rights = make([]vg.Length, first.columns), make([]vg.Length, first.columns)
+			r.bottoms, r.heads = make([]vg.Length, first.rows), make([]vg.Length, first.rows)
 		}
 		for _, pg := range pages {
 			pg.fitCharts(&r, cell, round >= 2)
@@ -96,8 +91,7 @@ func (pg *page) fitCharts(r *room, cell vg.Point, settled bool) {
 	for i, c := range pg.charts {
 		m := c.fit(c.within(r.area), cell)
 		if settled {
-			c.noteUnprinted(c.within(r.area))
-			c.noteUnnamed()
+			c.noteCrowding(c.within(r.area))
 		}
 		row, col := i/pg.columns, i%pg.columns
 		r.lefts[col], r.rights[col] = max(r.lefts[col], m.left), max(r.rights[col], m.right)
@@ -123,7 +117,6 @@ func (pg *page) fitText(r *room, height vg.Length) {
 // place gives each chart its data area.
 func (pg *page) place(r room) {
 	em := pg.theme.em
-	pg.heads = r.heads
 	y := pg.size.Y - r.head
 	for row := range pg.rows {
 		y -= r.heads[row] + r.area.Y
@@ -131,7 +124,7 @@ func (pg *page) place(r room) {
 		for col, c := range pg.charts[row*pg.columns : min((row+1)*pg.columns, len(pg.charts))] {
 			x += r.lefts[col]
 			size := c.within(r.area)
-			c.indent = r.lefts[col]
+			c.indent, c.head = r.lefts[col], r.heads[row]
 			corner := vg.Point{X: x + (r.area.X-size.X)/2, Y: y + r.area.Y - size.Y}
 			c.area = vg.Rectangle{Min: corner, Max: corner.Add(size)}
 			x += r.area.X + r.rights[col] + gutter*em
@@ -156,10 +149,6 @@ func (pg *page) naturalHeight() vg.Length {
 	return height
 }
 
-func (pg *page) allSquare() bool {
-	return !slices.ContainsFunc(pg.charts, func(c *chart) bool { return !c.square })
-}
-
 // within returns the size of the chart's data area, given the most it may take.
 func (c *chart) within(area vg.Point) vg.Point {
 	if c.square {
@@ -167,15 +156,6 @@ func (c *chart) within(area vg.Point) vg.Point {
 		return vg.Point{X: side, Y: side}
 	}
 	return area
-}
-
-// noteUnprinted says so if the values of a heat map do not fit their cells.
-func (c *chart) noteUnprinted(area vg.Point) {
-	for _, l := range c.layers {
-		if l.heat.format != "" && l.heat.valueSize(c, area) == 0 {
-			c.note("The cells are too small for their values; raise Size.")
-		}
-	}
 }
 
 func sum(lengths []vg.Length) (total vg.Length) {
@@ -189,8 +169,8 @@ func (pg *page) draw(c draw.Canvas) {
 	t := pg.theme
 	c.SetColor(white)
 	c.Fill(c.Path())
-	for i, chart := range pg.charts {
-		chart.draw(c, pg.heads[i/pg.columns])
+	for _, chart := range pg.charts {
+		chart.draw(c)
 	}
 	top := vg.Point{X: pg.left, Y: pg.size.Y - border*t.em}
 	write(c, t.title, top, start, end, pg.heading)

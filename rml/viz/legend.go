@@ -1,6 +1,7 @@
 package viz
 
 import (
+	"cmp"
 	"fmt"
 	"image/color"
 	"slices"
@@ -18,6 +19,7 @@ type entry struct {
 	line, marker look
 	outlined     bool // the line runs round the patch
 	vertical     bool
+	at           vg.Point // the middle of its left side, from the top left of a legendBox
 }
 
 // entries returns the legend of the chart: one entry per name.
@@ -34,32 +36,26 @@ func (c *chart) entries() []entry {
 		}
 		return &entries[i]
 	}
-	for i := range c.layers {
-		l := &c.layers[i]
+	for _, l := range c.layers {
 		for k, name := range l.field.classes {
-			find(name).patch = c.tint(l, k)
+			find(name).patch = c.tint(name, k)
 		}
 		if l.name == "" || l.kind.role == backdrop {
 			continue
 		}
 		e := find(l.name)
-		sample := l.look
-		sample.opacity = max(sample.opacity, 0.6) // A faint crowd needs a legible sample.
-		if l.look.opacity == 0 {
-			sample.opacity = 1
-		}
-		isLine := l.kind.accepts&optDash != 0
-		if isLine {
-			e.line = look{colour: sample.colour, dash: sample.dash, width: min(sample.width, 4), opacity: sample.opacity}
+		opacity := max(cmp.Or(l.look.opacity, 1), 0.6) // Faint layers need a legible sample.
+		if l.isLine() {
+			e.line = look{colour: l.look.colour, dash: l.look.dash, width: min(l.look.width, 4), opacity: opacity}
 			e.vertical = l.kind == vLineKind
 		}
-		if !isLine || l.dotted {
-			e.marker = look{colour: sample.colour, marker: sample.marker, size: 5.2, opacity: sample.opacity}
+		if !l.isLine() || l.dotted {
+			e.marker = look{colour: l.look.colour, marker: l.look.marker, size: 5.2, opacity: opacity}
 		}
 		if l.kind == histKind {
 			e.patch = fade(l.look.ink(), histOpacity)
 			e.outlined = true
-		} else if isLine && l.lo != nil {
+		} else if l.isLine() && l.lo != nil {
 			e.patch = fade(l.look.ink(), bandOpacity)
 		}
 	}
@@ -82,7 +78,6 @@ func (e entry) sampleWidth() vg.Length {
 // A legendBox is a legend flowed into rows.
 type legendBox struct {
 	entries []entry
-	at      []vg.Point // the middle of each entry's left side, from the top left
 	height  vg.Length
 }
 
@@ -105,14 +100,14 @@ func layOutLegend(t *theme, entries []entry, width, height vg.Length) legendBox 
 			row++
 		}
 		if row == rows {
-			for i--; i > 0 && b.at[i].X > max(0, width-7*t.em); {
+			for i--; i > 0 && b.entries[i].at.X > max(0, width-7*t.em); {
 				i--
 			}
-			b.entries = append(b.entries[:i], entry{name: fmt.Sprintf("and %d more", len(entries)-i)})
-			b.at = b.at[:i+1]
+			b.entries = append(b.entries[:i], entry{name: fmt.Sprintf("and %d more", len(entries)-i), at: b.entries[i].at})
 			break
 		}
-		b.entries, b.at = append(b.entries, e), append(b.at, vg.Point{X: x, Y: -(vg.Length(row) + 0.5) * pitch})
+		e.at = vg.Point{X: x, Y: -(vg.Length(row) + 0.5) * pitch}
+		b.entries = append(b.entries, e)
 		b.height = vg.Length(row+1)*pitch + 0.15*t.em
 		x += w + 1.2*t.em
 	}
@@ -122,8 +117,8 @@ func layOutLegend(t *theme, entries []entry, width, height vg.Length) legendBox 
 func (b legendBox) draw(c draw.Canvas, t *theme, topLeft vg.Point) {
 	sty := t.small
 	sty.Color = Black
-	for i, e := range b.entries {
-		left := topLeft.Add(b.at[i])
+	for _, e := range b.entries {
+		left := topLeft.Add(e.at)
 		right := left.Add(vg.Point{X: e.sampleWidth() * t.em})
 		centre := left.Add(right).Scale(0.5)
 		up := vg.Point{Y: 0.42 * t.em}

@@ -2,10 +2,11 @@ package viz
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
+
+	"github.com/rml-notebooks/robustml/rml/viz/internal/axis"
 )
 
 // tallest is the greatest height of a figure.
@@ -16,7 +17,7 @@ const tallest = 50 * vg.Inch
 func (pg *page) heightForNames() (height vg.Length) {
 	const lineSpacing = 1.5
 	for _, c := range pg.charts {
-		y, ticks := c.plot.Y, c.y.ticks
+		y, ticks := c.y, c.y.ticks
 		if !c.y.named || len(ticks) < 2 || c.hideAxes || c.square || c.y.log || !evenlySpaced(ticks) {
 			continue
 		}
@@ -36,16 +37,16 @@ func evenlySpaced(ticks []plot.Tick) bool {
 	return gap > 0
 }
 
-// noteUnnamed says so if the names of rows or columns had to be thinned out.
-func (c *chart) noteUnnamed() {
-	for _, along := range []struct {
-		*plot.Axis
-		*dimension
-	}{{&c.plot.X, &c.x}, {&c.plot.Y, &c.y}} {
-		inView := slices.DeleteFunc(slices.Clone(along.ticker.Fixed), func(t plot.Tick) bool {
-			return t.Value < along.Min || t.Value > along.Max
-		})
-		if along.named && !c.hideAxes && !along.ticker.Fits(along.Min, along.Max, inView) {
+// noteCrowding says so if the values of a heat map do not fit their cells, or if the
+// names of rows or columns had to be thinned out.
+func (c *chart) noteCrowding(area vg.Point) {
+	for _, l := range c.layers {
+		if l.heat.format != "" && l.heat.valueSize(c, area) == 0 {
+			c.note("The cells are too small for their values; raise Size.")
+		}
+	}
+	for _, d := range []*dimension{&c.x, &c.y} {
+		if d.named && !c.hideAxes && !d.ticker.Fits(d.Min, d.Max, axis.Within(d.Min, d.Max, d.ticker.Fixed)) {
 			c.note("There is no room for every name on the axis; raise Size.")
 		}
 	}

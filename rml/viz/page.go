@@ -27,8 +27,7 @@ type page struct {
 	// The layout.
 	heading, foot string
 	key           legendBox
-	heads         []vg.Length // the room above the data areas of each row
-	left          vg.Length   // where the heading, legend and notes start
+	left          vg.Length // where the heading, legend and notes start
 }
 
 // newPage checks the figure, and measures its charts.
@@ -50,7 +49,7 @@ func newPage(f *Figure) (*page, error) {
 		return nil, err
 	}
 	if pg.grid {
-		pg.theme.chartTitle = pg.theme.panelTitle
+		pg.theme.chartTitle.Font.Size = pg.theme.em
 	}
 	for i, panel := range panels {
 		c, err := newChart(panel, grid, pg.theme)
@@ -60,7 +59,16 @@ func newPage(f *Figure) (*page, error) {
 		c.measure()
 		pg.charts = append(pg.charts, c)
 	}
-	pg.shareLimits(grid)
+	for _, to := range pg.charts {
+		for _, from := range pg.charts {
+			if grid.shareX {
+				to.x.extent.Merge(from.x.extent)
+			}
+			if grid.shareY {
+				to.y.extent.Merge(from.y.extent)
+			}
+		}
+	}
 	return pg, nil
 }
 
@@ -90,7 +98,8 @@ func compose(figures ...*Figure) (pages []*page, err error) {
 		if err != nil {
 			return nil, blame(i, err)
 		}
-		pages, charts = append(pages, pg), append(charts, pg.charts...)
+		pages = append(pages, pg)
+		charts = append(charts, pg.charts...)
 	}
 	assignStyles(charts)
 	acrossFrames(pages, func(to, from *chart) {
@@ -111,10 +120,8 @@ func compose(figures ...*Figure) (pages []*page, err error) {
 		c.legend = c.entries()
 	}
 	for _, pg := range pages {
-		if pg.grid {
-			pg.shareLegend()
-			pg.shareLabels()
-		}
+		pg.shareLegend()
+		pg.shareLabels()
 	}
 	return pages, layOut(pages)
 }
@@ -143,44 +150,6 @@ func (pg *page) chooseSizeAndFont(f *Figure) error {
 	return nil
 }
 
-// assignStyles styles the layers. The panel with most names goes first, and lends its
-// looks to the others.
-func assignStyles(charts []*chart) {
-	names := func(c *chart) map[string]bool {
-		set := make(map[string]bool)
-		for _, l := range c.layers {
-			if l.name != "" {
-				set[l.name] = true
-			}
-		}
-		return set
-	}
-	richest := slices.MaxFunc(charts, func(a, b *chart) int { return len(names(a)) - len(names(b)) })
-	first := newStylist(nil)
-	first.assignStyles(richest.layers)
-	for _, c := range charts {
-		if c != richest {
-			newStylist(first.named).assignStyles(c.layers)
-		}
-	}
-}
-
-func (pg *page) shareLimits(grid *Figure) {
-	share := func(of func(*chart) *dimension) {
-		for _, a := range pg.charts {
-			for _, b := range pg.charts {
-				of(a).extent.Merge(of(b).extent)
-			}
-		}
-	}
-	if grid.shareX {
-		share(func(c *chart) *dimension { return &c.x })
-	}
-	if grid.shareY {
-		share(func(c *chart) *dimension { return &c.y })
-	}
-}
-
 // shareLegend moves the legend to the page if one panel's legend serves for all.
 func (pg *page) shareLegend() {
 	longest := slices.MaxFunc(pg.charts, func(a, b *chart) int { return len(a.legend) - len(b.legend) }).legend
@@ -204,16 +173,15 @@ func (pg *page) shareLegend() {
 
 // shareLabels keeps an axis label only at the edge of the grid, if every panel has it.
 func (pg *page) shareLabels() {
-	first := pg.charts[0].plot
-	x, y := first.X.Label.Text, first.Y.Label.Text
-	sameX := !slices.ContainsFunc(pg.charts, func(c *chart) bool { return c.plot.X.Label.Text != x })
-	sameY := !slices.ContainsFunc(pg.charts, func(c *chart) bool { return c.plot.Y.Label.Text != y })
+	x, y := pg.charts[0].x.Label.Text, pg.charts[0].y.Label.Text
+	sameX := !slices.ContainsFunc(pg.charts, func(c *chart) bool { return c.x.Label.Text != x })
+	sameY := !slices.ContainsFunc(pg.charts, func(c *chart) bool { return c.y.Label.Text != y })
 	for i, c := range pg.charts {
 		if sameX && i+pg.columns < len(pg.charts) {
-			c.plot.X.Label.Text = ""
+			c.x.Label.Text = ""
 		}
 		if sameY && i%pg.columns > 0 {
-			c.plot.Y.Label.Text = ""
+			c.y.Label.Text = ""
 		}
 	}
 }
@@ -238,7 +206,8 @@ func (pg *page) footnotes() string {
 		}
 		notes = append(notes, note)
 	}
-	if missing := pg.theme.setter.Missing(); len(missing) > 0 {
+	missing := pg.theme.setter.Missing()
+	if len(missing) > 0 {
 		codes := strings.Trim(fmt.Sprintf("%U", missing[:min(len(missing), 3)]), "[]")
 		if len(missing) > 3 {
 			codes += " …"

@@ -24,7 +24,7 @@ type pen struct {
 
 // at returns the place of a point of the data.
 func (p *pen) at(x, y float64) vg.Point {
-	return vg.Point{X: p.X(p.chart.plot.X.Norm(x)), Y: p.Y(p.chart.plot.Y.Norm(y))}
+	return vg.Point{X: p.X(p.chart.x.Norm(x)), Y: p.Y(p.chart.y.Norm(y))}
 }
 
 // pinned reports whether a log axis puts the point at its edge.

@@ -85,7 +85,7 @@ func measureSeries(c *chart, l *Layer) {
 	c.x.fractional = c.x.fractional || !l.wholeX
 	c.y.fractional = c.y.fractional || !l.wholeY
 	// The y axis suits the points within the x limits. A line may cross the view with none.
-	crosses := l.kind.accepts&optDash != 0 && !slices.ContainsFunc(l.x, c.x.keeps)
+	crosses := l.isLine() && !slices.ContainsFunc(l.x, c.x.keeps)
 	for i, x := range l.x {
 		if !l.has(i) {
 			c.dropped++

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot/vg"
@@ -84,51 +85,43 @@ func classLook(k int) look {
 	return look{colour: palette[k%len(palette)], marker: Circle + Marker(k%int(Star))}
 }
 
-func reservedLook(name string) look {
-	switch strings.ToLower(name) {
-	case "error":
-		return look{colour: ErrorColour, dash: Solid, marker: Circle}
-	case "bias", "bias²":
-		return look{colour: BiasColour, dash: Dashed, marker: Square}
-	case "variance":
-		return look{colour: VarianceColour, dash: DashDot, marker: Triangle}
-	case "noise":
-		return look{colour: NoiseColour, dash: Dotted, marker: Diamond}
+// reservedLooks are those of the terms of a decomposition, by name in lower case.
+var reservedLooks = map[string]look{
+	"error":    {colour: ErrorColour, dash: Solid, marker: Circle},
+	"bias":     {colour: BiasColour, dash: Dashed, marker: Square},
+	"bias²":    {colour: BiasColour, dash: Dashed, marker: Square},
+	"variance": {colour: VarianceColour, dash: DashDot, marker: Triangle},
+	"noise":    {colour: NoiseColour, dash: Dotted, marker: Diamond},
+}
+
+// assignStyles completes the look of every layer. The chart with most names goes first,
+// and lends its looks to the others.
+func assignStyles(charts []*chart) {
+	names := func(c *chart) int {
+		all := distinct(c.layers, func(l Layer) string { return l.name })
+		return len(slices.DeleteFunc(all, func(name string) bool { return name == "" }))
 	}
-	return look{}
-}
-
-// A stylist deals out looks. Layers of one name get one look.
-type stylist struct {
-	named map[string]look
-	// How often each colour, dash and marker is taken.
-	colours         map[color.NRGBA]int
-	dashes, guides  map[Dash]int
-	markers, points map[Marker]int
-}
-
-// newStylist returns a stylist that starts from the looks of some names.
-func newStylist(named map[string]look) *stylist {
-	s := &stylist{
-		named:   make(map[string]look),
-		colours: make(map[color.NRGBA]int),
-		dashes:  make(map[Dash]int), guides: make(map[Dash]int),
-		markers: make(map[Marker]int), points: make(map[Marker]int),
+	richest := slices.MaxFunc(charts, func(a, b *chart) int { return names(a) - names(b) })
+	named := map[string]look{}
+	styleLayers(richest.layers, named)
+	for _, c := range charts {
+		if c != richest {
+			styleLayers(c.layers, maps.Clone(named))
+		}
 	}
-	maps.Copy(s.named, named)
-	return s
 }
 
-// assignStyles completes the look of each layer. What the user chose is set aside
-// first, so that no other series is dealt the same.
-func (s *stylist) assignStyles(layers []Layer) {
+// styleLayers completes the looks of one chart. Layers of one name take the look in named,
+// or add theirs to it. What the user chose is counted first, so that no other series gets the same.
+func styleLayers(layers []Layer, named map[string]look) {
+	used := usage{map[color.NRGBA]int{}, map[Dash]int{}, map[Dash]int{}, map[Marker]int{}, map[Marker]int{}}
 	for i := range layers {
 		l := &layers[i]
 		if l.kind.role == series {
-			l.look = l.look.or(s.named[l.name]).or(reservedLook(l.name))
+			l.look = l.look.or(named[l.name]).or(reservedLooks[strings.ToLower(l.name)])
 		}
 		if l.name != "" || l.look.colour != (color.NRGBA{}) {
-			s.take(l)
+			used.add(l)
 		}
 	}
 	for i := range layers {
@@ -136,64 +129,59 @@ func (s *stylist) assignStyles(layers []Layer) {
 		if l.kind.role == backdrop {
 			continue
 		}
-		l.look = l.look.or(s.named[l.name]).or(s.deal(l))
-		s.take(l)
-		if _, ok := s.named[l.name]; !ok && l.name != "" {
-			s.named[l.name] = look{colour: l.look.colour, dash: l.look.dash, marker: l.look.marker}
+		l.look = l.look.or(named[l.name]).or(used.next(l))
+		used.add(l)
+		if _, ok := named[l.name]; !ok && l.name != "" {
+			named[l.name] = look{colour: l.look.colour, dash: l.look.dash, marker: l.look.marker}
 		}
 		l.look = l.look.or(l.kind.look)
 	}
 }
 
-// deal returns the least used look that suits l.
-func (s *stylist) deal(l *Layer) look {
-	// Unnamed layers of a chosen colour are a crowd, and look alike.
-	crowd := l.name == "" && l.look.colour != color.NRGBA{}
+// usage counts the layers that have each colour, dash and marker.
+type usage struct {
+	colours               map[color.NRGBA]int
+	dashes, guideDashes   map[Dash]int
+	markers, guideMarkers map[Marker]int
+}
+
+func (u usage) add(l *Layer) {
+	dashes, markers := u.dashes, u.markers
+	if l.kind.role == guide {
+		dashes, markers = u.guideDashes, u.guideMarkers
+	}
+	u.colours[l.look.colour]++
+	if l.isLine() && (l.name != "" || l.look.width == 0 && l.look.opacity == 0) {
+		dashes[l.look.dash]++
+	}
+	if !l.isLine() || l.dotted {
+		markers[l.look.marker]++
+	}
+}
+
+// next returns the least used look that suits l.
+func (u usage) next(l *Layer) look {
+	marker := leastUsed(u.markers, Circle, Triangle, Square, Diamond, TriangleDown, Plus, Cross, Star)
 	switch {
 	case l.kind.role == guide && l.name == "":
 		return l.kind.look
 	case l.kind.role == guide:
 		return look{
 			colour: l.kind.look.colour,
-			dash:   leastUsed(s.guides, []Dash{Dashed, Dotted, DashDot, Solid}),
-			marker: leastUsed(s.points, []Marker{Circle, Diamond, Square, Triangle, Star}),
+			dash:   leastUsed(u.guideDashes, Dashed, Dotted, DashDot, Solid),
+			marker: leastUsed(u.guideMarkers, Circle, Diamond, Square, Triangle, Star),
 		}
-	case crowd:
+	case l.name == "" && l.look.colour != color.NRGBA{}: // Such layers come in numbers, and should look alike.
 		return look{dash: Solid, marker: Circle}
 	case l.shade != nil:
-		return look{colour: Grey, marker: leastUsed(s.markers, markerOrder)}
+		return look{colour: Grey, marker: marker}
 	}
-	return look{
-		colour: leastUsed(s.colours, palette),
-		dash:   leastUsed(s.dashes, []Dash{Solid, Dashed, DashDot, Dotted, LongDash, DashDotDot}),
-		marker: leastUsed(s.markers, markerOrder),
-	}
+	dash := leastUsed(u.dashes, Solid, Dashed, DashDot, Dotted, LongDash, DashDotDot)
+	return look{colour: leastUsed(u.colours, palette...), dash: dash, marker: marker}
 }
 
-var markerOrder = []Marker{Circle, Triangle, Square, Diamond, TriangleDown, Plus, Cross, Star}
-
-func (s *stylist) take(l *Layer) {
-	dashes, markers := s.dashes, s.markers
-	if l.kind.role == guide {
-		dashes, markers = s.guides, s.points
-	}
-	s.colours[l.look.colour]++
-	if l.kind.accepts&optDash != 0 && (l.name != "" || l.look.width == 0 && l.look.opacity == 0) {
-		dashes[l.look.dash]++
-	}
-	if l.kind.accepts&optDash == 0 || l.dotted {
-		markers[l.look.marker]++
-	}
-}
-
-func leastUsed[T comparable](used map[T]int, choices []T) T {
-	best := choices[0]
-	for _, c := range choices {
-		if used[c] < used[best] {
-			best = c
-		}
-	}
-	return best
+func leastUsed[T comparable](used map[T]int, choices ...T) T {
+	return slices.MinFunc(choices, func(a, b T) int { return used[a] - used[b] })
 }
 
 // outlines gives each angular marker, at about the weight of a unit circle.

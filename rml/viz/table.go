@@ -110,42 +110,33 @@ func meanLine(x, y []float64) (line Layer, banded bool) {
 // mean of the column value, with whiskers of two standard errors where rows repeat. The item
 // with the highest mean over all its rows is at the top. The figure grows to name them all.
 func (t Table) Ranking(item, value string) *Figure {
-	items, err := t.ranked(item, value)
-	if err != nil {
+	items, itemErr := groupby.Split(t.df, item)
+	values, valueErr := groupby.Numbers(t.df, value)
+	if err := cmp.Or(itemErr, valueErr); err != nil {
 		return Plot().fail("Data.Ranking: %w", err)
 	}
-	at := make([]float64, len(items))
-	names := make([]string, len(items))
-	itemOf := make([]int, t.df.Nrow())
-	for k, g := range items {
-		at[k], names[k] = float64(-k), g.Key[0]
-		for _, row := range g.Rows {
-			itemOf[row] = k
-		}
+	means := map[int]float64{} // by an item's first row
+	for _, g := range items {
+		means[g.Rows[0]], _ = groupby.Mean(ints.Pick(values, g.Rows))
+	}
+	slices.SortStableFunc(items, func(a, b groupby.Group) int { return cmp.Compare(means[b.Rows[0]], means[a.Rows[0]]) })
+	var names []string
+	for _, g := range items {
+		names = append(names, g.Key[0])
 	}
 	averaged := false
-	fig := t.plot("Ranking", []string{value}, func(fig *Figure, s subset) {
-		fig.YTicks(at, names...).YLim(0.4-float64(len(items)), 0.6).Labels(value, "")
-		byItem := make([][]float64, len(items))
-		for i, v := range s.values(value) {
-			k := itemOf[s.rows[i]]
-			byItem[k] = append(byItem[k], v)
-		}
-		var x, y []float64
-		colour := palette[s.index%len(palette)]
-		for k, values := range byItem {
-			if len(values) == 0 {
-				continue
-			}
-			mean, se := groupby.Mean(values)
-			place := at[k] - dodge(s.index, s.of, 0.45)
-			x, y = append(x, mean), append(y, place)
-			if !math.IsNaN(se) {
-				averaged = true
-				fig.Add(whisker(mean-2*se, mean+2*se, place).Colour(colour))
+	fig := t.plot("Ranking", nil, func(fig *Figure, s subset) {
+		var intervals []interval
+		for k, g := range items {
+			rows := intersect(g.Rows, s.rows)
+			if len(rows) > 0 {
+				mean, se := groupby.Mean(ints.Pick(values, rows))
+				averaged = averaged || !math.IsNaN(se)
+				place := float64(k) + dodge(s.index, s.of, 0.45)
+				intervals = append(intervals, interval{place, mean, mean - 2*se, mean + 2*se})
 			}
 		}
-		fig.Add(Points(x, y).Named(s.name).Colour(colour).Marker(classLook(s.index).marker).Size(5))
+		fig.nameRows(names).Labels(value, "").addIntervals(s.name, s.index, 5, intervals)
 	})
 	if averaged {
 		fig.Note("Whiskers are two standard errors of the mean.")
@@ -153,22 +144,12 @@ func (t Table) Ranking(item, value string) *Figure {
 	return fig.Alt(fmt.Sprintf("Mean %s by %s, from the highest: %s.", value, item, strings.Join(names, "; ")))
 }
 
-// ranked returns the rows of each item, from the highest mean to the lowest.
-func (t Table) ranked(item, value string) ([]groupby.Group, error) {
-	items, err := groupby.Split(t.df, item)
-	if err != nil {
-		return nil, err
-	}
-	values, err := groupby.Numbers(t.df, value)
-	if err != nil {
-		return nil, err
-	}
-	means := map[string]float64{}
-	for _, g := range items {
-		means[g.Key[0]], _ = groupby.Mean(ints.Pick(values, g.Rows))
-	}
-	slices.SortStableFunc(items, func(a, b groupby.Group) int { return cmp.Compare(means[b.Key[0]], means[a.Key[0]]) })
-	return items, nil
+// intersect returns the rows that are in both a and b, which is sorted.
+func intersect(a, b []int) []int {
+	return slices.DeleteFunc(slices.Clone(a), func(row int) bool {
+		_, found := slices.BinarySearch(b, row)
+		return !found
+	})
 }
 
 // A subset is the rows of one group in one panel.
@@ -200,12 +181,8 @@ func (t Table) plot(method string, numeric []string, draw func(*Figure, subset))
 	for _, facet := range facets {
 		panel := Plot().Title(t.name(t.facet, facet))
 		for k, g := range groups {
-			rows := slices.DeleteFunc(slices.Clone(g.Rows), func(row int) bool {
-				_, found := slices.BinarySearch(facet.Rows, row)
-				return !found
-			})
-			// A group with no rows here is drawn too, so that every panel deals the same looks.
-			draw(panel, subset{t.name(t.by, g), k, len(groups), rows, columns})
+			// A group with no rows here is drawn too, so that every panel has the same looks.
+			draw(panel, subset{t.name(t.by, g), k, len(groups), intersect(g.Rows, facet.Rows), columns})
 		}
 		panels = append(panels, panel)
 	}

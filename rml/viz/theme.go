@@ -68,7 +68,7 @@ type theme struct {
 	em     vg.Length // the font size
 	pt     vg.Length // one point at a font size of 10
 
-	title, panelTitle, chartTitle, label, small, note text.Style
+	title, chartTitle, label, small, note text.Style
 }
 
 func newTheme(setter *typeset.Setter, family font.Font, size vg.Length) *theme {
@@ -85,7 +85,6 @@ func newTheme(setter *typeset.Setter, family font.Font, size vg.Length) *theme {
 		pt:         size / 10,
 		title:      style(1.12, Black, xfont.WeightBold),
 		chartTitle: style(1.12, Black, xfont.WeightBold),
-		panelTitle: style(1, Black, xfont.WeightBold),
 		label:      style(1, Black, xfont.WeightNormal),
 		small:      style(0.9, mutedInk, xfont.WeightNormal),
 		note:       style(0.85, mutedInk, xfont.WeightNormal),

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/biasvar"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/viz/internal/axis"
 )
 
@@ -44,14 +45,8 @@ func (f *Figure) ladderAxis(a rml.Axis) (x []float64, label string) {
 	nonZero := slices.DeleteFunc(slices.Clone(x), func(v float64) bool { return v == 0 })
 	switch {
 	case !rising && !falling, len(nonZero) < len(x) && geometric(nonZero):
-		steps := make([]float64, len(x))
-		names := make([]string, len(x))
-		for i, v := range x {
-			steps[i] = float64(i)
-			names[i] = axis.Number(v)
-		}
-		x = steps
-		f.XTicks(steps, names...).xAxis.named = false
+		f.spaceEvenly(x).xAxis.named = false
+		x = ints.Floats(ints.UpTo(len(x)))
 	case geometric(x):
 		f.LogX().xAxis.reversed = !rising
 	default:
@@ -61,6 +56,15 @@ func (f *Figure) ladderAxis(a rml.Axis) (x []float64, label string) {
 		label += " (simple → complex)"
 	}
 	return x, label
+}
+
+// spaceEvenly labels x = 0, 1, 2 and so on with the values.
+func (f *Figure) spaceEvenly(values []float64) *Figure {
+	var names []string
+	for _, v := range values {
+		names = append(names, axis.Number(v))
+	}
+	return f.XTicks(ints.Floats(ints.UpTo(len(values))), names...)
 }
 
 // TradeoffByComplexity is [Tradeoff] against the expected complexity of the
@@ -99,8 +103,9 @@ func geometric(values []float64) bool {
 		return false
 	}
 	widestGap := func(s axis.Scale) (widest float64) {
+		at := func(i int) float64 { return s.Normalize(values[0], values[n-1], values[i]) }
 		for i := 1; i < n; i++ {
-			widest = max(widest, s.Normalize(values[0], values[n-1], values[i])-s.Normalize(values[0], values[n-1], values[i-1]))
+			widest = max(widest, at(i)-at(i-1))
 		}
 		return widest
 	}
@@ -127,7 +132,8 @@ func tradeoff(fig *Figure, c biasvar.Curve, x []float64, label string) *Figure {
 		fig.Add(HLine(0).Dash(Solid).Width(0.6))
 	}
 	fig.fromZero = true
-	if simplest := c.Error[0]; simplest > 0 && slices.Max(c.Error) > 10*simplest {
+	simplest := c.Error[0]
+	if simplest > 0 && slices.Max(c.Error) > 10*simplest {
 		fig.floor, fig.ceiling = min(0, slices.Min(c.Variance)), 2*simplest
 	}
 

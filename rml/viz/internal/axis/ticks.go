@@ -27,7 +27,7 @@ func (t *Ticker) Ticks(lo, hi float64) []plot.Tick {
 		return nil
 	}
 	if t.Fixed != nil {
-		return t.thin(lo, hi, within(lo, hi, t.Fixed))
+		return t.thin(lo, hi, Within(lo, hi, t.Fixed))
 	}
 	var choices [][]plot.Tick
 	if t.Log {
@@ -92,7 +92,8 @@ func (t *Ticker) thin(lo, hi float64, ticks []plot.Tick) []plot.Tick {
 	}
 }
 
-func within(lo, hi float64, ticks []plot.Tick) []plot.Tick {
+// Within returns the ticks from lo to hi.
+func Within(lo, hi float64, ticks []plot.Tick) []plot.Tick {
 	return slices.DeleteFunc(slices.Clone(ticks), func(t plot.Tick) bool { return t.Value < lo || t.Value > hi })
 }
 
