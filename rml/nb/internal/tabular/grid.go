@@ -5,9 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
+
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/nb/internal/markup"
 )
 
 // Limits says how much of a dataframe to lay out. Every field is positive.
@@ -28,24 +32,34 @@ type column struct {
 	cells   []cell // the heading, then the rows
 }
 
-type cell struct {
-	kind kind
-	text string
-}
-
-type kind int
+type format int
 
 const (
-	text kind = iota
-	number
-	missing
-	gap // stands for the rows or columns left out
+	plain format = iota
+	markdown
+	latex
 )
 
+// A cell is its text in each format.
+type cell [3]string
+
 var (
-	missingCell = cell{missing, "—"}
-	gapCell     = cell{gap, "…"}
+	missingCell = cell{plain: "—", markdown: "—", latex: "---"}
+	gapCell     = cell{plain: "…", markdown: "…", latex: `\dots`}
 )
+
+func textCell(s string) cell {
+	oneLine := strings.ReplaceAll(markup.Visible(s), "\n", "↵")
+	return cell{plain: oneLine, markdown: markup.Markdown(s), latex: markup.LaTeX(s)}
+}
+
+func numberCell(s string) cell {
+	formula := strings.Replace(s, "∞", `\infty`, 1)
+	if mantissa, exponent, ok := strings.Cut(s, "e"); ok {
+		formula = mantissa + ` \times 10^{` + exponent + "}"
+	}
+	return cell{plain: s, markdown: s, latex: "$" + formula + "$"}
+}
 
 // New lays out df, or returns the error that it carries.
 func New(df dataframe.DataFrame, limits Limits) (Grid, error) {
@@ -55,33 +69,24 @@ func New(df dataframe.DataFrame, limits Limits) (Grid, error) {
 	if df.Ncol() == 0 {
 		return Grid{note: "The table is empty."}, nil
 	}
-	rows, rowGap := ends(df.Nrow(), limits.Rows)
-	columns, columnGap := ends(df.Ncol(), limits.Columns)
-	names, types := df.Names(), df.Types()
-
 	var g Grid
-	for _, j := range columns {
-		elements := make([]series.Element, len(rows))
-		for k, i := range rows {
-			elements[k] = df.Elem(i, j)
-		}
-		c := newColumn(names[j], types[j], elements, limits)
-		if rowGap > 0 {
-			c.cells = slices.Insert(c.cells, 1+rowGap, gapCell)
+	rows := ends(df.Nrow(), limits.Rows)
+	names, types := df.Names(), df.Types()
+	for _, j := range ends(df.Ncol(), limits.Columns) {
+		c := column{cells: slices.Repeat([]cell{gapCell}, 1+len(rows))}
+		if j != gap {
+			c.numeric = types[j] == series.Float || types[j] == series.Int
+			c.cells = append([]cell{textCell(names[j])}, cells(df, rows, j, limits)...)
 		}
 		g.columns = append(g.columns, c)
 	}
-	if columnGap > 0 {
-		gaps := slices.Repeat([]cell{gapCell}, len(g.columns[0].cells))
-		g.columns = slices.Insert(g.columns, columnGap, column{cells: gaps})
-	}
 
 	var shown []string
-	if rowGap > 0 {
-		shown = append(shown, fmt.Sprintf("%d of %d rows", len(rows), df.Nrow()))
+	if df.Nrow() > limits.Rows {
+		shown = append(shown, fmt.Sprintf("%d of %d rows", limits.Rows, df.Nrow()))
 	}
-	if columnGap > 0 {
-		shown = append(shown, fmt.Sprintf("%d of %d columns", len(columns), df.Ncol()))
+	if df.Ncol() > limits.Columns {
+		shown = append(shown, fmt.Sprintf("%d of %d columns", limits.Columns, df.Ncol()))
 	}
 	switch {
 	case df.Nrow() == 0:
@@ -92,47 +97,49 @@ func New(df dataframe.DataFrame, limits Limits) (Grid, error) {
 	return g, nil
 }
 
-// ends picks at most limit of n indices, from both ends. It also returns how
-// many come before the gap, or 0 if there is none.
-func ends(n, limit int) (indices []int, gapAt int) {
-	if n > limit {
-		gapAt = (limit + 1) / 2
+// gap is the index that stands for the rows or columns left out.
+const gap = -1
+
+// ends picks at most limit of n indices, from both ends, with a gap for the rest.
+func ends(n, limit int) []int {
+	all := ints.UpTo(n)
+	if n <= limit {
+		return all
 	}
-	for i := range min(n, limit) {
-		if gapAt > 0 && i >= gapAt {
-			i += n - limit
-		}
-		indices = append(indices, i)
-	}
-	return indices, gapAt
+	return slices.Concat(all[:(limit+1)/2], []int{gap}, all[n-limit/2:])
 }
 
-func newColumn(name string, t series.Type, elements []series.Element, limits Limits) column {
-	c := column{numeric: t == series.Float || t == series.Int, cells: []cell{{text, name}}}
+// cells formats some rows of column j.
+func cells(df dataframe.DataFrame, rows []int, j int, limits Limits) (all []cell) {
 	var places int
-	if t == series.Float {
-		for _, e := range elements {
-			places = max(places, decimals(e.Float(), limits.Digits))
+	for _, i := range rows {
+		if i != gap && df.Elem(i, j).Type() == series.Float {
+			places = max(places, decimals(df.Elem(i, j).Float(), limits.Digits))
 		}
 	}
-	for _, e := range elements {
+	for _, i := range rows {
+		if i == gap {
+			all = append(all, gapCell)
+			continue
+		}
+		e := df.Elem(i, j)
 		switch {
 		case e.IsNA():
-			c.cells = append(c.cells, missingCell)
-		case t == series.Float:
-			c.cells = append(c.cells, cell{number, formatFloat(e.Float(), places, limits.Digits)})
-		case t == series.Int:
-			c.cells = append(c.cells, cell{number, e.String()})
+			all = append(all, missingCell)
+		case e.Type() == series.Float:
+			all = append(all, numberCell(formatFloat(e.Float(), places, limits.Digits)))
+		case e.Type() == series.Int:
+			all = append(all, numberCell(e.String()))
 		default:
-			c.cells = append(c.cells, cell{text, shorten(e.String(), limits.Letters)})
+			all = append(all, textCell(shorten(e.String(), limits.Letters)))
 		}
 	}
-	return c
+	return all
 }
 
 func shorten(s string, limit int) string {
-	if letters := []rune(s); len(letters) > limit {
-		return string(letters[:limit]) + "…"
+	if utf8.RuneCountInString(s) > limit {
+		return string([]rune(s)[:limit]) + "…"
 	}
 	return s
 }

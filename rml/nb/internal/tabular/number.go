@@ -10,36 +10,28 @@ import (
 // under 0.0001, to take in a result that falls short of that by rounding error.
 const smallest, largest = 1e-4 - 1e-13, 1e15
 
+func inFixedRange(x float64) bool { return smallest <= math.Abs(x) && math.Abs(x) < largest }
+
 // decimals returns the decimal places that x needs to keep its significant
 // digits. A number that takes an exponent needs none.
 func decimals(x float64, digits int) int {
-	if a := math.Abs(x); !(smallest <= a && a < largest) {
+	if !inFixedRange(x) {
 		return 0
 	}
 	mantissa, exponent := scientific(x, digits)
+	// A number that rounding changed keeps its trailing zeros, so that 0.99999 reads
+	// 1.000 and not 1. Rounding error alone, as in 0.1 + 0.2, is no change.
+	exact, _ := scientific(x, 14)
+	if mantissa != exact && x != math.Trunc(x) && math.Abs(x) < math.Pow10(digits-1) {
+		return max(digits-1-exponent, 0)
+	}
 	_, fraction, _ := strings.Cut(mantissa, ".")
-	needed := len(fraction) - exponent
-	if x != math.Trunc(x) && math.Abs(x) < math.Pow10(digits-1) {
-		needed = max(needed, digitsIfRounded(x, digits, exponent))
-	}
-	return max(needed, 0)
-}
-
-// digitsIfRounded keeps the trailing zeros of a number that rounding changed,
-// so that 0.99999 reads 1.000 and not 1. Rounding error alone, as in
-// 0.1 + 0.2, is no change.
-func digitsIfRounded(x float64, digits, exponent int) int {
-	short, _ := scientific(x, digits)
-	if long, _ := scientific(x, 14); long == short {
-		return 0
-	}
-	return digits - 1 - exponent
+	return max(len(fraction)-exponent, 0)
 }
 
 // formatFloat writes x to the decimal places of its column, or with an
 // exponent where those would lose it.
 func formatFloat(x float64, places, digits int) string {
-	a := math.Abs(x)
 	switch {
 	case math.IsInf(x, 1):
 		return "∞"
@@ -47,7 +39,7 @@ func formatFloat(x float64, places, digits int) string {
 		return "-∞"
 	case x == 0:
 		return strconv.FormatFloat(0, 'f', places, 64)
-	case smallest <= a && a < largest:
+	case inFixedRange(x):
 		return strconv.FormatFloat(x, 'f', places, 64)
 	}
 	mantissa, exponent := scientific(x, digits)

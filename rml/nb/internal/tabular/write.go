@@ -3,14 +3,12 @@ package tabular
 import (
 	"strings"
 	"unicode/utf8"
-
-	"github.com/rml-notebooks/robustml/rml/nb/internal/markup"
 )
 
 // Text returns the grid in columns aligned with spaces.
 func (g Grid) Text() string {
 	var lines []string
-	for _, row := range g.padded(textCell, 0) {
+	for _, row := range g.padded(plain, 0) {
 		lines = append(lines, strings.TrimRight(strings.Join(row, "  "), " "))
 	}
 	if g.note != "" {
@@ -19,22 +17,19 @@ func (g Grid) Text() string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-func textCell(c cell) string {
-	return strings.ReplaceAll(markup.Visible(c.text), "\n", "↵")
-}
-
 // Markdown returns the grid as a GitHub-flavoured table.
 func (g Grid) Markdown() string {
 	var b strings.Builder
 	writeRow := func(row []string) { b.WriteString("| " + strings.Join(row, " | ") + " |\n") }
-	for i, row := range g.padded(markdownCell, len(":--")) {
+	for i, row := range g.padded(markdown, len(":--")) {
 		writeRow(row)
 		if i > 0 {
 			continue
 		}
 		for j, heading := range row {
 			dashes := strings.Repeat("-", utf8.RuneCountInString(heading)-1)
-			if row[j] = ":" + dashes; g.columns[j].numeric {
+			row[j] = ":" + dashes
+			if g.columns[j].numeric {
 				row[j] = dashes + ":"
 			}
 		}
@@ -44,13 +39,6 @@ func (g Grid) Markdown() string {
 		b.WriteString("\n" + g.note + "\n")
 	}
 	return b.String()
-}
-
-func markdownCell(c cell) string {
-	if c.kind == text {
-		return markup.Markdown(c.text)
-	}
-	return c.text
 }
 
 // LaTeX returns the grid as a tabular environment with booktabs rules.
@@ -66,7 +54,7 @@ func (g Grid) LaTeX() string {
 			}
 		}
 		b.WriteString("}\n\\toprule\n")
-		for i, row := range g.padded(latexCell, 0) {
+		for i, row := range g.padded(latex, 0) {
 			b.WriteString(strings.Join(row, " & ") + " \\\\\n")
 			if i == 0 {
 				b.WriteString("\\midrule\n")
@@ -80,24 +68,8 @@ func (g Grid) LaTeX() string {
 	return b.String()
 }
 
-func latexCell(c cell) string {
-	switch c.kind {
-	case missing:
-		return "---"
-	case gap:
-		return `\dots`
-	case number:
-		if mantissa, exponent, ok := strings.Cut(c.text, "e"); ok {
-			return "$" + mantissa + ` \times 10^{` + exponent + "}$"
-		}
-		return "$" + strings.Replace(c.text, "∞", `\infty`, 1) + "$"
-	default:
-		return markup.LaTeX(c.text)
-	}
-}
-
-// padded writes every cell and pads it to the width of its column.
-func (g Grid) padded(write func(cell) string, minWidth int) [][]string {
+// padded pads every cell of a format to the width of its column.
+func (g Grid) padded(f format, minWidth int) [][]string {
 	if len(g.columns) == 0 {
 		return nil
 	}
@@ -105,7 +77,7 @@ func (g Grid) padded(write func(cell) string, minWidth int) [][]string {
 	for j, c := range g.columns {
 		width := minWidth
 		for i, cell := range c.cells {
-			rows[i] = append(rows[i], write(cell))
+			rows[i] = append(rows[i], cell[f])
 			width = max(width, utf8.RuneCountInString(rows[i][j]))
 		}
 		for _, row := range rows {
