@@ -8,6 +8,7 @@
 package claim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -90,11 +91,8 @@ func (c Card) Report() (Report, error) {
 		return Report{}, fmt.Errorf("claim: %s, %w", c.ID, err)
 	}
 	r := Report{
-		ID: c.ID, Title: c.Title, Kind: c.Kind, Statement: c.Statement, Verdict: c.Kind.verdict(findings),
-		Findings: findings, Remarks: remarks, Repairs: repairs,
-	}
-	if r.Title == "" {
-		r.Title = c.ID
+		ID: c.ID, Title: cmp.Or(c.Title, c.ID), Kind: c.Kind, Statement: c.Statement,
+		Verdict: c.Kind.verdict(findings), Findings: findings, Remarks: remarks, Repairs: repairs,
 	}
 	if r.Verdict == Fails {
 		r.SameErrorAs = c.SameErrorAs
@@ -124,8 +122,8 @@ func (f Finding) summary(judge rule) (Summary, error) {
 		if e.err != nil {
 			return s, fmt.Errorf("%s: %w", e.tally.Source, e.err)
 		}
-		if t := e.tally; t.Agree+t.Contradict+t.Undecided > 0 {
-			s.Evidence = append(s.Evidence, t)
+		if e.tally.decided()+e.tally.Undecided > 0 {
+			s.Evidence = append(s.Evidence, e.tally)
 		}
 	}
 	if f.Control != (Case{}) && f.Control.outcome != contradicts {

@@ -110,7 +110,7 @@ func apart(a, b float64) (string, string) {
 // error.
 func Equal(got, want, tolerance float64) Case {
 	c := Check(true, "both are %.4g", want)
-	if equal := got == want || math.Abs(got-want) <= tolerance; !equal {
+	if got != want && !(math.Abs(got-want) <= tolerance) {
 		g, w := apart(got, want)
 		c = Check(false, "%s where %s was expected", g, w)
 	}
@@ -189,7 +189,8 @@ func (e *Evidence) add(c Case, n int) {
 	if c.clearance > 0 && c.clearance < 1+math.Log(float64(n))/4 {
 		c.outcome = undecided
 	}
-	t, within := &e.tally, 1
+	t := &e.tally
+	within := 1
 	if c.outside {
 		within = 0
 	}

@@ -1,6 +1,7 @@
 package viz
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -32,8 +33,8 @@ func Regions(m rml.Model, d *rml.Dataset) *Figure {
 	}
 	for _, f := range s.Features {
 		if f.Categorical() {
-			return Plot().fail("Regions needs numeric features, and %q is a category; fit the model on two columns of numbers",
-				f.Name)
+			return Plot().fail("Regions needs numeric features, and %q is a category; "+
+				"fit the model on two columns of numbers", f.Name)
 		}
 	}
 	fig := scatter("Regions", d, s.Features[0].Name, s.Features[1].Name, s.Classes)
@@ -43,15 +44,17 @@ func Regions(m rml.Model, d *rml.Dataset) *Figure {
 	if _, err := s.Align(d); err != nil {
 		return fig.fail("Regions: %w", err)
 	}
-	if task := d.Schema().Task(); d.Labels() != nil && task != s.Task() {
+	task := d.Schema().Task()
+	if d.Labels() != nil && task != s.Task() {
 		return fig.fail("Regions has a model for %v and data for %v; give data like that which the model was fitted on",
 			s.Task(), task)
 	}
-	ground := Layer{kind: zonesKind, field: field{eval: predictor(m), classes: s.Classes}}
+	background := Layer{kind: zonesKind, field: field{eval: predictor(m), classes: s.Classes}}
 	if s.Task() == rml.Regression {
-		ground.kind, ground.name = surfaceKind, s.Label
+		background.kind = surfaceKind
+		background.name = s.Label
 	}
-	fig.layers = slices.Insert(fig.layers, 0, ground)
+	fig.layers = slices.Insert(fig.layers, 0, background)
 	return fig
 }
 
@@ -67,7 +70,7 @@ func predictor(m rml.Model) func(x, y []float64) ([]float64, error) {
 		if err != nil {
 			return nil, err
 		}
-		p, err := m.Predict(context.Background(), d)
+		p, err := m.Predict(context.Backbackground(), d)
 		if err == nil {
 			err = p.Check(d)
 		}
@@ -78,18 +81,15 @@ func predictor(m rml.Model) func(x, y []float64) ([]float64, error) {
 	}
 }
 
-// scatter deals looks to the classes in the given order, and then to any others.
+// scatter gives looks to the classes in the given order, and then to any others.
 func scatter(caller string, d *rml.Dataset, xName, yName string, order []string) *Figure {
 	fig := Plot().Labels(xName, yName)
 	if d.Len() == 0 {
 		return fig.fail("%s has no rows; check the data set", caller)
 	}
-	x, err := column(d, xName, &fig.xAxis)
-	if err != nil {
-		return fig.fail("%s: %w", caller, err)
-	}
-	y, err := column(d, yName, &fig.yAxis)
-	if err != nil {
+	x, xErr := column(d, xName, &fig.xAxis)
+	y, yErr := column(d, yName, &fig.yAxis)
+	if err := cmp.Or(xErr, yErr); err != nil {
 		return fig.fail("%s: %w", caller, err)
 	}
 	s := d.Schema()
@@ -126,7 +126,8 @@ func column(d *rml.Dataset, name string, a *axisSettings) ([]float64, error) {
 		values []float64
 		levels []string
 	)
-	if j := s.Index(name); j >= 0 {
+	j := s.Index(name)
+	if j >= 0 {
 		values = d.Column(j)
 		levels = s.Features[j].Levels
 	} else if name == s.Label {

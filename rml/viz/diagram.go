@@ -32,30 +32,33 @@ func Diagram(g Graph) *Figure {
 	d := new(diagram)
 	var questions []string
 	err := g.Walk(func(label string, question bool) {
-		d.labels, d.questions = append(d.labels, label), append(d.questions, question)
+		d.labels = append(d.labels, label)
+		d.questions = append(d.questions, question)
 		if question {
 			questions = append(questions, label)
 		}
 	}, func(from, to int, label string) {
-		d.arcs, d.arcLabels = append(d.arcs, layered.Arc{From: from, To: to}), append(d.arcLabels, label)
+		d.arcs = append(d.arcs, layered.Arc{From: from, To: to})
+		d.arcLabels = append(d.arcLabels, label)
 	})
 	if err != nil {
 		return Plot().fail("Diagram: %w", err)
 	}
-	if n := len(d.labels); n == 0 || n > mostNodes || len(d.arcs) > 10*mostNodes {
+	n := len(d.labels)
+	if n == 0 || n > mostNodes || len(d.arcs) > 10*mostNodes {
 		return Plot().fail("Diagram has %d nodes and %d arcs; "+
 			"give it 1 to %d nodes and at most %d arcs, such as a model's first few rounds",
 			n, len(d.arcs), mostNodes, 10*mostNodes)
 	}
 	for _, a := range d.arcs {
-		if a.From < 0 || a.To <= a.From || a.To >= len(d.labels) {
+		if a.From < 0 || a.To <= a.From || a.To >= n {
 			return Plot().fail("Diagram has an arc from node %d to node %d; each must lead to a later one of the %d nodes",
-				a.From, a.To, len(d.labels))
+				a.From, a.To, n)
 		}
 	}
-	rows := layered.Place(make([]float64, len(d.labels)), d.arcs, 1).Rows
+	rows := layered.Place(make([]float64, n), d.arcs, 1).Rows
 	alt := fmt.Sprintf("A diagram of %s and %s. Its first questions are %s.",
-		count(len(d.labels), "node"), count(len(d.arcs), "arc"),
+		count(n, "node"), count(len(d.arcs), "arc"),
 		strings.Join(questions[:min(len(questions), mostDescribed)], "; "))
 	layer := Layer{kind: &kind{name: "Diagram", role: backdrop, measure: d.measure, draw: d.draw}}
 	return Plot(layer).HideAxes().Size(7.5, min(0.7+0.44*float64(rows), 12)).Alt(alt)
@@ -91,7 +94,7 @@ func (d *diagram) draw(p *pen, _ *Layer) {
 	stretch := min(p.Size().X/width, 1.6)
 	sty.Font.Size *= scale
 	em *= scale
-	at := func(q layered.Point) vg.Point {
+	at := func(q *layered.Point) vg.Point {
 		return vg.Point{X: p.Center().X + (vg.Points(q.X)-width/2)*stretch, Y: p.Max.Y - (vg.Length(q.Row)+0.5)*pitch}
 	}
 	half := func(n int) vg.Point {
@@ -113,12 +116,12 @@ func (d *diagram) draw(p *pen, _ *Layer) {
 	for n, q := range plan.Nodes {
 		outline := box(at(q).Sub(half(n)), at(q).Add(half(n)))
 		ink := axisColour
-		ground := white
+		fill := white
 		if d.questions[n] {
 			ink = Blue
-			ground = blend(white, Sky, 0.25)
+			fill = blend(white, Sky, 0.25)
 		}
-		p.fill(ground, outline)
+		p.fill(fill, outline)
 		p.StrokeLines(p.theme.rule(ink), append(outline, outline[0]))
 		write(p.Canvas, sty, at(q), middle, middle, labels[n])
 	}

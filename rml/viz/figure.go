@@ -198,7 +198,7 @@ func (f *Figure) tick(method string, a *axisSettings, at []float64, labels []str
 	a.named = len(labels) > 0
 	for i, v := range at {
 		f.require(axis.Finite(v), "%s has a tick at %v; give finite values", method, v)
-		a.ticks[i] = plot.Tick{Value: v, Label: axis.Exact(v)}
+		a.ticks[i] = plot.Tick{Value: v, Label: axis.Significant(v, 6)}
 		if len(labels) > 0 {
 			a.ticks[i].Label = labels[i]
 		}

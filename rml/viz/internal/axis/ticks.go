@@ -52,7 +52,8 @@ func (t *Ticker) Ticks(lo, hi float64) []plot.Tick {
 		}
 	}
 	if len(best) < 2 && len(choices) > 0 {
-		if thinned := t.thin(lo, hi, choices[0]); len(thinned) > len(best) {
+		thinned := t.thin(lo, hi, choices[0])
+		if len(thinned) > len(best) {
 			return thinned
 		}
 	}
@@ -143,7 +144,8 @@ func (t *Ticker) logChoices(lo, hi float64) [][]plot.Tick {
 				continue
 			}
 			for _, m := range mantissas {
-				if v := decimal(m, exp); v >= lo && v <= hi && (!t.Whole || exp >= 0 || hi < 5) {
+				v := decimal(m, exp)
+				if v >= lo && v <= hi && (!t.Whole || exp >= 0 || hi < 5) {
 					ticks = append(ticks, plot.Tick{Value: v, Label: scientific(v, 0)})
 				}
 			}
@@ -174,7 +176,8 @@ func (t *Ticker) logChoices(lo, hi float64) [][]plot.Tick {
 // least x, which must be positive and finite.
 func RoundStep(x float64) float64 {
 	for _, m := range []int64{1, 2, 5} {
-		if step := decimal(m, exponent(x)); step >= x {
+		step := decimal(m, exponent(x))
+		if step >= x {
 			return step
 		}
 	}
@@ -196,15 +199,18 @@ func exponent(x float64) int {
 
 // Number writes x for a reader, to three significant digits or as a whole number.
 func Number(x float64) string {
-	switch size := math.Abs(x); {
-	case !Finite(x):
-		return minus(fmt.Sprint(x))
-	case size < 1e-4 || size >= 1e6:
-		return scientific(x, 2)
-	case size >= 100:
+	if math.Abs(x) >= 100 && math.Abs(x) < 1e6 {
 		return minus(strconv.FormatFloat(x, 'f', 0, 64))
 	}
-	return minus(strconv.FormatFloat(x, 'g', 3, 64))
+	return Significant(x, 3)
+}
+
+// Significant writes x for a reader, to so many significant digits.
+func Significant(x float64, digits int) string {
+	if Finite(x) && (math.Abs(x) < 1e-4 || math.Abs(x) >= 1e6) {
+		return scientific(x, digits-1)
+	}
+	return minus(strconv.FormatFloat(x, 'g', digits, 64))
 }
 
 var superscript = strings.NewReplacer(
@@ -228,11 +234,3 @@ func scientific(x float64, decimals int) string {
 }
 
 func minus(s string) string { return strings.Replace(s, "-", "−", 1) }
-
-// Exact writes x for a reader, to six significant digits.
-func Exact(x float64) string {
-	if size := math.Abs(x); size < 1e-4 || size >= 1e6 {
-		return scientific(x, 5)
-	}
-	return minus(strconv.FormatFloat(x, 'g', 6, 64))
-}

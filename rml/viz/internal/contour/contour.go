@@ -66,24 +66,20 @@ func Trace(n int, classify Classifier) (*Map, error) {
 // findCuts returns where the class changes along each edge whose ends differ.
 func findCuts(side int, nodes []Point, class []int, classify Classifier) (map[edge]Point, error) {
 	var (
-		edges    []edge
-		from, to []Point
+		edges             []edge
+		from, to, middles []Point
 	)
 	for a := range nodes {
 		for _, b := range []int{a + 1, a + side} {
 			if b < len(nodes) && (b == a+side || b%side != 0) && class[a] != class[b] {
-				edges, from, to = append(edges, edge{a, b}), append(from, nodes[a]), append(to, nodes[b])
+				edges = append(edges, edge{a, b})
+				from, to = append(from, nodes[a]), append(to, nodes[b])
+				middles = append(middles, mean(nodes[a], nodes[b]))
 			}
 		}
 	}
-	middles := make([]Point, len(edges))
-	for round := 0; len(edges) > 0; round++ {
-		for i := range middles {
-			middles[i] = mean(from[i], to[i])
-		}
-		if round == bisections {
-			break
-		}
+	cuts := make(map[edge]Point, len(edges))
+	for round := 0; round < bisections && len(edges) > 0; round++ {
 		found, err := classify(middles)
 		if err != nil {
 			return nil, err
@@ -94,11 +90,9 @@ func findCuts(side int, nodes []Point, class []int, classify Classifier) (map[ed
 			} else {
 				to[i] = middles[i]
 			}
+			middles[i] = mean(from[i], to[i])
+			cuts[e] = middles[i]
 		}
-	}
-	cuts := make(map[edge]Point, len(edges))
-	for i, e := range edges {
-		cuts[e] = middles[i]
 	}
 	return cuts, nil
 }

@@ -18,13 +18,13 @@ type Point struct {
 
 // A Plan says where everything goes. X runs from 0 to Width.
 type Plan struct {
-	Nodes  []Point   // centres
-	Routes [][]Point // for each arc, a point in every row from its start to its end
+	Nodes  []*Point   // centres
+	Routes [][]*Point // for each arc, a point in every row from its start to its end
 	Rows   int
 	Width  float64
 }
 
-// A vertex is a node, or a place kept for an arc that passes through a row.
+// A vertex is a node, or a dummy for an arc that passes through a row.
 type vertex struct {
 	Point
 	width        float64
@@ -34,18 +34,23 @@ type vertex struct {
 // Place lays out nodes of the given widths, at least gap apart. Each is one row below
 // the lowest that leads to it. In a tree, no arcs cross.
 func Place(widths []float64, arcs []Arc, gap float64) Plan {
-	vertices := make([]*vertex, len(widths))
+	var (
+		plan     Plan
+		vertices []*vertex
+	)
 	for n, width := range widths {
-		vertices[n] = &vertex{width: width}
+		v := &vertex{width: width}
 		for _, a := range arcs {
 			if a.To == n {
-				vertices[n].Row = max(vertices[n].Row, vertices[a.From].Row+1)
+				v.Row = max(v.Row, vertices[a.From].Row+1)
 			}
 		}
+		vertices = append(vertices, v)
+		plan.Nodes = append(plan.Nodes, &v.Point)
+		plan.Rows = max(plan.Rows, v.Row+1)
 	}
-	routes := make([][]*vertex, len(arcs))
-	for k, a := range arcs {
-		routes[k] = []*vertex{vertices[a.From]}
+	for _, a := range arcs {
+		route := []*Point{plan.Nodes[a.From]}
 		for from, end := vertices[a.From], vertices[a.To]; from != end; {
 			to := end
 			if from.Row+1 < end.Row {
@@ -53,15 +58,13 @@ func Place(widths []float64, arcs []Arc, gap float64) Plan {
 				vertices = append(vertices, to)
 			}
 			from.below, to.above = append(from.below, to), append(to.above, from)
-			routes[k] = append(routes[k], to)
+			route = append(route, &to.Point)
 			from = to
 		}
+		plan.Routes = append(plan.Routes, route)
 	}
-	var rows [][]*vertex
+	rows := make([][]*vertex, plan.Rows)
 	for _, v := range vertices {
-		for len(rows) <= v.Row {
-			rows = append(rows, nil)
-		}
 		rows[v.Row] = append(rows[v.Row], v)
 	}
 	arrange(rows, gap)
@@ -70,19 +73,14 @@ func Place(widths []float64, arcs []Arc, gap float64) Plan {
 	for _, v := range vertices {
 		left, right = min(left, v.X-(v.width+gap)/2), max(right, v.X+(v.width+gap)/2)
 	}
-	plan := Plan{Rows: len(rows), Width: right - left, Routes: make([][]Point, len(arcs))}
-	for _, v := range vertices[:len(widths)] {
-		plan.Nodes = append(plan.Nodes, Point{v.X - left, v.Row})
+	for _, v := range vertices {
+		v.X -= left
 	}
-	for k, route := range routes {
-		for _, v := range route {
-			plan.Routes[k] = append(plan.Routes[k], Point{v.X - left, v.Row})
-		}
-	}
+	plan.Width = right - left
 	return plan
 }
 
-// arrange sweeps up and down, moving each vertex towards the mean of its neighbours.
+// arrange sweeps up and down, moving each vertex to the barycentre of its neighbours.
 func arrange(rows [][]*vertex, gap float64) {
 	sweep := func(row []*vertex, neighbours func(*vertex) []*vertex, reorder bool) {
 		for _, v := range row {
@@ -113,7 +111,7 @@ func arrange(rows [][]*vertex, gap float64) {
 }
 
 // spread moves a row's vertices as little as it can, in the sense of least squares,
-// so that they are in order and apart. It pools neighbours that collide.
+// so that they are in order and apart. That is isotonic regression, by pooling adjacent violators.
 func spread(row []*vertex, gap float64) {
 	type pool struct{ sum, count float64 }
 	var pools []pool
