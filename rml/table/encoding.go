@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/transform"
 )
 
@@ -16,18 +17,40 @@ const byteOrderMark = "\ufeff"
 
 var encodingFix = []Fix{{"encoding", "NAME", "names another encoding"}}
 
+// marks gives the encoding that each byte-order mark stands for. UTF-32's must be tried before UTF-16's.
+var marks = []struct {
+	mark     string
+	encoding encoding.Encoding
+}{
+	{byteOrderMark, encoding.Nop},
+	{"\xff\xfe\x00\x00", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)},
+	{"\x00\x00\xfe\xff", utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)},
+	{"\xff\xfe", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
+	{"\xfe\xff", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
+}
+
 // toUTF8 returns the text of a file, which starts with head, as UTF-8 with no byte-order mark.
 func (t *Table) toUTF8(file *io.SectionReader, head []byte) (io.Reader, error) {
-	named := encoding.Nop
+	from := encoding.Nop
 	if name := t.options.Encoding; name != "" {
 		var err error
-		named, err = htmlindex.Get(name)
+		from, err = htmlindex.Get(name)
 		if err != nil {
 			return nil, refuse(`unknown encoding %s; use a name such as "utf-8" or "shift_jis"`, quote(name))
 		}
 	}
-	text := func() io.Reader {
-		return transform.NewReader(io.NewSectionReader(file, 0, file.Size()), unicode.BOMOverride(named.NewDecoder()))
+	start := int64(0)
+	for _, m := range marks {
+		if bytes.HasPrefix(head, []byte(m.mark)) {
+			from = m.encoding
+			start = int64(len(m.mark))
+			break
+		}
+	}
+	t.marked = t.options.Encoding != "" || start > 0
+	text := func() io.Reader { return io.NewSectionReader(file, start, file.Size()-start) }
+	if from != encoding.Nop {
+		return from.NewDecoder().Reader(text()), nil
 	}
 	_, err := io.Copy(io.Discard, transform.NewReader(text(), encoding.UTF8Validator))
 	if errors.Is(err, encoding.ErrInvalidUTF8) {
@@ -35,8 +58,6 @@ func (t *Table) toUTF8(file *io.SectionReader, head []byte) (io.Reader, error) {
 		t.warn(0, encodingFix, "the text is not UTF-8, and is read as Windows-1252")
 		return charmap.Windows1252.NewDecoder().Reader(text()), nil
 	}
-	t.marked = t.options.Encoding != "" || bytes.HasPrefix(head, []byte(byteOrderMark)) ||
-		bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff"))
 	return text(), err
 }
 

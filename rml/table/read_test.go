@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/rml-notebooks/robustml/rml/table"
 )
@@ -44,6 +45,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"gzip":            {text: zipped(clean)},
 		"mark":            {text: "\ufeff" + clean},
 		"UTF-16":          {text: must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(edit(",", "\t", "\n", "\r\n")))},
+		"UTF-32":          {text: must(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewEncoder().String(clean))},
+		"UTF-32, big end": {text: must(utf32.UTF32(utf32.BigEndian, utf32.UseBOM).NewEncoder().String(clean))},
 		"UTF-16, big end": {text: must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(clean))},
 		"Windows-1252":    {must(charmap.Windows1252.NewEncoder().String(clean)), "Windows-1252"},
 		"split accent":    {text: strings.Replace(clean, "é", "e\u0301", 1)},
