@@ -217,6 +217,9 @@ func (t *Table) findAsides(l *layout, header, first, last int) (asides []int) {
 	}
 	repeats := func(i int) bool {
 		for j, name := range names {
+			if l.Columns[j].IsFloat(i) {
+				return false
+			}
 			if _, number := column.ParsePlain(name); number || column.Clean(l.Columns[j].Text(i)) != name {
 				return false
 			}

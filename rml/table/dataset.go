@@ -12,6 +12,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/internal/handover"
 	"github.com/rml-notebooks/robustml/rml/internal/limit"
+	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 )
 
 // Roles override the guesses about what the columns are for. The zero value guesses
@@ -85,7 +86,7 @@ func (t *Table) Dataset(label string, r Roles) (*Data, error) {
 		return nil, y.err
 	}
 	variables := make([]variable, len(t.columns))
-	each(len(t.columns), func(j int) {
+	grid.Each(len(t.columns), func(j int) {
 		if c := t.columns[j]; c != target {
 			variables[j] = all.feature(c, roles[c])
 		}

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml/internal/column"
+	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 )
 
 // FromFrame returns the table that holds a dataframe's columns. It keeps every digit
@@ -30,7 +31,7 @@ func FromFrame(df dataframe.DataFrame) (*Table, error) {
 	}
 	names := df.Names()
 	columns := make([]*column.Column, len(names))
-	each(len(names), func(j int) { columns[j] = column.FromSeries(df.Col(names[j])) })
+	grid.Each(len(names), func(j int) { columns[j] = column.FromSeries(df.Col(names[j])) })
 	t.addColumns(names, columns)
 	return t, nil
 }
@@ -42,7 +43,7 @@ func (t *Table) Frame() dataframe.DataFrame {
 	t = cmp.Or(t, new(Table))
 	all := t.reading()
 	columns := make([]series.Series, len(t.columns))
-	each(len(columns), func(j int) { columns[j] = toSeries(all.Reader(t.columns[j])) })
+	grid.Each(len(columns), func(j int) { columns[j] = toSeries(all.Reader(t.columns[j])) })
 	return dataframe.New(columns...)
 }
 
@@ -85,7 +86,7 @@ func (t *Table) Profile() dataframe.DataFrame {
 	n := len(t.columns)
 	holds, values := make([]string, n), make([]string, n)
 	missing, distinct := make([]int, n), make([]int, n)
-	each(n, func(j int) {
+	grid.Each(n, func(j int) {
 		r := all.Reader(t.columns[j])
 		holds[j] = string(r.Content)
 		if r.Content == column.Numbers || r.Content == column.Dates {

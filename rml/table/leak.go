@@ -12,6 +12,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/internal/limit"
+	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 )
 
 // leaks warns of features that give the label away. A model would lean on such a
@@ -29,7 +30,7 @@ func leaks(d *rml.Dataset) []Notice {
 	}
 	s := d.Schema()
 	findings := make([]string, len(s.Features))
-	each(len(s.Features), func(j int) {
+	grid.Each(len(s.Features), func(j int) {
 		pairs := make([]pair, 0, len(rows))
 		for _, i := range rows {
 			if x := d.Row(i)[j]; !math.IsNaN(x) {

@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -107,6 +108,14 @@ func (t *Table) note(line int, fixes []Fix, format string, args ...any) {
 // warn is like note, for a guess that may well be wrong.
 func (t *Table) warn(line int, fixes []Fix, format string, args ...any) {
 	t.notices = append(t.notices, Notice{Line: line, Text: fmt.Sprintf(format, args...), Fixes: fixes, Warning: true})
+}
+
+// prefixed names this package in an error from elsewhere.
+func prefixed(err error) error {
+	if _, own := errors.AsType[*Error](err); own || err == nil {
+		return err
+	}
+	return fmt.Errorf("table: %w", err)
 }
 
 // refuse returns an error about no one line or column.

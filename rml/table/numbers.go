@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml/internal/column"
+	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 )
 
 // Numbers returns the named columns as a matrix, with NaN for missing values. Dates
@@ -40,7 +41,7 @@ func (t *Table) matrix(values ...func(row int) float64) *mat.Dense {
 	width := len(values)
 	x := make([]float64, t.Len()*width)
 	block := max(8, blockCells/width)
-	each((t.Len()+block-1)/block, func(n int) {
+	grid.Each((t.Len()+block-1)/block, func(n int) {
 		for j, value := range values {
 			for i := n * block; i < min((n+1)*block, t.Len()); i++ {
 				x[i*width+j] = value(i)
@@ -57,7 +58,7 @@ type reading struct {
 }
 
 func (t *Table) reading() reading {
-	each(len(t.columns), func(j int) { t.columns[j].Survey() })
+	grid.Each(len(t.columns), func(j int) { t.columns[j].Survey() })
 	all := &column.Conventions{
 		Decimal:    t.options.Decimal,
 		DayFirst:   t.options.Dates == DayFirst,

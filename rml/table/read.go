@@ -25,7 +25,7 @@ type Options struct {
 	// Sheet names a workbook's sheet. By default it is the first that holds a table.
 	Sheet string
 	// Encoding is a name such as "windows-1251" or "shift_jis". By default text is UTF-8, or
-	// UTF-16 if it is marked so. Any other is read as Windows-1252, with a warning.
+	// UTF-16 or UTF-32 if it is marked so. Any other is read as Windows-1252, with a warning.
 	Encoding string
 	// Delimiter parts the cells of a row: ',', ';', '\t', '|' or ' ', for instance.
 	Delimiter rune
@@ -71,7 +71,7 @@ func Read(ctx context.Context, path string, o Options) (*Table, error) {
 	trail.Add(trail.Read, path)
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("table: %w", err)
+		return nil, prefixed(err)
 	}
 	defer f.Close() //nolint:errcheck // It was only read.
 	return Decode(ctx, f, o)
@@ -162,7 +162,7 @@ func explain(ctx context.Context, err error) error {
 		return own
 	}
 	if _, ok := errors.AsType[*fs.PathError](err); ok {
-		return fmt.Errorf("table: %w", err)
+		return prefixed(err)
 	}
 	if fault, ok := errors.AsType[*grid.LineError](err); ok {
 		return &Error{Notice{Line: fault.Line, Text: fault.Text}}

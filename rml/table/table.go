@@ -5,11 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/go-gota/gota/dataframe"
 
@@ -215,18 +212,4 @@ func (t *Table) checkRows(rows []int) error {
 		}
 	}
 	return nil
-}
-
-// each calls do(0) to do(n-1), on all cores.
-func each(n int, do func(i int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := next.Add(1); i <= int64(n); i = next.Add(1) {
-				do(int(i - 1))
-			}
-		})
-	}
-	workers.Wait()
 }

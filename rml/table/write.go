@@ -2,7 +2,7 @@ package table
 
 import (
 	"bufio"
-	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -17,7 +17,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rml-notebooks/robustml/internal/trail"
 	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/internal/output"
 	"github.com/rml-notebooks/robustml/rml/table/internal/delimited"
@@ -39,33 +38,20 @@ func (t *Table) Write(ctx context.Context, path string, o WriteOptions) error {
 	if err := t.CheckWrite(path, o); err != nil {
 		return err
 	}
-	var content bytes.Buffer
-	if err := t.Encode(ctx, &content, extension(path)); err != nil {
-		return err
-	}
-	if err := t.checkTarget(path, o); err != nil { // a file may have appeared meanwhile
-		return err
-	}
-	if err := output.Write(path, content.Bytes()); err != nil {
-		return fmt.Errorf("table: %w", err)
-	}
-	return nil
+	err := output.Stream(path, func(w io.Writer) error {
+		if err := t.encode(ctx, w, extension(path)); err != nil {
+			return err
+		}
+		return t.checkTarget(path, o) // a file may have appeared meanwhile
+	})
+	return prefixed(err)
 }
 
 // CheckWrite returns the error that [Table.Write] would find in the path, so that
 // long work need not be done in vain.
 func (t *Table) CheckWrite(path string, o WriteOptions) error {
-	trail.Add(trail.Wrote, path) // the answer depends on what is there
-	if err := t.checkTarget(path, o); err != nil {
-		return err
-	}
-	if _, err := t.encoder(extension(path)); err != nil {
-		return err
-	}
-	if err := output.Check(path); err != nil {
-		return fmt.Errorf("table: %w", err)
-	}
-	return nil
+	_, unknown := t.encoder(extension(path))
+	return prefixed(cmp.Or(t.checkTarget(path, o), unknown, output.Check(path)))
 }
 
 // checkTarget refuses a path that leads to something which must not be replaced.
@@ -76,7 +62,7 @@ func (t *Table) checkTarget(path string, o WriteOptions) error {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return fmt.Errorf("table: %w", err)
+		return err
 	case t.file != nil && os.SameFile(info, t.file), t.path != "" && sameFile(info, t.path):
 		return refuse("%q is the file that was read, which is never overwritten; choose another name", path)
 	case !info.Mode().IsRegular():
@@ -109,19 +95,19 @@ func extension(path string) string {
 // Encode writes the table to a stream. The format is an extension that [Table.Write]
 // knows, without the first dot.
 func (t *Table) Encode(ctx context.Context, w io.Writer, format string) error {
+	return prefixed(t.encode(ctx, w, format))
+}
+
+func (t *Table) encode(ctx context.Context, w io.Writer, format string) error {
 	encode, err := t.encoder(format)
 	if err != nil {
 		return err
 	}
 	out := bufio.NewWriterSize(stoppable{ctx, w}, 1<<16)
-	err = encode(out)
-	if err == nil {
-		err = out.Flush()
+	if err := encode(out); err != nil {
+		return err
 	}
-	if err != nil {
-		return fmt.Errorf("table: %w", err)
-	}
-	return nil
+	return out.Flush()
 }
 
 // A stoppable writer fails once its context is done.
@@ -202,7 +188,7 @@ func (t *Table) typed(headers bool) *grid.Grid {
 	if headers {
 		g.Names = t.headers()
 	}
-	each(len(t.columns), func(j int) { g.Columns[j] = typedCells(all.Reader(t.columns[j])) })
+	grid.Each(len(t.columns), func(j int) { g.Columns[j] = typedCells(all.Reader(t.columns[j])) })
 	return g
 }
 

@@ -6,27 +6,34 @@
 package column
 
 import (
+	"math"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/go-gota/gota/series"
 )
 
-// A Column is a list of cells. Their texts lie in one string, so it gives the garbage
-// collector nothing to trace. Once it has been surveyed, it must not be added to.
+// A Column is a list of cells. A number is kept as a float if its text can be made again from
+// that, which takes less than half the room. The other texts lie in one string, so the garbage
+// collector has nothing to trace. Once a column has been surveyed, it must not be added to.
 type Column struct {
 	Name      string // tidy, and unlike any other in its table
 	Header    string // the name as it was written
 	FloatBits int    // 32 or 64 if the source declares the column to hold such floats
 
-	text  strings.Builder
-	ends  []int  // where each cell ends in text
-	kinds []Kind // cells past its end are untyped
-	first int    // how many cells at the start have been cut off
+	places []int8    // by cell: the number's decimal places, or inText
+	values []float64 // by cell: the number, or else an index into starts
+	kinds  []Kind    // by cell; those past its end are untyped
+	text   strings.Builder
+	starts []int // where each text starts; the next ends it
 
 	once   sync.Once
 	survey *Survey
 }
+
+// inText marks a cell that is kept as text.
+const inText = -1
 
 // FromSeries returns the cells of a dataframe's column, with every digit of its numbers.
 func FromSeries(s series.Series) *Column {
@@ -49,21 +56,27 @@ func FromSeries(s series.Series) *Column {
 }
 
 // Len returns the number of cells.
-func (c *Column) Len() int { return len(c.ends) - c.first }
+func (c *Column) Len() int { return len(c.values) }
 
 // Text returns cell i as it was written.
 func (c *Column) Text(i int) string {
-	i += c.first
-	if i == 0 {
-		return c.text.String()[:c.ends[0]]
+	if c.IsFloat(i) {
+		return strconv.FormatFloat(c.values[i], 'f', int(c.places[i]), 64)
 	}
-	return c.text.String()[c.ends[i-1]:c.ends[i]]
+	k := int(c.values[i])
+	if k+1 == len(c.starts) {
+		return c.text.String()[c.starts[k]:]
+	}
+	return c.text.String()[c.starts[k]:c.starts[k+1]]
 }
+
+// IsFloat reports whether cell i is kept as a float. One that is not may still be a number.
+func (c *Column) IsFloat(i int) bool { return c.places[i] != inText }
 
 // Kind returns the type of cell i.
 func (c *Column) Kind(i int) Kind {
-	if c.first+i < len(c.kinds) {
-		return c.kinds[c.first+i]
+	if i < len(c.kinds) {
+		return c.kinds[i]
 	}
 	return Untyped
 }
@@ -77,24 +90,62 @@ func (c *Column) Blank(i int) bool { return strings.TrimSpace(c.Text(i)) == "" }
 // Add appends a cell.
 func (c *Column) Add(cell Cell) {
 	if cell.Kind != Untyped {
-		c.kinds = append(c.kinds, make([]Kind, len(c.ends)-len(c.kinds))...)
+		c.kinds = append(c.kinds, make([]Kind, c.Len()-len(c.kinds))...)
 		c.kinds = append(c.kinds, cell.Kind)
+	} else if v, places, ok := toFloat(cell.Text); ok {
+		c.places = append(c.places, places)
+		c.values = append(c.values, v)
+		return
 	}
+	c.places = append(c.places, inText)
+	c.values = append(c.values, float64(len(c.starts)))
+	c.starts = append(c.starts, c.text.Len())
 	c.text.WriteString(cell.Text)
-	c.ends = append(c.ends, c.text.Len())
+}
+
+// toFloat returns the value and the decimal places of a text, if they are enough to write it again.
+func toFloat(text string) (v float64, places int8, ok bool) {
+	p, ok := scanPlain(text)
+	if !ok || p.mark == ',' || p.long || p.places < 0 || p.places > math.MaxInt8 {
+		return 0, 0, false
+	}
+	v, _ = strconv.ParseFloat(text, 64)
+	var again [32]byte
+	ok = len(text) <= exactDigits || string(strconv.AppendFloat(again[:0], v, 'f', p.places, 64)) == text
+	return v, int8(p.places), ok
+}
+
+// plain returns what [scanPlain] finds in cell i.
+func (c *Column) plain(i int) (p plain, ok bool) {
+	if !c.IsFloat(i) {
+		return scanPlain(c.Text(i))
+	}
+	p.places = int(c.places[i])
+	if p.places > 0 {
+		p.mark = '.'
+		p.grouped = p.places == 3 && math.Abs(c.values[i]) >= 1 && math.Abs(c.values[i]) < 1000
+	}
+	return p, true
 }
 
 // Reserve makes room for the column to grow to some times its size. The spare room is not
 // written to, and so takes no memory until it is used.
 func (c *Column) Reserve(times float64) {
-	c.ends = append(make([]int, 0, int(max(times, 1)*float64(len(c.ends)))), c.ends...)
+	c.places = reserve(c.places, times)
+	c.values = reserve(c.values, times)
+	c.starts = reserve(c.starts, times)
 	c.text.Grow(int(times * float64(c.text.Len())))
 }
 
-// Trim keeps only the cells from i up to j. Nothing may be added afterwards.
+func reserve[T any](s []T, times float64) []T {
+	return append(make([]T, 0, int(max(times, 1)*float64(len(s)))), s...)
+}
+
+// Trim keeps only the cells from i up to j.
 func (c *Column) Trim(i, j int) {
-	c.ends = c.ends[:c.first+j]
-	c.first += i
+	c.places = c.places[i:j]
+	c.values = c.values[i:j]
+	c.kinds = c.kinds[min(i, len(c.kinds)):min(j, len(c.kinds))]
 }
 
 // Empty returns a column with the name and type of c, and no cells.

@@ -52,7 +52,7 @@ func (all *Conventions) Reader(c *Column) *Reader {
 		r.DoubtRow = s.marks.firstOpen
 		r.Comma, r.Doubt = all.settleMark(s.marks, c.Text(r.DoubtRow))
 	}
-	r.literal = !r.AsDates && !r.Comma && s.Unit == "" && s.Others+s.marks.second == 0
+	r.literal = !r.AsDates && !r.Comma && s.Unit == ""
 	return r
 }
 

@@ -35,11 +35,12 @@ func (c *Column) spellings() (found []spelling, indices []int32) {
 	seen := map[string]int32{}
 	indices = make([]int32, c.Len())
 	for i := range indices {
-		index, ok := seen[c.Text(i)]
+		written := c.Text(i)
+		index, ok := seen[written]
 		if !ok {
 			index = int32(len(found))
-			seen[c.Text(i)] = index
-			text := strings.TrimSpace(c.Text(i))
+			seen[written] = index
+			text := strings.TrimSpace(written)
 			if c.FloatBits != 0 && c.Kind(i) == Number {
 				v, _ := strconv.ParseFloat(text, 64)
 				text = digitsOf(v)

@@ -8,6 +8,7 @@ import (
 // A plain number is written as programs write them: 12, -0,50 or 1.5e-07. Nearly every cell
 // is one, and strconv reads it with no need of [ParseNumber].
 type plain struct {
+	places  int  // digits after the mark, or -1 if an exponent follows them
 	mark    byte // a point, a comma, or 0 for neither
 	grouped bool // the mark could also part thousands, as in 1,234
 	long    bool // it is a whole number of more than exactDigits
@@ -35,15 +36,16 @@ func scanPlain(s string) (p plain, ok bool) {
 	rest := s[whole:]
 	p.long = rest == "" && whole > exactDigits
 	if len(rest) > 1 && (rest[0] == '.' || rest[0] == ',') {
-		places := countDigits(rest[1:])
-		if places == 0 {
+		p.places = countDigits(rest[1:])
+		if p.places == 0 {
 			return p, false
 		}
 		p.mark = rest[0]
-		rest = rest[1+places:]
-		p.grouped = places == 3 && whole <= 3 && s[0] != '0' && rest == ""
+		rest = rest[1+p.places:]
+		p.grouped = p.places == 3 && whole <= 3 && s[0] != '0' && rest == ""
 	}
 	if len(rest) > 2 && (rest[0] == 'e' || rest[0] == 'E') && (rest[1] == '+' || rest[1] == '-') {
+		p.places = -1
 		return p, countDigits(rest[2:]) == len(rest[2:])
 	}
 	return p, rest == ""

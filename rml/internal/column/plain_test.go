@@ -30,6 +30,7 @@ func TestNumbersAreReadExactly(t *testing.T) {
 func FuzzPlain(f *testing.F) {
 	for _, text := range []string{
 		"0", "-0.0", "007", "1,50", "1,234", "-12.345", "0.123", "1234.567", "1.5e-07", "1E+99", "1e-00", "1.234e+05",
+		"0.10000000000000001", "0.10000000000000002", "999.999", "1000.000", "-0", "1.0000000000000000000001",
 		"9007199254740993", "99999999999999999999", "0.000000000000000000000000001", "1.\xff\xb9345678",
 	} {
 		f.Add(text)
@@ -41,6 +42,9 @@ func FuzzPlain(f *testing.F) {
 			t.Fatalf("stored %q as %q", text, c.Text(0))
 		}
 		p, isPlain := scanPlain(text)
+		if kept, ok := c.plain(0); kept != p || ok != isPlain {
+			t.Fatalf("%q is %+v, and %+v once stored", text, p, kept)
+		}
 		n, isNumber := ParseNumber(text)
 		if !isPlain || !isNumber || p.mark != 0 && !p.grouped && !math.IsNaN(n.Point+n.Comma) {
 			return // before an exponent, a mark never parts thousands

@@ -3,7 +3,6 @@ package column
 import (
 	"fmt"
 	"math"
-	"strconv"
 
 	"github.com/rml-notebooks/robustml/rml/internal/limit"
 )
@@ -18,15 +17,13 @@ type Reader struct {
 	DoubtRow int // a cell that the doubt is about
 
 	monthFirst bool // where a cell leaves it open
-	literal    bool // strconv misreads none of the cells
+	literal    bool // a cell that is kept as a float means that float
 }
 
 // Value returns the number or date in a row, or NaN if there is none. Typed booleans are 1 and 0.
 func (r *Reader) Value(i int) float64 {
-	if r.literal {
-		if v, err := strconv.ParseFloat(r.Text(i), 64); err == nil {
-			return v
-		}
+	if r.literal && r.IsFloat(i) {
+		return r.values[i]
 	}
 	cell := r.Cell(i)
 	switch cell {

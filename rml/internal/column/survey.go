@@ -48,7 +48,7 @@ func survey(c *Column) *Survey {
 	var plains, words int
 	for i := range c.Len() {
 		typed := c.Kind(i) == Number // its point is a decimal point, whatever the other cells say
-		if p, ok := scanPlain(c.Text(i)); ok {
+		if p, ok := c.plain(i); ok {
 			plains++
 			s.Long = s.Long || p.long
 			if p.mark != 0 && !typed {
@@ -162,7 +162,7 @@ func (s *Survey) decide(c *Column) Content {
 func (s *Survey) variety(c *Column) (values, words int) {
 	seen := map[string]bool{}
 	for i := 0; i < c.Len() && min(values, words) <= Few; i++ {
-		if _, ok := scanPlain(c.Text(i)); ok && values > Few && s.accepts("") {
+		if _, ok := c.plain(i); ok && values > Few && s.accepts("") {
 			continue
 		}
 		clean := Clean(c.Text(i))

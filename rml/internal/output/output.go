@@ -51,12 +51,34 @@ func Check(path string, inputs ...string) error {
 // Write replaces the file at path, or the one that it links to. Whatever happens, the
 // file is either as it was or complete. A pipe or a device is simply written to.
 func Write(path string, data []byte) error {
-	trail.Add(trail.Wrote, path)
 	info, err := os.Stat(path)
 	if err == nil && !info.Mode().IsRegular() {
+		trail.Add(trail.Wrote, path)
 		return unwritable(path, os.WriteFile(path, data, 0o666))
 	}
-	return unwritable(path, atomicfile.Write(target(path), data, 0o666))
+	return Stream(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// Stream is like [Write], for a plain file whose content is too large to hold. If write
+// fails for a reason of its own, that error is returned as it is.
+func Stream(path string, write func(io.Writer) error) error {
+	trail.Add(trail.Wrote, path)
+	draft, err := atomicfile.Create(target(path), 0o666)
+	if err != nil {
+		return unwritable(path, err)
+	}
+	defer draft.Discard()
+	err = write(draft)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Path == draft.Name() {
+		return unwritable(path, failure)
+	}
+	if err != nil {
+		return err
+	}
+	return unwritable(path, draft.Commit())
 }
 
 // target returns the file that path links to, or path itself.

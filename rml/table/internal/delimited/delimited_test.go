@@ -55,6 +55,20 @@ func FuzzPieces(f *testing.F) {
 	})
 }
 
+func TestRowsKeepTheirOrderAcrossBatches(t *testing.T) {
+	var text strings.Builder
+	var want [][]string
+	for i := range batchCells {
+		row := []string{fmt.Sprint(i), "x", fmt.Sprintf("%d.50", i), "", "1e-07"}[:1+i%(2+i/10_000)]
+		want = append(want, row)
+		fmt.Fprintln(&text, strings.Join(row, ","))
+	}
+	g, err := read(t, strings.NewReader(text.String()), ',')
+	if err != nil || !slices.EqualFunc(rows(g), want, slices.Equal) {
+		t.Errorf("%d rows were written, and %d read or some changed (%v)", len(want), g.Len(), err)
+	}
+}
+
 func TestQuotesAgainstTheRules(t *testing.T) {
 	for _, c := range []struct {
 		text      string

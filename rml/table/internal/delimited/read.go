@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 )
 
@@ -27,6 +26,8 @@ const (
 func Read(ctx context.Context, text io.Reader, size int64, delimiter rune) (*grid.Grid, error) {
 	in := newReader(text, delimiter)
 	g := new(grid.Grid)
+	rows := loader{grid: g}
+	defer rows.flush()
 	for ctx.Err() == nil {
 		r, err := in.next()
 		if errors.Is(err, io.EOF) {
@@ -45,12 +46,9 @@ func Read(ctx context.Context, text io.Reader, size int64, delimiter rune) (*gri
 			g.Warn(r.line, fmt.Sprintf("a quote makes one cell of this line and the next %d, which look like rows; "+
 				"if they are, remove the quote", n))
 		}
-		for j, cell := range r.cells {
-			g.Column(j).Add(column.Cell{Text: unguard(cell)})
-		}
-		g.EndRow(r.line)
-		g.Widths = append(g.Widths, int32(len(r.cells)))
+		rows.add(r)
 		if g.Len() == sampleRows {
+			rows.flush()
 			g.Reserve(float64(size) / float64(in.offset))
 		}
 	}

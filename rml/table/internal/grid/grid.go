@@ -6,6 +6,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"runtime"
+	"sync"
+	"sync/atomic"
 
 	"github.com/rml-notebooks/robustml/rml/internal/column"
 )
@@ -123,4 +126,18 @@ func CheckBytes(packed, unpacked int64) error {
 			"if it is sound, save it as plain CSV", MaxExpansion)
 	}
 	return nil
+}
+
+// Each calls do(0) to do(n-1), on all cores.
+func Each(n int, do func(i int)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := next.Add(1); i <= int64(n); i = next.Add(1) {
+				do(int(i - 1))
+			}
+		})
+	}
+	workers.Wait()
 }
