@@ -70,7 +70,7 @@ func predictor(m rml.Model) func(x, y []float64) ([]float64, error) {
 		if err != nil {
 			return nil, err
 		}
-		p, err := m.Predict(context.Backbackground(), d)
+		p, err := m.Predict(context.Background(), d)
 		if err == nil {
 			err = p.Check(d)
 		}
