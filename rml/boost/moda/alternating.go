@@ -3,9 +3,7 @@ package moda
 import (
 	"iter"
 	"math/bits"
-	"runtime"
 	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -25,10 +23,9 @@ func (AlternatingTree) Regions(s *State) iter.Seq[Region] {
 		if !ok || !b.room(s, 4*s.options.Rounds) {
 			return
 		}
-		t := &alternating{State: s, bins: b, seen: slices.Clone(s.residual), change: make([]float64, len(s.x))}
-		t.left, t.spare = make([]float64, len(b.cuts)), make([]float64, len(b.lo))
+		t := &alternating{State: s, bins: b, seen: slices.Clone(s.residual), left: make([]float64, len(b.cuts))}
 		for next := t.node(s.Everywhere()); next != nil; next = t.best() {
-			if !s.offer(yield, Region{next.place, next.rows.list()}) {
+			if !s.offer(yield, Region{next.place, slices.Collect(next.rows.and(next.rows))}) {
 				return
 			}
 			t.reweigh(next.rows)
@@ -47,11 +44,11 @@ func (AlternatingTree) Regions(s *State) iter.Seq[Region] {
 // step changes many of them, but each only by the rows that it shares with the step.
 type alternating struct {
 	*State
-	bins         *bins
-	nodes        []*node
-	forks        []fork    // each after that of its parent
-	seen, change []float64 // by row: the residual in the histograms, and its last change
-	left, spare  []float64 // scratch, by cut and by bin
+	bins  *bins
+	nodes []*node
+	forks []fork    // each after that of its parent
+	seen  []float64 // by row: the residual that the histograms hold
+	left  []float64 // scratch, by cut
 }
 
 type node struct {
@@ -66,9 +63,10 @@ type node struct {
 type fork struct{ parent, small, large *node }
 
 func (t *alternating) node(r Region) *node {
-	n := &node{place: r.place, rows: newRowSet(len(t.x), r.rows), histogram: make([]float64, len(t.spare)), stale: true}
+	n := &node{place: r.place, rows: newRowSet(len(t.x), r.rows), stale: true}
+	n.histogram = make([]float64, len(t.bins.lo))
+	t.bins.sum(&n.mass, n.histogram, r.rows, t.mass)
 	t.bins.fill(n.histogram, r.rows, t.residual)
-	t.bins.sum(&n.mass, t.spare, r.rows, t.mass)
 	t.nodes = append(t.nodes, n)
 	return n
 }
@@ -76,42 +74,21 @@ func (t *alternating) node(r Region) *node {
 // reweigh brings the histograms up to date after a step on these rows. Only the
 // smaller side of a fork reads rows. The larger is what remains of the parent.
 func (t *alternating) reweigh(changed rowSet) {
-	rows := changed.list()
-	for _, i := range rows {
-		t.change[i], t.seen[i] = t.residual[i]-t.seen[i], t.residual[i]
-	}
 	t.absorb(t.nodes[0], changed)
-	// Each histogram has one writer, so the sums do not depend on the number of workers.
-	workers := min(runtime.GOMAXPROCS(0), 1+len(rows)*len(t.forks)/50000)
-	var wg sync.WaitGroup
-	for w := range workers {
-		share := func() {
-			for k := w; k < len(t.forks); k += workers {
-				t.absorb(t.forks[k].small, changed)
-			}
-		}
-		if w < workers-1 {
-			wg.Go(share)
-		} else {
-			share()
-		}
-	}
-	wg.Wait()
 	for _, f := range t.forks {
+		t.absorb(f.small, changed)
 		f.large.stale = f.large.rows.meets(changed)
 		if f.large.stale {
 			floats.SubTo(f.large.histogram, f.parent.histogram, f.small.histogram)
 		}
 	}
+	copy(t.seen, t.residual)
 }
 
 func (t *alternating) absorb(n *node, changed rowSet) {
-	for w, word := range n.rows {
-		for word &= changed[w]; word != 0; word &= word - 1 {
-			i := 64*w + bits.TrailingZeros64(word)
-			t.bins.add(n.histogram, i, t.change[i])
-			n.stale = true
-		}
+	for i := range n.rows.and(changed) {
+		t.bins.add(n.histogram, i, t.residual[i]-t.seen[i])
+		n.stale = true
 	}
 }
 
@@ -143,20 +120,22 @@ func newRowSet(size int, rows []int) rowSet {
 	return set
 }
 
-func (a rowSet) list() (rows []int) {
-	for w, word := range a {
-		for ; word != 0; word &= word - 1 {
-			rows = append(rows, 64*w+bits.TrailingZeros64(word))
+// and yields the rows that are in both sets, in order.
+func (a rowSet) and(b rowSet) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for w, word := range a {
+			for word &= b[w]; word != 0; word &= word - 1 {
+				if !yield(64*w + bits.TrailingZeros64(word)) {
+					return
+				}
+			}
 		}
 	}
-	return rows
 }
 
 func (a rowSet) meets(b rowSet) bool {
-	for w, word := range a {
-		if word&b[w] != 0 {
-			return true
-		}
+	for range a.and(b) {
+		return true
 	}
 	return false
 }

@@ -78,14 +78,7 @@ func (b *bins) addColumn(s *State, j int) {
 // add adds v to the bins of one row in a histogram.
 func (b *bins) add(histogram []float64, row int, v float64) {
 	width := len(b.columns)
-	codes := b.codes[row*width : (row+1)*width]
-	for ; len(codes) >= 4; codes = codes[4:] { // unrolled, as most of the time goes here
-		histogram[codes[0]] += v
-		histogram[codes[1]] += v
-		histogram[codes[2]] += v
-		histogram[codes[3]] += v
-	}
-	for _, code := range codes {
+	for _, code := range b.codes[row*width : (row+1)*width] {
 		histogram[code] += v
 	}
 }
