@@ -156,7 +156,7 @@ func (t storedTerm) sound(s rml.Schema, before int) bool {
 		ok = ok && (c.Feature == -1 || within(c.Feature, len(s.Features)) && c.Level < len(s.Features[c.Feature].Levels))
 	}
 	if h := t.Stump; h != nil {
-		ok = ok && within(h.Feature, len(s.Features)) &&
+		ok = ok && within(int(h.Feature), len(s.Features)) &&
 			(!h.Level || within(int(h.Threshold), len(s.Features[h.Feature].Levels)))
 	}
 	return ok

@@ -154,14 +154,8 @@ func bestSquares(residual, mass sums, least float64) (best int, score float64) {
 // above returns the square that a rival's must exceed for it to beat this score.
 func above(score float64) float64 { return (score + 10*tie) * (score + 10*tie) }
 
-// A stump says yes if its feature is at most Threshold or, for a level of a category,
-// equal to it.
-type stump struct {
-	Feature     int
-	Threshold   float64
-	Level       bool `json:",omitzero"`
-	MissingLeft bool `json:",omitzero"`
-}
+// A stump says yes to the rows that its rule sends left.
+type stump struct{ cart.Rule }
 
 // known is the threshold that sets the known values against the missing.
 const known = math.MaxFloat64
@@ -170,7 +164,7 @@ const known = math.MaxFloat64
 func (b *bins) stump(index int, t *tally) *stump {
 	k := b.cuts[index]
 	c, bin := b.columns[k.feature], int(k.bin)
-	h := &stump{Feature: int(k.feature), Threshold: known}
+	h := &stump{cart.Rule{Feature: k.feature, Threshold: known}}
 	if c.categorical {
 		if bin != c.missing {
 			h.Threshold, h.Level = b.lo[bin], true
@@ -192,16 +186,7 @@ func (b *bins) stump(index int, t *tally) *stump {
 	return h
 }
 
-func (h *stump) At(x []float64) float64 {
-	switch v := x[h.Feature]; {
-	case math.IsNaN(v):
-		return answer(h.MissingLeft)
-	case h.Level:
-		return answer(v == h.Threshold)
-	default:
-		return answer(v <= h.Threshold)
-	}
-}
+func (h *stump) At(x []float64) float64 { return answer(h.GoesLeft(x)) }
 
 func (h *stump) describe(s rml.Schema) string {
 	switch f := s.Features[h.Feature]; {

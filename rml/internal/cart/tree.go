@@ -30,6 +30,9 @@ type Rule struct {
 	Threshold   float64
 }
 
+// GoesLeft reports whether the rule sends a row left.
+func (r *Rule) GoesLeft(x []float64) bool { return r.left(x) == 1 }
+
 // left returns 1 if a row goes left, and otherwise 0.
 func (r *Rule) left(x []float64) int {
 	v := x[r.Feature]

@@ -25,23 +25,17 @@ const (
 	leafPenalty  = 10   // added to a leaf's rows, or to its curvature
 )
 
-// A split tests whether a feature is above a threshold.
-type split struct {
-	feature   int
-	threshold float64
-}
-
 // An obliviousTree numbers its leaves by the outcomes of its splits, read as binary digits.
 type obliviousTree struct {
-	splits []split
+	splits []cart.Rule
 	leaves simd.Matrix
 }
 
 func (t obliviousTree) leaf(x []float64) []float64 {
 	leaf := 0
-	for _, q := range t.splits {
+	for _, split := range t.splits {
 		leaf *= 2
-		if x[q.feature] > q.threshold {
+		if !split.GoesLeft(x) {
 			leaf++
 		}
 	}
@@ -136,7 +130,7 @@ func (g *grower) grow(hessians simd.Matrix) (t obliviousTree) {
 		if feature < 0 {
 			break
 		}
-		t.splits = append(t.splits, split{feature, g.thresholds[feature][bin]})
+		t.splits = append(t.splits, cart.Rule{Feature: int32(feature), Threshold: g.thresholds[feature][bin]})
 		for i, code := range g.codes[feature] {
 			g.leaves[i] *= 2
 			if int(code) > bin {
