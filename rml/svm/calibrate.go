@@ -46,7 +46,7 @@ func (p pair) folds() []int {
 	folds := make([]int, p.k.n)
 	seen := map[string]int{}
 	for i := range folds {
-		key := fmt.Sprintf("%x %x", p.y(i), p.k.point(i))
+		key := fmt.Sprintf("%x %x", p.y(i), p.k.points.Row(i))
 		if _, ok := seen[key]; !ok {
 			seen[key] = len(seen) % p.options.Folds
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"iter"
 	"math"
 	"slices"
 
@@ -36,18 +35,14 @@ func (l ladder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error) {
 		return nil, err
 	}
 	steps := make([][]machine, len(l.values))
-	progress := rml.Progress{
-		Task: "support vector machines", Total: len(steps) * len(t.Classes) * (len(t.Classes) - 1) / 2,
-	}
+	pairs, largest := t.pairs()
+	progress := rml.Progress{Task: "support vector machines", Total: len(steps) * len(pairs)}
 	rml.ReportProgress(ctx, progress)
-	largest := 0
-	for a, b := range t.pairs() {
-		largest = max(largest, len(t.members[a])+len(t.members[b]))
-	}
 	cache := newCache(largest, t.options.CacheMB)
-	for a, b := range t.pairs() {
+	for _, classes := range pairs {
+		a, b := classes[0], classes[1]
 		rows := slices.Concat(t.members[a], t.members[b])
-		p := pair{t.ladder, newGram(t.Kernel, t.points(), rows, cache), len(t.members[a])}
+		p := pair{t.ladder, newGram(t.Kernel, t.points().Pick(rows), cache), len(t.members[a])}
 		if top := floats.Max(p.k.diagonal); !(top <= maxKernel) {
 			return nil, fmt.Errorf("svm: the kernel reaches %g, over the limit of %g; "+
 				"lower its Gamma or Degree, or turn Unscaled off", top, maxKernel)
@@ -120,17 +115,15 @@ func (t *trainer) defaultGamma() float64 {
 	return 1 / total
 }
 
-// pairs yields each pair of the classes that have rows.
-func (t *trainer) pairs() iter.Seq2[int, int] {
-	return func(yield func(a, b int) bool) {
-		for at, a := range t.Classes {
-			for _, b := range t.Classes[at+1:] {
-				if !yield(a, b) {
-					return
-				}
-			}
+// pairs returns each pair of the classes that have rows, and the most rows in a pair.
+func (t *trainer) pairs() (pairs [][2]int, largest int) {
+	for at, a := range t.Classes {
+		for _, b := range t.Classes[at+1:] {
+			pairs = append(pairs, [2]int{a, b})
+			largest = max(largest, len(t.members[a])+len(t.members[b]))
 		}
 	}
+	return pairs, largest
 }
 
 // checkNu refuses a ν that some pair of classes cannot meet. The worst pair is the

@@ -7,7 +7,7 @@ import (
 )
 
 func TestCacheDropsTheLeastRecentlyUsed(t *testing.T) {
-	g := newGram(kernel{Gamma: 1}, simd.New(4, 1), []int{0, 1, 2, 3}, &cache{pageSize: 4, mostPages: 3})
+	g := newGram(kernel{Gamma: 1}, simd.New(4, 1), &cache{pageSize: 4, mostPages: 3})
 	for at, want := range []struct {
 		column int
 		filled bool

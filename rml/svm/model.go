@@ -99,11 +99,7 @@ func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, 
 	if m.empty() {
 		return nil, errEmpty
 	}
-	all, err := staged{m.basis, [][]machine{m.machines}}.Predict(ctx, d)
-	if err != nil {
-		return nil, err
-	}
-	return all[0], nil
+	return batch.Only(staged{m.basis, [][]machine{m.machines}}.Predict(ctx, d))
 }
 
 // Decisions returns f(x)/ρ, with a row for each row of d and a column for each machine.

@@ -52,6 +52,15 @@ func (m Matrix) Cols(j, end int) Matrix {
 	return m
 }
 
+// Pick returns a copy of the given rows. The matrix must not be a transpose.
+func (m Matrix) Pick(rows []int) Matrix {
+	picked := New(len(rows), m.cols)
+	for i, row := range rows {
+		copy(picked.Row(i), m.Row(row))
+	}
+	return picked
+}
+
 // Clone returns a copy, stored one row after another.
 func (m Matrix) Clone() Matrix {
 	c := New(m.rows, m.cols)
