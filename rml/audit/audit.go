@@ -134,15 +134,11 @@ func (r *Report) join(unlabelled *rml.Dataset) (err error) {
 		return err
 	}
 	padding := make([]float64, n-d.Len())
-	if r.all, err = rml.New(s, x, append(d.Labels(), padding...)); err != nil {
-		return err
+	groups := d.Groups()
+	if groups != nil {
+		groups = append(groups, ints.UpTo(n)[d.Len():]...)
 	}
-	if groups := d.Groups(); groups != nil {
-		if r.all, err = r.all.WithGroups(append(groups, ints.UpTo(n)[d.Len():]...)); err != nil {
-			return err
-		}
-	}
-	r.all, err = r.all.WithWeights(append(d.Weights(), padding...))
+	r.all, err = basemodel.NewDataset(s, x, append(d.Labels(), padding...), append(d.Weights(), padding...), groups)
 	return err
 }
 

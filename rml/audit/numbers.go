@@ -73,7 +73,7 @@ func (r *Report) judgeContinuous(ctx context.Context, c continuous, o Options) e
 		trust[at] = 1 - first.Wrong[at]
 		cleaned[at] = trust[at]*first.labels[at] + first.Wrong[at]*first.predictions[i]
 	}
-	t, err := c.relabel(cleaned)
+	t, err := c.table.Relabel(nil, c.rows, cleaned)
 	if err != nil {
 		return err
 	}
@@ -133,11 +133,6 @@ func (c continuous) residuals(labels, predictions []float64) []float64 {
 	return floats.SubTo(make([]float64, len(labels)), labels, ints.Pick(predictions, c.rows))
 }
 
-// relabel returns the table with another label for each of the rows.
-func (c continuous) relabel(labels []float64) (*basemodel.Table, error) {
-	return c.table.Relabel(nil, c.rows, labels)
-}
-
 // widths returns how large a residual is usual for rows like each, with a mean of 1. A
 // large one is no surprise where labels scatter widely.
 func (c continuous) widths(ctx context.Context, residuals []float64, seed uint64) ([]float64, error) {
@@ -162,7 +157,7 @@ func (c continuous) widths(ctx context.Context, residuals []float64, seed uint64
 }
 
 func (c continuous) outOfBag(ctx context.Context, y []float64, l forest.Learner) ([]float64, error) {
-	t, err := c.relabel(y)
+	t, err := c.table.Relabel(nil, c.rows, y)
 	if err != nil {
 		return nil, err
 	}

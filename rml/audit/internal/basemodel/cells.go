@@ -31,7 +31,7 @@ func (t *Table) cells(scales []float64, size int, rng *rand.Rand) []cell {
 		if pieces == 1 {
 			return []cell{c}
 		}
-		direction := principalDirection(gather(t.clipped, ints.Spread(c.labelled, 100), scales), rng)
+		direction := principalDirection(t.points(ints.Spread(c.labelled, 100), scales), rng)
 		if scales != nil {
 			floats.Mul(direction, scales)
 		}

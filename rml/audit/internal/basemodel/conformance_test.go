@@ -43,7 +43,8 @@ func (e encoded) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 type kernelLearner struct{ kernel }
 
 func (k kernelLearner) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
-	fit, err := k.fit(view(d.Matrix()), (&Table{data: d}).targets(ints.UpTo(d.Len())))
+	x := d.Matrix().RawMatrix()
+	fit, err := k.fit(simd.View(x.Rows, x.Cols, x.Data), (&Table{data: d}).targets(ints.UpTo(d.Len())))
 	if err != nil {
 		return nil, err
 	}

@@ -38,11 +38,11 @@ func (discriminant) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) 
 	for i := range d.Len() {
 		members[int(d.Label(i))] = append(members[int(d.Label(i))], i)
 	}
-	x := view(d.Matrix())
+	x := simd.View(d.Len(), width, d.Matrix().RawMatrix().Data)
 	pooled := simd.New(width, width)
 	classes := make([]classDensity, len(members))
 	for k, rows := range members {
-		classes[k] = scatter(gather(x, rows, nil))
+		classes[k] = scatter(x.Pick(rows))
 		for j := range width {
 			simd.Axpy((1-sphericity)/float64(d.Len()), classes[k].shape.Row(j), pooled.Row(j))
 		}

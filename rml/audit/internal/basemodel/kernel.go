@@ -59,7 +59,7 @@ func (k kernel) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense,
 		cells := t.cells(scales, k.cell, random.New(seed, "cells", f))
 		return each(ctx, len(cells), func(ctx context.Context, i int) error {
 			c := cells[i]
-			fit, err := k.fit(gather(t.clipped, c.labelled, scales), t.targets(c.labelled))
+			fit, err := k.fit(t.points(c.labelled, scales), t.targets(c.labelled))
 			if err != nil {
 				return err
 			}
@@ -76,7 +76,7 @@ func (k kernel) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense,
 			}
 			keep(c.labelled, heldOut)
 			for rows := range slices.Chunk(c.others, k.cell) {
-				keep(rows, fit.at(gather(t.clipped, rows, scales)))
+				keep(rows, fit.at(t.points(rows, scales)))
 			}
 			rml.ReportProgress(ctx, rml.Progress{Done: int(done.Add(int64(len(c.labelled)))), Total: len(folds) * t.data.Len()})
 			return nil
@@ -159,7 +159,7 @@ func (r *ridge) heldOut(groups [][]int) (simd.Matrix, error) {
 			continue
 		}
 		block := simd.New(len(g), len(g))
-		residuals := gather(r.alpha, g, nil)
+		residuals := r.alpha.Pick(g)
 		for a, i := range g {
 			for b, j := range g {
 				block.Row(a)[b] = inverse.At(i, j)
@@ -198,7 +198,7 @@ func byGroup(rows, groups []int) [][]int {
 // fit to some rows. It is the diagonal of the average gradient outer product of
 // Radhakrishnan et al. (2024), scaled to a largest value of 1.
 func relevance(t *Table, rows []int) ([]float64, error) {
-	x := gather(t.clipped, rows, nil)
+	x := t.points(rows, nil)
 	fit, err := kernel{gamma: 1, penalty: 1}.fit(x, t.targets(rows))
 	if err != nil {
 		return nil, err

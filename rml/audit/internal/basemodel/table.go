@@ -134,19 +134,19 @@ func (t *Table) Relabel(classes []string, rows []int, labels []float64) (_ *Tabl
 	for at, i := range rows {
 		y[i], w[i] = labels[at], 1
 	}
-	data := t.data
-	if s := data.Schema(); !slices.Equal(s.Classes, classes) {
+	relabelled := *t
+	s := t.data.Schema()
+	if !slices.Equal(s.Classes, classes) {
 		s.Classes = classes
-		if data, err = rml.New(s, data.Matrix(), y); err == nil {
-			data, err = data.WithGroups(t.data.Groups())
-		}
-	} else {
-		data, err = data.WithLabels(y)
+		relabelled.data, err = NewDataset(s, t.data.Matrix(), y, w, t.data.Groups())
+		return &relabelled, err
 	}
-	if err == nil {
-		data, err = data.WithWeights(w)
+	d, err := t.data.WithLabels(y) // which keeps the order of the features, once they are sorted
+	if err != nil {
+		return nil, err
 	}
-	return &Table{data, t.standardised, t.clipped}, err
+	relabelled.data, err = d.WithWeights(w)
+	return &relabelled, err
 }
 
 // Points returns the rows' coordinates, between which distances are Euclidean.
@@ -172,33 +172,28 @@ func (t *Table) targets(rows []int) simd.Matrix {
 
 // dataset returns the table with the given coordinates as its features.
 func (t *Table) dataset(x simd.Matrix) (*rml.Dataset, error) {
-	dense := mat.NewDense(t.data.Len(), t.width(), nil)
-	simd.Copy(view(dense), x)
-	d, err := rml.New(rml.Schema{Classes: t.data.Schema().Classes}, dense, t.data.Labels())
-	if err == nil {
-		d, err = d.WithWeights(t.data.Weights())
-	}
+	s := rml.Schema{Classes: t.data.Schema().Classes}
+	features := mat.NewDense(t.data.Len(), t.width(), x.Data())
+	return NewDataset(s, features, t.data.Labels(), t.data.Weights(), t.data.Groups())
+}
+
+// NewDataset is [rml.New] with weights and groups.
+func NewDataset(s rml.Schema, x mat.Matrix, y, weights []float64, groups []int) (*rml.Dataset, error) {
+	d, err := rml.New(s, x, y)
 	if err != nil {
 		return nil, err
 	}
-	return d.WithGroups(t.data.Groups())
-}
-
-func view(m *mat.Dense) simd.Matrix {
-	raw := m.RawMatrix()
-	return simd.View(raw.Rows, raw.Cols, raw.Data)
-}
-
-// gather returns a copy of some rows of x, with each coordinate times its scale
-// unless that is nil.
-func gather(x simd.Matrix, rows []int, scales []float64) simd.Matrix {
-	_, width := x.Dims()
-	part := simd.New(len(rows), width)
-	for i, row := range rows {
-		copy(part.Row(i), x.Row(row))
-		if scales != nil {
-			floats.Mul(part.Row(i), scales)
-		}
+	if d, err = d.WithWeights(weights); err != nil {
+		return nil, err
 	}
-	return part
+	return d.WithGroups(groups)
+}
+
+// points returns a copy of some rows' clipped coordinates, each times its scale unless that is nil.
+func (t *Table) points(rows []int, scales []float64) simd.Matrix {
+	x := t.clipped.Pick(rows)
+	for i := 0; scales != nil && i < len(rows); i++ {
+		floats.Mul(x.Row(i), scales)
+	}
+	return x
 }
