@@ -36,7 +36,7 @@ func (f Focal) Eval(gradient, scores []float64, label float64) float64 {
 	return byLogOdds(gradient, scores, label, func(t float64) (float64, float64) {
 		p, miss, entropy := fromLogOdds(t)
 		if f.Cap > 0 && f.Gamma*(miss-f.Cap) > 0 {
-			w := quickPow(f.Cap, f.Gamma)
+			w := math.Pow(f.Cap, f.Gamma)
 			return w * entropy, -w * miss
 		}
 		// −ln p/(1 − p) tends to 1 with p. Taking it out leaves no negative power of 0.
@@ -44,20 +44,9 @@ func (f Focal) Eval(gradient, scores []float64, label float64) float64 {
 		if miss > 1e-17 {
 			ratio = entropy / miss
 		}
-		w := quickPow(miss, f.Gamma+1)
+		w := math.Pow(miss, f.Gamma+1)
 		return w * ratio, -w * (1 + f.Gamma*p*ratio)
 	})
-}
-
-// quickPow is math.Pow, but quicker for the exponents that the usual γ of 1 or 2 needs.
-func quickPow(x, y float64) float64 {
-	switch y {
-	case 2:
-		return x * x
-	case 3:
-		return x * x * x
-	}
-	return math.Pow(x, y)
 }
 
 // Bootstrap is the loss of Reed et al. (2014), and Eq 49-50 of Wu et al.: the

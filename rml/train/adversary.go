@@ -186,7 +186,6 @@ func (a *attack) perturb(p *pass, targets []float64) {
 	shift, point, worst := a.shift[:len(x)], a.point[:len(x)], a.worst[:len(x)]
 	clear(shift)
 	copy(worst, x)
-	atWorst := true
 	for range steps {
 		gradient := p.inputGradient().Data()
 		for _, i := range a.moving {
@@ -194,19 +193,15 @@ func (a *attack) perturb(p *pass, targets []float64) {
 		}
 		floats.AddTo(point, x, shift)
 		p.forward(simd.View(p.rows, width, point))
-		atWorst = true
 		for _, i := range a.moving {
-			if h := harm(p, i, targets[i]); h >= a.most[i] {
+			h := harm(p, i, targets[i])
+			if h >= a.most[i] {
 				a.most[i] = h
 				copy(row(worst, width, i), row(point, width, i))
-			} else {
-				atWorst = false
 			}
 		}
 	}
-	if !atWorst {
-		p.forward(simd.View(p.rows, width, worst))
-	}
+	p.forward(simd.View(p.rows, width, worst))
 }
 
 // skips reports whether row i of the pass is of the kind that is left alone.
@@ -250,10 +245,12 @@ func (a *attack) climb(shift, gradient []float64, stride float64) {
 		return
 	}
 	floats.Mul(gradient, a.free)
-	if length := math.Sqrt(floats.Dot(gradient, gradient)); length > 0 {
-		floats.AddScaled(shift, stride/length, gradient)
+	steepness := math.Sqrt(floats.Dot(gradient, gradient))
+	if steepness > 0 {
+		floats.AddScaled(shift, stride/steepness, gradient)
 	}
-	if length := math.Sqrt(floats.Dot(shift, shift)); length > a.Radius {
+	length := math.Sqrt(floats.Dot(shift, shift))
+	if length > a.Radius {
 		floats.Scale(a.Radius/length, shift)
 	}
 }
