@@ -9,6 +9,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
@@ -42,14 +43,15 @@ func (l AdaBoost) Record(ctx context.Context, d *rml.Dataset) (*History, error) 
 			"use fewer of either", n, r.Rounds, maxCells)
 	}
 	h := &History{IDs: r.data.IDs()}
-	votes := newBallot(n, len(r.model.shares))
+	votes := mat.NewDense(n, len(r.model.shares), nil)
 	h.Model, err = r.finish(ctx, func(round Round, said []int) {
-		votes.add(round.Alpha, said)
+		addVotes(votes, round.Alpha, said)
 		margins := make([]float64, n)
 		for i, label := range r.labels {
 			margins[i] = simd.Margin(votes.RawRowView(i), label) / floats.Sum(votes.RawRowView(i))
 		}
-		h.Weights, h.Margins = append(h.Weights, slices.Clone(r.weights.omega)), append(h.Margins, margins)
+		h.Weights = append(h.Weights, slices.Clone(r.weights.omega))
+		h.Margins = append(h.Margins, margins)
 	})
 	if err != nil {
 		return nil, err

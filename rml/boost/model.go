@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/cart"
 	"github.com/rml-notebooks/robustml/rml/internal/groupby"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
@@ -147,11 +148,7 @@ func (m *Model) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, 
 	if m.empty() {
 		return nil, errEmpty
 	}
-	all, err := m.predict(ctx, d, []int{len(m.voters)})
-	if err != nil {
-		return nil, err
-	}
-	return all[0], nil
+	return batch.Only(m.predict(ctx, d, []int{len(m.voters)}))
 }
 
 // predict predicts after each of a rising list of rounds.
@@ -161,7 +158,7 @@ func (m *Model) predict(ctx context.Context, d *rml.Dataset, rounds []int) ([]*r
 		return nil, err
 	}
 	var all []*rml.Predictions
-	votes := newBallot(d.Len(), len(m.shares))
+	votes := mat.NewDense(d.Len(), len(m.shares), nil)
 	said := make([]int, d.Len())
 	done := 0
 	for _, n := range rounds {
@@ -169,9 +166,9 @@ func (m *Model) predict(ctx context.Context, d *rml.Dataset, rounds []int) ([]*r
 			if err := m.voters[done].vote(ctx, d, m.schema.Classes, said); err != nil {
 				return nil, err
 			}
-			votes.add(m.voters[done].Alpha, said)
+			addVotes(votes, m.voters[done].Alpha, said)
 		}
-		p := &rml.Predictions{Classes: slices.Clone(m.schema.Classes), Values: mat.DenseCopyOf(votes.Dense)}
+		p := &rml.Predictions{Classes: slices.Clone(m.schema.Classes), Values: mat.DenseCopyOf(votes)}
 		for i := range d.Len() {
 			m.probabilities(p.Values.RawRowView(i))
 		}
@@ -195,13 +192,9 @@ func (m *Model) probabilities(votes []float64) {
 	simd.Softmax(votes)
 }
 
-// A ballot sums the votes for each row and class.
-type ballot struct{ *mat.Dense }
-
-func newBallot(rows, classes int) ballot { return ballot{mat.NewDense(rows, classes, nil)} }
-
-func (b ballot) add(alpha float64, said []int) {
-	raw := b.RawMatrix()
+// addVotes gives a vote of alpha to the class that was said for each row.
+func addVotes(votes *mat.Dense, alpha float64, said []int) {
+	raw := votes.RawMatrix()
 	for i, class := range said {
 		raw.Data[i*raw.Stride+class] += alpha
 	}

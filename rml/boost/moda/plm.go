@@ -60,19 +60,14 @@ func (h *PLM) After(rounds int) *PLM {
 // Scores returns H at each row of d. The posterior is the loss's inverse link of it.
 func (h *PLM) Scores(ctx context.Context, d *rml.Dataset) ([]float64, error) {
 	scores := make([]float64, d.Len())
-	return scores, h.follow(ctx, d, func(i, _ int, score float64) { scores[i] = score })
+	return scores, h.follow(ctx, d, func(i, _ int, score float64, _ bool) { scores[i] = score })
 }
 
 // Covered reports whether each row of d is in any region. Under [Neighbours] a row
 // may be in none, and then its score is 0.
 func (h *PLM) Covered(ctx context.Context, d *rml.Dataset) ([]bool, error) {
 	covered := make([]bool, d.Len())
-	return covered, h.each(ctx, d, func(i int, p *point) error {
-		for t := 0; t < len(h.terms) && !covered[i]; t++ {
-			_, covered[i] = p.pass(&h.terms[t])
-		}
-		return nil
-	})
+	return covered, h.follow(ctx, d, func(i, _ int, _ float64, inside bool) { covered[i] = covered[i] || inside })
 }
 
 // MarginErrors returns the share of the rows of d that have y*·H ≤ θ, after each
@@ -95,7 +90,7 @@ func (h *PLM) MarginErrors(ctx context.Context, d *rml.Dataset, theta float64) (
 	y := labels(d, class)
 	shares := make([]float64, len(h.terms)+1)
 	total := floats.Sum(d.Weights())
-	err = h.follow(ctx, d, func(i, round int, score float64) {
+	err = h.follow(ctx, d, func(i, round int, score float64, _ bool) {
 		if (2*y[i]-1)*score <= theta {
 			shares[round] += d.Weight(i)
 		}
@@ -106,37 +101,32 @@ func (h *PLM) MarginErrors(ctx context.Context, d *rml.Dataset, theta float64) (
 	return shares, err
 }
 
-// follow calls visit with the score of each row of d after each round, from 0.
-func (h *PLM) follow(ctx context.Context, d *rml.Dataset, visit func(row, round int, score float64)) error {
-	return h.each(ctx, d, func(i int, p *point) error {
+// follow calls visit with the score of each row of d after each round, from 0, and with
+// whether the row is in that round's region.
+func (h *PLM) follow(ctx context.Context, d *rml.Dataset, visit func(row, round int, score float64, in bool)) error {
+	if h.empty() {
+		return errEmpty
+	}
+	d, err := h.space.Schema.Align(d)
+	if err != nil {
+		return err
+	}
+	var p point
+	for i := 0; i < d.Len() && ctx.Err() == nil; i++ {
+		p.reset(h.space, d.Row(i))
 		score := 0.0
-		visit(i, 0, 0)
+		visit(i, 0, 0, false)
 		for t := range h.terms {
-			v, _ := p.pass(&h.terms[t])
+			v, inside := p.pass(&h.terms[t])
 			score += v
-			visit(i, t+1, score)
+			visit(i, t+1, score, inside)
 		}
 		if math.IsNaN(score) {
 			return fmt.Errorf("moda: the score of row %d is NaN; "+
 				"make each weak hypothesis finite, also where a feature is missing", d.IDs()[i])
 		}
-		return nil
-	})
-}
-
-func (h *PLM) each(ctx context.Context, d *rml.Dataset, visit func(row int, p *point) error) error {
-	if h.empty() {
-		return errEmpty
 	}
-	d, err := h.space.Schema.Align(d)
-	var p point
-	for i := 0; err == nil && i < d.Len(); i++ {
-		if err = ctx.Err(); err == nil {
-			p.reset(h.space, d.Row(i))
-			err = visit(i, &p)
-		}
-	}
-	return err
+	return ctx.Err()
 }
 
 // Coefficients returns the θ and b of a [Linear] model, H(x) = θ·x + b, in the units of
