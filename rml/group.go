@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/rml-notebooks/robustml/rml/internal/groupby"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
@@ -113,21 +114,8 @@ func (d *Dataset) duplicates() [][]int {
 		frequent = 5 // fewer equal rows are too few to compare with chance
 		slack    = 4 // real columns are related, and so repeat more often than independent ones
 	)
-	first := make(map[string]int, d.Len())
-	repeats := make([][]int, d.Len()) // by the first of the rows
-	var key []byte
-	for i := range d.Len() {
-		key = appendKey(key[:0], d.Row(i))
-		switch f, seen := first[string(key)]; {
-		case !seen:
-			first[string(key)] = i
-		case repeats[f] == nil:
-			repeats[f] = []int{f, i}
-		default:
-			repeats[f] = append(repeats[f], i)
-		}
-	}
-	repeats = slices.DeleteFunc(repeats, func(rows []int) bool { return rows == nil })
+	repeats := groupby.Key(ints.UpTo(d.Len()), func(i int) string { return keyOf(d.Row(i)) })
+	repeats = slices.DeleteFunc(repeats, func(rows []int) bool { return len(rows) == 1 })
 	if !slices.ContainsFunc(repeats, func(rows []int) bool { return len(rows) >= frequent }) {
 		return repeats
 	}
@@ -147,11 +135,12 @@ func (d *Dataset) duplicates() [][]int {
 	})
 }
 
-func appendKey(key []byte, row []float64) []byte {
+func keyOf(row []float64) string {
+	key := make([]byte, 0, 8*len(row))
 	for _, v := range row {
 		key = binary.LittleEndian.AppendUint64(key, bitsOf(v))
 	}
-	return key
+	return string(key)
 }
 
 // bitsOf is equal for equal values, with −0 equal to 0 and one NaN equal to another.

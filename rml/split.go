@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
+	"github.com/rml-notebooks/robustml/rml/internal/groupby"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
 )
@@ -45,12 +47,14 @@ func Holdout(d *Dataset, share float64, seed uint64) (Split, error) {
 	}
 	size := int(math.Round(share * float64(n)))
 	if size == 0 || size == n {
-		return Split{}, fmt.Errorf("rml: a share of %g of %d rows leaves one side empty; use more rows or a share nearer 0.5", share, n)
+		return Split{}, fmt.Errorf("rml: a share of %g of %d rows leaves one side empty; "+
+			"use more rows or a share nearer 0.5", share, n)
 	}
 	if d.groups != nil {
-		parts := deal(d, order, []float64{1 - share, share})
+		parts := assignGroups(d, order, []float64{1 - share, share})
 		if !slices.Contains(parts, 0) || !slices.Contains(parts, 1) {
-			return Split{}, fmt.Errorf("rml: a share of %g of %d groups leaves one side empty; use more groups or a share nearer 0.5", share, d.GroupCount())
+			return Split{}, fmt.Errorf("rml: a share of %g of %d groups leaves one side empty; "+
+				"use more groups or a share nearer 0.5", share, d.GroupCount())
 		}
 		return divide(d, order, func(place int) bool { return parts[order[place]] == 1 }), nil
 	}
@@ -66,14 +70,16 @@ func Folds(d *Dataset, k int, seed uint64) ([]Split, error) {
 		return nil, err
 	}
 	if k < 2 || k > d.Len() {
-		return nil, fmt.Errorf("rml: cannot make %d folds of %d rows; use at least 2, and no more than there are rows", k, d.Len())
+		return nil, fmt.Errorf("rml: cannot make %d folds of %d rows; "+
+			"use at least 2, and no more than there are rows", k, d.Len())
 	}
 	foldOf := func(place int) int { return place % k }
 	if d.groups != nil {
 		if groups := d.GroupCount(); k > groups {
-			return nil, fmt.Errorf("rml: cannot make %d folds of %d groups; use no more folds than there are groups", k, groups)
+			return nil, fmt.Errorf("rml: cannot make %d folds of %d groups; "+
+				"use no more folds than there are groups", k, groups)
 		}
-		parts := deal(d, order, slices.Repeat([]float64{1}, k))
+		parts := assignGroups(d, order, slices.Repeat([]float64{1}, k))
 		foldOf = func(place int) int { return parts[order[place]] }
 	}
 	splits := make([]Split, k)
@@ -97,42 +103,33 @@ func shuffled(d *Dataset, seed uint64) (*Dataset, []int, error) {
 	return d, order, nil
 }
 
-// deal shares the groups of d among parts in the given proportions, and returns
+// assignGroups shares the groups of d among parts in the given proportions, and returns
 // each row's part. Large groups go first, and otherwise they come in the order of
 // their rows. Each goes to the part that is shortest of its commonest class, or on
 // a tie shortest of rows.
-func deal(d *Dataset, order []int, shares []float64) []int {
-	var members [][]int
-	for place, g := range renumber(ints.Pick(d.groups, order)) {
-		if g == len(members) {
-			members = append(members, nil)
-		}
-		members[g] = append(members[g], order[place])
-	}
+func assignGroups(d *Dataset, order []int, shares []float64) []int {
+	members := groupby.Key(order, func(row int) int { return d.groups[row] })
 	slices.SortStableFunc(members, func(a, b []int) int { return cmp.Compare(len(b), len(a)) })
 
-	classes := d.schema.Outputs()
-	class := func(row int) int {
-		if classes == 1 {
-			return 0
-		}
-		return int(d.y[row])
-	}
-	parts, counts, sizes := make([]int, d.Len()), make([]float64, len(shares)*classes), make([]float64, len(shares))
-	mix := make([]float64, classes)
+	parts := make([]int, d.Len())
+	sizes := make([]float64, len(shares))
+	counts := mat.NewDense(len(shares), d.schema.Outputs(), nil) // of rows, by part and class
 	for _, rows := range members {
-		clear(mix)
+		mix := make([]float64, d.schema.Outputs())
 		for _, row := range rows {
-			mix[class(row)]++
-		}
-		k, best := floats.MaxIdx(mix), 0
-		fill := func(part int) float64 { return (counts[part*classes+k] + mix[k]/2) / shares[part] }
-		for part := range shares {
-			if cmp.Or(cmp.Compare(fill(part), fill(best)), cmp.Compare(sizes[part]/shares[part], sizes[best]/shares[best])) < 0 {
-				best = part
+			if len(mix) == 1 {
+				mix[0]++
+			} else {
+				mix[int(d.y[row])]++
 			}
 		}
-		floats.Add(counts[best*classes:][:classes], mix)
+		k := floats.MaxIdx(mix)
+		fill := func(part int) float64 { return (counts.At(part, k) + mix[k]/2) / shares[part] }
+		size := func(part int) float64 { return sizes[part] / shares[part] }
+		best := slices.MinFunc(ints.UpTo(len(shares)), func(a, b int) int {
+			return cmp.Or(cmp.Compare(fill(a), fill(b)), cmp.Compare(size(a), size(b)))
+		})
+		floats.Add(counts.RawRowView(best), mix)
 		sizes[best] += float64(len(rows))
 		for _, row := range rows {
 			parts[row] = best

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rml-notebooks/robustml/internal/trail"
+	"github.com/rml-notebooks/robustml/rml/internal/groupby"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/part"
 )
@@ -45,10 +46,8 @@ func Open(paths ...string) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	var (
-		files  []file
-		faults []error
-	)
+	var files []file
+	var faults []error
 	for _, path := range paths {
 		if f, err := load(path); err != nil {
 			faults = append(faults, err)
@@ -86,7 +85,8 @@ func expand(paths []string) (files []string, err error) {
 		}
 	}
 	if len(files) == 0 {
-		return nil, fmt.Errorf("shard: there are no shards in %q; name their files, or a folder of %s files", paths, extension)
+		return nil, fmt.Errorf("shard: there are no shards in %q; name their files, or a folder of %s files",
+			paths, extension)
 	}
 	return files, nil
 }
@@ -94,31 +94,35 @@ func expand(paths []string) (files []string, err error) {
 // arrange puts the files in the order of their shards. The run is taken to be the one
 // that most of them belong to.
 func arrange(files []file) (arranged []file, faults []error) {
-	runs := classify(files, func(f file) string { return fmt.Sprintf("%q", f.run()) })
+	runs := groupby.Key(files, func(f file) string { return fmt.Sprintf("%q", f.run()) })
 	usual := slices.MaxFunc(runs, func(a, b []file) int { return len(a) - len(b) })[0]
 	arranged = make([]file, usual.shard.Count)
+	fault := func(format string, args ...any) { faults = append(faults, fmt.Errorf(format, args...)) }
 	for _, f := range files {
-		if differences := differ(f.run(), usual.run()); differences != "" {
-			faults = append(faults, fmt.Errorf("%q (shard %v) does not match %q: %s; run it again as the others were run", f.path, f.shard, usual.path, differences))
-		} else if earlier := arranged[f.shard.Index]; earlier.path != "" {
-			faults = append(faults, fmt.Errorf("shard %v is repeated, in %q and %q; give it once", f.shard, earlier.path, f.path))
-		} else {
+		switch differences := differ(f.run(), usual.run()); {
+		case differences != "":
+			fault("%q (shard %v) does not match %q: %s; run it again as the others were run",
+				f.path, f.shard, usual.path, differences)
+		case arranged[f.shard.Index].path != "":
+			fault("shard %v is repeated, in %q and %q; give it once", f.shard, arranged[f.shard.Index].path, f.path)
+		default:
 			arranged[f.shard.Index] = f
 		}
 	}
 	missing := slices.DeleteFunc(ints.UpTo(len(arranged)), func(i int) bool { return arranged[i].path != "" })
 	switch {
 	case len(missing) == 1:
-		faults = append(faults, fmt.Errorf("shard %v is missing; run it", Shard{missing[0], len(arranged)}))
+		fault("shard %v is missing; run it", Shard{missing[0], len(arranged)})
 	case len(missing) > 1:
-		faults = append(faults, fmt.Errorf("shards %s of %d are missing; run them", ints.Ranges(missing), len(arranged)))
+		fault("shards %s of %d are missing; run them", ints.Ranges(missing), len(arranged))
 	}
 	return arranged, faults
 }
 
 // run returns all that the parts of a run must agree on.
 func (f file) run() []part.Fact {
-	return append([]part.Fact{{Name: "kind of run", Value: f.Kind}, {Name: "number of shards", Value: fmt.Sprint(f.shard.Count)}}, f.Facts...)
+	count := part.Fact{Name: "number of shards", Value: fmt.Sprint(f.shard.Count)}
+	return append([]part.Fact{{Name: "kind of run", Value: f.Kind}, count}, f.Facts...)
 }
 
 // differ says how some facts differ from the usual ones, or returns "".
@@ -136,19 +140,6 @@ func differ(facts, usual []part.Fact) string {
 		return ""
 	}
 	return "it differs in " + strings.Join(differences, ", and in ")
-}
-
-// classify gathers the files that have the same key, in order of first appearance.
-func classify(files []file, key func(file) string) (classes [][]file) {
-	places := map[string]int{}
-	for _, f := range files {
-		k := key(f)
-		if _, seen := places[k]; !seen {
-			places[k], classes = len(classes), append(classes, nil)
-		}
-		classes[places[k]] = append(classes[places[k]], f)
-	}
-	return classes
 }
 
 // Kind returns "sweep" or "comparison", which says whose Merge joins the parts.
@@ -175,7 +166,7 @@ func (s *Set) Warnings() (warnings []string) {
 	s = cmp.Or(s, new(Set))
 	warn := func(message string, key func(file) string) {
 		var sources []string
-		for _, class := range classify(s.files, key) {
+		for _, class := range groupby.Key(s.files, key) {
 			indices := make([]int, len(class))
 			for i, f := range class {
 				indices[i] = f.shard.Index
@@ -186,7 +177,9 @@ func (s *Set) Warnings() (warnings []string) {
 			warnings = append(warnings, message+": "+strings.Join(sources, "; "))
 		}
 	}
-	warn("the shards come from different CPU types, which round differently, so one run might not give quite these numbers", func(f file) string { return f.CPU })
-	warn("the shards come from different builds of the program; if its code changed between them, run the older ones again", func(f file) string { return f.Build })
+	warn("the shards come from different CPU types, which round differently, "+
+		"so one run might not give quite these numbers", func(f file) string { return f.CPU })
+	warn("the shards come from different builds of the program; if its code changed between them, "+
+		"run the older ones again", func(f file) string { return f.Build })
 	return warnings
 }

@@ -65,8 +65,8 @@ func leak(pairs []pair, f rml.Feature, classes []string) string {
 	const (
 		unexplained = 0.002 // less of the label than honest measurements leave
 		copied      = 0.6   // more rows than a category would share with the label by chance
-		blunders    = 5     // errors of blind guessing; fewer are too few to judge by
-		gain        = 25    // times fewer errors than blind guessing
+		fewest      = 5     // errors of always guessing the commonest class; fewer are too few to judge by
+		gain        = 25    // times fewer errors than that
 	)
 	switch {
 	case classes == nil && !f.Categorical():
@@ -81,7 +81,7 @@ func leak(pairs []pair, f rml.Feature, classes []string) string {
 		if share := sameNames(pairs, f.Levels, classes); share > copied {
 			return fmt.Sprintf("it repeats the label in %.0f%% of rows", 100*share)
 		}
-		if wrong, blind := mistakes(pairs, len(classes)); blind >= blunders && gain*wrong <= blind {
+		if wrong, baseline := mistakes(pairs, len(classes)); baseline >= fewest && gain*wrong <= baseline {
 			return "it alone tells the classes apart"
 		}
 	}
@@ -103,7 +103,7 @@ func ties(pairs []pair, visit func(run []pair)) {
 // mistakes counts the errors in guessing each row's class from the rows that share its
 // value, or for a lone value from the one before. It forgives one such error at the
 // start of each class. It also counts the errors of always guessing the commonest.
-func mistakes(pairs []pair, classes int) (wrong, blind int) {
+func mistakes(pairs []pair, classes int) (wrong, baseline int) {
 	totals := make([]int, classes)
 	changes := 0
 	before := -1.0

@@ -20,7 +20,7 @@ import (
 // A ranking lists the methods of a comparison, best first, in each of its contests.
 type ranking struct {
 	metric   string
-	higher   bool
+	better   string // "Higher" or "Lower"
 	contests [][]standing
 }
 
@@ -50,16 +50,18 @@ func rank(a *app, r *compare.Result) (ranking, error) {
 	if err := reportFailures(a, runs); err != nil {
 		return ranking{}, err
 	}
-	ranks := ranking{metric: means.Metric, higher: means.Higher}
-	for rest := means.Ranked().Estimates; len(rest) > 0; {
-		c := contestOf(rest[0])
-		gaps, _ := r.Differences(means.Metric, rest[0].Method) // a lone method has none
+	ranks := ranking{metric: means.Metric, better: "Lower"}
+	if means.Higher {
+		ranks.better = "Higher"
+	}
+	for _, estimates := range groupby.Key(means.Ranked().Estimates, contestOf) {
+		gaps, _ := r.Differences(means.Metric, estimates[0].Method) // a lone method has none
 		var standings []standing
-		for ; len(rest) > 0 && contestOf(rest[0]) == c; rest = rest[1:] {
+		for _, e := range estimates {
 			behind := slices.ContainsFunc(gaps.Estimates, func(gap compare.Estimate) bool {
-				return contestOf(gap) == c && gap.Method == rest[0].Method && clearlyWorse(gap, means.Higher)
+				return contestOf(gap) == contestOf(e) && gap.Method == e.Method && clearlyWorse(gap, means.Higher)
 			})
-			standings = append(standings, standing{rest[0], usualSetting(runs, rest[0]), behind})
+			standings = append(standings, standing{e, usualSetting(runs, e), behind})
 		}
 		ranks.contests = append(ranks.contests, standings)
 	}
@@ -94,10 +96,8 @@ func reportFailures(a *app, runs []compare.Outcome) error {
 	if len(lost) == len(runs) {
 		return fmt.Errorf("every fit failed; the first, of %s: %s", lost[0].Method, lost[0].Error)
 	}
-	for len(lost) > 0 {
-		first, before := lost[0], len(lost)
-		lost = slices.DeleteFunc(lost, func(o compare.Outcome) bool { return o.Method == first.Method })
-		a.warn("%s has no score in %d of its runs: %s", first.Method, before-len(lost), first.Error)
+	for _, own := range groupby.Key(lost, func(o compare.Outcome) string { return o.Method }) {
+		a.warn("%s has no score in %d of its runs: %s", own[0].Method, len(own), own[0].Error)
 	}
 	return nil
 }
@@ -144,15 +144,13 @@ func (r ranking) frame() dataframe.DataFrame {
 func (r ranking) String() string {
 	var b strings.Builder
 	for _, standings := range r.contests {
-		leader, noise, better := standings[0], "no added noise", "Lower"
+		leader := standings[0]
+		noise := "no added noise"
 		if leader.Rate != 0 {
 			noise = fmt.Sprintf("%s at %g", leader.Noise, leader.Rate)
 		}
-		if r.higher {
-			better = "Higher"
-		}
 		heading := fmt.Sprintf("%q with %s, over %d splits. %s is better.",
-			leader.Table, noise, leader.Runs+leader.Lost, better)
+			leader.Table, noise, leader.Runs+leader.Lost, r.better)
 		fmt.Fprintf(&b, "%s\n\n%s\n\n", printable(heading), columns(r.rows(standings)))
 	}
 	b.WriteString("Methods that are not clearly behind may be as good as the leader.\n")
@@ -173,7 +171,8 @@ func (r ranking) rows(standings []standing) [][]string {
 		}
 		switch {
 		case s.Runs == 0:
-			row[0], row[2] = "", "failed"
+			row[0] = ""
+			row[2] = "failed"
 		case s.behind:
 			row[5] = "clearly behind"
 		case s.Lost > 0:

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rml-notebooks/robustml/rml/internal/groupby"
 )
 
 // A Folding says which spellings make one level.
@@ -77,17 +79,12 @@ func (r *Reader) Levels(folding Folding) *Category {
 		return cmp.Or(cmp.Compare(a.key, b.key), b.rows-a.rows, cmp.Compare(a.name, b.name))
 	})
 	var kept []level
-	for len(levels) > 0 {
-		n := 1
-		for n < len(levels) && levels[n].key == levels[0].key {
-			n++
-		}
-		if n > 1 && folding == Cautious && r.Content == Texts && areCodes(levels[0], levels[1]) {
-			kept = append(kept, levels[:n]...)
+	for _, alike := range groupby.Key(levels, func(l level) string { return l.key }) {
+		if len(alike) > 1 && folding == Cautious && r.Content == Texts && areCodes(alike[0], alike[1]) {
+			kept = append(kept, alike...)
 		} else {
-			kept = append(kept, levels[0])
+			kept = append(kept, alike[0])
 		}
-		levels = levels[n:]
 	}
 	slices.SortStableFunc(kept, func(a, b level) int { return cmp.Compare(a.value, b.value) })
 	var names []string

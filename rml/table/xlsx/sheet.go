@@ -15,6 +15,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/rml-notebooks/robustml/rml/internal/column"
+	"github.com/rml-notebooks/robustml/rml/internal/groupby"
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 )
 
@@ -78,13 +79,10 @@ func content(in *xml.Decoder) (value string, formula bool, err error) {
 			return "", false, fmt.Errorf("a cell is longer than the limit of %d MiB", grid.MaxRowBytes>>20)
 		}
 	}
-	value = text.String()
-	if strings.Contains(value, "_x") {
-		value = escape.ReplaceAllStringFunc(value, func(code string) string {
-			r, _ := strconv.ParseUint(code[2:6], 16, 16)
-			return string(rune(r))
-		})
-	}
+	value = escape.ReplaceAllStringFunc(text.String(), func(code string) string {
+		r, _ := strconv.ParseUint(code[2:6], 16, 16)
+		return string(rune(r))
+	})
 	return value, formula, nil
 }
 
@@ -223,15 +221,15 @@ func (r *sheetReader) addMerge(span string) {
 // fillMerges gives the value of a merged cell to every row that it spans. It is not
 // spread across columns, which would turn a title into a header.
 func (r *sheetReader) fillMerges() error {
-	slices.SortFunc(r.merges, func(a, b merge) int { return cmp.Or(a.column-b.column, a.top-b.top) })
-	for merges := r.merges; len(merges) > 0; {
+	slices.SortFunc(r.merges, func(a, b merge) int { return a.top - b.top })
+	for _, merges := range groupby.Key(r.merges, func(m merge) int { return m.column }) {
 		j := merges[0].column
 		filled := new(column.Column)
 		var value column.Cell
 		bottom := 0
 		for i, line := range r.grid.Lines {
 			cell := r.grid.Columns[j].Cell(i)
-			for ; len(merges) > 0 && merges[0].column == j && merges[0].top <= int(line); merges = merges[1:] {
+			for ; len(merges) > 0 && merges[0].top <= int(line); merges = merges[1:] {
 				value = cell
 				bottom = merges[0].bottom
 			}
@@ -243,9 +241,7 @@ func (r *sheetReader) fillMerges() error {
 			}
 			filled.Add(cell)
 		}
-		for r.grid.Columns[j] = filled; len(merges) > 0 && merges[0].column == j; {
-			merges = merges[1:]
-		}
+		r.grid.Columns[j] = filled
 	}
 	return nil
 }
