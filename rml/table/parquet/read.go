@@ -24,15 +24,15 @@ func damaged(cause any) error {
 	return fmt.Errorf("the Parquet file is damaged (%.200v); see whether it was cut short", cause)
 }
 
-// survive turns a panic into an error. The library trusts some of what a file says.
-func survive(err *error) {
+// recoverDamaged turns a panic into an error. The library trusts some of what a file says.
+func recoverDamaged(err *error) {
 	if cause := recover(); cause != nil {
 		*err = damaged(cause)
 	}
 }
 
 func read(ctx context.Context, file *io.SectionReader, _ string) (g *grid.Grid, err error) {
-	defer survive(&err)
+	defer recoverDamaged(&err)
 	if err := checkFooter(file); err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func read(ctx context.Context, file *io.SectionReader, _ string) (g *grid.Grid, 
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for j, leaf := range leaves {
 		workers.Go(func() (err error) {
-			defer survive(&err)
+			defer recoverDamaged(&err)
 			r := columnReader{leaf: leaf, rows: rows, bytes: &bytes, cell: converter(leaf.Type())}
 			if _, ok := declared[j].LogicalType.Value.(*format.Float16Type); ok { // which the library hides
 				r.cell = half

@@ -2,7 +2,6 @@
 package jsonl
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -175,7 +174,6 @@ func (r *reader) add(name string, value []byte) error {
 
 // Write writes each row of g as an object on a line.
 func Write(w io.Writer, g *grid.Grid) error {
-	out := bufio.NewWriter(w)
 	keys := make([]string, len(g.Names))
 	for j, name := range g.Names {
 		keys[j] = column.Cell{Text: name}.JSON() + ":"
@@ -187,9 +185,9 @@ func Write(w io.Writer, g *grid.Grid) error {
 			row = append(append(append(row, keys[j]...), c.Cell(i).JSON()...), ',')
 		}
 		row[len(row)-1] = '}'
-		if _, err := out.Write(append(row, '\n')); err != nil {
+		if _, err := w.Write(append(row, '\n')); err != nil {
 			return err
 		}
 	}
-	return out.Flush()
+	return nil
 }
