@@ -74,7 +74,8 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 		}
 		return err
 	}
-	if t, err = t.With(f.frame()); err == nil && c.Explain {
+	t, err = t.With(f.frame())
+	if err == nil && c.Explain {
 		t, err = f.explained(ctx, t)
 	}
 	if err == nil {

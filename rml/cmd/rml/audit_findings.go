@@ -78,7 +78,8 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 	add("Recheck these first", "line,label,suggested,suspicion,nearest rows", len(wrong), func(i int) []string {
 		row := wrong[i]
 		return []string{
-			line(row.ID), f.label(row.Label), f.label(row.Suggested), fmt.Sprintf("%.3f", row.Suspicion), nearest[row.ID],
+			line(row.ID), f.label(row.Label), f.label(row.Suggested),
+			fmt.Sprintf("%.3f", row.Suspicion), nearest[row.ID],
 		}
 	})
 	add("Classes that get confused", "truly,labelled,rows", len(f.Confusions), func(i int) []string {
@@ -90,7 +91,8 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 		return []string{line(rare[i].ID), f.label(rare[i].Label)}
 	})
 	hard := f.With(audit.Ambiguous)
-	add("Hard rows, whose features do not settle their labels", "line,label,suspicion", len(hard), func(i int) []string {
+	const hardTitle = "Hard rows, whose features do not settle their labels"
+	add(hardTitle, "line,label,suspicion", len(hard), func(i int) []string {
 		return []string{line(hard[i].ID), f.label(hard[i].Label), fmt.Sprintf("%.3f", hard[i].Suspicion)}
 	})
 	blank := f.With(audit.Unlabelled)
@@ -99,15 +101,16 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 	})
 	add("Implausible values in other columns", "line,column,value,usual", len(f.Oddities), func(i int) []string {
 		o := f.Oddities[i]
-		return []string{line(o.ID), short(o.Column), short(f.spell(o.Column, o.Value)), short(f.spell(o.Column, o.Usual))}
+		spell := func(v float64) string { return short(f.spell(o.Column, v)) }
+		return []string{line(o.ID), short(o.Column), spell(o.Value), spell(o.Usual)}
 	})
 
 	var names []string
 	for _, family := range f.Families {
 		names = append(names, fmt.Sprintf("%s %.0f%%", family.Name, 100*family.Share))
 	}
-	parts = append(parts, "Judged by: "+strings.Join(names, ", ")+".\nTo get every row with its findings, add --out FILE.")
-	return strings.Join(parts, "\n\n"), nil
+	parts = append(parts, "Judged by: "+strings.Join(names, ", ")+".")
+	return strings.Join(parts, "\n\n") + "\nTo get every row with its findings, add --out FILE.", nil
 }
 
 // explained returns t with the columns of --explain.
@@ -140,7 +143,7 @@ func (f findings) nearest(ctx context.Context, suspects []audit.Row) ([]string, 
 	words := make([]string, f.table.Len())
 	for i, row := range suspects {
 		neighbours, err := f.Nearest(row.ID, 3)
-		if err = cmp.Or(ctx.Err(), err); err != nil {
+		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
 		}
 		var each []string

@@ -38,12 +38,14 @@ func (m ownModel) separate(a *app, t *table.Table, in input) (*table.Data, *rml.
 	without.Ignore = slices.Concat(in.Ignore, names)
 	d, err := without.data(a, t)
 	if err != nil { // They may be the only features there are. Any other fault will show again.
-		if d, err = in.data(a, t); err != nil {
+		d, err = in.data(a, t)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
 	s := d.All.Schema()
-	if names, err = m.ordered(names, s); err != nil {
+	names, err = m.ordered(names, s)
+	if err != nil {
 		return nil, nil, err
 	}
 	values, err := t.Numbers(names...)
@@ -60,10 +62,12 @@ func (m ownModel) separate(a *app, t *table.Table, in input) (*table.Data, *rml.
 		sum := floats.Sum(v)
 		switch {
 		case math.IsNaN(sum):
-			return nil, nil, fmt.Errorf("line %d lacks a prediction in %.40q; fill it in or drop the row", t.Line(row), names)
+			return nil, nil, fmt.Errorf("line %d lacks a prediction in %.40q; fill it in or drop the row",
+				t.Line(row), names)
 		case len(s.Classes) == 0:
 		case floats.Min(v) < 0 || math.Abs(sum-1) > 0.05: // they may have been rounded
-			return nil, nil, fmt.Errorf("line %d has the probabilities %v; they must be 0 or more and sum to 1", t.Line(row), v)
+			return nil, nil, fmt.Errorf("line %d has the probabilities %v; they must be 0 or more and sum to 1",
+				t.Line(row), v)
 		default:
 			floats.Scale(1/sum, v)
 		}

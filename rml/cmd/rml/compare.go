@@ -98,12 +98,14 @@ func (c *compareCommand) prepare(ctx context.Context, a *app) (w comparison, err
 	if err != nil {
 		return w, err
 	}
-	if w.options, err = c.options(d.Schema()); err != nil {
+	w.options, err = c.options(d.Schema())
+	if err != nil {
 		return w, err
 	}
 	w.methods = catalogue.Methods(d.Schema())
 	if len(c.Methods) > 0 {
-		if w.methods, err = catalogue.Named(d.Schema(), c.Methods...); err != nil {
+		w.methods, err = catalogue.Named(d.Schema(), c.Methods...)
+		if err != nil {
 			return w, err
 		}
 	}
@@ -116,7 +118,8 @@ func (c *compareCommand) prepare(ctx context.Context, a *app) (w comparison, err
 		rows = cmp.Or(int(*c.Rows), d.Len())
 	}
 	if all := d.Len(); rows < all {
-		if d, err = catalogue.Sample(d, rows, c.Seed); err != nil {
+		d, err = catalogue.Sample(d, rows, c.Seed)
+		if err != nil {
 			return w, err
 		}
 		a.say("note: to save time, the methods are compared on a random %d of the %d rows; "+

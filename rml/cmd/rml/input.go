@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"unicode/utf8"
@@ -38,20 +39,15 @@ type input struct {
 
 // read reads the table, and passes on what was noticed in it.
 func (in *input) read(ctx context.Context, a *app) (t *table.Table, err error) {
+	delimiter, errDelimiter := character("--delimiter", in.Delimiter)
+	decimal, errDecimal := character("--decimal", in.Decimal)
+	if err := cmp.Or(errDelimiter, errDecimal); err != nil {
+		return nil, err
+	}
 	o := table.Options{
-		Sheet: in.Sheet, Encoding: in.Encoding, Header: in.Header, NoHeader: in.NoHeader, AllRows: in.AllRows,
-	}
-	switch in.Dates {
-	case "day-first":
-		o.Dates = table.DayFirst
-	case "month-first":
-		o.Dates = table.MonthFirst
-	}
-	if o.Delimiter, err = character("--delimiter", in.Delimiter); err != nil {
-		return nil, err
-	}
-	if o.Decimal, err = character("--decimal", in.Decimal); err != nil {
-		return nil, err
+		Sheet: in.Sheet, Encoding: in.Encoding, Delimiter: delimiter, Decimal: decimal,
+		Dates:  map[string]table.DateOrder{"day-first": table.DayFirst, "month-first": table.MonthFirst}[in.Dates],
+		Header: in.Header, NoHeader: in.NoHeader, AllRows: in.AllRows,
 	}
 	if in.File == "-" {
 		t, err = table.Decode(ctx, a.stdin, o)
@@ -110,8 +106,8 @@ func (in *input) labelled(ctx context.Context, a *app) (*rml.Dataset, error) {
 	const advice = "if they are separate cases that merely look alike, pass --split-duplicates"
 	switch {
 	case 2*after < before:
-		a.warn("rows with equal features stay on one side of each split, which leaves only %d groups of the %d rows; %s",
-			after, d.Len(), advice)
+		a.warn("rows with equal features stay on one side of each split, "+
+			"which leaves only %d groups of the %d rows; %s", after, d.Len(), advice)
 	case after < before:
 		a.say("note: rows with equal features stay on one side of each split, so the %d rows form %d groups; %s",
 			d.Len(), after, advice)

@@ -92,14 +92,16 @@ func (c *submitCommand) open(ctx context.Context, a *app) (*slurm.Run, error) {
 	}
 	plan := run.Plan
 	if len(c.Command) > 0 {
-		if plan, err = c.plan(); err != nil {
+		plan, err = c.plan()
+		if err != nil {
 			return nil, err
 		}
 	}
 	plan.Shards = cmp.Or(c.Shards, run.Shards)
 	if !plan.SameWork(run.Plan) {
 		return nil, fmt.Errorf("%q holds another run, %d shards of %q in %q; "+
-			"name a new --dir, or leave the command out to carry on with that one", c.Dir, run.Shards, run.Command, run.Workdir)
+			"name a new --dir, or leave the command out to carry on with that one",
+			c.Dir, run.Shards, run.Command, run.Workdir)
 	}
 	if c.Sbatch != nil {
 		run.Sbatch = slurm.Words[slurm.Word](c.Sbatch)
@@ -118,7 +120,7 @@ func (c *submitCommand) create(ctx context.Context, a *app) (*slurm.Run, error) 
 	}
 	plan, err := c.plan()
 	if err == nil && plan.Own {
-		err = rehearse(ctx, a, slurm.Words[string](plan.Command))
+		err = dryRun(ctx, a, slurm.Words[string](plan.Command))
 	}
 	if err != nil {
 		return nil, err
@@ -141,46 +143,42 @@ func (c *submitCommand) plan() (slurm.Plan, error) {
 	}
 	own := len(words) < len(c.Command) || slices.Contains([]string{"sweep", "compare", "audit"}, words[0])
 	if !own { // a job may have another PATH
-		if words[0], err = exec.LookPath(words[0]); err == nil {
-			words[0], err = filepath.Abs(words[0])
+		program, err := exec.LookPath(words[0])
+		if err == nil {
+			words[0], err = filepath.Abs(program)
 		}
 		if err != nil {
-			return slurm.Plan{}, fmt.Errorf("the command must be sweep, compare, or the path of a built program: %w", err)
+			return slurm.Plan{}, fmt.Errorf(
+				"the command must be sweep, compare, or the path of a built program: %w", err)
 		}
 	}
 	return slurm.Plan{
-		Shards: c.Shards, Own: own, Workdir: slurm.Word(workdir), Command: slurm.Words[slurm.Word](words),
-		Sbatch: slurm.Words[slurm.Word](c.Sbatch), MergeSbatch: slurm.Words[slurm.Word](c.MergeSbatch), AtOnce: c.AtOnce,
+		Shards: c.Shards, AtOnce: c.AtOnce, Own: own,
+		Workdir: slurm.Word(workdir), Command: slurm.Words[slurm.Word](words),
+		Sbatch: slurm.Words[slurm.Word](c.Sbatch), MergeSbatch: slurm.Words[slurm.Word](c.MergeSbatch),
 	}, nil
 }
 
-// rehearse does all that a task would do before its first fit, so that a mistake is found
+// dryRun does all that a task would do before its first fit, so that a mistake is found
 // here and not in every task after a wait in the queue.
-func rehearse(ctx context.Context, a *app, arguments []string) error {
+func dryRun(ctx context.Context, a *app, arguments []string) error {
 	line, command, err := a.parse(arguments)
 	if err != nil {
 		return err
 	}
-	check := func(in input, out sharded) error {
-		if in.File == "-" {
-			return errors.New("a job cannot read standard input; name a file")
-		} else if out != (sharded{}) {
-			return errors.New("rml submit chooses each task's shard and file; " +
-				"leave --shard, --out, --save and --overwrite out of the command")
-		}
-		return nil
-	}
-	switch name := command.Selected().Name; name {
-	case "sweep":
-		if err = check(line.Sweep.input, line.Sweep.sharded); err == nil {
-			_, err = line.Sweep.prepare(ctx, a)
-		}
-	case "compare":
-		if err = check(line.Compare.input, line.Compare.sharded); err == nil {
-			_, err = line.Compare.prepare(ctx, a)
-		}
-	default:
+	name := command.Selected().Name
+	switch {
+	case name != "sweep" && name != "compare":
 		err = fmt.Errorf("rml %s cannot be sharded; submit sweep or compare", name)
+	case line.Sweep.File == "-", line.Compare.File == "-":
+		err = errors.New("a job cannot read standard input; name a file")
+	case name == "sweep" && line.Sweep.sharded != sharded{}, name == "compare" && line.Compare.sharded != sharded{}:
+		err = errors.New("rml submit chooses each task's shard and file; " +
+			"leave --shard, --out, --save and --overwrite out of the command")
+	case name == "sweep":
+		_, err = line.Sweep.prepare(ctx, a)
+	default:
+		_, err = line.Compare.prepare(ctx, a)
 	}
 	return err
 }
@@ -213,7 +211,8 @@ func wait(ctx context.Context, a *app, run *slurm.Run) error {
 	}
 	log, _ := os.ReadFile(run.MergeLog()) // the user's own options may have sent it elsewhere
 	if !s.Merged {
-		return fmt.Errorf("the merge job failed; its log, %s, says:\n%s", shellQuote(run.MergeLog()), bytes.TrimSpace(log))
+		return fmt.Errorf("the merge job failed; its log, %s, says:\n%s",
+			shellQuote(run.MergeLog()), bytes.TrimSpace(log))
 	}
 	table, err := os.ReadFile(run.Table())
 	if err != nil {

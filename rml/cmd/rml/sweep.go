@@ -59,7 +59,8 @@ func (c *sweepCommand) prepare(ctx context.Context, a *app) (s sweep, err error)
 	}
 	switch {
 	case c.Replicates < 4:
-		return s, fmt.Errorf("--replicates is %d, and a variance needs each row scored twice; use at least 4", c.Replicates)
+		return s, fmt.Errorf("--replicates is %d, and a variance needs each row scored twice; use at least 4",
+			c.Replicates)
 	case !(c.Fraction > 0 && c.Fraction < 1):
 		return s, fmt.Errorf("--fraction is %g; use a number between 0 and 1", c.Fraction)
 	}
@@ -71,7 +72,8 @@ func (c *sweepCommand) prepare(ctx context.Context, a *app) (s sweep, err error)
 	if err != nil {
 		return s, err
 	}
-	if s.data, err = c.labelled(ctx, a); err != nil {
+	s.data, err = c.labelled(ctx, a)
+	if err != nil {
 		return s, err
 	}
 	if schema := s.data.Schema(); schema.Task() == rml.Regression {
@@ -129,7 +131,8 @@ func (d *destination) reportSweep(ctx context.Context, a *app, r *biasvar.Result
 	c := r.Curve()
 	column := func(name string, values []float64) series.Series { return series.New(values, series.Float, name) }
 	df := dataframe.New(
-		column("complexity", c.Axis.Values), column("error", c.Error), column("bias", c.Bias), column("variance", c.Variance),
+		column("complexity", c.Axis.Values),
+		column("error", c.Error), column("bias", c.Bias), column("variance", c.Variance),
 		column("error_se", c.ErrorSE), column("bias_se", c.BiasSE), column("variance_se", c.VarianceSE))
 	err := d.write(ctx, a, df, r)
 	a.say("\n%s", describeSweep(r, c)) // even if the disk is full, so that the work is not lost

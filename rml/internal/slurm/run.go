@@ -130,7 +130,8 @@ func Create(dir string, p Plan, self string) (*Run, error) {
 	if err := errors.Join(err, os.MkdirAll(dir, 0o777)); err != nil {
 		return nil, err
 	}
-	if dir, err = canonical(dir); err != nil {
+	dir, err = canonical(dir)
+	if err != nil {
 		return nil, err
 	}
 	r := &Run{p, dir}
@@ -217,13 +218,15 @@ func (r *Run) Task(ctx context.Context, index int, log io.Writer) error {
 		words = slices.Insert(words, 0, r.path("rml"))
 	}
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = string(r.Workdir), log, log
+	cmd.Dir = string(r.Workdir)
+	cmd.Stdout, cmd.Stderr = log, log
 	cmd.Env = append(cmd.Environ(), part.EnvShard+"="+r.shard(index).String(), part.EnvFile+"="+r.file(index))
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("shard %v: %q: %w", r.shard(index), words[0], err)
 	}
 	if !r.done(index) {
-		return fmt.Errorf("%q ended without saving shard %v; it must call shard.Flags, and save its part in the task's File", words[0], r.shard(index))
+		return fmt.Errorf("%q ended without saving shard %v; "+
+			"it must call shard.Flags, and save its part in the task's File", words[0], r.shard(index))
 	}
 	return nil
 }

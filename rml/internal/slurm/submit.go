@@ -53,11 +53,13 @@ func (r *Run) Submit(ctx context.Context) (s Submission, err error) {
 		return s, err
 	}
 	lock := flock.New(r.path(".lock"))
-	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil && !errors.Is(err, errors.ErrUnsupported) { // as on some cluster file systems
+	_, err = lock.TryLockContext(ctx, 100*time.Millisecond)
+	if err != nil && !errors.Is(err, errors.ErrUnsupported) { // as on some cluster file systems
 		return s, err
 	}
 	defer lock.Close() //nolint:errcheck // it holds no data
-	if s.Status, err = r.Status(ctx); err != nil {
+	s.Status, err = r.Status(ctx)
+	if err != nil {
 		return s, err
 	}
 	if s.Merged || len(s.Missing) == 0 && len(s.merges) > 0 {
@@ -71,7 +73,8 @@ func (r *Run) Submit(ctx context.Context) (s Submission, err error) {
 			array += fmt.Sprint("%", r.AtOnce)
 		}
 		options := append([]Word{"--open-mode=append"}, r.Sbatch...) // a log keeps why the last try failed
-		if s.Array, err = r.sbatch(ctx, shardScript, "%a.log", options, array); err != nil {
+		s.Array, err = r.sbatch(ctx, shardScript, "%a.log", options, array)
+		if err != nil {
 			return s, err
 		}
 		after = append(slices.Clip(after), s.Array)
@@ -87,7 +90,8 @@ func (r *Run) Submit(ctx context.Context) (s Submission, err error) {
 	if len(after) > 0 {
 		dependency = []string{"--dependency=afterany:" + strings.Join(after, ":")}
 	}
-	if s.Merge, err = r.sbatch(ctx, mergeScript, "merge.log", slices.Concat(r.Sbatch, r.MergeSbatch), dependency...); err != nil {
+	s.Merge, err = r.sbatch(ctx, mergeScript, "merge.log", slices.Concat(r.Sbatch, r.MergeSbatch), dependency...)
+	if err != nil {
 		return s, fmt.Errorf("the merge job was not queued; submit again, which will not repeat any shard: %w", err)
 	}
 	return s, r.save()
@@ -97,7 +101,8 @@ func (r *Run) Submit(ctx context.Context) (s Submission, err error) {
 // user's may change the name and the log, and not what is essential.
 func (r *Run) sbatch(ctx context.Context, script, log string, options []Word, essential ...string) (string, error) {
 	defaults := []string{"--job-name=rml-" + strings.TrimSuffix(script, ".sh"), "--output=" + logPattern(r.Logs(), log)}
-	out, err := call(ctx, "sbatch", slices.Concat(defaults, Words[string](options), essential, []string{"--parsable", r.path(script), r.Dir})...)
+	job := []string{"--parsable", r.path(script), r.Dir}
+	out, err := call(ctx, "sbatch", slices.Concat(defaults, Words[string](options), essential, job)...)
 	if err != nil {
 		return "", err
 	}
