@@ -10,9 +10,7 @@ import (
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/disk"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/kernelspec"
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/lab"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/paper"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/workspace"
 )
@@ -44,7 +42,8 @@ func (doctorCommand) Run(ctx context.Context, a *app) error {
 	}
 	report("Go", finding{fine, a.kit.GoVersion + " at " + a.kit.Go})
 	if a.outside {
-		report("module", finding{absent, "none here or above, so the book is the built-in one: " + a.command("init DIR") + " makes a workspace"})
+		const detail = "none here or above, so the book is the built-in one: %s makes a workspace"
+		report("module", finding{absent, fmt.Sprintf(detail, a.command("init DIR"))})
 	}
 	if workspace.Is(a.kit.Root) {
 		report("pinned copy", a.examinePin())
@@ -52,20 +51,21 @@ func (doctorCommand) Run(ctx context.Context, a *app) error {
 	report("notebooks", examineBook(a.kit.Root))
 	report("cache", examineFolder(a.kit.Cache, "RML_TOOLS"))
 	report("scratch", examineFolder(os.TempDir(), "TMPDIR"))
-	report("kernel", examinePart(a.kit.Kernel(), "GoNB and goimports are built", a.command("render")))
-	report("library", examinePart(a.kit.Library(), "downloaded and compiled, so cells run offline", a.command("render")))
-	report("completion", examinePart(a.kit.Completion(), "gopls is built", a.command("lab")))
-	report("JupyterLab", a.examineLab(ctx))
-	report("Pandoc", a.examineProgram(ctx, paper.Pandoc))
-	report("Typst", a.examineProgram(ctx, paper.Typst))
+	report("kernel", a.examinePart(a.kit.Kernel(), "GoNB and goimports are built", "render"))
+	report("library", a.examinePart(a.kit.Library(), "downloaded and compiled, so cells run offline", "render"))
+	report("completion", a.examinePart(a.kit.Completion(), "gopls is built", "lab"))
+	report("JupyterLab", a.examineExternal(ctx, tools.JupyterLab, "lab"))
+	report("Pandoc", a.examineExternal(ctx, tools.Pandoc, "export --out NAME.pdf"))
+	report("Typst", a.examineExternal(ctx, tools.Typst, "export --out NAME.pdf"))
 	report("registration", a.examineRegistration())
 	return failure
 }
 
 func (a *app) examinePin() finding {
+	const restore = ": restore it from version control, or run `kernel-setup update`"
 	pin, err := workspace.ReadPin(a.kit.Root)
 	if errors.Is(err, os.ErrNotExist) {
-		return finding{broken, err.Error() + ": restore it from version control, or run `kernel-setup update`"}
+		return finding{broken, err.Error() + restore}
 	} else if err != nil {
 		return finding{broken, err.Error()}
 	}
@@ -74,7 +74,7 @@ func (a *app) examinePin() finding {
 	case err != nil:
 		return finding{broken, err.Error()}
 	case lost != nil:
-		return finding{broken, "it has lost " + workspace.Some(lost) + ": restore it from version control, or run `kernel-setup update`"}
+		return finding{broken, "it has lost " + workspace.Some(lost) + restore}
 	case edited != nil:
 		return finding{fine, fmt.Sprintf("%v, with your edits to %s", pin, workspace.Some(edited))}
 	}
@@ -106,31 +106,22 @@ func examineFolder(dir, variable string) finding {
 	return finding{fine, dir}
 }
 
-func examinePart(p tools.Part, ready, builder string) finding {
+func (a *app) examinePart(p tools.Part, ready, command string) finding {
 	if p.Ready() {
 		return finding{fine, ready}
 	}
-	return finding{absent, builder + " sets it up, and needs the network once"}
+	return finding{absent, a.command(command) + " sets it up, and needs the network once"}
 }
 
-func (a *app) examineLab(ctx context.Context) finding {
-	if path := lab.Find(ctx, a.kit.Cache); path != "" {
+// examineExternal looks for a program, which the given command would install.
+func (a *app) examineExternal(ctx context.Context, e tools.External, command string) finding {
+	if path := e.Find(ctx, a.kit.Cache); path != "" {
 		return finding{fine, path}
 	}
-	if installer := lab.Installer(); installer != "" {
-		return finding{absent, a.command("lab") + " installs a private copy with " + installer}
+	if installers := e.Installers(); len(installers) > 0 {
+		return finding{absent, a.command(command) + " installs a private copy with " + installers[0]}
 	}
-	return finding{absent, lab.ErrNoInstaller.Error()}
-}
-
-func (a *app) examineProgram(ctx context.Context, p paper.Program) finding {
-	if path := p.Find(ctx, a.kit.Cache); path != "" {
-		return finding{fine, path}
-	}
-	if conda := tools.Conda(); conda != "" {
-		return finding{absent, a.command("export --out NAME.pdf") + " installs a private copy with " + conda}
-	}
-	return finding{absent, "only a paper needs it: " + p.Advice()}
+	return finding{absent, e.Advice}
 }
 
 func (a *app) examineRegistration() finding {

@@ -2,12 +2,21 @@ package main
 
 import (
 	"context"
+	"crypto/sha256"
+	"errors"
 	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/lab"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/disk"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/kernelspec"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
 )
 
@@ -17,7 +26,7 @@ type labCommand struct {
 }
 
 func (c *labCommand) Run(ctx context.Context, a *app) error {
-	program, err := lab.Ensure(ctx, a.kit.Cache, a.stderr)
+	program, err := tools.JupyterLab.Ensure(ctx, a.kit.Cache, a.stderr)
 	if err != nil {
 		return err
 	}
@@ -25,10 +34,7 @@ func (c *labCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	cmd, err := lab.Command(lab.Options{
-		Program: program, Kernel: kernel, Root: a.kit.Root, First: firstNotebook(a.kit.Root), Cache: a.kit.Cache,
-		Port: int(c.Port), NoBrowser: c.NoBrowser,
-	})
+	env, err := configureLab(a.kit, kernel)
 	if err != nil {
 		return err
 	}
@@ -37,7 +43,67 @@ func (c *labCommand) Run(ctx context.Context, a *app) error {
 	}
 	fmt.Fprintf(a.stderr, "Starting %s. Press Ctrl-C to stop it.\n", program)
 	// JupyterLab takes this process's place, and so gets its signals directly.
+	cmd := exec.Command(program, c.arguments(a.kit.Root)...)
+	cmd.Env = append(os.Environ(), env...)
 	return fmt.Errorf("starting %s: %w", program, syscall.Exec(cmd.Path, cmd.Args, cmd.Environ()))
+}
+
+// arguments make JupyterLab serve the notebooks on loopback, behind Jupyter's token.
+func (c *labCommand) arguments(root string) []string {
+	args := []string{
+		"-y", // Stop at the first Ctrl-C.
+		"--ServerApp.ip=127.0.0.1",
+		"--ServerApp.root_dir=" + filepath.Join(root, book.Folder),
+		"--MappingKernelManager.default_kernel_name=" + notebook.KernelName,
+	}
+	if first := firstNotebook(root); first != "" {
+		page := url.URL{Path: "/lab/tree/" + first}
+		args = append(args, "--LabApp.default_url="+page.EscapedPath())
+	}
+	if c.Port != 0 {
+		args = append(args, fmt.Sprint("--ServerApp.port=", c.Port), "--ServerApp.port_retries=0")
+	}
+	if c.NoBrowser {
+		args = append(args, "--no-browser")
+	}
+	if os.Geteuid() == 0 { // As is usual in containers.
+		args = append(args, "--allow-root")
+	}
+	return args
+}
+
+// firstSettings are JupyterLab's settings until the user changes them: no
+// question about news from the network, the tabs that gofmt expects, and long
+// lines wrapped.
+var firstSettings = map[string]string{
+	"@jupyterlab/apputils-extension/notification.jupyterlab-settings": `{"fetchNews": "false", ` +
+		`"checkForUpdates": false}`,
+	"@jupyterlab/notebook-extension/tracker.jupyterlab-settings": `{"codeCellConfig": ` +
+		`{"indentUnit": "Tab", "lineWrap": true}}`,
+}
+
+// configureLab gives JupyterLab a folder of its own in the cache, so that it neither reads nor
+// changes the user's. It returns the variables that name it.
+func configureLab(kit *tools.Kit, kernel []string) (env []string, err error) {
+	if _, err := os.Stat(filepath.Join(kit.Root, book.Folder)); err != nil {
+		return nil, fmt.Errorf("there are no notebooks to open: %w", err)
+	}
+	sum := sha256.Sum256([]byte(kit.Root))
+	home := filepath.Join(kit.Cache, fmt.Sprintf("lab-%x", sum[:6]))
+	settings := filepath.Join(home, "settings")
+	err = kernelspec.Write(home, kit.Root, kernel)
+	for name, content := range firstSettings {
+		path := filepath.Join(settings, name)
+		if _, absent := os.Stat(path); absent != nil {
+			err = errors.Join(err, disk.Write(path, []byte(content), 0o644))
+		}
+	}
+	return []string{
+		"JUPYTER_PATH=" + strings.TrimSuffix(home+":"+os.Getenv("JUPYTER_PATH"), ":"),
+		"JUPYTER_CONFIG_DIR=" + filepath.Join(home, "config"),
+		"JUPYTERLAB_SETTINGS_DIR=" + settings,
+		"JUPYTERLAB_WORKSPACES_DIR=" + filepath.Join(home, "workspaces"),
+	}, err
 }
 
 // firstNotebook returns the file that opens the book, or "". A book that is empty

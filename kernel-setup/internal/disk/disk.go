@@ -1,4 +1,4 @@
-// Package disk finds out whether results can be kept, and why they could not.
+// Package disk writes files, and finds out whether that can be done or why it could not.
 package disk
 
 import (
@@ -10,6 +10,14 @@ import (
 
 	"golang.org/x/sys/unix"
 )
+
+// Write is like [os.WriteFile], and makes the file's folders too.
+func Write(path string, content []byte, perm os.FileMode) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, content, perm)
+}
 
 // Writable returns an error unless a folder can be written to or, if it is not
 // there, made. It changes nothing.

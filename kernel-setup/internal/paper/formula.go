@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -60,7 +59,7 @@ const (
 func (r run) drawFormulas() error {
 	for i := 1; ; i++ {
 		name := "formula-" + strconv.Itoa(i)
-		request, err := os.ReadFile(filepath.Join(r.group.Dir, name+".tex"))
+		request, err := r.read(name + ".tex")
 		if errors.Is(err, os.ErrNotExist) {
 			return nil
 		} else if err != nil {
@@ -75,7 +74,8 @@ func (r run) drawFormulas() error {
 		if m == nil {
 			return fmt.Errorf("the formula %s has no size: write it another way", source)
 		}
-		box := fmt.Sprintf("#box(baseline: -(%s) * %gem, image(%q, height: %s * %[2]gem))", m[1], exInEms, name+".svg", m[2])
+		box := fmt.Sprintf("#box(baseline: -(%s) * %gem, image(%q, height: %s * %[2]gem))",
+			m[1], exInEms, name+".svg", m[2])
 		if err := r.write(name+".svg", []byte(strings.TrimSuffix(picture, "</svg>")+rules)); err != nil {
 			return err
 		}

@@ -79,7 +79,7 @@ func (r run) convert(source string, usable []string) (kind string, content []byt
 	if err := cmp.Or(r.write("picture."+m[1], content), r.write("picture.typ", []byte(page))); err != nil {
 		return "", nil, err
 	}
-	content, err = r.typst("picture.typ")
+	content, err = r.typst("picture")
 	return "pdf", content, err
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/site"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
 )
 
 var required = flag.Bool("typeset", false, "fail, and do not skip, if Pandoc, Typst, pdflatex or Poppler is missing")
@@ -32,7 +33,7 @@ func eachWay(t *testing.T, manuscript func(*testing.T) *html.Node, check func(t 
 	t.Parallel()
 	_, noLaTeX := exec.LookPath("pdflatex")
 	_, noPoppler := exec.LookPath("pdftotext")
-	if noLaTeX != nil || noPoppler != nil || Pandoc.Find(t.Context(), t.TempDir()) == "" || Typst.Find(t.Context(), t.TempDir()) == "" {
+	if noLaTeX != nil || noPoppler != nil || tools.Pandoc.Find(t.Context(), t.TempDir()) == "" || tools.Typst.Find(t.Context(), t.TempDir()) == "" {
 		if *required {
 			t.Fatal("a program is missing from PATH")
 		}
@@ -40,9 +41,9 @@ func eachWay(t *testing.T, manuscript func(*testing.T) *html.Node, check func(t 
 	}
 	t.Run("Typst", func(t *testing.T) {
 		var log strings.Builder
-		content, err := Press{Log: &log}.PDF(t.Context(), manuscript(t))
+		content, _, err := Press{Log: &log}.Typeset(t.Context(), manuscript(t), "paper.pdf")
 		must(t, err)
-		again, err := Press{Log: io.Discard}.PDF(t.Context(), manuscript(t))
+		again, _, err := Press{Log: io.Discard}.Typeset(t.Context(), manuscript(t), "paper.pdf")
 		if err != nil || !bytes.Equal(content, again) {
 			t.Errorf("a second PDF differs: %v", err)
 		}
@@ -52,10 +53,10 @@ func eachWay(t *testing.T, manuscript func(*testing.T) *html.Node, check func(t 
 	})
 	t.Run("LaTeX", func(t *testing.T) {
 		var log strings.Builder
-		source, files, err := Press{Log: &log}.LaTeX(t.Context(), manuscript(t), "figures")
+		source, files, err := Press{Log: &log}.Typeset(t.Context(), manuscript(t), "paper.tex")
 		must(t, err)
 		dir := t.TempDir()
-		must(t, os.Mkdir(filepath.Join(dir, "figures"), 0o755))
+		must(t, os.Mkdir(filepath.Join(dir, "paper-figures"), 0o755))
 		files["paper.tex"] = source
 		for name, content := range files {
 			must(t, os.WriteFile(filepath.Join(dir, name), content, 0o644))

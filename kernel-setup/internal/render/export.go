@@ -4,9 +4,10 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/html"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/paper"
@@ -31,7 +32,7 @@ func Export(ctx context.Context, paths []string, file string, hideCode bool, opt
 	press := paper.Press{Cache: opt.Kit.Cache, Log: opt.Log}
 	onPaper := kind == ".pdf" || kind == ".tex"
 	if onPaper {
-		if err := press.Prepare(ctx, kind == ".pdf"); err != nil {
+		if err := press.Prepare(ctx, file); err != nil {
 			return err
 		}
 	}
@@ -46,7 +47,12 @@ func Export(ctx context.Context, paths []string, file string, hideCode bool, opt
 	var pictures map[string][]byte
 	switch {
 	case onPaper:
-		content, pictures, err = typeset(ctx, press, b, all, file)
+		var manuscript *html.Node
+		manuscript, err = site.Manuscript(b, all, opt.Log)
+		if err == nil {
+			fmt.Fprintln(opt.Log, "Typesetting", file)
+			content, pictures, err = press.Typeset(ctx, manuscript, file)
+		}
 	case len(all) == 1:
 		content, err = site.Single(b, all[0], opt.Log)
 	default:
@@ -56,22 +62,4 @@ func Export(ctx context.Context, paths []string, file string, hideCode bool, opt
 		return err
 	}
 	return publish.Single(file, content, pictures)
-}
-
-// unsafeInPath matches what LaTeX might misread in the name of a file.
-var unsafeInPath = regexp.MustCompile(`[^a-zA-Z0-9_-]+`)
-
-func typeset(ctx context.Context, press paper.Press, b *book.Book, pages []site.Page, file string) (content []byte, pictures map[string][]byte, err error) {
-	manuscript, err := site.Manuscript(b, pages, press.Log)
-	if err != nil {
-		return nil, nil, err
-	}
-	fmt.Fprintln(press.Log, "Typesetting", file)
-	kind := filepath.Ext(file)
-	if strings.EqualFold(kind, ".pdf") {
-		content, err = press.PDF(ctx, manuscript)
-		return content, nil, err
-	}
-	folder := unsafeInPath.ReplaceAllString(strings.TrimSuffix(filepath.Base(file), kind)+"-figures", "-")
-	return press.LaTeX(ctx, manuscript, strings.TrimLeft(folder, "-"))
 }

@@ -1,11 +1,11 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"embed"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 
@@ -21,10 +21,7 @@ var embedded embed.FS
 
 // Kernel is the part that holds gonb, goimports and ownimports.
 func (k *Kit) Kernel() Part {
-	own := map[string]string{}
-	for _, name := range []string{"ownimports/main.go", "ownimports/resolve/resolve.go"} {
-		own[name] = asset(name)
-	}
+	own := []string{"ownimports/main.go", "ownimports/resolve/resolve.go"}
 	return k.pinned("kernel", "building the GoNB kernel and goimports", own, "gonb", "goimports", "ownimports")
 }
 
@@ -34,9 +31,11 @@ func (k *Kit) Completion() Part {
 }
 
 // pinned is a part that builds the tools of a pin, and any programs of our own.
-func (k *Kit) pinned(name, doing string, own map[string]string, programs ...string) Part {
+func (k *Kit) pinned(name, doing string, own []string, programs ...string) Part {
 	files := map[string]string{"go.mod": asset("pins/" + name + ".mod"), "go.sum": asset("pins/" + name + ".sum")}
-	maps.Copy(files, own)
+	for _, source := range own {
+		files[source] = asset(source)
+	}
 	return Part{
 		Dir:   k.folder(name, fmt.Sprint(files), k.GoVersion, k.platform),
 		Doing: doing,
@@ -47,7 +46,8 @@ func (k *Kit) pinned(name, doing string, own map[string]string, programs ...stri
 				return err
 			}
 			env := []string{"GOBIN=" + dir, "GOWORK=off", "GOOS=", "GOARCH="}
-			if err := Run(ctx, g, src, env, k.Go, "install", "-mod=readonly", "-ldflags=-s -w", "tool", "./..."); err != nil {
+			err := Run(ctx, g, src, env, k.Go, "install", "-mod=readonly", "-ldflags=-s -w", "tool", "./...")
+			if err != nil {
 				return blameNetwork(fmt.Errorf("%s: %w", doing, err))
 			}
 			return nil
@@ -98,15 +98,9 @@ func asset(name string) string {
 	return string(data)
 }
 
-func writeFiles(dir string, files map[string]string, perm os.FileMode) error {
+func writeFiles(dir string, files map[string]string, perm os.FileMode) (err error) {
 	for name, content := range files {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, []byte(content), perm); err != nil {
-			return err
-		}
+		err = cmp.Or(err, disk.Write(filepath.Join(dir, name), []byte(content), perm))
 	}
-	return nil
+	return err
 }

@@ -8,11 +8,12 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/disk"
 )
 
 // Module is the path of the library's module.
@@ -46,7 +47,7 @@ func (s Source) read() (tree, error) {
 }
 
 func spare(name string) bool {
-	if strings.Contains(name, "/"+starterFolder+"/") { // Its test is the user's first.
+	if strings.Contains("/"+name, "/"+starterFolder+"/") { // Its test is the user's first.
 		return false
 	}
 	return strings.HasSuffix(name, "_test.go") || strings.HasPrefix(path.Base(name), ".") ||
@@ -71,14 +72,10 @@ func (s Source) Unpack(ctx context.Context, dir string) error {
 
 func (t tree) write(ctx context.Context, dir string, perm fs.FileMode) error {
 	for name, content := range t {
-		file := filepath.Join(dir, name)
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-			return err
-		}
-		if err := os.WriteFile(file, content, perm); err != nil {
+		if err := disk.Write(filepath.Join(dir, name), content, perm); err != nil {
 			return err
 		}
 	}

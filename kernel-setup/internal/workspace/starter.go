@@ -6,7 +6,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"regexp"
 	"strings"
@@ -41,7 +40,8 @@ func contents(name string, src Source, opt Options) (tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	files["README.md"] = bytes.Replace(files["README.md"], []byte("TITLE"), markup.ReplaceAll([]byte(title), []byte(`\$0`)), 1)
+	heading := markup.ReplaceAll([]byte(title), []byte(`\$0`))
+	files["README.md"] = bytes.Replace(files["README.md"], []byte("TITLE"), heading, 1)
 	if opt.Book {
 		all, err := src.read()
 		if err != nil {
@@ -67,17 +67,11 @@ func contents(name string, src Source, opt Options) (tree, error) {
 }
 
 func starterFiles() (tree, error) {
-	dir, err := fs.Sub(starter, starterFolder)
-	if err != nil {
-		return nil, err
-	}
+	embedded, err := Source{Files: starter}.read()
 	files := tree{}
-	err = fs.WalkDir(dir, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			files[name], err = fs.ReadFile(dir, name)
-		}
-		return err
-	})
+	for name, content := range embedded {
+		files[strings.TrimPrefix(name, starterFolder+"/")] = content
+	}
 	files[".gitignore"] = files["gitignore"] // A hidden file would not be embedded.
 	delete(files, "gitignore")
 	return files, err
