@@ -83,24 +83,38 @@ func search(home, path string) ([]Chapter, error) {
 	return chapters, err
 }
 
+// Files returns those in and below a folder, but for hidden ones and rendered sites. It
+// goes on past a folder that cannot be read, and the error names that.
+func Files(dir string) (files []string, err error) {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		switch {
+		case strings.HasPrefix(entry.Name(), "."):
+		case !entry.IsDir():
+			files = append(files, path)
+		case !isSite(path):
+			below, unread := Files(path)
+			files = append(files, below...)
+			err = errors.Join(err, unread)
+		}
+	}
+	return files, err
+}
+
+func isSite(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, SiteRecord))
+	return err == nil
+}
+
 // walk returns the notebooks in and below a folder.
-func walk(home, abs string) ([]Chapter, error) {
-	var chapters []Chapter
-	err := fs.WalkDir(os.DirFS(abs), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || name == "." {
-			return err
+func walk(home, dir string) (chapters []Chapter, err error) {
+	files, err := Files(dir)
+	for _, file := range files {
+		if filepath.Ext(file) == extension {
+			chapters = append(chapters, newChapter(home, dir, file))
 		}
-		file := filepath.Join(abs, name)
-		hidden := strings.HasPrefix(entry.Name(), ".")
-		if entry.IsDir() {
-			if _, err := os.Stat(filepath.Join(file, SiteRecord)); hidden || err == nil {
-				return fs.SkipDir
-			}
-		} else if !hidden && filepath.Ext(name) == extension {
-			chapters = append(chapters, newChapter(home, abs, file))
-		}
-		return nil
-	})
+	}
 	return chapters, err
 }
 

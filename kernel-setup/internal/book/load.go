@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/url"
 	"os"
 	"path"
@@ -39,8 +40,7 @@ type Book struct {
 	References map[string]bibtex.Entry
 	Papers     []Paper // The map.
 
-	module    string   // The last part of the module's path.
-	libraries []string // The folders of the modules that go.mod replaces.
+	modules []Module
 }
 
 // Settings are the content of book.toml.
@@ -62,7 +62,7 @@ func Load(root string) (*Book, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Book{Root: root}
+	b := &Book{Root: root, modules: Modules(root)}
 	err = errors.Join(
 		b.read(SettingsFile, b.parseSettings),
 		b.read(FrontFile, func(text string) error { b.Front = text; return nil }),
@@ -71,9 +71,9 @@ func Load(root string) (*Book, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.readModule()
 	home := filepath.Join(root, Folder)
-	if b.Chapters, err = walk(home, home); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	b.Chapters, err = walk(home, home)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	slices.SortFunc(b.Chapters, func(x, y Chapter) int { return b.Compare(x.Name, y.Name) })
@@ -151,15 +151,13 @@ func chapterName(written string) string { return strings.TrimSuffix(path.Clean(w
 
 // CheckSettings returns an error if book.toml names a notebook or a folder that is not there.
 func (b *Book) CheckSettings() error {
-	names := slices.Clone(b.Order)
-	for folder := range b.Parts {
-		names = append(names, folder)
-	}
+	names := slices.AppendSeq(slices.Clone(b.Order), maps.Keys(b.Parts))
 	slices.Sort(names)
 	var faults []error
 	for _, name := range slices.Compact(names) {
 		if !slices.ContainsFunc(b.Chapters, func(c Chapter) bool { return strings.HasPrefix(c.Name+"/", name+"/") }) {
-			faults = append(faults, fmt.Errorf("%s/%s: %q is neither a notebook nor a folder of them: correct or remove it",
+			faults = append(faults, fmt.Errorf(
+				"%s/%s: %q is neither a notebook nor a folder of them: correct or remove it",
 				Folder, SettingsFile, name))
 		}
 	}
@@ -167,7 +165,10 @@ func (b *Book) CheckSettings() error {
 }
 
 // Name returns the title of the book or, failing that, the name of its module.
-func (b *Book) Name() string { return cmp.Or(b.Title, Heading(b.module), "Notebooks") }
+func (b *Book) Name() string {
+	_, module := path.Split(b.modules[0].Path)
+	return cmp.Or(b.Title, Heading(module), "Notebooks")
+}
 
 // Compare orders the names of chapters as the book does.
 func (b *Book) Compare(x, y string) int {

@@ -3,29 +3,30 @@ package book
 import (
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 )
 
-// readModule learns what it can from go.mod. The go command reports its faults.
-func (b *Book) readModule() {
-	data, err := os.ReadFile(filepath.Join(b.Root, "go.mod"))
-	if err != nil {
-		return
-	}
+// A Module is a Go module whose source is at hand.
+type Module struct{ Path, Dir string }
+
+// Modules returns the module in root, and then the local copies of others that its go.mod
+// names. Without a sound go.mod, the first has no path: the go command reports the fault.
+func Modules(root string) []Module {
+	data, _ := os.ReadFile(filepath.Join(root, "go.mod"))
 	file, err := modfile.Parse("go.mod", data, nil)
 	if err != nil || file.Module == nil {
-		return
+		return []Module{{Dir: root}}
 	}
-	b.module = path.Base(file.Module.Mod.Path)
+	modules := []Module{{file.Module.Mod.Path, root}}
 	for _, r := range file.Replace {
 		if r.New.Version == "" && !filepath.IsAbs(r.New.Path) {
-			b.libraries = append(b.libraries, filepath.Join(b.Root, r.New.Path))
+			modules = append(modules, Module{r.Old.Path, filepath.Join(root, r.New.Path)})
 		}
 	}
+	return modules
 }
 
 // Locate returns the path of a file or a folder that may be published, given its
@@ -36,8 +37,8 @@ func (b *Book) Locate(name string) (file string, found bool) {
 	if !fs.ValidPath(name) {
 		return "", false
 	}
-	for _, top := range append([]string{b.Root}, b.libraries...) {
-		top, err := filepath.EvalSymlinks(top)
+	for _, m := range b.modules {
+		top, err := filepath.EvalSymlinks(m.Dir)
 		if err != nil {
 			continue
 		}

@@ -15,14 +15,14 @@ const (
 // A kernelspec is what a notebook says of the kernel that it was written for.
 type kernelspec struct{ Name, Language string }
 
-func (nb *Notebook) kernel() (k kernelspec, err error) {
-	err = nb.metadata.get("kernelspec", &k)
-	return k, err
+func (nb *Notebook) kernel() (k kernelspec) {
+	_ = nb.metadata.get("kernelspec", &k) // Parse has checked it.
+	return k
 }
 
 // Language returns that of the notebook's code in lower case, or "" if it does not say.
 func (nb *Notebook) Language() string {
-	k, _ := nb.kernel() // Parse has checked it.
+	k := nb.kernel()
 	var info struct{ Name string }
 	_ = nb.metadata.get("language_info", &info) // It is only a hint.
 	language := cmp.Or(k.Language, info.Name)
@@ -41,7 +41,7 @@ func (nb *Notebook) Foreign() bool { return !IsGo(nb.Language()) }
 // RanElsewhere reports whether the outputs are those of another kernel for Go,
 // which leaves no record of the code that they came from.
 func (nb *Notebook) RanElsewhere() bool {
-	k, _ := nb.kernel() // Parse has checked it.
+	k := nb.kernel()
 	if k.Name == "" || k.Name == KernelName || nb.metadata[stampKey] != nil {
 		return false
 	}

@@ -83,13 +83,12 @@ func Parse(data []byte) (*Notebook, error) {
 		return nil, fmt.Errorf("not a Jupyter notebook: %w", err)
 	}
 	if major != 4 {
-		return nil, fmt.Errorf("notebook format %d is not supported: save it with JupyterLab, which writes format 4", major)
+		return nil, fmt.Errorf("notebook format %d is not supported: save it with JupyterLab, which writes format 4",
+			major)
 	}
-	err := errors.Join(nb.fields.need("cells", &cells), nb.fields.get("nbformat_minor", &nb.minor), nb.fields.get("metadata", &nb.metadata))
-	if err != nil {
-		return nil, fmt.Errorf("damaged notebook: %w", err)
-	}
-	if _, err := nb.kernel(); err != nil {
+	err := errors.Join(nb.fields.need("cells", &cells), nb.fields.get("nbformat_minor", &nb.minor),
+		nb.fields.get("metadata", &nb.metadata))
+	if err := errors.Join(err, nb.metadata.get("kernelspec", new(kernelspec))); err != nil {
 		return nil, fmt.Errorf("damaged notebook: %w", err)
 	}
 	for i, fields := range cells {

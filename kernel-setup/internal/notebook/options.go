@@ -102,11 +102,11 @@ func (o *Options) set(name string, value yaml.Node) error {
 	case "label":
 		return value.Decode(&o.Label)
 	case "fig-cap":
-		return decodeList(value, &o.FigureCaptions)
+		return value.Decode((*List[string])(&o.FigureCaptions))
 	case "fig-alt":
-		return decodeList(value, &o.FigureAlts)
+		return value.Decode((*List[string])(&o.FigureAlts))
 	case "tbl-cap":
-		return decodeList(value, &o.TableCaptions)
+		return value.Decode((*List[string])(&o.TableCaptions))
 	}
 	var on *bool // Nil if the value is left out.
 	tags, known := switchTags[name]
@@ -119,11 +119,30 @@ func (o *Options) set(name string, value yaml.Node) error {
 	return nil
 }
 
-// decodeList reads a list of texts, or one text as a list of one.
-func decodeList(value yaml.Node, into *[]string) error {
-	if value.Kind == yaml.ScalarNode {
-		*into = []string{value.Value}
-		return nil
+// A List in YAML may be written as its one item.
+type List[T any] []T
+
+// UnmarshalYAML reads a sequence, or anything else as a sequence of one.
+func (l *List[T]) UnmarshalYAML(n *yaml.Node) error {
+	if n.Kind != yaml.SequenceNode {
+		n = &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{n}}
 	}
-	return value.Decode(into)
+	return n.Decode((*[]T)(l))
+}
+
+// texInQuotes matches a formula with a command in it, within double quotation marks.
+var texInQuotes = regexp.MustCompile(`(?m)(?:: |- |\[|, )"[^"\n]*\$(?:[^"$\n\\]|\\\\)*\\[a-zA-Z]`)
+
+// DecodeYAML reads a cell's options or a page's front matter. It refuses TeX within double
+// quotation marks, where YAML would make a bell of \alpha and a tab of \theta.
+func DecodeYAML[T any](source string, into *T) error {
+	if found := texInQuotes.FindString(source); found != "" {
+		return fmt.Errorf("YAML would misread the backslash in %s…: use single quotation marks round that value",
+			found[1:])
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(source), &document); err != nil {
+		return fmt.Errorf("%w: if a value holds a colon, put single quotation marks round it", err)
+	}
+	return document.Decode(into)
 }

@@ -61,13 +61,16 @@ func (b Bundle) blank() bool {
 	return true
 }
 
-// Width returns the width in CSS pixels at which an image asks to be shown, or 0.
-func (o *Output) Width(mediaType string) float64 {
-	var size struct{ Width float64 }
-	if o.metadata.get(mediaType, &size) != nil {
-		return 0
-	}
-	return size.Width
+// An Image is what an output's metadata says of a picture.
+type Image struct {
+	Width float64 // At which it asks to be shown, in CSS pixels; or 0.
+	Alt   string
+}
+
+// Image returns what is known of the output's picture of one media type.
+func (o *Output) Image(mediaType string) (image Image) {
+	_ = o.metadata.get(mediaType, &image) // A field of the wrong form stays unknown.
+	return image
 }
 
 // Report returns what a Failure says. Not every kernel gives a traceback.
@@ -77,15 +80,6 @@ func (o *Output) Report() string {
 		return strings.Join(o.Traceback, "\n")
 	}
 	return strings.Trim(name+": "+value, ": ")
-}
-
-// Alt returns the alternative text that an image was given, or "".
-func (o *Output) Alt(mediaType string) string {
-	var image struct{ Alt string }
-	if o.metadata.get(mediaType, &image) != nil {
-		return ""
-	}
-	return image.Alt
 }
 
 func parseOutput(kind string, fields object) (*Output, error) {
@@ -109,7 +103,8 @@ func (o *Output) encode() map[string]any {
 	case Display, Result:
 		data := object(o.Data).with(nil)
 		for mediaType := range o.Data {
-			if strings.HasPrefix(mediaType, "text/") || mediaType == "image/svg+xml" || mediaType == "application/javascript" {
+			if strings.HasPrefix(mediaType, "text/") || mediaType == "image/svg+xml" ||
+				mediaType == "application/javascript" {
 				data[mediaType] = lines(o.Data.Text(mediaType))
 			}
 		}

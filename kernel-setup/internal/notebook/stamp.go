@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // stampKey is the entry of a notebook's metadata that holds its stamp.
@@ -43,9 +44,10 @@ func (nb *Notebook) Stamp(origin *Origin) error {
 	}
 	set := func(key string, known map[string]any) (err error) {
 		var old object
-		if err = nb.metadata.get(key, &old); err == nil {
-			nb.metadata[key], err = json.Marshal(old.with(known))
+		if err := nb.metadata.get(key, &old); err != nil {
+			return err
 		}
+		nb.metadata[key], err = json.Marshal(old.with(known))
 		return err
 	}
 	nb.nameCells()
@@ -70,7 +72,8 @@ func (nb *Notebook) nameCells() {
 	for _, c := range nb.Cells {
 		for owner[c.id] != c {
 			sum := sha256.Sum256([]byte(c.id + c.Source))
-			if c.id = fmt.Sprintf("%x", sum[:4]); owner[c.id] == nil {
+			c.id = fmt.Sprintf("%x", sum[:4])
+			if owner[c.id] == nil {
 				owner[c.id] = c
 			}
 		}
@@ -97,7 +100,8 @@ func (nb *Notebook) CheckOutputs() error {
 		if !c.Executes() {
 			continue
 		}
-		if count++; c.Count != count {
+		count++
+		if c.Count != count {
 			return fmt.Errorf("cell %d was cleared or run out of order", i+1)
 		}
 		for _, out := range c.Outputs {
@@ -107,4 +111,61 @@ func (nb *Notebook) CheckOutputs() error {
 		}
 	}
 	return nil
+}
+
+// An Origin says what produced a notebook's outputs. It is stored with them, so
+// it holds no time and no path of one machine.
+type Origin struct {
+	Versions   []string `json:"versions"`
+	Seeds      string   `json:"seeds,omitempty"` // Such as "0–4, 7".
+	Data       []Data   `json:"data,omitempty"`
+	Parameters []string `json:"parameters,omitempty"`
+	Untracked  []string `json:"untracked,omitempty"` // Why there may have been other inputs.
+
+	// Imports are the cells' own, and Packages is a hash of all that they reach.
+	Imports  []string `json:"imports,omitempty"`
+	Packages string   `json:"packages_sha256"`
+}
+
+// Data is a table or a file that a notebook read.
+type Data struct {
+	Name   string `json:"name"`
+	SHA256 string `json:"sha256"`
+	Path   string `json:"path,omitempty"` // From the notebook's folder, for a file in the same module.
+}
+
+// Origin returns what the stamp says of the outputs, or nil if it says nothing.
+func (nb *Notebook) Origin() *Origin {
+	var s stamp
+	if nb.metadata.get(stampKey, &s) != nil || s.Version > stampVersion || nb.Foreign() {
+		return nil
+	}
+	return s.Origin
+}
+
+// TakeOutputs replaces the outputs with those of a run of the same code.
+func (nb *Notebook) TakeOutputs(from *Notebook) error {
+	if nb.CodeHash() != from.CodeHash() {
+		return errors.New("the outputs are of other code")
+	}
+	nb.Clear()
+	ran := slices.DeleteFunc(slices.Clone(from.Cells), func(c *Cell) bool { return !c.Executes() })
+	for _, c := range nb.Cells {
+		if c.Executes() {
+			c.Count, c.Outputs = ran[0].Count, ran[0].Outputs
+			ran = ran[1:]
+		}
+	}
+	return nil
+}
+
+// Clear removes the outputs. As in nbclient, a cell that is skipped keeps its own.
+func (nb *Notebook) Clear() {
+	for _, c := range nb.Cells {
+		if c.skipped() {
+			continue
+		}
+		c.Outputs, c.Count = nil, 0
+		delete(c.metadata, "execution") // The timings of an earlier run.
+	}
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/format"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"slices"
@@ -45,49 +44,30 @@ func Read(nb *notebook.Notebook) ([]Param, error) {
 		if !cell.Executes() || !slices.Contains(tags, Tag) {
 			continue
 		}
-		file, err := parse(cell)
+		program, err := notebook.ParseGo(token.NewFileSet(), cell.Text())
 		if err != nil {
 			return nil, fmt.Errorf("cell %d is tagged %q, but is not valid Go: %w", i+1, Tag, err)
 		}
-		params = append(params, declared(cell, file)...)
+		for _, decl := range program.Decls {
+			if decl, ok := decl.(*ast.GenDecl); ok {
+				params = append(params, declared(cell, program, decl)...)
+			}
+		}
 	}
 	return params, nil
 }
 
-// header makes a cell into a file without moving its lines.
-const header = "package p;"
-
-// parse reads the declarations of a cell. Each keeps its offset, after the header.
-func parse(cell *notebook.Cell) (*ast.File, error) {
-	text, _ := notebook.SplitGo(cell.Text())
-	return parser.ParseFile(token.NewFileSet(), "", header+text, parser.SkipObjectResolution)
-}
-
-// specs returns a file's declarations of constants and variables.
-func specs(file *ast.File) []*ast.ValueSpec {
-	var all []*ast.ValueSpec
-	for _, decl := range file.Decls {
-		if decl, ok := decl.(*ast.GenDecl); ok {
-			for _, spec := range decl.Specs {
-				if spec, ok := spec.(*ast.ValueSpec); ok {
-					all = append(all, spec)
-				}
-			}
-		}
-	}
-	return all
-}
-
-func declared(cell *notebook.Cell, file *ast.File) []Param {
-	var params []Param
-	offset := func(pos token.Pos) int { return int(pos-file.FileStart) - len(header) }
-	for _, spec := range specs(file) {
-		if len(spec.Names) != len(spec.Values) {
+// declared returns the parameters in one of a cell's declarations.
+func declared(cell *notebook.Cell, program *notebook.Program, decl *ast.GenDecl) (params []Param) {
+	for _, spec := range decl.Specs {
+		spec, ok := spec.(*ast.ValueSpec)
+		if !ok || len(spec.Names) != len(spec.Values) {
 			continue
 		}
 		for i, value := range spec.Values {
 			explicit := spec.Type
-			if call, ok := value.(*ast.CallExpr); ok && len(call.Args) == 1 && explicit == nil { // As in nb.File("x").
+			call, ok := value.(*ast.CallExpr)
+			if ok && len(call.Args) == 1 && explicit == nil { // As in nb.File("x").
 				explicit, value = call.Fun, call.Args[0]
 			}
 			kind := literalType(value)
@@ -95,7 +75,7 @@ func declared(cell *notebook.Cell, file *ast.File) []Param {
 				kind = types.ExprString(explicit)
 			}
 			if _, ok := kinds[kind]; ok {
-				start, end := offset(value.Pos()), offset(value.End())
+				start, end := program.Offset(value.Pos()), program.Offset(value.End())
 				params = append(params, Param{spec.Names[i].Name, kind, cell.Text()[start:end], cell, start, end})
 			}
 		}
@@ -141,10 +121,12 @@ func Set(nb *notebook.Notebook, values Values, path func(string) string) error {
 		}
 		literal, ok := kinds[p.Type].literal(value)
 		if !ok {
-			return fmt.Errorf("--set %s: %q is not %s (the default is %s)", p.Name, value, kinds[p.Type].wants, p.Literal)
+			return fmt.Errorf("--set %s: %q is not %s (the default is %s)",
+				p.Name, value, kinds[p.Type].wants, p.Literal)
 		}
 		text := p.cell.Text()
-		p.cell.Source, changed[p.cell] = text[:p.start]+literal+text[p.end:], true
+		p.cell.Source = text[:p.start] + literal + text[p.end:]
+		changed[p.cell] = true
 	}
 	for cell := range changed {
 		if tidy, err := format.Source([]byte(cell.Source)); err == nil { // To line up the comments again.
@@ -156,15 +138,11 @@ func Set(nb *notebook.Notebook, values Values, path func(string) string) error {
 
 // redeclaration returns the number of a later cell that replaces p, or 0.
 func redeclaration(nb *notebook.Notebook, p Param) int {
+	same := func(id *ast.Ident) bool { return id.Name == p.Name }
 	for i := slices.Index(nb.Cells, p.cell) + 1; i < len(nb.Cells); i++ {
-		file, err := parse(nb.Cells[i])
-		if err != nil || !nb.Cells[i].Executes() {
-			continue
-		}
-		for _, spec := range specs(file) {
-			if slices.ContainsFunc(spec.Names, func(id *ast.Ident) bool { return id.Name == p.Name }) {
-				return i + 1
-			}
+		program, err := notebook.ParseGo(token.NewFileSet(), nb.Cells[i].Text())
+		if err == nil && nb.Cells[i].Executes() && slices.ContainsFunc(notebook.Declared(program.Decls), same) {
+			return i + 1
 		}
 	}
 	return 0

@@ -3,12 +3,10 @@ package preview
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -43,34 +41,20 @@ func (w *Watcher) look() snapshot {
 	w.mu.Unlock()
 	s := snapshot{}
 	for _, top := range paths {
-		s.add(top)
-		_ = fs.WalkDir(os.DirFS(top), ".", func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || name == "." {
-				return nil //nolint:nilerr // What cannot be read cannot be rendered either, and the build says so.
+		files, _ := book.Files(top) // What cannot be read cannot be rendered either, and the build says so.
+		for _, path := range append(files, top) {
+			if info, err := os.Stat(path); err == nil && !info.IsDir() {
+				s[path] = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 			}
-			path, hidden := filepath.Join(top, name), strings.HasPrefix(entry.Name(), ".")
-			if entry.IsDir() {
-				if _, err := os.Stat(filepath.Join(path, book.SiteRecord)); hidden || err == nil {
-					return fs.SkipDir
-				}
-			} else if !hidden {
-				s.add(path)
-			}
-			return nil
-		})
+		}
 	}
 	return s
 }
 
-func (s snapshot) add(path string) {
-	if info, err := os.Stat(path); err == nil && !info.IsDir() {
-		s[path] = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-	}
-}
-
 // isSource reports whether a file is one that people write and cells do not.
 func isSource(path string) bool {
-	return slices.Contains([]string{".ipynb", ".go", ".mod", ".toml", ".bib"}, filepath.Ext(path)) || filepath.Base(path) == "index.md"
+	return slices.Contains([]string{".ipynb", ".go", ".mod", ".toml", ".bib"}, filepath.Ext(path)) ||
+		filepath.Base(path) == book.FrontFile
 }
 
 // sourceEdited reports whether a source of s has changed or gone in a later snapshot.
@@ -130,7 +114,9 @@ func (w *Watcher) Repeat(ctx context.Context, build func(context.Context)) {
 func (w *Watcher) inputEdited(before, after snapshot) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return slices.ContainsFunc(w.paths, func(path string) bool { return before[path] != "" && before[path] != after[path] })
+	return slices.ContainsFunc(w.paths, func(path string) bool {
+		return before[path] != "" && before[path] != after[path]
+	})
 }
 
 // notebookAdded reports whether s has a notebook that an earlier snapshot lacks.

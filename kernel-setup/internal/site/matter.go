@@ -23,8 +23,8 @@ import (
 // frontMatter is the YAML, between two lines of dashes, that may open a page.
 type frontMatter struct {
 	Title, Subtitle, Date, Abstract string
-	Author, Authors                 list[author]
-	Bibliography                    list[string]
+	Author, Authors                 notebook.List[author]
+	Bibliography                    notebook.List[string]
 	NumberSections                  *bool `yaml:"number-sections"`
 	Execute                         struct {
 		Echo, Warning *bool
@@ -35,21 +35,11 @@ type frontMatter struct {
 	source string // With its dashes.
 }
 
-// A list may be written as its one item.
-type list[T any] []T
-
-func (l *list[T]) UnmarshalYAML(n *yaml.Node) error {
-	if n.Kind != yaml.SequenceNode {
-		n = &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{n}}
-	}
-	return n.Decode((*[]T)(l))
-}
-
 // An author may be written as just a name, and so may an affiliation.
 type author struct {
 	Name                      name
 	URL, Email                string
-	Affiliation, Affiliations list[author]
+	Affiliation, Affiliations notebook.List[author]
 	Other                     map[string]yaml.Node `yaml:",inline"`
 }
 

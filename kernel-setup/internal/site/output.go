@@ -161,9 +161,10 @@ func (sh *sheet) still(out *notebook.Output, mediaType, place string) (*figure, 
 		}
 		return sh.drawn(d, out, place), nil
 	}
-	p, err := sh.picture(mediaType, data, cmp.Or(out.Alt(mediaType), description(out)), out.Width(mediaType))
+	image := out.Image(mediaType)
+	p, err := sh.picture(mediaType, data, cmp.Or(image.Alt, description(out)), image.Width)
 	p.pdf = vectors(out.Data)
-	plot := out.Width(png) > 0 && notebook.IsGo(sh.language)
+	plot := out.Image(png).Width > 0 && notebook.IsGo(sh.language)
 	return &figure{Frames: []frame{{picture: p}}, Plot: plot, sheet: sh}, err
 }
 
@@ -173,7 +174,7 @@ func (sh *sheet) drawn(d drawing.Drawing, out *notebook.Output, place string) *f
 		sh.warn(place, message)
 	}
 	p := picture{
-		URL: sh.image(svg, d.File), Alt: cmp.Or(out.Alt(svg), description(out), d.Title, defaultAlt),
+		URL: sh.image(svg, d.File), Alt: cmp.Or(out.Image(svg).Alt, description(out), d.Title, defaultAlt),
 		Width: int(math.Round(d.Width)), Height: int(math.Round(d.Height)), pdf: vectors(out.Data),
 	}
 	return &figure{Frames: []frame{{picture: p}}, sheet: sh}
@@ -215,7 +216,7 @@ func (sh *sheet) slider(data string, out *notebook.Output) (*figure, error) {
 	}
 	f := &figure{Slider: cmp.Or(s.Name, "frame"), Start: s.Start, Plot: true, sheet: sh}
 	for _, one := range s.Frames {
-		p, err := sh.picture(png, one.PNG, one.Alt, out.Width(png))
+		p, err := sh.picture(png, one.PNG, one.Alt, out.Image(png).Width)
 		if err != nil {
 			return nil, err
 		}

@@ -3,7 +3,6 @@ package gocode
 import (
 	"cmp"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"go/types"
 	"maps"
@@ -28,9 +27,9 @@ func (l *Library) Uses(cells, unsure []string) [][]Use {
 	m := memory{Library: l, imports: map[string]*ast.ImportSpec{}}
 	var masks []ast.Decl
 	for _, code := range unsure {
-		if c := l.parseCell(code); c != nil {
-			m.takeImports(c.file)
-			for _, name := range declared(c.file.Decls) {
+		if c, err := notebook.ParseGo(l.files, code); err == nil {
+			m.takeImports(c.File)
+			for _, name := range notebook.Declared(c.Decls) {
 				masks = append(masks, mask(name.Name))
 			}
 		}
@@ -38,10 +37,10 @@ func (l *Library) Uses(cells, unsure []string) [][]Use {
 	all := make([][]Use, len(cells))
 	for i, code := range cells {
 		m.obey(code)
-		if c := l.parseCell(code); c != nil {
-			m.takeImports(c.file)
+		if c, err := notebook.ParseGo(l.files, code); err == nil {
+			m.takeImports(c.File)
 			all[i] = m.uses(c, masks)
-			m.takeDeclarations(c.file)
+			m.takeDeclarations(c.File)
 		}
 	}
 	return all
@@ -51,33 +50,6 @@ func (l *Library) Uses(cells, unsure []string) [][]Use {
 func mask(name string) ast.Decl {
 	spec := &ast.ValueSpec{Names: []*ast.Ident{ast.NewIdent(name)}, Type: &ast.BadExpr{}}
 	return &ast.GenDecl{Tok: token.VAR, Specs: []ast.Spec{spec}}
-}
-
-// A cell is its code as a file, in which the statements are those of main.
-type cell struct {
-	file  *ast.File
-	split int // The offset in the code at which the statements start.
-}
-
-const header, opening = "package main;", "func main() {"
-
-// parseCell returns nil for code that is not valid.
-func (l *Library) parseCell(code string) *cell {
-	declarations, statements := notebook.SplitGo(code)
-	file, err := parser.ParseFile(l.files, "", header+declarations+opening+statements+"}", 0)
-	if err != nil {
-		return nil
-	}
-	return &cell{file, len(declarations)}
-}
-
-// offset returns where a position in the cell's file is in its code.
-func (c *cell) offset(pos token.Pos) int {
-	offset := int(pos-c.file.FileStart) - len(header)
-	if offset >= c.split {
-		offset -= len(opening)
-	}
-	return offset
 }
 
 // A memory is what the kernel keeps from the cells so far.
@@ -101,7 +73,7 @@ func (m *memory) obey(code string) {
 	for _, command := range remove.FindAllStringSubmatch(code, -1) {
 		gone := strings.Fields(command[1])
 		maps.DeleteFunc(m.imports, func(name string, _ *ast.ImportSpec) bool { return slices.Contains(gone, name) })
-		for _, name := range declared(m.declarations) {
+		for _, name := range notebook.Declared(m.declarations) {
 			if slices.Contains(gone, name.Name) {
 				name.Name = "_"
 			}
@@ -143,32 +115,10 @@ func withoutImports(file *ast.File) []ast.Decl {
 	})
 }
 
-// declared returns the names that some declarations add to their package.
-func declared(declarations []ast.Decl) (names []*ast.Ident) {
-	for _, d := range declarations {
-		switch d := d.(type) {
-		case *ast.FuncDecl:
-			if d.Recv == nil && d.Name.Name != "main" {
-				names = append(names, d.Name)
-			}
-		case *ast.GenDecl:
-			for _, spec := range d.Specs {
-				switch spec := spec.(type) {
-				case *ast.ValueSpec:
-					names = append(names, spec.Names...)
-				case *ast.TypeSpec:
-					names = append(names, spec.Name)
-				}
-			}
-		}
-	}
-	return names
-}
-
 // uses checks a cell in the program that the kernel would build for it.
-func (m *memory) uses(c *cell, masks []ast.Decl) (uses []Use) {
-	program := *c.file
-	declarations := slices.Concat(masks, withoutImports(c.file), m.declarations)
+func (m *memory) uses(c *notebook.Program, masks []ast.Decl) (uses []Use) {
+	program := *c.File
+	declarations := slices.Concat(masks, withoutImports(c.File), m.declarations)
 	program.Decls = slices.Insert(declarations, 0, m.importsFor(c, declarations))
 	info := &types.Info{Uses: map[*ast.Ident]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{}}
 	m.check("main", []*ast.File{&program}, info)
@@ -178,8 +128,8 @@ func (m *memory) uses(c *cell, masks []ast.Decl) (uses []Use) {
 		}
 	}
 	for name, object := range info.Uses {
-		if at, ok := m.place(object); ok && c.file.FileStart <= name.Pos() && name.End() <= c.file.FileEnd {
-			start := c.offset(name.Pos())
+		if at, ok := m.place(object); ok && c.FileStart <= name.Pos() && name.End() <= c.FileEnd {
+			start := c.Offset(name.Pos())
 			uses = append(uses, Use{start, start + len(name.Name), at})
 		}
 	}
@@ -188,15 +138,15 @@ func (m *memory) uses(c *cell, masks []ast.Decl) (uses []Use) {
 }
 
 // importsFor returns the imports from the library, written or implied, of a cell's program.
-func (m *memory) importsFor(c *cell, declarations []ast.Decl) ast.Decl {
-	own, all := resolve.Qualified(c.file), resolve.Qualified(c.file)
+func (m *memory) importsFor(c *notebook.Program, declarations []ast.Decl) ast.Decl {
+	own, all := resolve.Qualified(c.File), resolve.Qualified(c.File)
 	for _, symbols := range m.symbols {
 		for name := range symbols {
 			all[name] = append(all[name], symbols[name]...)
 		}
 	}
 	imports := maps.Clone(m.imports)
-	for _, name := range declared(declarations) {
+	for _, name := range notebook.Declared(declarations) {
 		imports[name.Name] = nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(all)) {

@@ -25,8 +25,8 @@ func (l *Library) implied(name string, symbols []string) string {
 	if l.byName == nil {
 		l.byName = map[string][]string{}
 		for _, m := range l.modules {
-			for _, folder := range resolve.Folders(m.dir) {
-				l.byName[path.Base(folder)] = append(l.byName[path.Base(folder)], m.path+"/"+folder)
+			for _, folder := range resolve.Folders(m.Dir) {
+				l.byName[path.Base(folder)] = append(l.byName[path.Base(folder)], m.Path+"/"+folder)
 			}
 		}
 	}
@@ -35,7 +35,8 @@ func (l *Library) implied(name string, symbols []string) string {
 		if err != nil {
 			return "" // It may be the one, with a slip in it.
 		}
-		if p.Name() == name && !slices.ContainsFunc(symbols, func(s string) bool { return p.Scope().Lookup(s) == nil }) {
+		lacks := func(symbol string) bool { return p.Scope().Lookup(symbol) == nil }
+		if p.Name() == name && !slices.ContainsFunc(symbols, lacks) {
 			return importPath
 		}
 	}

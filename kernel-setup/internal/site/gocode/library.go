@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/modfile"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
 )
 
 // A Place is a line of one of a package's files.
@@ -27,39 +27,24 @@ type Place struct {
 // it uses. It reads each when it is first needed, and reads no other package, so it
 // needs no go command. What depends on another's types stays unknown.
 type Library struct {
-	modules  []module // The main one first.
+	modules  []book.Module // The main one first.
 	files    *token.FileSet
-	names    map[string]string         // Of the files that were read, by path.
-	packages map[string]loaded         // By folder on the disk.
-	byName   map[string][]string       // The import paths that a cell may leave out; nil until needed.
-	byPath   map[string]*types.Package // Nil for one that is not at hand.
+	names    map[string]string   // Of the files that were read, by path.
+	packages map[string]loaded   // By folder on the disk.
+	byName   map[string][]string // The import paths that a cell may leave out; nil until needed.
 }
-
-type module struct{ path, dir string }
 
 type loaded struct {
 	*types.Package
 	err error
 }
 
-// NewLibrary returns the library of the module in root. Without a sound go.mod, it has no import paths.
+// NewLibrary returns the library of the module in root.
 func NewLibrary(root string) *Library {
-	l := &Library{
-		files: token.NewFileSet(), names: map[string]string{},
-		packages: map[string]loaded{}, byPath: map[string]*types.Package{},
+	return &Library{
+		modules: book.Modules(root), files: token.NewFileSet(),
+		names: map[string]string{}, packages: map[string]loaded{},
 	}
-	data, _ := os.ReadFile(filepath.Join(root, "go.mod")) // The go command reports its faults.
-	file, err := modfile.Parse("go.mod", data, nil)
-	if err != nil || file.Module == nil {
-		return l
-	}
-	l.modules = []module{{file.Module.Mod.Path, root}}
-	for _, r := range file.Replace {
-		if r.New.Version == "" && !filepath.IsAbs(r.New.Path) {
-			l.modules = append(l.modules, module{r.Old.Path, filepath.Join(root, r.New.Path)})
-		}
-	}
-	return l
 }
 
 // Find returns where a package declares a name, or a method or field written as
@@ -90,30 +75,16 @@ func (l *Library) place(object types.Object) (at Place, found bool) {
 	return Place{name, position.Filename, position.Line}, found
 }
 
-var errNotAtHand = errors.New("the package is not at hand")
-
 // Import returns one of the library's packages. It makes the library a [types.Importer].
 func (l *Library) Import(importPath string) (*types.Package, error) {
-	p, known := l.byPath[importPath]
-	if !known {
-		p = l.search(importPath)
-		l.byPath[importPath] = p
-	}
-	if p == nil {
-		return nil, errNotAtHand
-	}
-	return p, nil
-}
-
-func (l *Library) search(importPath string) *types.Package {
 	for _, m := range l.modules {
-		if folder, ok := strings.CutPrefix(importPath+"/", m.path+"/"); ok {
-			if p, err := l.load(path.Clean(folder), filepath.Join(m.dir, folder)); err == nil {
-				return p
+		if folder, ok := strings.CutPrefix(importPath+"/", m.Path+"/"); ok {
+			if p, err := l.load(path.Clean(folder), filepath.Join(m.Dir, folder)); err == nil {
+				return p, nil
 			}
 		}
 	}
-	return nil
+	return nil, errors.New("the package is not at hand")
 }
 
 func (l *Library) load(folder, dir string) (*types.Package, error) {
