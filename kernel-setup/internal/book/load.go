@@ -82,14 +82,10 @@ func Load(root string) (*Book, error) {
 
 // read passes the text of one of the book's files to parse, if the file is there.
 func (b *Book) read(name string, parse func(text string) error) error {
-	data, err := os.ReadFile(filepath.Join(b.Root, Folder, name))
+	text, err := ReadText(filepath.Join(b.Root, Folder, name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil {
-		return err
-	}
-	text, err := Text(data)
-	if err == nil {
+	} else if err == nil {
 		err = parse(text)
 	}
 	if err != nil {
@@ -98,8 +94,12 @@ func (b *Book) read(name string, parse func(text string) error) error {
 	return nil
 }
 
-// Text returns the content of a text file with Unix line endings and no byte order mark.
-func Text(data []byte) (string, error) {
+// ReadText returns the content of a text file with Unix line endings and no byte order mark.
+func ReadText(file string) (string, error) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return "", err
+	}
 	if !utf8.Valid(data) || slices.Contains(data, 0) {
 		return "", errors.New("the file is not UTF-8 text: save it as UTF-8")
 	}

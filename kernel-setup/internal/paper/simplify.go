@@ -79,8 +79,7 @@ func takesLabel(n *html.Node) bool {
 
 // mark puts an anchor at an element, in a place where Pandoc will keep it.
 func mark(n *html.Node, id string) {
-	anchor := dom.Element(atom.Span, "link-target")
-	dom.SetAttribute(anchor, "id", id)
+	anchor := dom.Anchor(id, "link-target")
 	if block := dom.Inside(n, atom.Pre); block != nil {
 		n = block
 	}

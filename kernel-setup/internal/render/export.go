@@ -36,7 +36,7 @@ func Export(ctx context.Context, paths []string, file string, hideCode bool, opt
 			return err
 		}
 	}
-	all, err := pages(ctx, b, chapters, func(book.Chapter) string { return filepath.Dir(file) }, opt)
+	all, err := pages(ctx, chapters, func(book.Chapter) string { return filepath.Dir(file) }, opt)
 	if err != nil {
 		return err
 	}

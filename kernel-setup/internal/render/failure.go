@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,7 +18,8 @@ import (
 // opening quotes the first line of a cell's code, to make the cell easy to find.
 func opening(cell *notebook.Cell) string {
 	for line := range strings.Lines(cell.Text()) {
-		if line = strings.TrimSpace(line); line != "" && line != "%%" {
+		line = strings.TrimSpace(line)
+		if line != "" && line != "%%" {
 			if runes := []rune(line); len(runes) > 50 {
 				line = string(runes[:49]) + "…"
 			}
@@ -31,9 +33,10 @@ func opening(cell *notebook.Cell) string {
 // cell's execution count. These match such places in its reports.
 var (
 	compilerPlace = regexp.MustCompile(`^Cell\[(\d+)\]: Line (\d+)\n`)
-	stackPlace    = regexp.MustCompile(`(?: \[\[ Cell \[(\d+)\] Line (\d+) \]\] )?(/.*/gonb_\w+/main\.go):(\d+)(?: \+0x\w+)?`)
-	mainFile      = regexp.MustCompile(`^.*/gonb_\w+/main\.go:\d+:\d+: `)
-	colour        = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+	stackPlace    = regexp.MustCompile(`(?: \[\[ Cell \[(\d+)\] Line (\d+) \]\] )?` +
+		`(/.*/gonb_\w+/main\.go):(\d+)(?: \+0x\w+)?`)
+	mainFile = regexp.MustCompile(`^.*/gonb_\w+/main\.go:\d+:\d+: `)
+	colour   = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 )
 
 // failedFetch matches GoNB's report that it could not get an imported module.
@@ -49,7 +52,7 @@ func cause(reason string) string {
 func describe(nb *notebook.Notebook, cell *notebook.Cell, err error) string {
 	report := []string{cause(err.Error())}
 	if failure, ok := errors.AsType[*jupyter.Error](err); ok {
-		problems := compilerProblems(failure, func(count, line string) (place, code string) { return locate(nb, count, line) })
+		problems := compilerProblems(nb, failure, byNumber)
 		if len(problems) > 0 {
 			return "does not compile\n" + strings.Join(problems, "\n")
 		}
@@ -65,7 +68,7 @@ func describe(nb *notebook.Notebook, cell *notebook.Cell, err error) string {
 				source, _ := os.ReadFile(m[3])
 				return cmp.Or(lineOf(string(source), m[4]), match)
 			}
-			place, code := locate(nb, m[1], m[2])
+			place, code := locate(nb, m[1], m[2], byNumber)
 			return place + ": " + code
 		})
 		report = append(report, strings.Split(strings.TrimSpace(text), "\n")...)
@@ -79,7 +82,7 @@ func describe(nb *notebook.Notebook, cell *notebook.Cell, err error) string {
 
 // compilerProblems rewrites the compiler's messages, each above its line of
 // code. It returns nothing if the failure points at no cell.
-func compilerProblems(failure *jupyter.Error, find func(count, line string) (place, code string)) []string {
+func compilerProblems(nb *notebook.Notebook, failure *jupyter.Error, name func(i int) string) []string {
 	if !slices.ContainsFunc(failure.Traceback, compilerPlace.MatchString) {
 		return nil
 	}
@@ -87,7 +90,7 @@ func compilerProblems(failure *jupyter.Error, find func(count, line string) (pla
 	for _, entry := range failure.Traceback {
 		message := colour.ReplaceAllString(entry[strings.LastIndex(entry, "\n")+1:], "")
 		if m := compilerPlace.FindStringSubmatch(entry); m != nil {
-			place, code := find(m[1], m[2])
+			place, code := locate(nb, m[1], m[2], name)
 			problems = append(problems, place+": "+message, "    "+code)
 		} else if message != "" && !strings.HasPrefix(message, "# gonb_") {
 			problems = append(problems, message)
@@ -96,19 +99,18 @@ func compilerProblems(failure *jupyter.Error, find func(count, line string) (pla
 	return problems
 }
 
-// locate finds a line by its cell's execution count and its number in the cell.
-func locate(nb *notebook.Notebook, count, line string) (place, code string) {
-	i := executed(nb, count)
-	if i < 0 {
-		return "line " + line, ""
+// locate finds a line by its cell's execution count and its number in the cell. Name gives the
+// words that start the place, for the cell at an index.
+func locate(nb *notebook.Notebook, count, line string, name func(i int) string) (place, code string) {
+	for i, c := range nb.Cells {
+		if c.Executes() && strconv.Itoa(c.Count) == count {
+			return name(i) + "line " + line, lineOf(c.Text(), line)
+		}
 	}
-	return fmt.Sprintf("cell %d, line %s", i+1, line), lineOf(nb.Cells[i].Text(), line)
+	return "line " + line, ""
 }
 
-// executed returns the index of the cell that has an execution count, or -1.
-func executed(nb *notebook.Notebook, count string) int {
-	return slices.IndexFunc(nb.Cells, func(c *notebook.Cell) bool { return c.Executes() && strconv.Itoa(c.Count) == count })
-}
+func byNumber(i int) string { return fmt.Sprintf("cell %d, ", i+1) }
 
 // lineOf returns the line of source with the given number, or "".
 func lineOf(source, number string) string {
@@ -117,4 +119,70 @@ func lineOf(source, number string) string {
 		return strings.TrimSpace(lines[n-1])
 	}
 	return ""
+}
+
+// accidents matches what differs between two runs that fail alike: the stacks
+// of goroutines, the address of a fault, and the time that package log prints.
+var accidents = regexp.MustCompile(`(?ms)^goroutine \d+ [^\n]*:$.*|^\[signal [^\n]*\]$|` +
+	`^\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(\.\d+)? `)
+
+// kernelFolder matches the random name of the module in which GoNB builds cells.
+var kernelFolder = regexp.MustCompile(`\bgonb_[0-9a-f]{8}\b`)
+
+// showFailure replaces what a cell that was meant to fail wrote to standard error,
+// and the kernel's report, with one error that is the same on any run and machine.
+func showFailure(nb *notebook.Notebook, cell *notebook.Cell, failure *jupyter.Error, hide func(string) string) {
+	var stderr strings.Builder
+	cell.Outputs = slices.DeleteFunc(cell.Outputs, func(out *notebook.Output) bool {
+		if out.Name == "stderr" {
+			stderr.WriteString(out.Text)
+		}
+		return out.Name == "stderr" || out.Type == notebook.Failure
+	})
+	printed := strings.TrimSuffix(colour.ReplaceAllString(stderr.String(), ""), failure.Value+"\n")
+	printed = strings.TrimSpace(accidents.ReplaceAllString(printed, ""))
+
+	// A cell's number would go stale, as prose may be added without a new run.
+	problems := compilerProblems(nb, failure, func(i int) string {
+		if nb.Cells[i] == cell {
+			return ""
+		}
+		return "an earlier cell, "
+	})
+	if problems == nil {
+		// What follows a failed fetch depends on the network.
+		problems = []string{cause(cmp.Or(failedFetch.FindString(failure.Value), failure.Value))}
+	}
+	report := strings.TrimSpace(printed + "\n" + strings.Join(problems, "\n"))
+	cell.Outputs = append(cell.Outputs, notebook.NewFailure(hide(kernelFolder.ReplaceAllString(report, "gonb"))))
+}
+
+// hideFolders returns a function that takes this machine's folders out of a text.
+// The notebook's own becomes a dot, and any other an ellipsis.
+func (r *renderer) hideFolders(j *job, scratch string) func(string) string {
+	home, _ := os.UserHomeDir() // Without one, there is none to hide.
+	own := filepath.Dir(absolute(j.Path))
+	folders := []string{own, scratch, home, r.Kit.Root, r.Kit.LibraryDir, r.Kit.Cache,
+		filepath.Dir(r.cache.Dir), filepath.Dir(filepath.Dir(r.Kit.Go))}
+	for _, p := range j.params {
+		if value := r.Values[p.Name]; p.IsFile() && value != "" {
+			folders = append(folders, filepath.Dir(absolute(value)))
+		}
+	}
+	folders = slices.DeleteFunc(folders, func(f string) bool { return !filepath.IsAbs(f) || f == "/" })
+	for _, folder := range slices.Clone(folders) {
+		folders = append(folders, resolve(folder))
+	}
+	slices.SortFunc(folders, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	return func(text string) string {
+		for _, folder := range folders {
+			mark := "…"
+			if resolve(folder) == own {
+				mark = "."
+			}
+			whole := regexp.MustCompile(`(^|[^\w./…-])` + regexp.QuoteMeta(folder) + `($|[^\w-])`)
+			text = whole.ReplaceAllString(text, "${1}"+mark+"${2}")
+		}
+		return strings.ReplaceAll(text, scratch, "…")
+	}
 }

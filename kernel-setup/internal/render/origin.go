@@ -20,7 +20,7 @@ const (
 )
 
 // origin describes a run in terms that hold on any machine.
-func (r *renderer) origin(j *job, k *kernel, run *watch.Run) *notebook.Origin {
+func (r *renderer) origin(j *job, run *watch.Run) *notebook.Origin {
 	o := &notebook.Origin{Seeds: ranges(run.Seeds), Data: run.Tables, Imports: run.Imports, Packages: run.Packages}
 	for _, reason := range run.Untracked {
 		// A file's name follows the colon, and may be new each time.
@@ -30,7 +30,8 @@ func (r *renderer) origin(j *job, k *kernel, run *watch.Run) *notebook.Origin {
 		}
 	}
 	if hasCode(j.nb) {
-		o.Versions = append([]string{"Go " + strings.TrimPrefix(r.toolchain.Version, "go"), "GoNB " + k.version}, run.Versions...)
+		o.Versions = []string{"Go " + strings.TrimPrefix(r.toolchain.Version, "go"), "GoNB " + r.kernelVersion}
+		o.Versions = append(o.Versions, run.Versions...)
 	}
 	for _, p := range j.params {
 		o.Parameters = append(o.Parameters, p.String())
@@ -39,7 +40,8 @@ func (r *renderer) origin(j *job, k *kernel, run *watch.Run) *notebook.Origin {
 		if !f.IsData() {
 			continue
 		}
-		data, path := notebook.Data{Name: f.Name(), SHA256: f.State}, absolute(f.Path)
+		data := notebook.Data{Name: f.Name(), SHA256: f.State}
+		path := absolute(f.Path)
 		if filepath.IsLocal(relative(r.Kit.Root, path)) {
 			data.Path = filepath.ToSlash(relative(filepath.Dir(j.Path), path))
 		}

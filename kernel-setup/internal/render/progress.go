@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
 )
 
 // reminder is the time between reports on a notebook that is still running.
@@ -26,21 +27,14 @@ type progress struct {
 // and done with the outcome. A chapter that was interrupted ends in silence.
 func (p *progress) start(c book.Chapter, why string) (running func(cell int), done func(error)) {
 	p.report("run", c, "  ("+why+")")
-	start, stop := time.Now(), make(chan struct{})
+	start := time.Now()
 	var current atomic.Int64
 	current.Store(1)
-	go func() {
-		for tick := time.Tick(reminder); ; {
-			select {
-			case <-tick:
-				p.report("...", c, fmt.Sprintf("  %.0f s, at cell %d", time.Since(start).Seconds(), current.Load()))
-			case <-stop:
-				return
-			}
-		}
-	}()
+	stop := tools.Every(reminder, func() {
+		p.report("...", c, fmt.Sprintf("  %.0f s, at cell %d", time.Since(start).Seconds(), current.Load()))
+	})
 	return func(cell int) { current.Store(int64(cell)) }, func(err error) {
-		stop <- struct{}{}
+		stop()
 		if errors.Is(err, context.Canceled) {
 			return
 		}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -49,7 +50,6 @@ type job struct {
 	last  *result // The latest run of its code, if one is known.
 	why   string  // Why it must run; "" if it need not.
 	stale bool
-	err   error
 }
 
 func (j *job) page() site.Page {
@@ -59,19 +59,22 @@ func (j *job) page() site.Page {
 // A renderer holds what the jobs share.
 type renderer struct {
 	Options
-	book      *book.Book
-	toolchain *watch.Toolchain
-	cache     *cache.Folder
+	toolchain     *watch.Toolchain
+	cache         *cache.Folder
+	kernelCommand []string
+	kernelVersion string
 }
 
 // pages returns a page for each chapter, or an error that describes every
 // failure. Folder says where a chapter will be published.
-func pages(ctx context.Context, b *book.Book, chapters []book.Chapter, folder func(book.Chapter) string, opt Options) ([]site.Page, error) {
+func pages(
+	ctx context.Context, chapters []book.Chapter, folder func(book.Chapter) string, opt Options,
+) ([]site.Page, error) {
 	jobs := make([]*job, len(chapters))
 	for i, c := range chapters {
 		jobs[i] = &job{Chapter: c, folder: folder(c)}
 	}
-	r := &renderer{Options: opt, book: b}
+	r := &renderer{Options: opt}
 	if err := r.read(ctx, jobs); err != nil {
 		return nil, err
 	}
@@ -126,27 +129,24 @@ func (r *renderer) read(ctx context.Context, jobs []*job) error {
 func each(ctx context.Context, jobs []*job, limit int, work func(*job) error) error {
 	var workers errgroup.Group
 	workers.SetLimit(cmp.Or(limit, runtime.GOMAXPROCS(0)))
-	for _, j := range jobs {
+	reports := make([]string, len(jobs))
+	for i, j := range jobs {
 		workers.Go(func() error {
-			if ctx.Err() == nil {
-				j.err = work(j)
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if err := work(j); err != nil {
+				reports[i] = fmt.Sprintf("\n\n%s: %s", j.Chapter, strings.ReplaceAll(err.Error(), "\n", "\n    "))
 			}
 			return ctx.Err()
 		})
 	}
-	if err := workers.Wait(); err != nil {
+	err := workers.Wait()
+	reports = slices.DeleteFunc(reports, func(report string) bool { return report == "" })
+	if err != nil || len(reports) == 0 {
 		return err
 	}
-	var reports []string
-	for _, j := range jobs {
-		if j.err != nil {
-			reports = append(reports, fmt.Sprintf("%s: %s", j.Chapter, strings.ReplaceAll(j.err.Error(), "\n", "\n    ")))
-		}
-	}
-	if reports == nil {
-		return nil
-	}
-	return errors.New(count(len(reports), "notebook") + " failed, so nothing was published\n\n" + strings.Join(reports, "\n\n"))
+	return errors.New(count(len(reports), "notebook") + " failed, so nothing was published" + strings.Join(reports, ""))
 }
 
 func count(n int, noun string) string {

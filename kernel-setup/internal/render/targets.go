@@ -32,7 +32,8 @@ func Site(ctx context.Context, paths []string, dir string, opt Options) error {
 	if err := errors.Join(site.CheckNames(b, chapters), publish.Check(ctx, dir, names)); err != nil {
 		return err
 	}
-	all, err := pages(ctx, b, chapters, func(c book.Chapter) string { return filepath.Join(dir, path.Dir(c.Name)) }, opt)
+	folder := func(c book.Chapter) string { return filepath.Join(dir, path.Dir(c.Name)) }
+	all, err := pages(ctx, chapters, folder, opt)
 	if err != nil {
 		return err
 	}
@@ -43,13 +44,15 @@ func Site(ctx context.Context, paths []string, dir string, opt Options) error {
 	}
 	defer s.Close()
 	if len(paths) > 0 {
-		if all, err = withOthers(s, opt.Kit.Root, all); err != nil {
+		all, err = withOthers(s, opt.Kit.Root, all)
+		if err != nil {
 			return err
 		}
 	}
 	files, err := site.Build(b, all, opt.Log)
 	if err != nil && len(all) > len(chapters) {
-		return fmt.Errorf("%w\nThe site's other pages are from earlier runs. If one of them is at fault, render the whole book", err)
+		return fmt.Errorf("%w\nThe site's other pages are from earlier runs. "+
+			"If one of them is at fault, render the whole book", err)
 	} else if err != nil {
 		return err
 	}

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/rml-notebooks/robustml/internal/cache"
 	"github.com/rml-notebooks/robustml/internal/inputs"
-	"github.com/rml-notebooks/robustml/internal/trail"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/site"
 )
@@ -25,21 +23,19 @@ func (r *renderer) update(ctx context.Context, all []*job) (err error) {
 	if err := r.plan(ctx, jobs); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(jobs, (*job).needsKernel) { // Otherwise building the site will find any fault as quickly.
-		if err := each(ctx, all, 0, func(j *job) error { return site.Check(r.book, j.page()) }); err != nil {
+	needsKernel := slices.ContainsFunc(jobs, func(j *job) bool { return j.why != "" && hasCode(j.nb) })
+	if needsKernel { // Otherwise building the site will find any fault as quickly.
+		if err := each(ctx, all, 0, func(j *job) error { return site.Check(j.page()) }); err != nil {
 			return err
 		}
 	}
 	progress := &progress{log: r.Log}
 	for _, j := range all {
 		if j.nb.Foreign() {
-			progress.report("note", j.Chapter, fmt.Sprintf(
-				"  is a %s notebook, so its stored outputs are published (if its cells are Go, choose the kernel %q in JupyterLab and save)",
+			progress.report("note", j.Chapter, fmt.Sprintf("  is a %s notebook, so its stored outputs are published "+
+				"(if its cells are Go, choose the kernel %q in JupyterLab and save)",
 				j.nb.Language(), notebook.KernelTitle))
-		}
-	}
-	for _, j := range jobs {
-		if j.why != "" {
+		} else if j.why != "" {
 			progress.total++
 		}
 	}
@@ -48,12 +44,8 @@ func (r *renderer) update(ctx context.Context, all []*job) (err error) {
 		fmt.Fprintf(r.Log, "%-5s %s unchanged\n", "skip", count(same, "notebook"))
 	}
 
-	k := &kernel{env: []string{"RML_HEADLESS=1", "RML_CACHE=" + filepath.Dir(r.cache.Dir)}}
-	if r.Force {
-		k.env = append(k.env, trail.EnvForce+"=1")
-	}
-	if slices.ContainsFunc(jobs, (*job).needsKernel) {
-		if err := k.prepare(ctx, r.Kit); err != nil {
+	if needsKernel {
+		if err := r.prepareKernel(ctx); err != nil {
 			return err
 		}
 	}
@@ -62,10 +54,11 @@ func (r *renderer) update(ctx context.Context, all []*job) (err error) {
 			return r.finish(j)
 		}
 		running, done := progress.start(j.Chapter, j.why)
-		err := r.run(ctx, j, k, running)
+		err := r.run(ctx, j, running)
 		if err == nil {
 			if err := putResult(r.cache, j.Path, j.last); err != nil {
-				progress.report("note", j.Chapter, fmt.Sprintf("  will run again, because its outputs could not be kept: %v", err))
+				progress.report("note", j.Chapter,
+					"  will run again, because its outputs could not be kept: "+err.Error())
 			}
 			reasons := j.last.Inputs.Untracked
 			if len(reasons) > 0 && !strings.HasPrefix(j.why, inputs.Doubt) {
@@ -82,7 +75,9 @@ func (r *renderer) update(ctx context.Context, all []*job) (err error) {
 func (r *renderer) plan(ctx context.Context, jobs []*job) error {
 	err := each(ctx, jobs, 0, func(j *job) error {
 		j.nb.Clear()
+		j.why = "forced"
 		if !r.Force {
+			j.why = "new code or parameters"
 			j.last = getResult(r.cache, j.Path, j.nb)
 		}
 		return nil
@@ -90,30 +85,20 @@ func (r *renderer) plan(ctx context.Context, jobs []*job) error {
 	if err != nil {
 		return err
 	}
+	known := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.last == nil })
 	var imports []string
-	for _, j := range jobs {
-		if j.last != nil {
-			imports = append(imports, j.last.Inputs.Imports...)
-		}
+	for _, j := range known {
+		imports = append(imports, j.last.Inputs.Imports...)
 	}
 	graph, err := r.toolchain.Load(ctx, imports)
 	if err != nil {
 		return err
 	}
-	return each(ctx, jobs, 0, func(j *job) error {
-		switch {
-		case r.Force:
-			j.why = "forced"
-		case j.last == nil:
-			j.why = "new code or parameters"
-		default:
-			j.why = j.last.Inputs.Changed(r.toolchain, graph)
-		}
+	return each(ctx, known, 0, func(j *job) error {
+		j.why = j.last.Inputs.Changed(r.toolchain, graph)
 		return nil
 	})
 }
-
-func (j *job) needsKernel() bool { return j.why != "" && hasCode(j.nb) }
 
 func hasCode(nb *notebook.Notebook) bool {
 	return slices.ContainsFunc(nb.Cells, (*notebook.Cell).Executes)

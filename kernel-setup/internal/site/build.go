@@ -1,3 +1,8 @@
+// Package site turns executed notebooks into static pages that need no network.
+//
+// It works in three steps. Each notebook is laid out by itself, as a sheet. Then
+// the links, citations and references between the sheets are resolved. Last, the
+// templates in theme write the files. Nothing here writes to a disk.
 package site
 
 import (
@@ -13,6 +18,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/book"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
+	"github.com/rml-notebooks/robustml/kernel-setup/internal/site/gocode"
 )
 
 // A Page is a notebook to publish.
@@ -29,7 +35,7 @@ type Fact struct{ Name, Value string }
 
 // Check finds the faults that a page has by itself, such as bad TeX. The
 // notebook need not have run. An error names the cell, but not the notebook.
-func Check(_ *book.Book, p Page) error {
+func Check(p Page) error {
 	_, err := layOut(p, 0, inSite)
 	return err
 }
@@ -82,6 +88,9 @@ type site struct {
 	labels  map[string][]target
 	letters map[string]string // Those that follow the years of works, by key.
 	faults  []error
+
+	library  *gocode.Library
+	listings map[string]*sheet // By the path of the Go file; nil for one that may not be published.
 }
 
 // Single reports whether it is all one file.
@@ -97,6 +106,7 @@ func assemble(b *book.Book, pages []Page, f form, log io.Writer) (*site, error) 
 		Book: b, form: f, Chapters: make([]*sheet, len(pages)),
 		current: !slices.ContainsFunc(pages, func(p Page) bool { return p.Stale }),
 		byFile:  map[string]*sheet{}, byPath: map[string]*sheet{}, labels: map[string][]target{},
+		library: gocode.NewLibrary(b.Root), listings: map[string]*sheet{},
 	}
 	var chapters []book.Chapter
 	present := 0
@@ -117,7 +127,8 @@ func assemble(b *book.Book, pages []Page, f form, log io.Writer) (*site, error) 
 		if len(pages) > 1 {
 			number = i + 1
 		}
-		if s.Chapters[i], err = layOut(pages[i], number, f); err != nil {
+		s.Chapters[i], err = layOut(pages[i], number, f)
+		if err != nil {
 			return fmt.Errorf("%s: %w", pages[i].Chapter, err)
 		}
 		return nil
@@ -177,7 +188,9 @@ func (s *site) write() (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{styleFile: []byte(style), scriptFile: []byte(script), searchFile: []byte(searchScript)}
+	files := map[string][]byte{
+		styleFile: []byte(style), scriptFile: []byte(script), searchFile: []byte(searchScript),
+	}
 	for i, sh := range s.sheets {
 		files[sh.File] = pages[i]
 		maps.Copy(files, sh.files)

@@ -31,8 +31,8 @@ func TestFaultsNameTheCell(t *testing.T) {
 		"cell 2: in its output: the slider is damaged":                       slider(`{"version":1,"start":1,"frames":[{}]}`),
 	} {
 		m := module{"a.ipynb": cellsOf(text("Gone").tagged("remove-cell"), cell)}
-		b, pages := m.load(t)
-		if err := Check(b, pages[0]); !strings.HasPrefix(fmt.Sprint(err), want) {
+		_, pages := m.load(t)
+		if err := Check(pages[0]); !strings.HasPrefix(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 		m.fails(t, "notebooks/a.ipynb: "+want)

@@ -13,7 +13,6 @@ import (
 
 // highlight gives the code of each chapter its HTML. The pages are the chapters' own, in order.
 func (s *site) highlight(pages []Page) {
-	l := s.newLinker()
 	for i, sh := range s.Chapters {
 		codes := make([]string, len(sh.Cells))
 		for j, c := range sh.Cells {
@@ -21,11 +20,11 @@ func (s *site) highlight(pages []Page) {
 		}
 		uses := make([][]gocode.Use, len(codes))
 		if notebook.IsGo(sh.language) && !s.Single() { // A single file has no listings.
-			uses = l.library.Uses(codes, unsure(pages[i].Notebook, codes))
+			uses = s.library.Uses(codes, unsure(pages[i].Notebook, codes))
 		}
 		for j, c := range sh.Cells {
 			if notebook.IsGo(sh.language) {
-				c.Highlighted = template.HTML(gocode.Highlight(c.Code, l.links(sh, uses[j])...))
+				c.Highlighted = template.HTML(gocode.Highlight(c.Code, s.links(sh, uses[j])...))
 			} else {
 				c.Highlighted = template.HTML(gocode.Plain(c.Code))
 			}
@@ -52,31 +51,20 @@ func codeOf(c *notebook.Cell) string {
 	return ""
 }
 
-// A linker leads from names in Go to their declarations, and adds the listings that it needs.
-type linker struct {
-	*site
-	library  *gocode.Library
-	listings map[string]*sheet // By the path of the file; nil for one that may not be published.
-}
-
-func (s *site) newLinker() linker {
-	return linker{s, gocode.NewLibrary(s.Book.Root), map[string]*sheet{}}
-}
-
 // lineAddress returns that of a place in its listing, or "" if its file may not be published.
-func (l linker) lineAddress(from *sheet, at gocode.Place) (string, error) {
-	listing, known := l.listings[at.Path]
+func (s *site) lineAddress(from *sheet, at gocode.Place) (string, error) {
+	listing, known := s.listings[at.Path]
 	if !known {
 		// Of two modules' files with one name, only the first has a listing.
-		found, ok := l.Book.Locate(at.Name)
+		found, ok := s.Book.Locate(at.Name)
 		file, err := filepath.EvalSymlinks(at.Path)
 		if ok && err == nil && file == found {
-			listing, err = l.source(at.Name, found)
+			listing, err = s.source(at.Name, found)
 		}
 		if err != nil {
 			return "", err
 		}
-		l.listings[at.Path] = listing
+		s.listings[at.Path] = listing
 	}
 	if listing == nil {
 		return "", nil
@@ -85,9 +73,9 @@ func (l linker) lineAddress(from *sheet, at gocode.Place) (string, error) {
 }
 
 // links passes over a name whose file cannot be listed: the author did not ask for its link.
-func (l linker) links(from *sheet, uses []gocode.Use) (links []gocode.Link) {
+func (s *site) links(from *sheet, uses []gocode.Use) (links []gocode.Link) {
 	for _, use := range uses {
-		if url, err := l.lineAddress(from, use.Place); err == nil && url != "" {
+		if url, err := s.lineAddress(from, use.Place); err == nil && url != "" {
 			links = append(links, gocode.Link{Start: use.Start, End: use.End, URL: url})
 		}
 	}

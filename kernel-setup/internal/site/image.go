@@ -57,22 +57,15 @@ func imageType(b notebook.Bundle) string {
 }
 
 func imageData(b notebook.Bundle, mediaType string) ([]byte, error) {
-	if mediaType == svg {
-		return svgData(b.Text(svg)), nil
+	text := b.Text(mediaType)
+	data, err := base64.StdEncoding.DecodeString(text)
+	switch {
+	case err == nil:
+		return data, nil
+	case mediaType == svg: // It is in base 64 only if JupyterLab attached it to a cell.
+		return []byte(text), nil
 	}
-	data, err := base64.StdEncoding.DecodeString(b.Text(mediaType))
-	if err != nil {
-		return nil, fmt.Errorf("the %s image is damaged", mediaType)
-	}
-	return data, nil
-}
-
-// svgData returns the file of an SVG image, which JupyterLab attaches to a cell in base 64.
-func svgData(text string) []byte {
-	if file, err := base64.StdEncoding.DecodeString(text); err == nil {
-		return file
-	}
-	return []byte(text)
+	return nil, fmt.Errorf("the %s image is damaged", mediaType)
 }
 
 // vectors returns the PDF in a bundle, or nil if it has none that is sound.

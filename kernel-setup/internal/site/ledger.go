@@ -17,13 +17,12 @@ type card struct {
 	Sheet *sheet
 	place string
 	// Original is the card whose error this one repeats, if the site has it.
-	Original *repeated
+	Original *card
 }
 
-// repeated leads from a card to the one whose error it repeats.
-type repeated struct {
-	Title string
-	URL   string // from the page of the card that repeats it
+// AddressOf returns that of another card, from this card's page.
+func (c *card) AddressOf(other *card) string {
+	return address(c.Sheet.File, other.Sheet.File, other.ID)
 }
 
 // Plain reports whether the card's one finding says no more than its verdict.
@@ -51,12 +50,11 @@ type reading struct {
 	Count string
 }
 
-// Readings returns the findings. A heuristic has one verdict, on all its cases together,
-// so its findings show their counts in place of a badge.
-func (c *card) Readings() (all []reading) {
-	for _, f := range c.Findings {
+// readings shows findings with their counts, or else with badges.
+func readings(findings []claim.Summary, counted bool) (all []reading) {
+	for _, f := range findings {
 		r := reading{Summary: f}
-		if c.Kind == claim.Heuristic {
+		if counted {
 			r.Count = f.Total().Count()
 		}
 		all = append(all, r)
@@ -64,21 +62,15 @@ func (c *card) Readings() (all []reading) {
 	return all
 }
 
+// Readings returns the findings. A heuristic has one verdict, on all its cases together,
+// so its findings show their counts in place of a badge.
+func (c *card) Readings() []reading { return readings(c.Findings, c.Kind == claim.Heuristic) }
+
 // RemarkReadings returns the remarks, which have counts and no verdicts.
-func (c *card) RemarkReadings() (all []reading) {
-	for _, f := range c.Remarks {
-		all = append(all, reading{f, f.Total().Count()})
-	}
-	return all
-}
+func (c *card) RemarkReadings() []reading { return readings(c.Remarks, true) }
 
 // RepairReadings returns the repairs.
-func (c *card) RepairReadings() (all []reading) {
-	for _, f := range c.Repairs {
-		all = append(all, reading{Summary: f})
-	}
-	return all
-}
+func (c *card) RepairReadings() []reading { return readings(c.Repairs, false) }
 
 type cards []*card
 
@@ -96,8 +88,8 @@ func (s *site) gatherClaims() {
 		for _, sh := range p.Chapters {
 			for _, c := range sh.cards {
 				if other := s.Ledger.byID[c.ID]; other != nil {
-					s.faults = append(s.faults, sh.fault(c.place, fmt.Errorf(
-						"the claim %s is also in %s, %s: give each card its own ID or, if the claim has moved, render the whole book",
+					s.faults = append(s.faults, sh.fault(c.place, fmt.Errorf("the claim %s is also in %s, %s: "+
+						"give each card its own ID or, if the claim has moved, render the whole book",
 						c.ID, other.Sheet.origin, other.place)))
 				}
 				s.Ledger.byID[c.ID] = c
@@ -128,7 +120,7 @@ func (s *site) linkOriginal(c *card) error {
 		return fmt.Errorf("the claim %s has the same error as %s, but that is not counted as one: "+
 			"name a card that fails in its own right", c.ID, original.ID)
 	}
-	c.Original = &repeated{original.Title, address(c.Sheet.File, original.Sheet.File, original.ID)}
+	c.Original = original
 	return nil
 }
 

@@ -120,8 +120,8 @@ func TestBadCardNamesItsCell(t *testing.T) {
 		{changed(`[{"verdict":"holds"`, `[{"verdict":"maybe"`), "damaged"},
 	} {
 		cell := func(content any) object { return code("a", display(object{claim.MediaType: content})) }
-		b, pages := module{"a.ipynb": cellsOf(cell(good), cell(c.content))}.load(t)
-		if got := fmt.Sprint(Check(b, pages[0])); !strings.Contains(got, "cell 2") || !strings.Contains(got, c.want) {
+		_, pages := module{"a.ipynb": cellsOf(cell(good), cell(c.content))}.load(t)
+		if got := fmt.Sprint(Check(pages[0])); !strings.Contains(got, "cell 2") || !strings.Contains(got, c.want) {
 			t.Errorf("%v: got %s, want %s", c.content, got, c.want)
 		}
 	}

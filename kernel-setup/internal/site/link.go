@@ -41,7 +41,8 @@ func (s *site) resolve(sh *sheet) {
 			}
 			to, err := s.follow(sh, l.URL, t.dialect)
 			if err != nil {
-				fail(fmt.Errorf("the link to %q is broken: %w", strings.TrimSuffix(l.URL.Path+"#"+l.URL.Fragment, "#"), err))
+				fail(fmt.Errorf("the link to %q is broken: %w",
+					strings.TrimSuffix(l.URL.Path+"#"+l.URL.Fragment, "#"), err))
 			} else if to == "" && t.dialect == prose.Authored {
 				sh.warn(t.place, "a link to something that is not published here keeps only its words")
 			}
@@ -141,11 +142,7 @@ func (s *site) source(name, found string) (*sheet, error) {
 	if sh := s.byPath[file]; sh != nil {
 		return sh, nil
 	}
-	data, err := os.ReadFile(found)
-	if err != nil {
-		return nil, err
-	}
-	content, err := book.Text(data)
+	content, err := book.ReadText(found)
 	if err != nil {
 		return nil, err
 	}

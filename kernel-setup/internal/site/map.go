@@ -39,7 +39,7 @@ type symbol struct{ Name, Full, URL string }
 
 // A mapper builds the map.
 type mapper struct {
-	linker
+	*site
 	sheet *sheet
 }
 
@@ -52,7 +52,7 @@ func (s *site) addMap() {
 		sh.name = "Map of the paper"
 	}
 	s.add(sh, s.own(book.MapFile))
-	m := mapper{s.newLinker(), sh}
+	m := mapper{s, sh}
 	for _, p := range s.Book.Papers {
 		s.Map = append(s.Map, m.paper(p))
 	}

@@ -136,7 +136,8 @@ func (sh *sheet) apply(m frontMatter, place string) error {
 	}
 	for _, a := range slices.Concat(m.Author, m.Authors) {
 		written, unused := a.resolve()
-		sh.Authors, ignored = append(sh.Authors, written), append(ignored, unused...)
+		sh.Authors = append(sh.Authors, written)
+		ignored = append(ignored, unused...)
 	}
 	if len(ignored) > 0 {
 		slices.Sort(ignored)
@@ -174,12 +175,10 @@ func (sh *sheet) readBibliography(files []string) error {
 		if !strings.EqualFold(filepath.Ext(file), ".bib") {
 			return fmt.Errorf("the bibliography %s must be BibTeX, in a file that ends in .bib", file)
 		}
-		data, err := os.ReadFile(filepath.Join(sh.dir, file))
-		if err != nil {
+		text, err := book.ReadText(filepath.Join(sh.dir, file))
+		if errors.Is(err, os.ErrNotExist) {
 			return fmt.Errorf("missing bibliography: %w", err)
-		}
-		text, err := book.Text(data)
-		if err != nil {
+		} else if err != nil {
 			return fmt.Errorf("%s: %w", file, err)
 		}
 		works, err := bibtex.Parse(text)

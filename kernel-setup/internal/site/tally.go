@@ -17,6 +17,7 @@ type tally struct {
 
 // A kindCount counts the cards that are judged by one rule.
 type kindCount struct {
+	kind   claim.Kind
 	Title  string
 	Counts []count
 }
@@ -31,16 +32,16 @@ type count struct {
 const noCounterexample = "Cases agree and none contradicts. That is evidence, and not proof."
 
 var (
-	theorems = kindCount{"Stated formally", []count{
+	theorems = kindCount{claim.Theorem, "Stated formally", []count{
 		{Verdict: claim.Holds, Meaning: noCounterexample},
 		{Verdict: claim.Fails, Meaning: "A case meets all of its hypotheses, and contradicts it."},
 	}}
-	heuristics = kindCount{"Argued in passing", []count{
+	heuristics = kindCount{claim.Heuristic, "Argued in passing", []count{
 		{Verdict: claim.Holds, Meaning: "Right in at least four cases of five."},
 		{Verdict: claim.Conditional, Meaning: "Right in at least half of the cases."},
 		{Verdict: claim.Fails, Meaning: "Wrong more often than right."},
 	}}
-	ownClaims = kindCount{"", []count{
+	ownClaims = kindCount{claim.Ours, "", []count{
 		{Verdict: claim.Holds, Meaning: noCounterexample},
 		{
 			Verdict: claim.Conditional,
@@ -50,19 +51,14 @@ var (
 	}}
 )
 
-// of returns the group with the cards counted.
+// of returns the group with the cards counted. Beside the number that fail, it says how
+// many more do by an error that is counted already.
 func (g kindCount) of(cs cards) kindCount {
 	g.Counts = slices.Clone(g.Counts)
 	for i, n := range g.Counts {
-		g.Counts[i].N = len(cs.where(func(c *card) bool { return c.Verdict == n.Verdict }))
+		g.Counts[i].N = len(cs.where(func(c *card) bool { return c.Verdict == n.Verdict && !c.repeats() }))
 	}
-	return g
-}
-
-// besides says, beside the number that fail, how many more of the kind fail and are not counted.
-func (g kindCount) besides(repeats cards, kind claim.Kind) kindCount {
-	n := len(repeats.where(func(c *card) bool { return c.Kind == kind }))
-	for _, more := range some(n, "more fails", "more fail") {
+	for _, more := range some(len(cs.where((*card).repeats)), "more fails", "more fail") {
 		g.Counts[len(g.Counts)-1].Meaning += " " + more + " by an error that is already counted."
 	}
 	return g
@@ -73,6 +69,9 @@ func (cs cards) where(keep func(*card) bool) cards {
 }
 
 func (c *card) own() bool { return c.Kind == claim.Ours || c.Kind == "" }
+
+// repeats reports whether a paper's claim fails by the error of another.
+func (c *card) repeats() bool { return !c.own() && c.Original != nil }
 
 // Tallies returns a tally for each part that has cards. A book that tests no paper has one
 // tally, of its own claims.
@@ -92,34 +91,19 @@ func (s *site) Tallies() []tally {
 
 // tally counts a paper's theorems and heuristics, and each error once.
 func (cs cards) tally(title string) tally {
-	var formal, informal cards
-	var repeats cards
-	var errata, own int
-	for _, c := range cs {
-		switch {
-		case c.own():
-			own++
-		case c.Original != nil:
-			repeats = append(repeats, c)
-		case c.Kind == claim.Erratum:
-			errata++
-		case c.Kind == claim.Theorem:
-			formal = append(formal, c)
-		default:
-			informal = append(informal, c)
+	t := tally{Title: title}
+	for _, g := range []kindCount{theorems, heuristics} {
+		ofKind := cs.where(func(c *card) bool { return c.Kind == g.kind })
+		if len(ofKind.where((*card).repeats)) < len(ofKind) {
+			t.Groups = append(t.Groups, g.of(ofKind))
 		}
 	}
-	t := tally{Title: title}
-	if len(formal) > 0 {
-		t.Groups = append(t.Groups, theorems.of(formal).besides(repeats, claim.Theorem))
-	}
-	if len(informal) > 0 {
-		t.Groups = append(t.Groups, heuristics.of(informal).besides(repeats, claim.Heuristic))
-	}
+	repeats := cs.where((*card).repeats)
+	errata := cs.where(func(c *card) bool { return c.Kind == claim.Erratum && !c.repeats() })
 	t.Uncounted = strings.Join(slices.Concat(
-		some(errata, "slip of the pen", "slips of the pen"),
+		some(len(errata), "slip of the pen", "slips of the pen"),
 		some(len(repeats), "claim that repeats another’s error", "claims that repeat another’s error"),
-		some(own, "statement of our own", "statements of our own"),
+		some(len(cs.where((*card).own)), "statement of our own", "statements of our own"),
 	), "; ")
 	return t
 }

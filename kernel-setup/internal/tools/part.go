@@ -114,25 +114,31 @@ func showProgress(log io.Writer, doing string) (stop func(ok bool)) {
 	report := func(state, end string) {
 		fmt.Fprintf(log, "  %-13s %3.0f s%s", state, time.Since(start).Seconds(), end)
 	}
-	done := make(chan struct{})
-	go func() {
-		for tick := time.Tick(every); ; {
-			select {
-			case <-tick:
-				report("working for", end)
-			case <-done:
-				return
-			}
-		}
-	}()
+	quiet := Every(every, func() { report("working for", end) })
 	return func(ok bool) {
-		done <- struct{}{}
+		quiet()
 		if ok {
 			report("done in", "\n")
 		} else {
 			report("stopped after", "\n")
 		}
 	}
+}
+
+// Every calls report at intervals. Once stop has returned, it has been called for the last time.
+func Every(interval time.Duration, report func()) (stop func()) {
+	done := make(chan struct{})
+	go func() {
+		for tick := time.Tick(interval); ; {
+			select {
+			case <-tick:
+				report()
+			case <-done:
+				return
+			}
+		}
+	}()
+	return func() { done <- struct{}{} }
 }
 
 // Run runs a program of a build in dir, with env added to its environment.

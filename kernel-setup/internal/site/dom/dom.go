@@ -28,6 +28,13 @@ func Link(address, class string, children ...*html.Node) *html.Node {
 	return n
 }
 
+// Anchor returns an empty element that links can lead to.
+func Anchor(id, class string) *html.Node {
+	n := Element(atom.Span, class)
+	SetAttribute(n, "id", id)
+	return n
+}
+
 // Text returns a new node of text.
 func Text(s string) *html.Node { return &html.Node{Type: html.TextNode, Data: s} }
 
@@ -80,7 +87,7 @@ func Replace(old *html.Node, with ...*html.Node) {
 	Detach(old)
 }
 
-// Fill puts trusted HTML in n, in the place of what it held.
+// Fill puts HTML in n, in the place of what it held. It cleans nothing.
 func Fill(n *html.Node, markup string) error {
 	nodes, err := html.ParseFragment(strings.NewReader(markup), n)
 	TakeChildren(n)

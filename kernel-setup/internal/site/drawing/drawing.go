@@ -33,9 +33,9 @@ func FromHTML(markup string) (d Drawing, ok bool) {
 	if !opening.MatchString(markup) {
 		return d, false
 	}
-	nodes, err := html.ParseFragment(strings.NewReader(markup),
-		&html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div})
-	content := unwrap(nodes)
+	box := dom.Element(atom.Div, "")
+	err := dom.Fill(box, markup)
+	content := unwrap(box)
 	if err != nil || len(content) != 1 || content[0].DataAtom != atom.Svg {
 		return d, false
 	}
@@ -81,12 +81,12 @@ var entity = regexp.MustCompile(`<!ENTITY\s+(\S+)\s+"([^"]*)"`)
 
 var wrappers = []atom.Atom{atom.Div, atom.Span, atom.P, atom.Center, atom.Figure}
 
-// unwrap returns the nodes that show something, without the boxes around them.
-func unwrap(nodes []*html.Node) (content []*html.Node) {
-	for _, n := range nodes {
+// unwrap returns the nodes in a box that show something, without the boxes around them.
+func unwrap(box *html.Node) (content []*html.Node) {
+	for n := range box.ChildNodes() {
 		switch {
 		case n.Type == html.ElementNode && slices.Contains(wrappers, n.DataAtom):
-			content = append(content, unwrap(slices.Collect(n.ChildNodes()))...)
+			content = append(content, unwrap(n)...)
 		case n.Type == html.ElementNode && n.DataAtom != atom.Style,
 			n.Type == html.TextNode && strings.TrimSpace(n.Data) != "":
 			content = append(content, n)
@@ -138,8 +138,10 @@ func warnings(root *html.Node) (all []string) {
 		case n.Type != html.ElementNode:
 		case n.Data == "script":
 			all = append(all, "the script of an SVG picture does not run on a page")
-		case (n.Data == "image" || n.Data == "use") && !strings.HasPrefix(source, "data:") && !strings.HasPrefix(source, "#"):
-			all = append(all, "an SVG picture refers to another file, which a page does not fetch: embed it in the picture")
+		case (n.Data == "image" || n.Data == "use") &&
+			!strings.HasPrefix(source, "data:") && !strings.HasPrefix(source, "#"):
+			all = append(all,
+				"an SVG picture refers to another file, which a page does not fetch: embed it in the picture")
 		}
 	}
 	slices.Sort(all)

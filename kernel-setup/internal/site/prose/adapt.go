@@ -25,7 +25,8 @@ func (p parser) adapt(n *html.Node) {
 		p.adaptHeading(n, id)
 		return
 	case atom.A:
-		if u, err := url.Parse(dom.Attribute(n, "href")); err == nil && u.Scheme == "" && u.Host == "" && u.String() != "" {
+		u, err := url.Parse(dom.Attribute(n, "href"))
+		if err == nil && u.Scheme == "" && u.Host == "" && u.String() != "" {
 			p.Links = append(p.Links, Link{u, n})
 		}
 	case atom.Img:
@@ -41,8 +42,7 @@ func (p parser) adapt(n *html.Node) {
 		adaptTableCell(n)
 	case atom.Table:
 		box := dom.Element(atom.Div, "scroll")
-		n.Parent.InsertBefore(box, n)
-		n.Parent.RemoveChild(n)
+		dom.Replace(n, box)
 		box.AppendChild(n)
 	}
 	if id != "" {
@@ -108,8 +108,7 @@ func (p parser) adaptImage(n *html.Node) {
 	default:
 		p.warn("the image %s is shown as a link, as a page fetches nothing: save it beside the notebook", source)
 		n.AppendChild(dom.Text(cmp.Or(dom.Attribute(n, "alt"), source)))
-		n.Data = "a"
-		n.DataAtom = atom.A
+		dom.Rename(n, atom.A)
 		n.Attr = []html.Attribute{{Key: "href", Val: source}}
 		if dom.Inside(n, atom.A) != nil {
 			Link{node: n}.Remove()

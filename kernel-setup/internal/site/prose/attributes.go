@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/html"
 )
 
 // attributes are Pandoc's {#id .class key="value"}.
@@ -42,6 +44,33 @@ func attributesAt(s string) (a attributes, length int) {
 		}
 	}
 	return a, len(source)
+}
+
+// leadingAttributes takes the attributes that start a node of text, which may be nil, out of it.
+func (p parser) leadingAttributes(n *html.Node) attributes {
+	if n == nil {
+		return attributes{}
+	}
+	before, first, after, _ := p.lifted.cut(n.Data)
+	if first.kind != attributeList || strings.TrimSpace(before) != "" {
+		return attributes{}
+	}
+	n.Data = after
+	return first.attributes
+}
+
+// finalAttributes takes the attributes that end an element out of it.
+func (p parser) finalAttributes(n *html.Node) attributes {
+	if n.LastChild == nil {
+		return attributes{}
+	}
+	words := n.LastChild.Data
+	at := max(0, strings.LastIndex(words, p.lifted.word))
+	if _, last, after, _ := p.lifted.cut(words[at:]); last.kind == attributeList && strings.TrimSpace(after) == "" {
+		n.LastChild.Data = strings.TrimRight(words[:at], " \n")
+		return last.attributes
+	}
+	return attributes{}
 }
 
 // take returns a value, and removes it.

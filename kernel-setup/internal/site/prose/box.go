@@ -217,12 +217,7 @@ func (p parser) quotedBox(quote *html.Node) {
 	} else {
 		return
 	}
-	var a attributes
-	if n := all[0].FirstChild; n != nil {
-		if before, label, after, _ := p.lifted.cut(n.Data); label.kind == attributeList && strings.TrimSpace(before) == "" {
-			a, n.Data = label.attributes, after
-		}
-	}
+	a := p.leadingAttributes(all[0].FirstChild)
 	if len(dom.Blocks(all[0])) == 0 {
 		dom.Detach(all[0])
 	}

@@ -68,27 +68,14 @@ func (p parser) captionedBlock(content *html.Node, kind Kind, label string) *htm
 
 // captionIn takes a caption, such as "Table: Rates. {#tbl-rates}", out of the text, if n is one.
 func (p parser) captionIn(n *html.Node, kind Kind) (caption []*html.Node, label string, found bool) {
-	if n == nil || n.DataAtom != atom.P || n.FirstChild == nil || !strings.HasPrefix(n.FirstChild.Data, string(kind)+":") {
+	if n == nil || n.DataAtom != atom.P || n.FirstChild == nil ||
+		!strings.HasPrefix(n.FirstChild.Data, string(kind)+":") {
 		return nil, "", false
 	}
 	n.FirstChild.Data = strings.TrimLeft(n.FirstChild.Data[len(kind)+1:], " ")
 	a := p.finalAttributes(n)
 	p.warnOfRest(a)
 	return dom.TakeChildren(dom.Detach(n)), a.id, true
-}
-
-// finalAttributes takes the attributes that end an element out of it.
-func (p parser) finalAttributes(n *html.Node) attributes {
-	if n.LastChild == nil {
-		return attributes{}
-	}
-	words := n.LastChild.Data
-	at := max(0, strings.LastIndex(words, p.lifted.word))
-	if _, last, after, _ := p.lifted.cut(words[at:]); last.kind == attributeList && strings.TrimSpace(after) == "" {
-		n.LastChild.Data = strings.TrimRight(words[:at], " \n")
-		return last.attributes
-	}
-	return attributes{}
 }
 
 // captionTable gives a table the caption that stands before it or after it.
@@ -111,13 +98,7 @@ var (
 // captionImage applies the attributes that follow an image. One that stands alone in its
 // paragraph becomes a figure, whose caption is the next paragraph or else its own words.
 func (p parser) captionImage(image *html.Node) error {
-	var a attributes
-	if next := image.NextSibling; next != nil {
-		before, found, after, _ := p.lifted.cut(next.Data)
-		if found.kind == attributeList && strings.TrimSpace(before) == "" {
-			a, next.Data = found.attributes, after
-		}
-	}
+	a := p.leadingAttributes(image.NextSibling)
 	for _, side := range []string{"height", "width"} {
 		if m := length.FindStringSubmatch(a.values[side]); m != nil {
 			dom.SetAttribute(image, "style", side+": "+strings.TrimSuffix(a.take(side), m[1])+cmp.Or(m[1], "px"))

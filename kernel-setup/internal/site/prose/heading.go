@@ -36,9 +36,7 @@ func (h *Heading) Detach() {
 	var anchors []*html.Node
 	for n := range h.node.Descendants() {
 		if id := dom.Attribute(n, "id"); id != "" {
-			anchor := dom.Element(atom.Span, "")
-			dom.SetAttribute(anchor, "id", id)
-			anchors = append(anchors, anchor)
+			anchors = append(anchors, dom.Anchor(id, ""))
 		}
 	}
 	dom.Replace(h.node, anchors...)

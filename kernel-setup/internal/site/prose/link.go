@@ -36,7 +36,7 @@ func (l Link) Remove() {
 	if l.node.DataAtom == atom.Img {
 		l.node.AppendChild(dom.Text(dom.Attribute(l.node, "alt")))
 	}
-	l.node.Data, l.node.DataAtom = "span", atom.Span
+	dom.Rename(l.node, atom.Span)
 	l.node.Attr = slices.DeleteFunc(l.node.Attr, func(a html.Attribute) bool { return a.Key != "id" })
 }
 

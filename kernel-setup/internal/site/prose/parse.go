@@ -37,7 +37,7 @@ func newConverter(more ...goldmark.Extender) goldmark.Markdown {
 
 var (
 	// curling curls an author's quotation marks, and leaves the dashes of --flags alone.
-	curling = extension.NewTypographer(extension.WithTypographicSubstitutions(map[extension.TypographicPunctuation][]byte{
+	curling = extension.NewTypographer(extension.WithTypographicSubstitutions(extension.TypographicSubstitutions{
 		extension.EnDash: nil, extension.EmDash: nil, extension.Ellipsis: nil,
 		extension.LeftAngleQuote: nil, extension.RightAngleQuote: nil,
 	}))
@@ -76,12 +76,8 @@ func Parse(source string, d Dialect, page *Page) (*Text, error) {
 		source = out.String()
 	}
 	source, p.Warnings = p.lifted.clean(source)
-	nodes, err := html.ParseFragment(strings.NewReader(source), p.root)
-	if err != nil {
+	if err := dom.Fill(p.root, source); err != nil {
 		return nil, err
-	}
-	for _, n := range nodes {
-		p.root.AppendChild(n)
 	}
 	if d == Authored {
 		if err := p.arrange(); err != nil {
@@ -147,8 +143,6 @@ func (p parser) warn(format string, args ...any) {
 
 // anchor returns an empty element that links can lead to.
 func (p parser) anchor(id string) *html.Node {
-	n := dom.Element(atom.Span, "")
-	dom.SetAttribute(n, "id", id)
 	p.Anchors = append(p.Anchors, id)
-	return n
+	return dom.Anchor(id, "")
 }
