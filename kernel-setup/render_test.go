@@ -24,7 +24,7 @@ func TestRenderInPlace(t *testing.T) {
 text, _ := os.ReadFile("beside.txt")
 _, file, _, _ := runtime.Caller(0)
 info, _ := debug.ReadBuildInfo()
-stripped := slices.Contains(info.Settings, debug.BuildSetting{Key: "-ldflags", Value: "-s -w -checklinkname=0"})
+stripped := slices.Contains(info.Settings, debug.BuildSetting{Key: "-ldflags", Value: "-s -w"})
 fmt.Println(twice(rml.Answer), string(text), os.Getenv("RML_HEADLESS"), rml.Tagged, filepath.IsAbs(file), stripped)`)
 	const file = "notebooks/part/one.ipynb"
 

@@ -75,7 +75,7 @@ func pages(
 		jobs[i] = &job{Chapter: c, folder: folder(c)}
 	}
 	r := &renderer{Options: opt}
-	if err := r.read(ctx, jobs); err != nil {
+	if err := cmp.Or(r.read(ctx, jobs), opt.Kit.CheckLibrary()); err != nil {
 		return nil, err
 	}
 	var err error

@@ -39,7 +39,8 @@ func Find(ctx context.Context, dir, cache string, log io.Writer) (*Kit, error) {
 	cmd.Stderr = log
 	out, err := cmd.Output()
 	if err != nil {
-		return nil, fmt.Errorf("the go command does not work (%w): install Go from https://go.dev/dl and put it on PATH", err)
+		return nil, fmt.Errorf("the go command does not work (%w): "+
+			"install Go from https://go.dev/dl and put it on PATH", err)
 	}
 	var env struct{ GOMOD, GOMODCACHE, GOROOT, GOVERSION, GOHOSTOS, GOHOSTARCH string }
 	if err := json.Unmarshal(out, &env); err != nil {
@@ -52,7 +53,8 @@ func Find(ctx context.Context, dir, cache string, log io.Writer) (*Kit, error) {
 		}
 		cache = filepath.Join(user, "robustml", "tools")
 	}
-	if cache, err = filepath.Abs(cache); err != nil {
+	cache, err = filepath.Abs(cache)
+	if err != nil {
 		return nil, err
 	}
 	k := &Kit{
@@ -97,6 +99,15 @@ func (k *Kit) Unpack(ctx context.Context, src workspace.Source) error {
 	return p.Ensure(ctx, k.log)
 }
 
+// CheckLibrary returns an error if the library's module is not where the kit expects it.
+func (k *Kit) CheckLibrary() error {
+	if _, err := os.Stat(filepath.Join(k.LibraryDir, "go.mod")); err != nil {
+		return fmt.Errorf("the library has gone from %s: restore it from version control, or run kernel-setup update",
+			k.LibraryDir)
+	}
+	return nil
+}
+
 // A Mode says how the kernel will be used.
 type Mode int
 
@@ -115,9 +126,8 @@ const Nearest = "--nearest"
 // kernel. That command takes a connection file as its last argument, which may
 // follow [Nearest].
 func (k *Kit) Prepare(ctx context.Context, mode Mode) ([]string, error) {
-	if _, err := os.Stat(filepath.Join(k.LibraryDir, "go.mod")); err != nil {
-		return nil, fmt.Errorf("the library has gone from %s: restore it from version control, or run kernel-setup update",
-			k.LibraryDir)
+	if err := k.CheckLibrary(); err != nil {
+		return nil, err
 	}
 	kernel := k.Kernel()
 	scripts := k.scripts()
