@@ -40,12 +40,11 @@ var rules = []struct {
 	{trail.Read, `os.Open os.OpenFile os.ReadFile os.ReadDir os.Stat io/ioutil.ReadFile archive/zip.OpenReader`},
 	{trail.Wrote, `os.Create os.WriteFile io/ioutil.WriteFile`},
 	{trail.Variable, `os.Getenv os.LookupEnv`},
-	{Unnamed, `os.DirFS os.OpenRoot os.OpenInRoot io/ioutil.ReadDir path/filepath.Glob path/filepath.Walk*
-		*/template.ParseFiles */template.ParseGlob`},
+	{Unnamed, `os.DirFS os.OpenRoot os.OpenInRoot io/ioutil.ReadDir path/filepath.Glob path/filepath.Walk*`},
 	{Arguments, `os.Args flag.*`},
 	{Ambient, `time.Now time.Since time.Until time.LoadLocation time.After* time.Tick time.NewTi* fmt.Scan*
 		context.WithTimeout* context.WithDeadline* path/filepath.EvalSymlinks hash/maphash.*
-		golang.org/x/sys/*.*`},
+		testing.Benchmark testing.B golang.org/x/sys/*.*`},
 	{pure, `time.Duration time.*econd time.Minute time.Hour time.Sleep`},
 	{zone, `time.*`},
 	{cores, `runtime.NumCPU runtime.GOMAXPROCS`},
@@ -65,7 +64,8 @@ var rules = []struct {
 
 	{pure, `os.Stdout os.Stderr os.Exit os.Err* os.Is* os.File* os.DirEntry os.Mode* os.O_* os.Path* os.DevNull
 		os.TempDir os.CreateTemp os.Mkdir* os.Remove* os.Interrupt os.Signal os/signal.*
-		runtime.GOOS runtime.GOARCH runtime.Version runtime.GC runtime.Gosched
+		runtime.GOOS runtime.GOARCH runtime.Version runtime.GC runtime.Gosched runtime.KeepAlive
+		io/ioutil.ReadAll io/ioutil.Discard io/ioutil.NopCloser
 		archive/*.* bufio.* bytes.* cmp.* compress/*.* container/*.* context.* crypto/md5.* crypto/sha*.* embed.*
 		encoding.* encoding/*.* errors.* fmt.* hash.* hash/*.* html.* html/*.* image.* image/*.* image/*/*.* index/*.*
 		io.* io/fs.* iter.* log.* maps.* math.* math/big.* math/bits.* math/cmplx.* net/url.* path.*
@@ -124,6 +124,9 @@ func Under(importPath, parent string) bool {
 func Untracked(note trail.Note) string {
 	switch note.Kind {
 	case Ambient, logs:
+		if strings.HasPrefix(note.Value, "distuv.") {
+			return "uses " + note.Value + " without a Src, which may draw unseeded numbers"
+		}
 		return "uses " + note.Value
 	case Unnamed:
 		return "reads files with " + note.Value + ", by names that are not constants"

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -31,28 +32,31 @@ type Inputs struct {
 // the given time and has just ended.
 func Observe(notes []trail.Note, began time.Time) Inputs {
 	in := Inputs{Env: map[string]string{"GODEBUG": variableSum("GODEBUG")}} // The runtime reads that one.
+	filled := map[string]bool{}                                             // The folders that the work itself has changed.
+	for _, note := range notes {
+		if note.Kind == trail.Wrote {
+			filled[filepath.Dir(note.Value)] = true
+		}
+	}
 	for _, note := range trail.Sorted(notes) {
-		switch note.Kind {
-		case trail.Variable:
+		if note.Kind == trail.Variable {
 			in.Env[note.Value] = variableSum(note.Value)
-		case trail.Read, trail.Wrote:
-			in.addFile(File{Path: note.Value, Written: note.Kind == trail.Wrote}, began)
+		}
+		if note.Kind != trail.Read && note.Kind != trail.Wrote {
+			continue
+		}
+		f := File{Path: note.Value, Written: note.Kind == trail.Wrote, State: state(note.Value)}
+		switch {
+		case f.Written && f.State == Unknown: // Such as standard output.
+		case f.State == Unknown:
+			in.Untracked = append(in.Untracked, fmt.Sprintf("it opens what is not a readable file: %q", f.Name()))
+		case !f.Written && !filled[filepath.Clean(f.Path)] && ChangedAfter(f.Path, began):
+			in.Untracked = append(in.Untracked, fmt.Sprintf("a file that it reads changes while it runs: %q", f.Name()))
+		default:
+			in.Files = append(in.Files, f)
 		}
 	}
 	return in
-}
-
-func (in *Inputs) addFile(f File, began time.Time) {
-	f.State = state(f.Path)
-	switch {
-	case f.Written && f.State == Unknown: // Such as standard output.
-	case f.State == Unknown:
-		in.Untracked = append(in.Untracked, fmt.Sprintf("it opens what is not a readable file: %q", f.Name()))
-	case !f.Written && ChangedAfter(f.Path, began):
-		in.Untracked = append(in.Untracked, fmt.Sprintf("a file that it reads changes while it runs: %q", f.Name()))
-	default:
-		in.Files = append(in.Files, f)
-	}
 }
 
 // Doubt begins the reason for repeating work whose inputs were not all tracked.

@@ -44,7 +44,11 @@ func TestScan(t *testing.T) {
 		`import "os"; var read = os.ReadFile`:                                         "unnamed os.ReadFile",
 		`import "os"; func f(a string) { os.Create(a); os.Create("b") }`:              "wrote b",
 		`import "os"; func f(a string) { os.Getenv("A"); os.Getenv(a) }`:              "variable A, ambient os.Getenv",
+		`import "os"; var _, _ = os.OpenFile("a", os.O_CREATE|os.O_WRONLY, 0)`:        "wrote a",
+		`import "text/template"; var _, _ = template.New("").ParseFiles("a")`:         "unnamed ParseFiles",
 
+		distuv + `var _ = distuv.NewCategorical(w, src)`:             "",
+		distuv + `var _ = distuv.NewCategorical(w, nil)`:             "ambient distuv.NewCategorical",
 		distuv + `var _ = distuv.Normal{Sigma: 1}.Rand()`:            "ambient distuv.Normal",
 		distuv + `var _ = distuv.UnitNormal.Rand()`:                  "ambient distuv.UnitNormal",
 		distuv + `var d = distuv.Normal{Src: nil}`:                   "ambient distuv.Normal",

@@ -157,9 +157,9 @@ func (p *Package) hash() string {
 	return Sum(parts...)
 }
 
-// EditedAfter reports whether the package may not be as it was at t.
+// EditedAfter reports whether one of the package's files may not be as it was at t.
 func (p *Package) EditedAfter(t time.Time) bool {
-	return p.Editable() && slices.ContainsFunc(append(p.files(), "."), func(name string) bool {
+	return p.Editable() && slices.ContainsFunc(p.files(), func(name string) bool {
 		return ChangedAfter(filepath.Join(p.Dir, name), t)
 	})
 }

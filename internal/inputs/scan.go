@@ -34,15 +34,22 @@ func (g Graph) Scan(file *ast.File, root ast.Node, info *types.Info) (notes []tr
 	}
 	ast.PreorderStack(root, nil, func(n ast.Node, parents []ast.Node) bool {
 		importPath, name := s.member(n)
+		if name == "ParseFiles" || name == "ParseGlob" { // Functions and methods of templates.
+			notes = append(notes, trail.Note{Kind: Unnamed, Value: name})
+		}
 		if importPath == "" {
 			return true
 		}
 		kind := g.kindOf(importPath, name)
+		call, _ := above(parents, 1).(*ast.CallExpr)
+		if name == "OpenFile" && call != nil && strings.Contains(types.ExprString(call), "os.O_WRONLY") {
+			kind = trail.Wrote
+		}
 		argument, named := s.firstArgument(n, parents)
 		switch {
 		case named && (kind == trail.Read || kind == trail.Wrote || kind == trail.Variable):
 			notes = append(notes, trail.Note{Kind: kind, Value: argument})
-		case !strings.HasSuffix(importPath, "/distuv") || !isRepeatable(parents):
+		case !strings.HasPrefix(importPath, "gonum.org/v1/gonum/stat/") || !isRepeatable(n, parents):
 			notes = append(notes, unnamed(kind, types.ExprString(n.(ast.Expr)))...)
 		}
 		return true
@@ -89,14 +96,16 @@ type scanner struct {
 	info    *types.Info
 }
 
-// member returns the parts of a name such as os.Open, or nothing if n is not one.
+// member returns the name that n selects, if any, and the package that it is from, if any.
 func (s scanner) member(n ast.Node) (importPath, name string) {
-	if selector, ok := n.(*ast.SelectorExpr); ok {
-		if id, ok := selector.X.(*ast.Ident); ok {
-			return s.imports[id.Name], selector.Sel.Name
-		}
+	selector, ok := n.(*ast.SelectorExpr)
+	if !ok {
+		return "", ""
 	}
-	return "", ""
+	if id, ok := selector.X.(*ast.Ident); ok {
+		importPath = s.imports[id.Name]
+	}
+	return importPath, selector.Sel.Name
 }
 
 // firstArgument returns the constant string with which a function is called, if it is.
@@ -138,9 +147,13 @@ func above(parents []ast.Node, levels int) ast.Node {
 }
 
 // isRepeatable reports whether a distribution is given a source, as in
-// distuv.Normal{Src: src}, or is not drawn from, as in distuv.UnitNormal.CDF(x).
-func isRepeatable(parents []ast.Node) bool {
+// distuv.Normal{Src: src} and distuv.NewCategorical(w, src), or is not drawn from, as in
+// distuv.UnitNormal.CDF(x).
+func isRepeatable(name ast.Node, parents []ast.Node) bool {
 	user := above(parents, 1)
+	if call, ok := user.(*ast.CallExpr); ok && call.Fun == name && call.Args != nil {
+		return types.ExprString(call.Args[len(call.Args)-1]) != "nil"
+	}
 	if literal, ok := user.(*ast.CompositeLit); ok {
 		if slices.ContainsFunc(literal.Elts, setsSource) {
 			return true
@@ -148,7 +161,7 @@ func isRepeatable(parents []ast.Node) bool {
 		user = above(parents, 2)
 	}
 	selector, ok := user.(*ast.SelectorExpr)
-	return ok && selector.Sel.Name != "Rand"
+	return ok && selector.Sel.Name != "Rand" && selector.Sel.Name != "Sample"
 }
 
 func setsSource(element ast.Expr) bool {

@@ -1,7 +1,7 @@
 // Package trail lets the library say what a piece of work used, besides its arguments.
 //
 // A note goes to each recording in progress. Under render it is also appended, as a
-// line, to the file that RML_TRAIL names. With nobody listening, nothing is done.
+// line, to the file that RML_TRAIL names.
 package trail
 
 import (
@@ -45,6 +45,7 @@ var (
 	mu         sync.Mutex
 	recordings = map[*set]bool{}
 	written    = set{}
+	reads      = set{}
 )
 
 var file = sync.OnceValue(func() *os.File {
@@ -59,6 +60,9 @@ func Add(kind Kind, value string) {
 	defer mu.Unlock()
 	for notes := range recordings {
 		(*notes)[note] = true
+	}
+	if kind == Read {
+		reads[note] = true
 	}
 	if file() == nil || written[note] {
 		return
@@ -84,6 +88,13 @@ func Record(work func()) []Note {
 	defer mu.Unlock()
 	delete(recordings, &notes)
 	return Sorted(slices.Collect(maps.Keys(notes)))
+}
+
+// Reads returns the notes on all that the process has read so far.
+func Reads() []Note {
+	mu.Lock()
+	defer mu.Unlock()
+	return slices.Collect(maps.Keys(reads))
 }
 
 // Sorted puts notes in order, and drops those that repeat.

@@ -111,7 +111,7 @@ func locate(call memo.Call) (memo.Key, *cache.Folder) {
 	if err == nil {
 		folder, err = cache.Default()
 	}
-	if !errors.Is(err, memo.ErrNoSource) && !errors.Is(err, memo.ErrEdited) {
+	if !errors.Is(err, memo.ErrNoCell) {
 		warn(err)
 	}
 	return key, folder

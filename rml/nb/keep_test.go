@@ -37,7 +37,26 @@ func Square() func(float64) float64 { return func(x float64) float64 { return x 
 func Times(k float64) func(float64) float64 { return func(x float64) float64 { return k * x } }
 `)
 	write(t, dir+"/knobs/knobs.go", "package knobs\n\nvar Rate = 1\n\nfunc Step() int { return Rate }\n")
-	write(t, dir+"/dial/dial.go", "package dial\n\nvar scale = 1\n\nfunc Set(s int) { scale = s }\n\nfunc Scale() int { return scale }\n")
+	write(t, dir+"/state/state.go", `package state
+
+import (
+	"context"
+	"math/rand/v2"
+	"sync"
+
+	"github.com/rml-notebooks/robustml/rml/table"
+)
+
+var random = rand.New(rand.NewPCG(1, 2))
+
+func Draw() int { return random.Int() }
+
+var Rows = sync.OnceValue(func() int {
+	t, _ := table.Read(context.Background(), "rows.csv", table.Options{Header: 1})
+	return t.Len()
+})
+`)
+	write(t, dir+"/dial/dial.go", "package dial\n\nvar scale = 1\n\nfunc init() { Set(1) }\n\nfunc Set(s int) { scale = s }\n\nfunc Scale() int { return scale }\n")
 	return dir
 }
 
@@ -116,7 +135,10 @@ func TestKeepFollowsEdits(t *testing.T) {
 	// result must not be kept as theirs.
 	write(t, library+"/rml/toy/table.csv", "x")
 	check(t, os.Chtimes(library+"/rml/toy/table.csv", time.Time{}, time.Unix(1, 0)))
-	want("an edit that is not compiled", "1", "fit 36")
+	c := k.cell("1")
+	if err := c.Run(); err != nil || c.stdout.String() != "fit 36\n" || !strings.Contains(c.stderr.String(), "has changed since") {
+		t.Errorf("after an edit that is not compiled: %v, %q and %q", err, &c.stdout, &c.stderr)
+	}
 	k.compile(source)
 	want("editing embedded data", "1", "fit 37")
 	want("all the edits", "1", "37")
@@ -144,7 +166,6 @@ func TestKeep(t *testing.T) {
 	for name, message := range map[string]string{
 		"error":           "Error: no rows",
 		"unlisted":        "add arg, global after it",
-		"unlisted file":   "reads files with os.ReadFile; list each",
 		"missing file":    "absent.csv: no such file",
 		"setting":         "changes knobs.Rate",
 		"closure":         "captures the variable k",
@@ -190,6 +211,7 @@ func TestKeep(t *testing.T) {
 	for _, content := range []string{"x\n1\n", "x\n1\n2\n"} {
 		write(t, notebook+"/rows.csv", content)
 		wantFitOnce(fmt.Sprint("fit ", strings.Count(content, "\n")-1), "file read by the library", "ROWS.CSV")
+		wantFitOnce(fmt.Sprint("fit ", strings.Count(content, "\n")-1), "file read beforehand")
 		wantFitOnce(fmt.Sprint("fit ", len(content)), "file named by a constant")
 	}
 
@@ -207,8 +229,10 @@ func TestKeep(t *testing.T) {
 		"clock":                      "uses time.Now",
 		"clock in a package":         "uses time.Now",
 		"unseeded":                   "uses distuv.UnitNormal",
+		"unlisted file":              "reads files with os.ReadFile",
+		"generator in a package":     "state.random, which can change",
 		"unseeded input":             "uses distuv.Normal",
-		"setting by a call":          "dial.scale, which other code can change",
+		"setting by a call":          "dial.scale, which can change",
 		"computed name in a package": "as nb.File(path)",
 	} {
 		for range 2 {

@@ -29,11 +29,12 @@ func hashLocalPackages(root string) localByName {
 	return found
 }
 
-// of hashes the packages that have the name of one of the imports.
-func (l localByName) of(imports []string) string {
+// of hashes the packages that have the name of one of those given. As the hashes are from
+// before a run, this also catches a source file that is removed during it.
+func (l localByName) of(packages []*inputs.Package) string {
 	var sums []string
-	for _, importPath := range imports {
-		sums = append(sums, l[path.Base(importPath)])
+	for _, p := range packages {
+		sums = append(sums, l[path.Base(p.ImportPath)])
 	}
 	return inputs.Sum(sums...)
 }

@@ -26,7 +26,7 @@ func (in *Inputs) Changed(t *Toolchain, g inputs.Graph) string {
 		return "Go, its settings or the kernel changed"
 	case in.Packages != inputs.HashPackages(g.Reach(in.Imports)):
 		return "a package that it uses changed"
-	case in.SameNames != t.byName.of(in.Imports):
+	case in.SameNames != t.byName.of(g.Reach(in.Imports)):
 		return "a package with the name of one that it uses changed"
 	}
 	return in.Inputs.Changed()

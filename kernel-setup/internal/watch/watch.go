@@ -136,7 +136,7 @@ func (w *Watch) Finish(ctx context.Context) (*Run, error) {
 	r.Toolchain = w.toolchain.Sum
 	r.Imports = imports
 	r.Packages = inputs.HashPackages(packages)
-	r.SameNames = w.toolchain.byName.of(imports)
+	r.SameNames = w.toolchain.byName.of(packages)
 
 	notes := w.scan(g, imports)
 	if w.scratch != "" { // Otherwise there was no code to run.

@@ -84,7 +84,7 @@ func TestEachInputIsNoticed(t *testing.T) {
 		"early.txt": "1",
 		"many/one":  "1",
 		"spare/one": "1",
-		"figure":    "",
+		"a/figure":  "",
 	}
 	for name, content := range files {
 		b.write(name, content)
@@ -95,13 +95,14 @@ func main() {
 	os.Stat("spare/optional")
 	os.Getenv("SETTING")
 	os.ReadDir("many")
-	os.WriteFile("figure", nil, 0o600)
+	os.Stat("a")
+	os.WriteFile("a/figure", nil, 0o600)
 	os.WriteFile(filepath.Join(os.TempDir(), "scratch"), nil, 0o600)
 }`)
 	for _, c := range []struct{ file, want string }{
-		{"unread", ""}, {"unused/c.go", ""}, {"a/a_test.go", ""}, {"many/one", ""},
+		{"unread", ""}, {"unused/c.go", ""}, {"b/b_test.go", ""}, {"many/one", ""},
 		{"early.txt", `"early.txt" changed`}, {"spare/optional", `"optional" changed`}, {"many/two", `"many" changed`},
-		{"figure", `"figure" changed`}, {"own/a/a.go", "a package with the name of one that it uses changed"},
+		{"a/figure", `"figure" changed`}, {"own/a/a.go", "a package with the name of one that it uses changed"},
 		{"b/table", "a package that it uses changed"}, {"b/new.go", "a package that it uses changed"},
 	} {
 		b.write(c.file, "package "+c.file[:1])
@@ -132,8 +133,8 @@ func TestWhatCannotBeTrackedIsNamed(t *testing.T) {
 	run := b.run(`import ("math/rand/v2"; "os"; _ "example.org/mine/a")
 func main() {
 	rand.IntN(2)
-	for _, name := range []string{"made", "edited", "a/notes"} {
-		os.WriteFile(name, []byte("new"), 0o600)
+	for _, name := range []string{"made", "edited", "a/notes.go"} {
+		os.WriteFile(name, []byte("package a"), 0o600)
 		os.ReadFile(name)
 	}
 	os.ReadFile("made")

@@ -86,11 +86,12 @@ func (p *Program) unitHolding(file string) (*unit, error) {
 			return p.unitOf(pkg)
 		}
 	}
-	return nil, ErrNoSource
+	return nil, errUnseen
 }
 
 func (p *Program) isHomeFile(name string) bool {
-	return p.home != nil && sameFile(filepath.Dir(name), p.home.dir) &&
+	dir := filepath.Dir(name) // With -trimpath, it is an import path.
+	return p.home != nil && (dir == p.homePath || sameFile(dir, p.home.dir)) &&
 		slices.ContainsFunc(p.home.files, func(f *ast.File) bool { return p.line(f.Pos(), name) > 0 })
 }
 

@@ -98,7 +98,7 @@ func (p *Program) CallKey(call Call) (Key, error) {
 	}
 	c.addTo(r)
 	r.finish()
-	if err := r.checkCall(len(listed) > 0); err != nil {
+	if err := r.checkCall(); err != nil {
 		return Key{}, err
 	}
 
@@ -115,10 +115,11 @@ func (p *Program) CallKey(call Call) (Key, error) {
 	for _, path := range files {
 		r.notes = append(r.notes, trail.Note{Kind: trail.Read, Value: path})
 	}
-	key, err := r.key(digests)
-	if err != nil && declared && files == nil {
-		return key, fmt.Errorf("%w; list what it reads after the function, as nb.File(path)", err)
+	unlisted := slices.IndexFunc(r.notes, isUnnamed)
+	if unlisted >= 0 {
+		r.fail(Doubt("it " + inputs.Untracked(r.notes[unlisted]) + "; list each file or folder as nb.File(path)"))
 	}
+	key, err := r.key(digests)
 	key.declared = declared
 	return key, err
 }
@@ -182,7 +183,7 @@ func (u *unit) unwrap(input ast.Expr) ast.Expr {
 }
 
 // checkCall refuses a kept function that uses something which its call should list.
-func (r *reach) checkCall(listsFiles bool) error {
+func (r *reach) checkCall() error {
 	switch {
 	case r.assigned != "":
 		return fmt.Errorf("the function assigns to %s, which a kept result cannot repeat; "+
@@ -190,8 +191,6 @@ func (r *reach) checkCall(listsFiles bool) error {
 	case r.unlisted != nil:
 		return fmt.Errorf("the function uses variables that are not listed; "+
 			"add %s after it, as in nb.Keep(func() ... { ... }, %[1]s)", strings.Join(r.unlisted, ", "))
-	case r.reader != "" && !listsFiles:
-		return fmt.Errorf("the function reads files with %s; list each file or folder after it, as nb.File(path)", r.reader)
 	case r.setting() != "":
 		return fmt.Errorf("the notebook changes %s, which the function may read; list it after the function", r.setting())
 	}
@@ -227,7 +226,7 @@ func (r *reach) key(digest []byte) (Key, error) {
 	if r.doubt != nil {
 		return Key{}, r.doubt
 	}
-	var k Key
+	k := Key{earlier: r.globals != nil}
 	parts := []string{string(digest), r.executable}
 	for _, note := range trail.Sorted(r.notes) {
 		switch note.Kind {

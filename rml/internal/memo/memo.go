@@ -23,8 +23,9 @@ func (d Doubt) Error() string { return string(d) }
 
 // The doubts about the program as a whole.
 const (
-	ErrNoSource Doubt = "the program's source, or the go command, is not at hand"
-	ErrEdited   Doubt = "a source file has changed since the program was compiled"
+	ErrNoCell Doubt = "the program is not a notebook's cell"
+	errUnseen Doubt = "the program's source, or the go command, is not at hand"
+	errEdited Doubt = "a source file has changed since the program was compiled"
 )
 
 // A Key names a result.
@@ -35,6 +36,8 @@ type Key struct {
 	// declared says that the code reads files by names that it computes, and that the
 	// user has listed them. Render takes nobody's word from one run to the next.
 	declared bool
+	// earlier says that the code may hold what the process read before it ran.
+	earlier bool
 	// concurrent says that other work goes on meanwhile, whose seeds would be recorded too.
 	concurrent bool
 }
@@ -45,6 +48,12 @@ func (k Key) Equal(other Key) bool { return k.sum == other.sum }
 // With returns the key of the same code, given more data.
 func (k Key) With(data []byte) Key {
 	k.sum = sha256.Sum256(slices.Concat(k.sum[:], data))
+	return k
+}
+
+// RanEarlier returns the key of a value that stands for code which has already run.
+func (k Key) RanEarlier() Key {
+	k.earlier = true
 	return k
 }
 
@@ -83,6 +92,10 @@ func (k Key) Watch(compute func()) (put func(folder *cache.Folder, result []byte
 		}
 		compute()
 	})
+	if k.earlier {
+		notes = append(notes, trail.Reads()...)
+		began = started
+	}
 	if k.concurrent {
 		notes = slices.DeleteFunc(notes, func(n trail.Note) bool { return n.Kind == trail.Seed })
 	}

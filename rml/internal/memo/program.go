@@ -48,12 +48,15 @@ var cell = sync.OnceValues(func() (*Program, error) {
 	executable, err := os.Executable()
 	info, ok := debug.ReadBuildInfo()
 	if err != nil || !ok || !sameFile(filepath.Dir(executable), dir) {
-		return nil, ErrNoSource
+		return nil, ErrNoCell
 	}
 	p := &Program{info: info, homePath: info.Main.Path}
 	pkg, err := p.list(dir)
 	if err != nil {
 		return nil, err
+	}
+	if pkg.CgoFiles != nil {
+		return nil, Doubt("the cell uses cgo")
 	}
 	// The kernel writes the source just before it compiles, which dates the build.
 	names := slices.Concat(pkg.GoFiles, pkg.TestGoFiles)
@@ -63,7 +66,7 @@ var cell = sync.OnceValues(func() (*Program, error) {
 	}
 	linked, err := inputs.LastChange(executable)
 	if err != nil || p.compiled.After(linked) {
-		return nil, ErrEdited
+		return nil, errEdited
 	}
 	return p, p.open(dir, names)
 })
@@ -189,7 +192,7 @@ func (p *Program) hashPackages(packages []*inputs.Package) (string, error) {
 		case pkg.Error != nil || pkg.Module == nil:
 			return "", Doubt(fmt.Sprintf("go list cannot read package %s", pkg.ImportPath))
 		case pkg.EditedAfter(p.compiled) || !p.wasLinked(pkg.Module):
-			return "", ErrEdited
+			return "", errEdited
 		}
 		p.hashed[pkg] = true
 	}

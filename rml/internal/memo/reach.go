@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"go/ast"
 	"go/constant"
-	"go/token"
 	"go/types"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/rml-notebooks/robustml/internal/inputs"
@@ -32,7 +30,6 @@ type reach struct {
 	strings  []string // The constant ones in the home package's code.
 	unlisted []string // Its variables that are used and not listed.
 	assigned string   // One of its variables that is assigned to, if any.
-	reader   string   // A function with which it reads files by computed names, if any.
 	doubt    error    // The first.
 
 	added    map[ast.Node]bool
@@ -58,10 +55,9 @@ func (r *reach) add(u *unit, root ast.Node) {
 		return
 	}
 	r.added[root] = true
-	notes := r.graph.Scan(u.fileOf(root), root, u.info)
-	r.notes = append(r.notes, notes...)
+	r.notes = append(r.notes, r.graph.Scan(u.fileOf(root), root, u.info)...)
 	if u == r.home {
-		r.inspectOwn(root, notes)
+		r.inspectOwn(root)
 	}
 	ast.Inspect(root, func(n ast.Node) bool {
 		e, _ := n.(ast.Expr)
@@ -79,17 +75,9 @@ func (r *reach) add(u *unit, root ast.Node) {
 	})
 }
 
-// plainReader matches the functions that surely read a file or a folder of the user's.
-var plainReader = regexp.MustCompile(`^(os\.(Open|Read|DirFS)|ioutil\.|filepath\.)`)
-
 // inspectOwn notes what matters only in the home package's code.
-func (r *reach) inspectOwn(root ast.Node, notes []trail.Note) {
+func (r *reach) inspectOwn(root ast.Node) {
 	r.code = append(r.code, text(root))
-	for _, note := range notes {
-		if note.Kind == inputs.Unnamed && plainReader.MatchString(note.Value) {
-			r.reader = note.Value
-		}
-	}
 	for n := range ast.Preorder(root) {
 		e, _ := n.(ast.Expr)
 		value := r.home.info.Types[e].Value
@@ -144,7 +132,7 @@ func (r *reach) useVariable(u *unit, ref reference) {
 	v := ref.object
 	_, isFunc := v.Type().(*types.Signature)
 	switch {
-	case isFunc && u.literals[v] != nil && u.assignments[v] == nil: // It is as good as declared.
+	case isFunc && u.literals[v] != nil && !u.assigned[v]: // It is as good as declared.
 		r.add(u, u.literals[v])
 	case r.isListed(ref), types.Unalias(v.Type()).String() == "context.Context":
 	case u != r.home:
@@ -172,7 +160,7 @@ func (r *reach) useName(importPath, name string) {
 		u = r.enter(pkg)
 	case u == nil || importPath != "main" && importPath != r.homePath:
 		if r.executable == "" || !inputs.Trusted(importPath) && !r.isStandard(importPath) {
-			r.fail(ErrNoSource)
+			r.fail(errUnseen)
 		}
 		return
 	}
@@ -210,23 +198,13 @@ func (r *reach) finish() {
 		}
 	}
 	for _, v := range r.globals {
-		if slices.ContainsFunc(v.unit.assignments[v.object], r.isBeyond) {
-			r.fail(Doubt(fmt.Sprintf("it uses %s, which other code can change", qualified(v.object))))
+		if v.unit.changed[qualified(v.object)] || r.home.changed[qualified(v.object)] {
+			r.fail(Doubt(fmt.Sprintf("it uses %s, which can change as the program runs", qualified(v.object))))
 		}
 	}
 }
 
 func byName(a, b declared) int { return cmp.Compare(a.object.Name(), b.object.Name()) }
-
-// isBeyond reports whether pos is in no code that was added.
-func (r *reach) isBeyond(pos token.Pos) bool {
-	for n := range r.added {
-		if contains(n, pos) {
-			return false
-		}
-	}
-	return true
-}
 
 // linked returns the packages in reach, with all that they import.
 func (r *reach) linked() []*inputs.Package {
@@ -240,7 +218,7 @@ func (r *reach) setting() string {
 		return ""
 	}
 	var names []string
-	for v := range r.home.assignments {
+	for v := range r.home.assigned {
 		path := v.Pkg().Path()
 		inReach := r.packages[path] || slices.Contains(r.linked(), r.graph[path])
 		if v.Pkg() != r.home.pkg && inReach && !r.isListed(reference{object: v}) {

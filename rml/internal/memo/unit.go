@@ -28,7 +28,8 @@ type unit struct {
 
 	declarations map[types.Object]ast.Node     // Of functions, methods, types and variables.
 	literals     map[types.Object]*ast.FuncLit // Those with which variables are declared.
-	assignments  map[types.Object][]token.Pos  // Where each variable is set, or has its address taken.
+	assigned     map[types.Object]bool         // The variables that are set, or have their address taken.
+	changed      map[string]bool               // The qualified names of those that may change after any init function.
 }
 
 // list finds the Go files in a folder that the program's build tags select.
@@ -83,7 +84,7 @@ func (p *Program) open(dir string, names []string) error {
 func (p *Program) unedited(dir string, names []string) error {
 	for _, name := range names {
 		if inputs.ChangedAfter(filepath.Join(dir, name), p.compiled) {
-			return ErrEdited
+			return errEdited
 		}
 	}
 	return nil
@@ -96,7 +97,7 @@ func (p *Program) unitOf(pkg *inputs.Package) (*unit, error) {
 	}
 	files, err := inputs.Parse(p.fset, pkg.Dir, slices.Concat(pkg.GoFiles, pkg.CgoFiles))
 	if pkg.EditedAfter(p.compiled) {
-		return nil, ErrEdited
+		return nil, errEdited
 	}
 	if err != nil {
 		return nil, unreadable(err)
@@ -115,7 +116,8 @@ func (p *Program) check(importPath, dir string, files []*ast.File) (*unit, error
 		},
 		declarations: map[types.Object]ast.Node{},
 		literals:     map[types.Object]*ast.FuncLit{},
-		assignments:  map[types.Object][]token.Pos{},
+		assigned:     map[types.Object]bool{},
+		changed:      map[string]bool{},
 	}
 	config := types.Config{Importer: p.importer}
 	var err error
@@ -142,7 +144,7 @@ func (u *unit) nodes() iter.Seq[ast.Node] {
 }
 
 func (u *unit) index(n ast.Node) {
-	changed := targets(n)
+	assigned := targets(n)
 	switch n := n.(type) {
 	case *ast.FuncDecl:
 		u.declarations[u.info.Defs[n.Name]] = n
@@ -159,15 +161,44 @@ func (u *unit) index(n ast.Node) {
 		}
 	case *ast.UnaryExpr:
 		if n.Op == token.AND {
-			changed = []ast.Expr{n.X}
+			assigned = []ast.Expr{n.X}
+		}
+	case *ast.SelectorExpr:
+		if mayChangeReceiver(u.info.Uses[n.Sel]) {
+			u.indexChange(n.X)
 		}
 	}
-	for _, target := range changed {
+	for _, target := range assigned {
 		v := u.variableOf(target)
 		if v != nil {
-			u.assignments[v] = append(u.assignments[v], target.Pos())
+			u.assigned[v] = true
+			u.indexChange(target)
 		}
 	}
+}
+
+func (u *unit) indexChange(target ast.Expr) {
+	name := qualified(u.variableOf(target))
+	if name == "" {
+		return
+	}
+	f := u.enclosing(target)
+	if f == nil || f.Name() != "init" || u.pkg.Path() == "main" { // Only its own init is part of a package.
+		u.changed[name] = true
+	}
+}
+
+// mayChangeReceiver reports whether object is a method of a pointer or an interface, and
+// not of a package whose types only guard or match.
+func mayChangeReceiver(object types.Object) bool {
+	method, ok := object.(*types.Func)
+	if !ok || method.Signature().Recv() == nil || method.Pkg() == nil {
+		return false
+	}
+	receiver := method.Signature().Recv().Type()
+	_, isPointer := receiver.(*types.Pointer)
+	harmless := slices.Contains([]string{"sync", "regexp"}, method.Pkg().Path())
+	return (isPointer || types.IsInterface(receiver)) && !harmless
 }
 
 func (u *unit) indexLiteral(name ast.Expr, values []ast.Expr, i int) {

@@ -39,7 +39,8 @@ func (c *contents) observer() value.Observer { return value.Observer{Type: c.add
 func (c *contents) addType(importPath, name string) {
 	importPath = unescape(importPath)
 	c.names[importPath+" "+name] = true
-	if inputs.Trusted(importPath) { // A distribution of gonum's may have no source of random numbers.
+	// A distribution of gonum's may have no source of random numbers, and os.DirFS leads to files.
+	if inputs.Trusted(importPath) || importPath == "os" {
 		c.notes = append(c.notes, c.graph.ScanName(importPath, name)...)
 	}
 }

@@ -61,7 +61,7 @@ type Fact struct {
 func Hashed(name string, v any) Fact {
 	byName := func(f reflect.Value) (string, error) { return runtime.FuncForPC(f.Pointer()).Name(), nil }
 	observer := value.Observer{Func: byName, AllFields: true, Lenient: true}
-	sum, _ := value.Digest(v, observer) // only an empty data set fails, and it has nothing to add
+	sum, _ := value.Digest(v, observer) // only a dataframe that holds an error fails
 	return Fact{name, fmt.Sprintf("hash %x", sum[:8])}
 }
 

@@ -86,12 +86,7 @@ func (e *encoder) value(v reflect.Value) error {
 	}
 	switch t.Kind() {
 	case reflect.Struct:
-		for i := range t.NumField() {
-			if err := e.value(field(v, i)); err != nil {
-				return inField(t.Field(i).Name, err)
-			}
-		}
-		return nil
+		return e.fields(v)
 	case reflect.Array:
 		return e.elements(v)
 	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface, reflect.Func:
@@ -101,6 +96,15 @@ func (e *encoder) value(v reflect.Value) error {
 		return e.indirect(v)
 	}
 	return e.scalar(v)
+}
+
+func (e *encoder) fields(v reflect.Value) error {
+	for i := range v.NumField() {
+		if err := e.value(field(v, i)); err != nil {
+			return inField(v.Type().Field(i).Name, err)
+		}
+	}
+	return nil
 }
 
 func (e *encoder) scalar(v reflect.Value) error {
@@ -129,6 +133,9 @@ func (e *encoder) scalar(v reflect.Value) error {
 
 func (e *encoder) marshaler(v reflect.Value) error {
 	b, err := v.Addr().Interface().(encoding.BinaryMarshaler).MarshalBinary()
+	if err != nil && e.digest != nil && e.digest.AllFields && v.Kind() == reflect.Struct {
+		return e.fields(v)
+	}
 	if err != nil {
 		return fmt.Errorf("%v: %w", v.Type(), err)
 	}

@@ -21,6 +21,7 @@ import (
 	"example.com/mine"
 	"example.com/mine/dial"
 	"example.com/mine/knobs"
+	"example.com/mine/state"
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/nb"
 	"github.com/rml-notebooks/robustml/rml/table"
@@ -105,6 +106,9 @@ func main() {
 		fmt.Println(nb.Keep(func() (int, error) {
 			return fit(nb.Must(table.Read(ctx, strings.ToLower(arg), table.Options{Header: 1})).Frame().Nrow())
 		}, arg))
+	case "file read beforehand":
+		state.Rows()
+		fmt.Println(nb.Keep(func() (int, error) { return fit(state.Rows()) }))
 	case "file named by a constant":
 		fmt.Println(nb.Keep(func() (int, error) { return fit(len(nb.Must(os.ReadFile("rows" + ".csv")))) }))
 	case "environment":
@@ -119,6 +123,8 @@ func main() {
 	case "unseeded input":
 		normal := distuv.Normal{Sigma: 1}
 		nb.Keep(func() (float64, error) { return fit(normal.Rand()) }, normal)
+	case "generator in a package":
+		nb.Keep(func() (int, error) { return fit(state.Draw()) })
 	case "setting by a call":
 		dial.Set(2)
 		nb.Keep(func() (int, error) { return fit(dial.Scale()) })
@@ -136,7 +142,10 @@ func main() {
 	case "unlisted":
 		nb.Keep(func() (int, error) { return len(arg) + readGlobal(), nil })
 	case "unlisted file":
-		nb.Keep(func() ([]byte, error) { return os.ReadFile(arg + ".csv") }, arg)
+		nb.Keep(func() ([]byte, error) {
+			content, _ := os.ReadFile(arg + ".csv")
+			return fit(content)
+		}, arg)
 	case "missing file":
 		nb.Keep(func() (int, error) { return 1, nil }, nb.File("absent.csv"))
 	case "setting":
