@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -112,7 +113,7 @@ func TestTheLibraryEarnsItsTrust(t *testing.T) {
 			for _, note := range g.ScanFiles(fset, file) {
 				reads := note.Kind == Unnamed || note.Kind == trail.Read || note.Value == "os.Getenv"
 				switch {
-				case reads && strings.Contains(string(content), "trail.Add("):
+				case reads && regexp.MustCompile(`trail\.Add\(|output\.Check\(`).Match(content):
 					noting++
 				case reads, note.Value == "time.Now", strings.HasPrefix(note.Value, "rand."):
 					t.Errorf("%s/%s uses %s, and leaves no note", name, p.GoFiles[i], note.Value)
