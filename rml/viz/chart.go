@@ -20,12 +20,12 @@ type chart struct {
 	layers []Layer
 	title  string
 
-	x, y        dimension
-	colourScale colourScale
-	covered     bool // a backdrop fills the data area
-	points      int  // in all the layers of points
-	dropped     int  // points that are not finite
-	notes       []string
+	x, y          dimension
+	colourScale   colourScale
+	hasBackground bool // a background fills the data area
+	points        int  // in all the layers of points
+	dropped       int  // points that are not finite
+	notes         []string
 
 	plot   *plot.Plot
 	legend []entry
@@ -59,8 +59,8 @@ func (d *dimension) merge(other dimension) {
 	d.fractional = d.fractional || other.fractional
 }
 
-// keeps reports whether v is within the limits that the user set.
-func (d *dimension) keeps(v float64) bool {
+// inLimits reports whether v is within the limits that the user set.
+func (d *dimension) inLimits(v float64) bool {
 	l := d.limits
 	return (!l.hasLo || v >= l.lo) && (!l.hasHi || v <= l.hi)
 }
@@ -95,9 +95,9 @@ func newChart(f, grid *Figure, t *theme) (*chart, error) {
 		case l.kind == nil:
 			return nil, fmt.Errorf("layer %d is empty; make layers with functions such as viz.Line", i+1)
 		case l.err != nil:
-			return nil, l.blame(i, l.err)
+			return nil, l.wrapError(i, l.err)
 		case l.shade != nil && l.look.colour.A > 0:
-			return nil, l.blame(i, errors.New("it has both Colour and ColourBy; remove one"))
+			return nil, l.wrapError(i, errors.New("it has both Colour and ColourBy; remove one"))
 		case l.kind == heatKind && (c.x.log || c.y.log):
 			return nil, errors.New("a heat map cannot have a log axis; name its rows and columns instead")
 		}
@@ -105,8 +105,8 @@ func newChart(f, grid *Figure, t *theme) (*chart, error) {
 	return c, nil
 }
 
-// blame says which layer an error belongs to.
-func (l *Layer) blame(index int, err error) error {
+// wrapError says which layer an error belongs to.
+func (l *Layer) wrapError(index int, err error) error {
 	if l.name != "" {
 		return fmt.Errorf("layer %d (%s %q): %w", index+1, l.kind.name, l.name, err)
 	}
@@ -162,7 +162,7 @@ func (c *chart) measure() {
 	}
 	_, _, hasX := c.x.extent.Range()
 	_, _, hasY := c.y.extent.Range()
-	if !hasX && !hasY && !c.covered && len(c.edits) == 0 && !c.x.pinned && !c.y.pinned {
+	if !hasX && !hasY && !c.hasBackground && len(c.edits) == 0 && !c.x.pinned && !c.y.pinned {
 		c.note("No data to draw.")
 	}
 }
@@ -174,14 +174,15 @@ func (c *chart) build(width vg.Length) error {
 	c.plot = p
 	p.BackgroundColor = nil
 	p.TextHandler = t.setter
-	p.Title.Text, p.Title.TextStyle = c.title, t.chartTitle
+	p.Title.Text = c.title
+	p.Title.TextStyle = t.chartTitle
 	p.Legend.TextStyle = t.small
 	p.Legend.Top = true
 	c.setUpAxis(&p.X, &c.x)
 	c.setUpAxis(&p.Y, &c.y)
 	p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = draw.XCenter, draw.YTop
 	p.Y.Tick.Label.XAlign, p.Y.Tick.Label.YAlign = draw.XRight, draw.YCenter
-	if !c.covered { // The grid does the work of a y axis.
+	if !c.hasBackground { // The grid does the work of a y axis.
 		p.Y.Width = 0
 		p.Y.Color = fade(white, 0)
 		p.Y.Tick.Color = fade(white, 0)
@@ -204,7 +205,7 @@ func (c *chart) build(width vg.Length) error {
 	for i := range c.layers {
 		l := &c.layers[i]
 		if err := c.sample(l, width); err != nil {
-			return l.blame(i, err)
+			return l.wrapError(i, err)
 		}
 	}
 	return nil
@@ -215,7 +216,9 @@ func (c *chart) setUpAxis(a *plot.Axis, d *dimension) {
 	d.Axis = a
 	a.Min, a.Max = d.limits.apply(d.extent)
 	a.Scale = axis.Scale{Log: d.log, Reversed: d.reversed}
-	a.Label.Text, a.Label.TextStyle, a.Label.Padding = d.label, t.label, 0.4*t.em
+	a.Label.Text = d.label
+	a.Label.TextStyle = t.label
+	a.Label.Padding = 0.4 * t.em
 	a.LineStyle = t.rule(axisColour)
 	a.Padding = 0
 	a.Tick.Label = t.small
@@ -249,7 +252,7 @@ func (d *dimension) valueAt(t float64) float64 {
 func (c *chart) Plot(dc draw.Canvas, _ *plot.Plot) {
 	p := &pen{Canvas: dc, chart: c, theme: c.theme}
 	p.labelled = slices.ContainsFunc(c.layers, func(l Layer) bool { return l.label != "" })
-	if !c.covered {
+	if !c.hasBackground {
 		c.drawGrid(dc)
 	}
 	each := func(wanted func(Layer) bool, draw func(*pen, *Layer)) {
@@ -260,9 +263,9 @@ func (c *chart) Plot(dc draw.Canvas, _ *plot.Plot) {
 		}
 	}
 	itself := func(p *pen, l *Layer) { l.kind.draw(p, l) }
-	each(func(l Layer) bool { return l.kind.role == backdrop }, itself)
+	each(func(l Layer) bool { return l.kind.role == background }, itself)
 	each(func(l Layer) bool { return l.lo != nil }, drawBand)
-	each(func(l Layer) bool { return l.kind.role != backdrop && l.kind != markKind }, itself)
+	each(func(l Layer) bool { return l.kind.role != background && l.kind != markKind }, itself)
 	each(func(l Layer) bool { return l.kind == markKind }, drawMark)
 	each(func(l Layer) bool { return l.label != "" }, drawLabel)
 }

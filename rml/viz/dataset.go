@@ -49,12 +49,12 @@ func Regions(m rml.Model, d *rml.Dataset) *Figure {
 		return fig.fail("Regions has a model for %v and data for %v; give data like that which the model was fitted on",
 			s.Task(), task)
 	}
-	background := Layer{kind: zonesKind, field: field{eval: predictor(m), classes: s.Classes}}
+	layer := Layer{kind: zonesKind, field: field{eval: predictor(m), classes: s.Classes}}
 	if s.Task() == rml.Regression {
-		background.kind = surfaceKind
-		background.name = s.Label
+		layer.kind = surfaceKind
+		layer.name = s.Label
 	}
-	fig.layers = slices.Insert(fig.layers, 0, background)
+	fig.layers = slices.Insert(fig.layers, 0, layer)
 	return fig
 }
 

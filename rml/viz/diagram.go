@@ -60,7 +60,7 @@ func Diagram(g Graph) *Figure {
 	alt := fmt.Sprintf("A diagram of %s and %s. Its first questions are %s.",
 		count(n, "node"), count(len(d.arcs), "arc"),
 		strings.Join(questions[:min(len(questions), mostDescribed)], "; "))
-	layer := Layer{kind: &kind{name: "Diagram", role: backdrop, measure: d.measure, draw: d.draw}}
+	layer := Layer{kind: &kind{name: "Diagram", role: background, measure: d.measure, draw: d.draw}}
 	return Plot(layer).HideAxes().Size(7.5, min(0.7+0.44*float64(rows), 12)).Alt(alt)
 }
 
@@ -71,14 +71,15 @@ type diagram struct {
 }
 
 func (d *diagram) measure(c *chart, _ *Layer) {
-	c.covered = true
+	c.hasBackground = true
 	for _, label := range slices.Concat(d.labels, d.arcLabels) {
 		c.theme.small.Width(label) // Finds any missing glyph in time for the notes.
 	}
 }
 
 func (d *diagram) draw(p *pen, _ *Layer) {
-	sty, em := p.theme.small, p.theme.em
+	sty := p.theme.small
+	em := p.theme.em
 	labels := make([]string, len(d.labels))
 	widths := make([]float64, len(d.labels))
 	tallest := 2 * em

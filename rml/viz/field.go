@@ -17,8 +17,8 @@ import (
 var tints = []float64{0.26, 0.15, 0.2}
 
 var (
-	zonesKind   = &kind{"Zones", backdrop, 0, look{}, measureField, drawZones}
-	surfaceKind = &kind{"Surface", backdrop, 0, look{}, measureField, drawSurface}
+	zonesKind   = &kind{"Zones", background, 0, look{}, measureField, drawZones}
+	surfaceKind = &kind{"Surface", background, 0, look{}, measureField, drawSurface}
 )
 
 // A field is a function of the plane. It is sampled once the limits are
@@ -64,7 +64,7 @@ func pointwise(f func(x, y float64) float64) func(x, y []float64) ([]float64, er
 }
 
 func measureField(c *chart, l *Layer) {
-	c.covered = true
+	c.hasBackground = true
 	c.x.fractional, c.y.fractional = true, true
 	if l.field.classes == nil {
 		c.colourScale.use(l.name)

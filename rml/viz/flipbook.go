@@ -28,7 +28,7 @@ func (pg *page) checkLike(first *page) error {
 	for i, c := range pg.charts {
 		o := first.charts[i]
 		if c.x.log != o.x.log || c.y.log != o.y.log || c.x.reversed != o.x.reversed {
-			return pg.blame(i, errors.New("its axes differ from the first frame's; "+
+			return pg.wrapError(i, errors.New("its axes differ from the first frame's; "+
 				"use LogX, LinearX, LogY and ReverseX alike in every frame"))
 		}
 	}

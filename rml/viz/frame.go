@@ -22,7 +22,7 @@ type frame struct {
 	indent, head   vg.Length // the room left of and above the data area, which its column and row share
 	key            legendBox
 	bar            colourBar
-	upright        bool // the labels of the x ticks are turned
+	rotated        bool // the labels of the x ticks are turned
 }
 
 type margins struct{ left, right, bottom, top vg.Length }
@@ -30,7 +30,8 @@ type margins struct{ left, right, bottom, top vg.Length }
 // fit lays out the frame for a data area of the given size, in a cell of the
 // given size, and returns the room that it needs on each side.
 func (c *chart) fit(area, cell vg.Point) margins {
-	t, p := c.theme, c.plot
+	t := c.theme
+	p := c.plot
 	c.fitTicks(area, cell)
 	c.bar = c.layOutBar(area.Y)
 	c.xLabel = typeset.Wrap(p.X.Label.TextStyle, p.X.Label.Text, area.X, 2)
@@ -61,10 +62,12 @@ func (c *chart) fit(area, cell vg.Point) margins {
 
 // fitTicks tells the tickers how much room they have, and measures the result.
 func (c *chart) fitTicks(area, cell vg.Point) {
-	em, p := c.theme.em, c.plot
+	em := c.theme.em
+	p := c.plot
 	x, y := &c.x.ticker, &c.y.ticker
 	across := func(string) float64 { return 1.15 * p.Y.Tick.Label.Font.Size.Points() }
-	x.Length, x.Spacing = area.X.Points(), max(3*em, min(4.2*em, area.X/7)).Points()
+	x.Length = area.X.Points()
+	x.Spacing = max(3*em, min(4.2*em, area.X/7)).Points()
 	y.Length = area.Y.Points()
 	y.Spacing = max(2*em, min(2.8*em, area.Y/7)).Points()
 	y.Room = across
@@ -74,13 +77,13 @@ func (c *chart) fitTicks(area, cell vg.Point) {
 	// Names that do not fit side by side stand upright.
 	if c.x.ticks != nil && p.X.Tick.Marker == plot.Ticker(x) {
 		sty := &p.X.Tick.Label
-		if c.upright {
+		if c.rotated {
 			sty.Rotation, sty.XAlign, sty.YAlign = 0, draw.XCenter, draw.YTop
 		}
 		x.Fixed = c.x.shortTicks(0.5 * cell.X)
 		isLong := func(t plot.Tick) bool { return sty.Width(t.Label) > 2.2*em }
-		c.upright = sty.Rotation == 0 && !x.Fits(p.X.Min, p.X.Max, x.Fixed) && slices.ContainsFunc(x.Fixed, isLong)
-		if c.upright {
+		c.rotated = sty.Rotation == 0 && !x.Fits(p.X.Min, p.X.Max, x.Fixed) && slices.ContainsFunc(x.Fixed, isLong)
+		if c.rotated {
 			sty.Rotation, sty.XAlign, sty.YAlign = math.Pi/2, draw.XRight, -0.3
 			x.Fixed = c.x.shortTicks(0.28 * cell.Y)
 			x.Room = across

@@ -69,7 +69,7 @@ func measureMark(c *chart, l *Layer) {
 		return
 	}
 	c.x.add(l.x[0])
-	if c.x.keeps(l.x[0]) {
+	if c.x.inLimits(l.x[0]) {
 		c.y.add(l.y[0])
 	}
 }
@@ -120,7 +120,9 @@ func drawLabel(p *pen, l *Layer) {
 				cost += 200
 			}
 			if cost < least {
-				best, least, distant = r, cost, ring > 0
+				best = r
+				least = cost
+				distant = ring > 0
 			}
 		}
 	}

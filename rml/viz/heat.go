@@ -16,7 +16,7 @@ import (
 // mostVectorCells is the size above which a heat map is drawn as a picture.
 const mostVectorCells = 4096
 
-var heatKind = &kind{"Heat", backdrop, optCells, look{}, measureHeat, drawHeat}
+var heatKind = &kind{"Heat", background, optCells, look{}, measureHeat, drawHeat}
 
 type heat struct {
 	cells         [][]float64
@@ -71,7 +71,7 @@ func measureHeat(c *chart, l *Layer) {
 	if h.width == 0 {
 		return
 	}
-	c.covered = true
+	c.hasBackground = true
 	c.y.reversed = true
 	c.x.extent.AddEdge(-0.5, float64(h.width)-0.5)
 	c.y.extent.AddEdge(-0.5, float64(len(h.cells))-0.5)
@@ -112,14 +112,14 @@ func namedTicks(names []string) (ticks []plot.Tick) {
 }
 
 func drawHeat(p *pen, l *Layer) {
-	h, colourScale := l.heat, &p.chart.colourScale
+	h := l.heat
 	if len(h.cells)*h.width > mostVectorCells {
 		p.paint(func(u, v float64) color.NRGBA {
 			i, j := math.Round(p.chart.y.valueAt(v)), math.Round(p.chart.x.valueAt(u))
 			if i < 0 || i >= float64(len(h.cells)) || j < 0 || j >= float64(h.width) {
 				return white
 			}
-			return colourScale.colour(h.cells[int(i)][int(j)])
+			return p.chart.colourScale.colour(h.cells[int(i)][int(j)])
 		})
 	} else {
 		// Each cell reaches a little under the next, so that no seam shows between them.
@@ -133,7 +133,7 @@ func drawHeat(p *pen, l *Layer) {
 			for j, v := range row {
 				from, to := p.at(float64(j)-0.5, float64(i)-0.5), p.at(float64(j)+0.5, float64(i)+0.5)
 				to = vg.Point{X: under(from.X, to.X, j == h.width-1), Y: under(from.Y, to.Y, i == len(h.cells)-1)}
-				p.fill(colourScale.colour(v), box(from, to))
+				p.fill(p.chart.colourScale.colour(v), box(from, to))
 			}
 		}
 	}

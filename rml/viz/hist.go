@@ -42,9 +42,11 @@ func (l Layer) Density() Layer {
 func (c *chart) binHistograms() {
 	var hists []*Layer
 	span := axis.Extent{Log: c.x.log}
-	whole, largest, bins := true, 0, 0
+	whole := true
+	var largest, bins int
 	for i := range c.layers {
-		if l := &c.layers[i]; l.kind == histKind {
+		l := &c.layers[i]
+		if l.kind == histKind {
 			hists = append(hists, l)
 			span.AddEdge(l.x...)
 			whole = whole && allWhole(l.x)
@@ -88,7 +90,8 @@ func (c *chart) binHistograms() {
 func binEdges(span axis.Extent, n, values int, whole bool) []float64 {
 	if n == 0 {
 		n = max(5, min(60, int(2.8*math.Cbrt(float64(values)))))
-		if edges := roundEdges(span, n, whole); edges != nil {
+		edges := roundEdges(span, n, whole)
+		if edges != nil {
 			return edges
 		}
 	}
@@ -147,7 +150,7 @@ func measureHist(c *chart, l *Layer) {
 }
 
 func drawHist(p *pen, l *Layer) {
-	for _, run := range stretches(len(l.y), func(i int) bool { return l.y[i] > 0 }) {
+	for _, run := range runsOf(len(l.y), func(i int) bool { return l.y[i] > 0 }) {
 		outline := []vg.Point{p.at(l.x[run[0]], 0)}
 		for i := run[0]; i < run[1]; i++ {
 			outline = append(outline, p.at(l.x[i], l.y[i]), p.at(l.x[i+1], l.y[i]))

@@ -25,7 +25,7 @@ type Layer struct {
 	x, y           []float64
 	wholeX, wholeY bool      // the axis needs only whole ticks
 	lo, hi         []float64 // the band
-	dotted         bool      // a line has a marker on each point
+	hasMarkers     bool      // a line has a marker on each point
 	stepped        bool      // a line holds each y until the next x
 	shade          []float64 // values shown as colours
 	shadeLabel     string
@@ -52,7 +52,7 @@ type kind struct {
 type role int
 
 const (
-	backdrop role = iota
+	background role = iota
 	series
 	guide
 )
@@ -129,13 +129,13 @@ func (l Layer) Width(points float64) Layer {
 func (l Layer) Marker(m Marker) Layer {
 	l.require(m >= 0 && m <= NoMarker, "unknown Marker %d; use one such as viz.Circle", m)
 	l.look.marker = m
-	l.dotted = m != NoMarker
+	l.hasMarkers = m != NoMarker
 	return l.allow(optMarker, "Marker")
 }
 
 // Markers puts a marker on each point of a line, in a shape of the figure's choice.
 func (l Layer) Markers() Layer {
-	l.dotted = true
+	l.hasMarkers = true
 	return l.allow(optMarker, "Markers")
 }
 
@@ -144,7 +144,7 @@ func (l Layer) Markers() Layer {
 func (l Layer) Size(points float64) Layer {
 	l.require(points > 0 && points <= 50, "Size is %v; it must be above 0 and at most 50 points", points)
 	l.look.size = points
-	l.dotted = l.look.marker != NoMarker
+	l.hasMarkers = l.look.marker != NoMarker
 	return l.allow(optMarker, "Size")
 }
 

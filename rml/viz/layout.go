@@ -101,7 +101,8 @@ func (pg *page) fitCharts(r *room, cell vg.Point, settled bool) {
 
 // fitText wraps the page's title, legend and notes, and makes room for them.
 func (pg *page) fitText(r *room, height vg.Length) {
-	t, em := pg.theme, pg.theme.em
+	t := pg.theme
+	em := pg.theme.em
 	pg.left = border*em + r.lefts[0]
 	width := pg.size.X - border*em - pg.left
 	pg.heading = typeset.Wrap(t.title, pg.title, width, 3)
@@ -111,7 +112,8 @@ func (pg *page) fitText(r *room, height vg.Length) {
 	if pg.key.height > 0 {
 		head += 0.3 * em
 	}
-	r.head, r.notes = max(r.head, head), max(r.notes, heightOf(t.note, pg.foot, 0.5*em))
+	r.head = max(r.head, head)
+	r.notes = max(r.notes, heightOf(t.note, pg.foot, 0.5*em))
 }
 
 // place gives each chart its data area.

@@ -40,7 +40,7 @@ func (c *chart) entries() []entry {
 		for k, name := range l.field.classes {
 			find(name).patch = c.tint(name, k)
 		}
-		if l.name == "" || l.kind.role == backdrop {
+		if l.name == "" || l.kind.role == background {
 			continue
 		}
 		e := find(l.name)
@@ -49,7 +49,7 @@ func (c *chart) entries() []entry {
 			e.line = look{colour: l.look.colour, dash: l.look.dash, width: min(l.look.width, 4), opacity: opacity}
 			e.vertical = l.kind == vLineKind
 		}
-		if !l.isLine() || l.dotted {
+		if !l.isLine() || l.hasMarkers {
 			e.marker = look{colour: l.look.colour, marker: l.look.marker, size: 5.2, opacity: opacity}
 		}
 		if l.kind == histKind {

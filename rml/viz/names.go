@@ -17,12 +17,12 @@ const tallest = 50 * vg.Inch
 func (pg *page) heightForNames() (height vg.Length) {
 	const lineSpacing = 1.5
 	for _, c := range pg.charts {
-		y, ticks := c.y, c.y.ticks
+		ticks := c.y.ticks
 		if !c.y.named || len(ticks) < 2 || c.hideAxes || c.square || c.y.log || !evenlySpaced(ticks) {
 			continue
 		}
-		rows := min((y.Max-y.Min)/(ticks[1].Value-ticks[0].Value), 2*float64(len(ticks)))
-		height = max(height, vg.Length(rows*lineSpacing)*y.Tick.Label.Font.Size)
+		rows := min((c.y.Max-c.y.Min)/(ticks[1].Value-ticks[0].Value), 2*float64(len(ticks)))
+		height = max(height, vg.Length(rows*lineSpacing)*c.y.Tick.Label.Font.Size)
 	}
 	return height
 }

@@ -54,7 +54,7 @@ func newPage(f *Figure) (*page, error) {
 	for i, panel := range panels {
 		c, err := newChart(panel, grid, pg.theme)
 		if err != nil {
-			return nil, pg.blame(i, err)
+			return nil, pg.wrapError(i, err)
 		}
 		c.measure()
 		pg.charts = append(pg.charts, c)
@@ -72,8 +72,8 @@ func newPage(f *Figure) (*page, error) {
 	return pg, nil
 }
 
-// blame says which panel an error belongs to.
-func (pg *page) blame(panel int, err error) error {
+// wrapError says which panel an error belongs to.
+func (pg *page) wrapError(panel int, err error) error {
 	if pg.grid {
 		return fmt.Errorf("panel %d: %w", panel+1, err)
 	}
@@ -83,7 +83,7 @@ func (pg *page) blame(panel int, err error) error {
 // compose readies figures for drawing. Several are the frames of a flipbook,
 // which share their looks, limits and layout.
 func compose(figures ...*Figure) (pages []*page, err error) {
-	blame := func(frame int, err error) error {
+	wrapError := func(frame int, err error) error {
 		if len(figures) > 1 {
 			return fmt.Errorf("frame %d: %w", frame+1, err)
 		}
@@ -96,7 +96,7 @@ func compose(figures ...*Figure) (pages []*page, err error) {
 			err = pg.checkLike(pages[0])
 		}
 		if err != nil {
-			return nil, blame(i, err)
+			return nil, wrapError(i, err)
 		}
 		pages = append(pages, pg)
 		charts = append(charts, pg.charts...)
@@ -109,7 +109,7 @@ func compose(figures ...*Figure) (pages []*page, err error) {
 	for i, pg := range pages {
 		for k, c := range pg.charts {
 			if err := c.build(pg.size.X / vg.Length(pg.columns)); err != nil {
-				return nil, blame(i, pg.blame(k, err))
+				return nil, wrapError(i, pg.wrapError(k, err))
 			}
 		}
 	}

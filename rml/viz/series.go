@@ -85,21 +85,21 @@ func measureSeries(c *chart, l *Layer) {
 	c.x.fractional = c.x.fractional || !l.wholeX
 	c.y.fractional = c.y.fractional || !l.wholeY
 	// The y axis suits the points within the x limits. A line may cross the view with none.
-	crosses := l.isLine() && !slices.ContainsFunc(l.x, c.x.keeps)
+	crosses := l.isLine() && !slices.ContainsFunc(l.x, c.x.inLimits)
 	for i, x := range l.x {
 		if !l.has(i) {
 			c.dropped++
 			continue
 		}
 		c.x.add(x)
-		if c.x.keeps(x) || crosses {
+		if c.x.inLimits(x) || crosses {
 			c.y.add(l.y[i])
 		}
 		if l.shade != nil {
 			c.colourScale.extent.AddEdge(l.shade[i])
 		}
 		switch {
-		case l.lo == nil || !c.x.keeps(x):
+		case l.lo == nil || !c.x.inLimits(x):
 		case !l.hasBand(i):
 			c.note("A band is not drawn where it is NaN or infinite.")
 		default:
@@ -123,8 +123,8 @@ func (l *Layer) hasBand(i int) bool {
 	return l.lo != nil && l.has(i) && axis.Finite(l.lo[i]) && axis.Finite(l.hi[i])
 }
 
-// stretches returns the longest runs [from, to) of indices below n that are ok.
-func stretches(n int, ok func(int) bool) [][2]int {
+// runsOf returns the longest runs [from, to) of indices below n that are ok.
+func runsOf(n int, ok func(int) bool) [][2]int {
 	var runs [][2]int
 	for from := 0; from < n; from++ {
 		to := from
@@ -154,7 +154,7 @@ func (p *pen) trace(l *Layer, y []float64, run [2]int) []vg.Point {
 
 // drawBand draws the band of a line, or the whiskers of lone points.
 func drawBand(p *pen, l *Layer) {
-	for _, run := range stretches(len(l.lo), l.hasBand) {
+	for _, run := range runsOf(len(l.lo), l.hasBand) {
 		if l.kind == pointsKind || run[1]-run[0] == 1 {
 			for i := run[0]; i < run[1]; i++ {
 				p.stroke(p.theme.rule(l.look.ink()), []vg.Point{p.at(l.x[i], l.lo[i]), p.at(l.x[i], l.hi[i])})
@@ -169,11 +169,11 @@ func drawBand(p *pen, l *Layer) {
 
 func drawLine(p *pen, l *Layer) {
 	dot := l.look.or(look{size: lineMarkerSize})
-	for _, run := range stretches(len(l.x), l.has) {
+	for _, run := range runsOf(len(l.x), l.has) {
 		line := p.trace(l, l.y, run)
 		p.stroke(l.look.line(p.theme), line)
 		// A line of no length would not show.
-		if !l.dotted && !slices.ContainsFunc(line, func(pt vg.Point) bool { return pt != line[0] }) {
+		if !l.hasMarkers && !slices.ContainsFunc(line, func(pt vg.Point) bool { return pt != line[0] }) {
 			p.marker(look{marker: Circle}.or(dot), line[0], true)
 		}
 	}
@@ -182,7 +182,7 @@ func drawLine(p *pen, l *Layer) {
 		case !l.has(i) || l.f != nil:
 		case p.pinned(l.x[i], l.y[i]):
 			p.pin(dot, p.at(l.x[i], l.y[i]))
-		case l.dotted:
+		case l.hasMarkers:
 			p.marker(dot, p.at(l.x[i], l.y[i]), true)
 		}
 	}

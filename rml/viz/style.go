@@ -126,7 +126,7 @@ func styleLayers(layers []Layer, named map[string]look) {
 	}
 	for i := range layers {
 		l := &layers[i]
-		if l.kind.role == backdrop {
+		if l.kind.role == background {
 			continue
 		}
 		l.look = l.look.or(named[l.name]).or(used.next(l))
@@ -154,7 +154,7 @@ func (u usage) add(l *Layer) {
 	if l.isLine() && (l.name != "" || l.look.width == 0 && l.look.opacity == 0) {
 		dashes[l.look.dash]++
 	}
-	if !l.isLine() || l.dotted {
+	if !l.isLine() || l.hasMarkers {
 		markers[l.look.marker]++
 	}
 }

@@ -38,7 +38,8 @@ func Tradeoff(d Decomposition) *Figure {
 
 // ladderAxis sets the x axis up for a ladder, and returns the place of each step and a label.
 func (f *Figure) ladderAxis(a rml.Axis) (x []float64, label string) {
-	x, label = a.Values, a.Name
+	x = a.Values
+	label = a.Name
 	backwards := slices.Clone(x)
 	slices.Reverse(backwards)
 	rising, falling := slices.IsSorted(x), slices.IsSorted(backwards)

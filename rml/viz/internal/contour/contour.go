@@ -47,7 +47,8 @@ func Trace(n int, classify Classifier) (*Map, error) {
 	m := &Map{Regions: make(map[int][][]Point)}
 	for row := range n {
 		for a, end := row*side, row*side+n; a < end; {
-			b, k := a, class[a]
+			b := a
+			k := class[a]
 			for b < end && class[b+side] == k && class[b+1] == k && class[b+1+side] == k {
 				b++
 			}
@@ -107,20 +108,21 @@ func (m *Map) split(corners [4]int, nodes []Point, class []int, cuts map[edge]Po
 	for i, a := range corners {
 		b := corners[(i+1)%4]
 		if cut, ok := cuts[edge{min(a, b), max(a, b)}]; ok {
-			points, after = append(points, cut), append(after, (i+1)%4)
+			points = append(points, cut)
+			after = append(after, (i+1)%4)
 		}
 	}
-	hub := mean(points...)
+	centroid := mean(points...)
 	for i, cut := range points {
 		next := (i + 1) % len(points)
-		polygon := []Point{hub, cut}
+		polygon := []Point{centroid, cut}
 		for c := after[i]; c != after[next]; c = (c + 1) % 4 {
 			polygon = append(polygon, nodes[corners[c]])
 		}
 		k := class[corners[after[i]]]
 		m.Regions[k] = append(m.Regions[k], append(polygon, points[next]))
 		if len(points) > 2 {
-			m.Borders = append(m.Borders, []Point{cut, hub})
+			m.Borders = append(m.Borders, []Point{cut, centroid})
 		}
 	}
 	if len(points) == 2 {

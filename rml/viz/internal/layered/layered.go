@@ -84,7 +84,8 @@ func Place(widths []float64, arcs []Arc, gap float64) Plan {
 func arrange(rows [][]*vertex, gap float64) {
 	sweep := func(row []*vertex, neighbours func(*vertex) []*vertex, reorder bool) {
 		for _, v := range row {
-			if near := neighbours(v); len(near) > 0 {
+			near := neighbours(v)
+			if len(near) > 0 {
 				v.X = 0
 				for _, u := range near {
 					v.X += u.X / float64(len(near))
