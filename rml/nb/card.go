@@ -33,7 +33,8 @@ func cardMarkdown(r claim.Report) string {
 	var b strings.Builder
 	text := markup.Markdown
 	verdict, count, _ := strings.Cut(r.Outcome(), ",")
-	fmt.Fprintf(&b, "**%s** · **%s**%s\n\n*%s:* %s\n", text(r.Title), strings.ToUpper(verdict), count, headings[r.Kind], text(r.Statement))
+	fmt.Fprintf(&b, "**%s** · **%s**%s\n\n*%s:* %s\n",
+		text(r.Title), strings.ToUpper(verdict), count, headings[r.Kind], text(r.Statement))
 	if r.SameErrorAs != "" {
 		fmt.Fprintf(&b, "\nThis is the same error as that of `%s`, and is counted once.\n", r.SameErrorAs)
 	}

@@ -19,7 +19,8 @@ var computing atomic.Int32
 // display adds an output to the cell. Plain is the same output as text.
 func display(plain string, rich bundle, metadata map[string]any) {
 	if computing.Load() > 0 {
-		fail(errors.New("nb.Keep: the function shows something, which would vanish once its result is kept; return it and show it afterwards"))
+		fail(errors.New("nb.Keep: the function shows something, which would vanish once its result is kept; " +
+			"return it and show it afterwards"))
 	}
 	bar.clear()
 	plain = strings.TrimSuffix(plain, "\n")

@@ -35,7 +35,8 @@ func (t *Table) Means(by ...string) dataframe.DataFrame {
 		}
 		for i, g := range groups {
 			means.Rows[i][j] = nil
-			if mean, se := groupby.Mean(ints.Pick(values, g.Rows)); !math.IsNaN(mean) {
+			mean, se := groupby.Mean(ints.Pick(values, g.Rows))
+			if !math.IsNaN(mean) {
 				means.Rows[i][j] = plusMinus(mean, se)
 			}
 		}

@@ -65,7 +65,8 @@ func (b *progressBar) report(p rml.Progress, now time.Time) {
 			b.id = "progress-" + gonbui.UniqueId()
 		}
 		b.draw(b.id, b.tasks)
-		b.shown, b.due = true, now.Add(b.interval)
+		b.shown = true
+		b.due = now.Add(b.interval)
 	}
 }
 
@@ -74,7 +75,8 @@ func (b *progressBar) clear() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.erase()
-	b.tasks, b.id = nil, ""
+	b.tasks = nil
+	b.id = ""
 }
 
 // close empties the output and ignores later reports.

@@ -35,7 +35,8 @@ type Framer interface {
 // a [claim.Card], a [Framer], a [fmt.Stringer] or a string. Anything else fails
 // the cell. Tables are laid out by the zero [Format].
 func Show(v any) {
-	if p := reflect.ValueOf(v); v == nil || p.Kind() == reflect.Pointer && p.IsNil() {
+	p := reflect.ValueOf(v)
+	if v == nil || p.Kind() == reflect.Pointer && p.IsNil() {
 		fail(fmt.Errorf("nb.Show: there is nothing to show: the value is nil (%T)", v))
 	}
 	switch v := v.(type) {
@@ -56,7 +57,8 @@ func Show(v any) {
 	case string:
 		display(v, bundle{}, nil)
 	default:
-		fail(fmt.Errorf(`nb.Show: a value of type %T is not a figure, a table or text; print it with nb.Printf("%%v", value)`, v))
+		fail(fmt.Errorf(`nb.Show: a value of type %T is not a figure, a table or text; `+
+			`print it with nb.Printf("%%v", value)`, v))
 	}
 }
 

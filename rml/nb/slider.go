@@ -76,7 +76,8 @@ func newSlider[V comparable, F Figure](name string, values []V, start V, draw fu
 	}
 	figures := make([]F, len(values))
 	for i, v := range values {
-		if figures[i] = draw(v); any(figures[i]) == nil {
+		figures[i] = draw(v)
+		if any(figures[i]) == nil {
 			return nil, fmt.Errorf("the figure for %v is nil; return one for every value", v)
 		}
 	}
@@ -115,7 +116,8 @@ func drawFrames[F Figure](figures []F) ([][]byte, error) {
 func sliderLabels[V comparable](values []V) []string {
 	labels := make([]string, len(values))
 	for digits := 4; digits <= 17; digits++ {
-		valueOf, distinct := map[string]V{}, true
+		valueOf := map[string]V{}
+		distinct := true
 		for i, v := range values {
 			switch any(v).(type) {
 			case float64, float32:
@@ -146,9 +148,10 @@ func (s *slider) html() (string, error) {
 	picture := base64.StdEncoding.EncodeToString(still.PNG)
 	page := fmt.Sprintf(sliderHTML, picture, html.EscapeString(still.Alt), s.width,
 		html.EscapeString(s.Name), html.EscapeString(still.Value), data)
-	if size := len(page) + len(picture); size > mostSliderBytes {
-		return "", fmt.Errorf("its %d frames take %.2f MB and the limit is 1 MB; give fewer values, or draw smaller figures with Size",
-			len(s.Frames), float64(size)/mostSliderBytes)
+	size := len(page) + len(picture)
+	if size > mostSliderBytes {
+		return "", fmt.Errorf("its %d frames take %.2f MB and the limit is 1 MB; "+
+			"give fewer values, or draw smaller figures with Size", len(s.Frames), float64(size)/mostSliderBytes)
 	}
 	return page, nil
 }

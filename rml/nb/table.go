@@ -39,7 +39,8 @@ func (t *Table) Frame() dataframe.DataFrame {
 	t = cmp.Or(t, new(Table))
 	for i, row := range t.Rows {
 		if len(row) != len(t.Columns) {
-			return dataframe.DataFrame{Err: fmt.Errorf("row %d has %d values for the %d columns %q", i+1, len(row), len(t.Columns), t.Columns)}
+			return dataframe.DataFrame{Err: fmt.Errorf("row %d has %d values for the %d columns %q",
+				i+1, len(row), len(t.Columns), t.Columns)}
 		}
 	}
 	columns := make([]series.Series, len(t.Columns))
@@ -65,7 +66,8 @@ func simplify(v any) any {
 	if _, ok := v.(fmt.Stringer); ok {
 		return fmt.Sprint(v)
 	}
-	switch r := reflect.ValueOf(v); {
+	r := reflect.ValueOf(v)
+	switch {
 	case v == nil, r.CanFloat() && math.IsNaN(r.Float()):
 		return nil
 	case r.Kind() == reflect.Bool:
