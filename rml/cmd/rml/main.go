@@ -18,6 +18,7 @@ import (
 	"os"
 	"os/signal"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -27,6 +28,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/slurm"
 )
 
 type commandLine struct {
@@ -63,6 +65,7 @@ const (
 func main() {
 	// Collect garbage sooner under the cap of a container or a Slurm job. An error means that no cap is known.
 	_, _ = memlimit.Set()
+	runtime.GOMAXPROCS(slurm.Cores())
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signals = append(signals, syscall.SIGHUP)

@@ -59,8 +59,9 @@ func (c *submitCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	s, err := run.Submit(ctx)
-	if s.Array != "" {
-		a.println(fmt.Sprintf("Submitted shards %s of %d as job %s.", ints.Ranges(s.Missing), run.Shards, s.Array))
+	if s.Arrays != nil {
+		jobs := strings.Join(s.Arrays, " and job ")
+		a.println(fmt.Sprintf("Submitted shards %s of %d as job %s.", ints.Ranges(s.Submitted), run.Shards, jobs))
 		if len(run.Sbatch) > 0 {
 			a.say("Options for sbatch: %s", strings.Join(slurm.Words[string](run.Sbatch), " "))
 		}
@@ -98,6 +99,14 @@ func (c *submitCommand) open(ctx context.Context, a *app) (*slurm.Run, error) {
 		}
 	}
 	plan.Shards = cmp.Or(c.Shards, run.Shards)
+	if !plan.SameWork(run.Plan) && !c.Status && run.Unused(ctx) { // the first try was refused, or every task failed
+		if err := dryRun(ctx, a, plan); err != nil {
+			return nil, err
+		}
+		if err := run.Replace(plan); err != nil {
+			return nil, err
+		}
+	}
 	if !plan.SameWork(run.Plan) {
 		return nil, fmt.Errorf("%q holds another run, %d shards of %q in %q; "+
 			"name a new --dir, or leave the command out to carry on with that one",
@@ -119,8 +128,8 @@ func (c *submitCommand) create(ctx context.Context, a *app) (*slurm.Run, error) 
 			"start one with --shards N and a command, as in rml submit --shards 10 -- sweep FILE --label COLUMN", c.Dir)
 	}
 	plan, err := c.plan()
-	if err == nil && plan.Own {
-		err = dryRun(ctx, a, slurm.Words[string](plan.Command))
+	if err == nil {
+		err = dryRun(ctx, a, plan)
 	}
 	if err != nil {
 		return nil, err
@@ -161,8 +170,11 @@ func (c *submitCommand) plan() (slurm.Plan, error) {
 
 // dryRun does all that a task would do before its first fit, so that a mistake is found
 // here and not in every task after a wait in the queue.
-func dryRun(ctx context.Context, a *app, arguments []string) error {
-	line, command, err := a.parse(arguments)
+func dryRun(ctx context.Context, a *app, plan slurm.Plan) error {
+	if !plan.Own {
+		return nil
+	}
+	line, command, err := a.parse(slurm.Words[string](plan.Command))
 	if err != nil {
 		return err
 	}

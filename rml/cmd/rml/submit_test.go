@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,9 +16,10 @@ func pretendSlurm(t *testing.T) (calls func() string) {
 	t.Helper()
 	bin := t.TempDir()
 	for name, script := range map[string]string{
-		"sbatch":  `echo sbatch "$@" >>calls; wc -l <calls`,
-		"scancel": `echo scancel "$@" >>calls`,
-		"squeue":  `for last; do :; done; last=${last#--format=}; sed "s/^/${last%%\%*}/" queue`,
+		"sbatch":   `echo sbatch "$@" >>calls; wc -l <calls`,
+		"scontrol": `echo "MaxArraySize            = 1001"; echo "SchedulerParameters     = $SCHEDULER"`,
+		"scancel":  `echo scancel "$@" >>calls`,
+		"squeue":   `for last; do :; done; last=${last#--format=}; sed "s/^/${last%%\%*}/" queue`,
 	} {
 		writeFile(t, filepath.Join(bin, name), "#!/bin/sh\n"+script+"\n")
 	}
@@ -41,8 +43,8 @@ func TestSubmittingAgainRunsOnlyWhatIsMissing(t *testing.T) {
 	dir := must(filepath.Abs("5% run"))
 	succeed(t, append(sweep, "--shard", "0/6", "--out", dir+"/shards/0-of-6.shard")...)
 	writeFile(t, dir+"/shards/1-of-6.shard", readFile(dir + "/shards/0-of-6.shard")[:500])
-	writeFile(t, "queue", strings.ReplaceAll(`70 2 RUNNING DIR/shard.sh
-70 3 PENDING DIR/shard.sh
+	writeFile(t, "queue", strings.ReplaceAll(`70 2 COMPLETING DIR/shard.sh
+70 3 REVOKED DIR/shard.sh
 70 4 FAILED DIR/shard.sh
 71 N/A PENDING DIR/merge.sh
 72 5 PENDING /another/shard.sh
@@ -58,6 +60,41 @@ func TestSubmittingAgainRunsOnlyWhatIsMissing(t *testing.T) {
 	refuse(t, "these shards of 6 did not finish: 1-5", "submit", "--dir", dir, "--wait")
 }
 
+func TestARunLargerThanAnArray(t *testing.T) {
+	calls := pretendSlurm(t)
+	sweep := []string{"sweep", wine, "--label", "label"}
+	succeed(t, append([]string{"submit", "--shards", "2500"}, sweep...)...)
+	contains(t, calls(), "--array=0-1000 ", "logs/2002+%a.log --open-mode=append --array=0-497 ", "afterany:1:2:3 ")
+
+	script := exec.CommandContext(t.Context(), "sh", "rml-run/shard.sh+2002", ".")
+	script.Env = []string{"SLURM_ARRAY_TASK_ID=7"}
+	writeFile(t, "rml", "#!/bin/sh\necho \"$@\"\n")
+	contains(t, string(must(script.Output())), "task . 2009")
+
+	dir := must(filepath.Abs("rml-run"))
+	writeFile(t, "queue", "1 5 RUNNING "+dir+"/shard.sh "+dir+"\n2 5 PENDING "+dir+"/shard.sh+1001 "+dir+"\n")
+	contains(t, succeed(t, "submit", "--status").stdout, "Queued:  5,1006\n")
+	refuse(t, "holds another run", "submit", "--shards", "5")
+
+	// With nothing done or queued, the folder takes another plan.
+	writeFile(t, "queue", "")
+	t.Setenv("SCHEDULER", "defer,max_array_tasks=3")
+	succeed(t, "submit", "--shards", "5", "--at-once", "2")
+	contains(t, calls(), "--array=0-2%2 ", "--array=0,1%2 --dependency=afterany:1 ")
+}
+
+func TestATaskKeepsToItsCores(t *testing.T) {
+	pretendSlurm(t)
+	t.Setenv("GOMAXPROCS", "")
+	t.Setenv("SLURM_CPUS_PER_TASK", "1")
+	writeFile(t, "program", "#!/bin/sh\necho $GOMAXPROCS >seen\n")
+	succeed(t, "submit", "--shards", "1", "--", "./program")
+	refuse(t, "ended without saving", "task", "rml-run", "0")
+	if got := readFile("seen"); got != "1\n" {
+		t.Errorf("the program may use %q cores", got)
+	}
+}
+
 func TestMistakesAreFoundBeforeAnythingIsQueued(t *testing.T) {
 	calls := pretendSlurm(t)
 	for words, arguments := range map[string]string{
@@ -68,6 +105,9 @@ func TestMistakesAreFoundBeforeAnythingIsQueued(t *testing.T) {
 		"cannot be sharded":    "--shards 2 rml version",
 		"a built program":      "--shards 2 ./absent",
 		"use --shards":         "--shards 2 --sbatch=-a0-3 sweep FILE --label label",
+		"--clusters cannot":    "--shards 2 --sbatch=--cluster=b sweep FILE --label label",
+		"set SLURM_CLUSTERS":   "--shards 2 --sbatch=-HMb sweep FILE --label label",
+		"--array cannot":       "--shards 2 --merge-sbatch=--arr=1 sweep FILE --label label",
 		"cannot have -2":       "--shards -2 sweep FILE --label label",
 		"start one with":       "sweep FILE --label label",
 		"holds other files":    "--shards 2 --dir . sweep FILE --label label",

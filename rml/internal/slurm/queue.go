@@ -7,7 +7,10 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
+	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,8 +65,10 @@ func (r *Run) queue(ctx context.Context) (s Status, queued map[int]bool, err err
 			continue
 		}
 		id, script := fields[0], fields[3]
-		if index, err := strconv.Atoi(fields[1]); err == nil && strings.HasPrefix(script, r.path(shardScript)) {
-			queued[index] = true
+		rest, isShard := strings.CutPrefix(script, r.path(shardScript))
+		index, err := strconv.Atoi(fields[1])
+		if err == nil && isShard {
+			queued[offsetOf(rest)+index] = true
 			if !slices.Contains(s.arrays, id) {
 				s.arrays = append(s.arrays, id)
 			}
@@ -74,8 +79,11 @@ func (r *Run) queue(ctx context.Context) (s Status, queued map[int]bool, err err
 	return s, queued, nil
 }
 
-// ended lists the states of a job that will do no more work.
-var ended = []string{"BOOT_FAIL", "CANCELLED", "COMPLETED", "COMPLETING", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "REVOKED", "TIMEOUT"}
+// ended lists the states of a job that will do no more work. COMPLETING is not one, since a
+// task shows it while it is requeued. Nor is REVOKED: a sibling cluster is running that task.
+var ended = []string{
+	"BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "TIMEOUT",
+}
 
 // Wait returns when no job of the run is left. It reports what it sees on the way, and
 // asks less and less often, to spare the controller.
@@ -106,12 +114,31 @@ func Available() error {
 	return nil
 }
 
+// standingOption matches the variables that could hide a job from squeue, so that it would be
+// doubled, and those that stand for reserved options of sbatch.
+var standingOption = regexp.MustCompile(`^(SQUEUE_|SCANCEL_|SBATCH_(ARRAY_INX|WAIT)=)`)
+
+// Cores returns the number of cores that Slurm gave this task, or else all that Go would
+// use. Not every cluster keeps a task to its own. GOMAXPROCS has the last word.
+func Cores() int {
+	cores := runtime.GOMAXPROCS(0)
+	for _, name := range []string{"SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"} {
+		given, _ := strconv.Atoi(os.Getenv(name))
+		if given > 0 && os.Getenv("GOMAXPROCS") == "" {
+			cores = min(cores, given)
+		}
+	}
+	return cores
+}
+
 // call runs one of Slurm's commands, and returns its output.
 func call(ctx context.Context, name string, arguments ...string) (string, error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, name, arguments...)
-	// The user's standing filters for squeue could hide a job, which would then be doubled.
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(v string) bool { return strings.HasPrefix(v, "SQUEUE_") || strings.HasPrefix(v, "SCANCEL_") })
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), standingOption.MatchString)
+	if os.Getenv("SBATCH_CLUSTERS") != "" { // the other commands must look where sbatch sends the jobs
+		cmd.Env = append(cmd.Env, "SLURM_CLUSTERS="+os.Getenv("SBATCH_CLUSTERS"))
+	}
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {

@@ -6,6 +6,7 @@
 //	run.json         the command, and how to submit it
 //	rml              a copy of the rml command, which the jobs start
 //	shard.sh         the script of a task of the array
+//	shard.sh+1001    the same for a further array, which starts at that shard
 //	merge.sh         the script of the merge job
 //	shards/  logs/   a file for each shard
 //	result.csv       the merged table
@@ -152,11 +153,30 @@ const (
 	shardScriptText = `#!/bin/sh
 exec "$1/rml" task "$1" "$SLURM_ARRAY_TASK_ID"
 `
+	offsetScriptText = `#!/bin/sh
+exec "$1/rml" task "$1" "$((%d + SLURM_ARRAY_TASK_ID))"
+`
 	mergeScript     = "merge.sh"
 	mergeScriptText = `#!/bin/sh
 exec "$1/rml" merge "$1/shards" --out "$1/result.csv" --save "$1/result.rml" --overwrite
 `
 )
+
+// Unused reports whether nothing has come of the run, and nothing will.
+func (r *Run) Unused(ctx context.Context) bool {
+	s, _, errQueue := r.queue(ctx)
+	shards, err := os.ReadDir(r.path("shards"))
+	return errQueue == nil && err == nil && !s.Busy() && len(shards) == 0
+}
+
+// Replace gives an unused run another plan.
+func (r *Run) Replace(p Plan) error {
+	if err := p.check(); err != nil {
+		return err
+	}
+	r.Plan = p
+	return r.save()
+}
 
 func (r *Run) save() error {
 	data, err := json.MarshalIndent(stored{version, r.Plan}, "", "\t")
@@ -220,7 +240,8 @@ func (r *Run) Task(ctx context.Context, index int, log io.Writer) error {
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.Dir = string(r.Workdir)
 	cmd.Stdout, cmd.Stderr = log, log
-	cmd.Env = append(cmd.Environ(), part.EnvShard+"="+r.shard(index).String(), part.EnvFile+"="+r.file(index))
+	cmd.Env = append(cmd.Environ(), part.EnvShard+"="+r.shard(index).String(), part.EnvFile+"="+r.file(index),
+		fmt.Sprint("GOMAXPROCS=", Cores()))
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("shard %v: %q: %w", r.shard(index), words[0], err)
 	}

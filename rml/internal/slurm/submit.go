@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +12,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
 
@@ -21,8 +21,12 @@ var reserved = []struct{ long, short, advice string }{
 	{"--wrap", "", "give the command after --"},
 	{"--wait", "-W", "use rml submit --wait"},
 	{"--clusters", "-M", "set SLURM_CLUSTERS, so that squeue looks there too"},
+	{"--quiet", "-Q", "it hides the ID of the job"},
 	{"--test-only", "", "try it with sbatch itself"},
 }
+
+// switches matches those short options of sbatch after which a word may hold another, as -HM does.
+var switches = regexp.MustCompile(`^-[HOsv]+`)
 
 func (p Plan) check() error {
 	if p.AtOnce < 0 {
@@ -31,7 +35,8 @@ func (p Plan) check() error {
 	for _, option := range Words[string](slices.Concat(p.Sbatch, p.MergeSbatch)) {
 		name, _, _ := strings.Cut(option, "=")
 		for _, r := range reserved {
-			if name == r.long || r.short != "" && strings.HasPrefix(name, r.short) {
+			abbreviates := len(name) > len("--") && strings.HasPrefix(r.long, name) // sbatch takes --cluster, or --arr
+			if abbreviates || r.short != "" && strings.HasPrefix(switches.ReplaceAllString(name, "-"), r.short) {
 				return fmt.Errorf("sbatch's %s cannot be passed on; %s", r.long, r.advice)
 			}
 		}
@@ -42,8 +47,9 @@ func (p Plan) check() error {
 // A Submission is what [Run.Submit] found, and did about it.
 type Submission struct {
 	Status
-	// Array and Merge are the IDs of the new jobs, or "" where none was needed.
-	Array, Merge string
+	Submitted []int    // those of the missing shards that were queued
+	Arrays    []string // the IDs of their jobs
+	Merge     string   // the ID of the new merge job, or "" if none was needed
 }
 
 // Submit queues the shards that are missing, and sees that one merge job follows them
@@ -66,19 +72,12 @@ func (r *Run) Submit(ctx context.Context) (s Submission, err error) {
 		return s, nil
 	}
 
-	after := s.arrays
 	if len(s.Missing) > 0 {
-		array := "--array=" + ints.Ranges(s.Missing)
-		if r.AtOnce > 0 {
-			array += fmt.Sprint("%", r.AtOnce)
-		}
-		options := append([]Word{"--open-mode=append"}, r.Sbatch...) // a log keeps why the last try failed
-		s.Array, err = r.sbatch(ctx, shardScript, "%a.log", options, array)
-		if err != nil {
+		if err := r.submitArrays(ctx, &s); err != nil {
 			return s, err
 		}
-		after = append(slices.Clip(after), s.Array)
 	}
+	after := slices.Concat(s.arrays, s.Arrays)
 	if len(s.merges) > 0 { // it would not wait for the new tasks
 		if _, err := call(ctx, "scancel", append([]string{"--quiet"}, s.merges...)...); err != nil {
 			return s, err
