@@ -127,6 +127,11 @@ func penalty(weights, offsets []float64) float64 {
 		offsetPenalty*floats.Dot(offsets, offsets)) / 2
 }
 
+// nearZero is the weight below which one that is falling counts as at its bound, as in the
+// projected Newton method of Bertsekas (1982). Were it left free, the others would make up
+// for a fall that the bound then stops, and no length of step would gain.
+const nearZero = 0.02
+
 // newton returns a step for the weights and one for the offsets. That of the offsets
 // uses a diagonal bound on their Hessian, since there may be hundreds of them.
 func (st *stacker) newton(posterior *mat.Dense) (weightStep, offsetStep []float64) {
@@ -164,8 +169,9 @@ func (st *stacker) newton(posterior *mat.Dense) (weightStep, offsetStep []float6
 		gradient[f] -= sizePenalty*w + spreadPenalty*(w-average)
 		floats.AddConst(-spreadPenalty/float64(n), hessian.Row(f))
 		hessian.Row(f)[f] += sizePenalty + spreadPenalty
-		if w == 0 && gradient[f] < 0 {
-			hessian.Row(f)[f] = 1e100 // holds it at zero
+		if w < nearZero && gradient[f] < 0 { // its step is then −w, whatever the others do
+			hessian.Row(f)[f] = 1e100
+			gradient[f] = -w * 1e100
 		}
 	}
 	if factor, ok := simd.Factorise(hessian); ok {
