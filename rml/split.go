@@ -7,11 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
-
-	"github.com/rml-notebooks/robustml/rml/internal/groupby"
-	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
 )
 
@@ -35,7 +30,8 @@ func (s Split) Score(ctx context.Context, l Learner, metric Metric) (float64, er
 
 // Holdout sets aside the given share of the rows for testing, chosen at random.
 // It is stratified: each class gives up that share, to within one row, or as
-// nearly as its groups allow.
+// nearly as its groups allow. With groups, the rarest class is served first, by a search
+// that is exact unless many groups each hold several of its rows.
 func Holdout(d *Dataset, share float64, seed uint64) (Split, error) {
 	d, order, err := shuffled(d, seed)
 	if err != nil {
@@ -101,41 +97,6 @@ func shuffled(d *Dataset, seed uint64) (*Dataset, []int, error) {
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(d.y[a], d.y[b]) })
 	}
 	return d, order, nil
-}
-
-// assignGroups shares the groups of d among parts in the given proportions, and returns
-// each row's part. Large groups go first, and otherwise they come in the order of
-// their rows. Each goes to the part that is shortest of its commonest class, or on
-// a tie shortest of rows.
-func assignGroups(d *Dataset, order []int, shares []float64) []int {
-	members := groupby.Key(order, func(row int) int { return d.groups[row] })
-	slices.SortStableFunc(members, func(a, b []int) int { return cmp.Compare(len(b), len(a)) })
-
-	parts := make([]int, d.Len())
-	sizes := make([]float64, len(shares))
-	counts := mat.NewDense(len(shares), d.schema.Outputs(), nil) // of rows, by part and class
-	for _, rows := range members {
-		mix := make([]float64, d.schema.Outputs())
-		for _, row := range rows {
-			if len(mix) == 1 {
-				mix[0]++
-			} else {
-				mix[int(d.y[row])]++
-			}
-		}
-		k := floats.MaxIdx(mix)
-		fill := func(part int) float64 { return (counts.At(part, k) + mix[k]/2) / shares[part] }
-		size := func(part int) float64 { return sizes[part] / shares[part] }
-		best := slices.MinFunc(ints.UpTo(len(shares)), func(a, b int) int {
-			return cmp.Or(cmp.Compare(fill(a), fill(b)), cmp.Compare(size(a), size(b)))
-		})
-		floats.Add(counts.RawRowView(best), mix)
-		sizes[best] += float64(len(rows))
-		for _, row := range rows {
-			parts[row] = best
-		}
-	}
-	return parts
 }
 
 func divide(d *Dataset, order []int, tested func(place int) bool) Split {
