@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log"
 	"math"
 	"slices"
 
@@ -247,6 +248,9 @@ func (d *Dataset) checkColumn(role string, values []float64, check func(float64)
 
 // Training returns the rows that a learner may use: those of positive weight.
 // It fails if there are none, or if d has no labels. A Fit method starts here.
+//
+// If those weights have a mean under 0.1, it warns through the standard logger of package
+// log, once for d and all the data sets that share its features.
 func (d *Dataset) Training() (*Dataset, error) {
 	switch {
 	case d.Len() == 0:
@@ -255,7 +259,11 @@ func (d *Dataset) Training() (*Dataset, error) {
 		return nil, errNoLabels
 	case d.w != nil && floats.Max(d.w) < 1/limit.Magnitude:
 		return nil, errAllWeights
-	case !slices.Contains(d.w, 0):
+	}
+	if warning := limit.SmallWeights(d.w); warning != "" {
+		d.table.warned.Do(func() { log.Print("rml: warning: ", warning) })
+	}
+	if !slices.Contains(d.w, 0) {
 		return d, nil
 	}
 	return d.subset(slices.DeleteFunc(ints.UpTo(d.Len()), func(i int) bool { return d.w[i] == 0 })), nil

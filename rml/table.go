@@ -14,6 +14,7 @@ type table struct {
 	ids      []int     // each row's place in the source of the data
 	source   int       // how many rows the source had
 	rankings []ranking // one for each feature
+	warned   sync.Once // of small weights
 }
 
 // A ranking numbers the distinct values of a feature in increasing order.

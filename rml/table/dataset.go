@@ -317,6 +317,9 @@ func (b *builder) weigh(d *rml.Dataset) (*rml.Dataset, error) {
 			return nil, &Error{Notice{Line: b.Line(i), Column: r.Name, Text: text}}
 		}
 	}
+	if warning := limit.SmallWeights(w); warning != "" {
+		b.notices = append(b.notices, Notice{Column: r.Name, Warning: true, Text: warning})
+	}
 	return d.WithWeights(w)
 }
 

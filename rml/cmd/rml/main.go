@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"log"
 	"os"
 	"os/signal"
 	"reflect"
@@ -66,6 +67,7 @@ func main() {
 	// Collect garbage sooner under the cap of a container or a Slurm job. An error means that no cap is known.
 	_, _ = memlimit.Set()
 	runtime.GOMAXPROCS(slurm.Cores())
+	log.SetOutput(io.Discard) // the library's warning of small weights repeats a notice of the table
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signals = append(signals, syscall.SIGHUP)
