@@ -76,8 +76,8 @@ func TestThresholds(t *testing.T) {
 	d := fixture.Must(column([]float64{0, 1, 2, 100}, []float64{0, 0, 1, 0}).WithWeights([]float64{1, 1, 1, 0}))
 	fixture.Near(t, "with a weightless row", 0, fitted(tree.Learner{}, d, column([]float64{1.49, 1.51, 100}, nil)), 0, 1, 1)
 
-	next := math.Nextafter(1, 2)
-	d = column([]float64{1, next, math.Nextafter(next, 2)}, []float64{0, 1, 2})
+	next := math.Nextafter(1<<52, 1<<53) // whole numbers, which are not taken for rounding error
+	d = column([]float64{1 << 52, next, math.Nextafter(next, 1<<53)}, []float64{0, 1, 2})
 	fixture.Near(t, "between adjacent floats", 0, fitted(tree.Learner{}, d, d), 0, 1, 2)
 
 	d = column([]float64{0, 1, 2, 3}, []float64{1e12, 1e12, 1e12, 1e12 + 1})
@@ -111,4 +111,16 @@ func ExampleDepths() {
 	// depth 0 fits 40%
 	// depth 1 fits 70%
 	// depth 2 fits 92%
+}
+
+func TestNoSplitFallsInsideRoundingError(t *testing.T) {
+	d := column([]float64{0.3, math.Nextafter(0.3, 1), 0.6, math.Nextafter(0.6, 1), math.NaN()}, []float64{0, 2, 4, 6, 9})
+	fixture.Near(t, "two blurred doses", 0, fitted(tree.Learner{}, d, d), 1, 1, 5, 5, 9)
+
+	x := make([]float64, 100) // each is within rounding of the next, but not of them all
+	for i := range x {
+		x[i] = 1.7e9 + float64(i)*1e-4
+	}
+	d = column(x, x)
+	fixture.Near(t, "close times", 0, fitted(tree.Learner{}, d, d), x...)
 }

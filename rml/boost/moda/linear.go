@@ -100,7 +100,8 @@ func (o Linear) design(s *State) (*design, bool) {
 			for level, share := range c.Shares {
 				d.add(s, coordinate{Feature: j, Level: level, Fill: share, Scale: 1})
 			}
-			if len(c.Shares) == 0 {
+			// Centring a constant would leave only its rounding error.
+			if len(c.Shares) == 0 && (o.NoIntercept || s.Encoder[j].Scale != 0) {
 				number := coordinate{j, -1, c.Mean, c.Mean, 1}
 				if o.NoIntercept {
 					number.Shift = 0

@@ -206,8 +206,8 @@ func TestThresholdsBinsAndMissingValues(t *testing.T) {
 	d := must(table([]float64{0, 1, 2, 100}, []float64{0, 0, 1, 0}).WithWeights([]float64{1, 1, 1, 0}))
 	fixture.Near(t, "with a weightless row", 1e-9, posteriors(tree, d, at(1.49, 1.51, 100, nan)), 0, 1, 1, 0)
 
-	next := math.Nextafter(1, 2)
-	d = table([]float64{1, next, math.Nextafter(next, 2)}, []float64{0, 1, 0})
+	next := math.Nextafter(1<<52, 1<<53) // whole numbers, which are not taken for rounding error
+	d = table([]float64{1 << 52, next, math.Nextafter(next, 1<<53)}, []float64{0, 1, 0})
 	fixture.Near(t, "between adjacent floats", 1e-9, posteriors(tree, d, d), 0, 1, 0)
 
 	tree.Rounds = 2

@@ -17,7 +17,7 @@ type Bins struct {
 // values share a bin, and if there are few enough, each has its own. Every row must have a
 // positive weight.
 func QuantileBins(d *rml.Dataset, feature, most int) Bins {
-	values, ranks := d.Ranks(feature)
+	values, ranks := Ranks(d, feature)
 	weights := make([]float64, len(values)+1) // by rank, and last that of the missing values
 	for i, rank := range ranks {
 		weights[rank] += d.Weight(i)

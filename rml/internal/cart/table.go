@@ -38,7 +38,7 @@ func NewTable(ctx context.Context, d *rml.Dataset) (*Table, error) {
 			return nil, err
 		}
 		c := column{categorical: f.Categorical()}
-		c.values, c.ranks = d.Ranks(feature)
+		c.values, c.ranks = Ranks(d, feature)
 		c.binary = len(c.values) == 2 && !slices.Contains(c.ranks, c.missing())
 		if c.binary && !c.categorical {
 			t.addFlag(&c)

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 )
 
 // MaxCells bounds an encoded table, at 2 GiB.
@@ -28,23 +29,44 @@ type Column struct {
 }
 
 // Fit learns an encoder from rows of positive weight. If standardise is set,
-// numbers get mean 0 and variance 1, and a constant column becomes 0.
+// numbers get mean 0 and variance 1, and a column that is constant, or varies only by
+// rounding, becomes 0.
 func Fit(d *rml.Dataset, standardise bool) Encoder {
 	features := d.Schema().Features
 	e := make(Encoder, len(features))
 	weights := d.Weights()
 	for j, m := range measure(d, weights) {
-		if f := features[j]; f.Categorical() {
+		switch f := features[j]; {
+		case f.Categorical():
 			e[j] = fitCategory(d.Column(j), weights, len(f.Levels))
-		} else {
+		case standardise && m.narrow() && Constant(d.Column(j)):
+			e[j] = Column{}
+		default:
 			e[j] = fitNumber(m, standardise)
 		}
 	}
 	return e
 }
 
+// Constant reports whether the known values differ by no more than rounding.
+func Constant(values []float64) bool {
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, v := range values {
+		if !math.IsNaN(v) {
+			low, high = min(low, v), max(high, v)
+		}
+	}
+	return low > high || limit.Blurred(low, high)
+}
+
 // moments are weighted sums of 1, x − origin and (x − origin)², over a column's values.
 type moments struct{ origin, total, sum, squares float64 }
+
+// narrow reports whether the values may be [Constant]. It spares most columns a second pass.
+func (m moments) narrow() bool {
+	const share = 1e-9 // of the values' size: far more than rounding
+	return math.Sqrt(m.squares/m.total) <= share*math.Abs(m.origin)
+}
 
 // measure takes every column's moments in one pass. The origin is the column's value in
 // its heaviest row. So a constant column sums to exactly zero, and little cancels in

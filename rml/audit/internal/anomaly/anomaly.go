@@ -12,6 +12,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/audit/internal/basemodel"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
@@ -42,7 +43,7 @@ func Find(d *rml.Dataset) []Cell {
 			}
 		}
 		// If one value fills most of a column, there is no telling what is far from it.
-		if len(c.sorted) >= 20 && c.quantile(0.25) < c.quantile(0.75) {
+		if len(c.sorted) >= 20 && !limit.Blurred(c.quantile(0.25), c.quantile(0.75)) {
 			columns = append(columns, c)
 		}
 	}
@@ -72,7 +73,8 @@ func (c column) fences() (low, high float64) {
 	from, to := n/10, n-1-n/10
 	for moved := true; moved; {
 		reach := width * (c.sorted[to] - c.sorted[from])
-		down, up := from > 0 && c.sorted[from]-c.sorted[from-1] <= reach, to < n-1 && c.sorted[to+1]-c.sorted[to] <= reach
+		down := from > 0 && c.sorted[from]-c.sorted[from-1] <= reach
+		up := to < n-1 && c.sorted[to+1]-c.sorted[to] <= reach
 		if down {
 			from--
 		}
@@ -118,7 +120,8 @@ func contradicted(d *rml.Dataset, columns []column) []Cell {
 				// small slip surprising, so the slip must also be large.
 				j := hidden[at]
 				if side*r > max(surprise*deviations[at], 2) {
-					found = append(found, Cell{i, columns[j].feature, columns[j].quantile(distuv.UnitNormal.CDF(scores.At(i, j) - r))})
+					usual := columns[j].quantile(distuv.UnitNormal.CDF(scores.At(i, j) - r))
+					found = append(found, Cell{i, columns[j].feature, usual})
 				}
 			}
 			// If the two sides contradict each other, blame the one with fewer values.

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/random"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
@@ -26,6 +27,9 @@ func (t *Table) cells(scales []float64, size int, rng *rand.Rand) []cell {
 		}
 	}
 	place := make([]float64, t.data.Len())
+	// Rows in one place are parted by lot. In a table sorted by label, their order would
+	// fill each cell with one class.
+	lots := random.New(0, "cells", 0).Perm(t.data.Len())
 	var cut func(c cell, pieces int) []cell
 	cut = func(c cell, pieces int) []cell {
 		if pieces == 1 {
@@ -39,7 +43,9 @@ func (t *Table) cells(scales []float64, size int, rng *rand.Rand) []cell {
 			for _, row := range rows {
 				place[row] = simd.Dot(direction, t.clipped.Row(row))
 			}
-			slices.SortFunc(rows, func(a, b int) int { return cmp.Or(cmp.Compare(place[a], place[b]), a-b) })
+			slices.SortFunc(rows, func(a, b int) int {
+				return cmp.Or(cmp.Compare(place[a], place[b]), lots[a]-lots[b])
+			})
 		}
 		i := len(c.labelled) * (pieces / 2) / pieces
 		j, _ := slices.BinarySearchFunc(c.others, place[c.labelled[i]], func(row int, at float64) int {

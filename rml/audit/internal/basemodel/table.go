@@ -11,6 +11,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
+	"github.com/rml-notebooks/robustml/rml/internal/cart"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
@@ -93,12 +94,14 @@ func (t *Table) setNumber(coordinate, feature int) {
 }
 
 // Ranks returns each row's place among the known values of a feature, between 0 and
-// 1. Equal values share the middle of their places, and a missing one has NaN.
+// 1. Values that are equal but for rounding share the middle of their places, and a missing
+// one has NaN.
 func Ranks(d *rml.Dataset, feature int) []float64 {
 	ranks := d.Column(feature)
+	_, tiers := cart.Ranks(d, feature)
 	order := slices.DeleteFunc(d.Order(feature), func(i int) bool { return math.IsNaN(ranks[i]) })
 	for from, to := 0, 0; from < len(order); from = to {
-		for to < len(order) && ranks[order[to]] == ranks[order[from]] {
+		for to < len(order) && tiers[order[to]] == tiers[order[from]] {
 			to++
 		}
 		for _, i := range order[from:to] {
@@ -110,6 +113,10 @@ func Ranks(d *rml.Dataset, feature int) []float64 {
 
 // standardise gives the known values mean 0 and variance 1, and makes the rest 0.
 func standardise(values []float64) {
+	if encode.Constant(values) {
+		clear(values)
+		return
+	}
 	var n, mean, squares float64
 	for _, v := range values {
 		if !math.IsNaN(v) {
