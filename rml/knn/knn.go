@@ -2,9 +2,11 @@
 // classification.
 //
 // Distance is Euclidean. Numbers are standardised, categories are one-hot, and
-// missing values are replaced by the training mean. Of rows that are equally near,
-// to seven digits, the earlier one wins. A weight is a number of copies, so
-// neighbours are taken until their weights reach k, and the last may count in part.
+// missing values are replaced by the training mean. A weight is a number of copies, so
+// neighbours are taken until their weights reach k, and the last may count in part. Rows
+// that are as near as the last, to seven digits, share its part in proportion to their
+// weights. That is the mean over all ways to break the tie, so the order of the rows
+// does not matter.
 package knn
 
 import (
@@ -43,13 +45,15 @@ func (l Learner) fit(ctx context.Context, d *rml.Dataset) (*Model, error) {
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	m := &Model{schema: d.Schema(), encoder: encode.Fit(d, !l.Unscaled), y: d.Labels(), w: d.Weights(), k: float64(l.K)}
+	m := &Model{schema: d.Schema(), encoder: encode.Fit(d, !l.Unscaled), y: d.Labels(), w: d.Weights()}
+	m.k = float64(l.K)
 	m.total = floats.Sum(m.w)
 	if l.K == 0 {
 		m.k = min(5, m.total)
 	}
 	if l.K < 0 || m.k > m.total*(1+1e-9) {
-		return nil, fmt.Errorf("knn: cannot take k = %d neighbours from %d training rows of total weight %g; use a k from 1 to that weight", l.K, d.Len(), m.total)
+		return nil, fmt.Errorf("knn: cannot take k = %d neighbours from %d training rows of total weight %g; "+
+			"use a k from 1 to that weight, and scale any weights to a mean of 1", l.K, d.Len(), m.total)
 	}
 	if m.x, err = m.encoder.Table(d); err != nil {
 		return nil, fmt.Errorf("knn: %w", err)

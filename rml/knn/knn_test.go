@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
 
 	"github.com/rml-notebooks/robustml/data"
@@ -46,8 +47,11 @@ func TestAgreesWithSortingEveryCopy(t *testing.T) {
 		}
 		k, want := rapid.IntRange(1, len(halves)/2).Draw(t, "k"), 0.0
 		slices.SortStableFunc(halves, func(a, b int) int { return cmp.Compare(math.Abs(x[a]-query), math.Abs(x[b]-query)) })
-		for _, i := range halves[:2*k] {
-			want += y[i] / float64(2*k)
+		for _, i := range halves[:2*k] { // each place goes to any of the copies that tie for it
+			tied := slices.DeleteFunc(slices.Clone(halves), func(j int) bool {
+				return math.Abs(x[j]-query) != math.Abs(x[i]-query)
+			})
+			want += stat.Mean(ints.Pick(y, tied), nil) / float64(2*k)
 		}
 
 		d := fixture.Must(fixture.Must(rml.New(rml.Schema{}, mat.NewVecDense(n, x), y)).WithWeights(w))
@@ -87,10 +91,16 @@ func TestAgreesWithSortingEveryRow(t *testing.T) {
 				distances[i] = math.Ldexp(math.Round(fraction*(1<<25)), exponent) // to seven digits
 			}
 			slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(distances[a], distances[b]) })
+			sums, weights := map[float64]float64{}, map[float64]float64{} // of the rows at each distance
+			for i, distance := range distances {
+				sums[distance] += w[i] * y[i]
+				weights[distance] += w[i]
+			}
 			for step, k := range ladder.Axis().Values {
 				want, left := 0.0, k
 				for _, i := range order {
-					want, left = want+min(left, w[i])*y[i]/k, max(0, left-w[i])
+					want += min(left, w[i]) * sums[distances[i]] / weights[distances[i]] / k
+					left = max(0, left-w[i])
 				}
 				fixture.Near(t, fmt.Sprint(name, " row ", q, " at k = ", k), 1e-12, got[step].Values.RawRowView(q), want)
 			}
@@ -120,7 +130,7 @@ func TestDisagreementByHand(t *testing.T) {
 	two := knn.Learner{K: 2}
 	fixture.Near(t, "shares", 0, fixture.Must(two.Disagreement(t.Context(), d)), 0.5, 0.5, 1, 0.5, 1)
 	weighted := fixture.Must(d.WithWeights([]float64{0, 1.5, 1, 3, 1}))
-	fixture.Near(t, "with weights", 0, fixture.Must(two.Disagreement(t.Context(), weighted)), 0.25, 1, 0.75, 0.5, 1)
+	fixture.Near(t, "with weights", 0, fixture.Must(two.Disagreement(t.Context(), weighted)), 0.25, 0.875, 0.8125, 0.5, 1)
 	fixture.Refusals{
 		"too few for k = 5": fixture.Err(knn.Learner{K: 5}.Disagreement(t.Context(), d)),
 		"needs classes":     fixture.Err(two.Disagreement(t.Context(), fixture.Must(rml.FromFrame(data.Diabetes(), "target")))),

@@ -22,6 +22,9 @@ func newNeighbour(distance float64, row int) neighbour {
 
 func (n neighbour) row() int { return int(n & (1<<rowBits - 1)) }
 
+// ties reports whether two neighbours are equally near.
+func (n neighbour) ties(other neighbour) bool { return n>>rowBits == other>>rowBits }
+
 func (n neighbour) distance() float64 { return math.Float64frombits(uint64(n) >> rowBits << rowBits) }
 
 // A search finds neighbours by measuring the distance to every training row. That is
@@ -71,8 +74,8 @@ func (s *search) each(queries simd.Matrix, visit func(query int, distances []flo
 	}
 }
 
-// nearest returns the nearest rows in order: enough for a weight of k, or else all.
-// The result lasts until the next call.
+// nearest returns the nearest rows in order: enough for a weight of k and all that tie
+// with those, or else all. The result lasts until the next call.
 //
 // It finds a radius that holds a few more than k, and sorts only the rows inside.
 func (s *search) nearest(distances []float64, k float64) []neighbour {

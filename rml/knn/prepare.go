@@ -28,6 +28,9 @@ type table struct {
 	length  int         // of a row's list of candidates, a multiple of stage
 	lists   []int32     // by row and rank
 	reached []float64   // by row and stage: no later row is nearer than this
+	// tiers numbers the distinct distances in each list, by row and rank. Only an Unscaled
+	// learner has them, since its replicates measure as the table does.
+	tiers []uint16
 }
 
 const (
@@ -95,6 +98,9 @@ func (t *table) list(ctx context.Context, x simd.Matrix, workers int) {
 	n, _ := x.Dims()
 	t.lists = make([]int32, n*t.length)
 	t.reached = make([]float64, n*t.length/stage)
+	if t.ladder.unscaled {
+		t.tiers = make([]uint16, len(t.lists)) // maxCandidates keeps a list under 2¹⁴ long
+	}
 	workers = min(workers, 1+n/batch.BlockRows)
 	var team sync.WaitGroup
 	for w := range workers {
@@ -103,16 +109,28 @@ func (t *table) list(ctx context.Context, x simd.Matrix, workers int) {
 			from, to := w*n/workers, (w+1)*n/workers
 			for first := from; first < to && ctx.Err() == nil; first += batch.BlockRows {
 				s.each(x.Rows(first, min(first+batch.BlockRows, to)), func(i int, distances []float64) {
-					at := (first + i) * t.length
-					for rank, near := range s.nearest(distances, float64(t.length))[:t.length] {
-						t.lists[at+rank] = int32(near.row())
-						t.reached[(at+rank)/stage] = near.distance()
-					}
+					t.record(first+i, s.nearest(distances, float64(t.length))[:t.length])
 				})
 			}
 		})
 	}
 	team.Wait()
+}
+
+// record keeps the candidates of a row.
+func (t *table) record(row int, near []neighbour) {
+	at := row * t.length
+	var tier uint16
+	for rank, n := range near {
+		t.lists[at+rank] = int32(n.row())
+		t.reached[(at+rank)/stage] = n.distance()
+		if rank > 0 && !n.ties(near[rank-1]) {
+			tier++
+		}
+		if t.tiers != nil {
+			t.tiers[at+rank] = tier
+		}
+	}
 }
 
 // fit is a [batch.PreparedFit].

@@ -14,7 +14,6 @@ type shortlist struct {
 	scales  []float64 // the replicate's own
 	// shrink is the least that those can multiply a squared distance of the table by.
 	shrink float64
-	same   bool  // they are the table's, as they are for an Unscaled learner
 	unseen []int // the columns of levels that no training row has
 
 	rows          []int
@@ -37,7 +36,6 @@ func (t *table) newShortlist(train []int, e encode.Encoder) *shortlist {
 			s.shrink = min(s.shrink, ratio*ratio)
 		}
 	}
-	s.same = slices.Equal(s.scales, t.scales)
 	s.shrink *= 1 - 1e-6 // more than rounding can hide
 	column := 0
 	for _, c := range e {
@@ -62,17 +60,14 @@ func (s *shortlist) nearest(query int, k float64) []neighbour {
 		return nil // it would be encoded as missing, and so lie elsewhere
 	}
 	list := s.lists[query*s.length:][:s.length]
+	if s.tiers != nil {
+		return s.listed(list, s.tiers[query*s.length:][:s.length], k)
+	}
 	reached := s.reached[query*s.length/stage:][:s.length/stage]
 
 	stages, taken, enough := s.takeEnough(list, k)
 	if enough == 0 {
 		return nil
-	}
-	if s.same { // the list is in order already
-		for i, row := range s.rows[:enough] {
-			s.found[i] = neighbour(row)
-		}
-		return s.found[:enough]
 	}
 	simd.ScaledDistances(s.distances[:taken], s.x, s.rows[:taken], x, s.scales)
 	var furthest neighbour
@@ -93,7 +88,7 @@ func (s *shortlist) nearest(query int, k float64) []neighbour {
 	for i := enough; i < taken; i++ {
 		n := newNeighbour(s.distances[i], s.rows[i])
 		s.found[inside] = n
-		if n < furthest {
+		if n>>rowBits <= furthest>>rowBits {
 			inside++
 		}
 	}
@@ -114,6 +109,21 @@ func (s *shortlist) nearest(query int, k float64) []neighbour {
 		}
 	}
 	return near
+}
+
+// listed is nearest for a list that is in order already. Tiers stand in for the distances.
+func (s *shortlist) listed(list []int32, tiers []uint16, k float64) []neighbour {
+	taken := 0
+	weight := 0.0
+	for rank, row := range list {
+		if weight >= k && tiers[rank] != tiers[rank-1] {
+			return s.found[:taken]
+		}
+		s.found[taken] = neighbour(tiers[rank])<<rowBits | neighbour(row) // wanted or not, which saves a branch
+		taken += int(s.trained[row])
+		weight += float64(s.trained[row]) * s.voters.w[row]
+	}
+	return nil
 }
 
 // takeEnough takes whole stages of a list. It returns their number, the training rows in
