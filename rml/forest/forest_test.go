@@ -46,7 +46,9 @@ func TestConformance(t *testing.T) {
 		"limited": {Trees: 20, MaxDepth: 5, MinLeaf: 2.5, Features: 3, Fraction: 0.4, Seed: 7},
 	} {
 		at := func(trees float64) rml.Learner { l := l; l.Trees = int(trees); return l }
-		t.Run(name, learnertest.Suite{Learner: l, Ladders: []learnertest.Ladder{{Ladder: l.Sizes(1, 9, 4), At: at}}}.Run)
+		t.Run(name, learnertest.Suite{Learner: l, Seeded: true, Ladders: []learnertest.Ladder{
+			{Ladder: l.Sizes(1, 9, 4), At: at},
+		}}.Run)
 	}
 }
 

@@ -21,7 +21,7 @@ type coding struct {
 	Shift, Spread float64 `json:",omitzero"`
 }
 
-func (l Learner) newCoding(d *rml.Dataset) coding {
+func (l Learner) newCoding(d *rml.Dataset, b bulk) coding {
 	c := coding{Schema: d.Schema(), Encoder: encode.Fit(d, !l.Unscaled)}
 	if c.Schema.Task() == rml.Classification {
 		for _, class := range slices.Compact(slices.Sorted(slices.Values(d.Labels()))) {
@@ -29,25 +29,26 @@ func (l Learner) newCoding(d *rml.Dataset) coding {
 		}
 		return c
 	}
-	c.Shift, c.Spread = moments(d)
+	c.Shift, c.Spread = moments(d, b)
 	if l.NoIntercept {
 		c.Shift, c.Spread = 0, math.Hypot(c.Shift, c.Spread)
 	}
 	return c
 }
 
-// moments returns the weighted mean and standard deviation of the labels. They are
-// exactly the label and zero if all are the same.
-func moments(d *rml.Dataset) (mean, deviation float64) {
-	total := floats.Sum(d.Weights())
-	first := d.Label(0)
+// moments returns the weighted mean and standard deviation of the labels in the bulk. They
+// are exactly the label and zero if all are the same.
+func moments(d *rml.Dataset, b bulk) (mean, deviation float64) {
+	weights := b.mask(d, d.Weights())
+	total := floats.Sum(weights)
+	first := d.Label(slices.IndexFunc(weights, func(w float64) bool { return w > 0 }))
 	var offset, variance float64
-	for i := range d.Len() {
-		offset += d.Weight(i) / total * (d.Label(i) - first)
+	for i, w := range weights {
+		offset += w / total * (d.Label(i) - first)
 	}
-	for i := range d.Len() {
+	for i, w := range weights {
 		miss := d.Label(i) - first - offset
-		variance += d.Weight(i) / total * miss * miss
+		variance += w / total * miss * miss
 	}
 	return first + offset, math.Sqrt(variance)
 }

@@ -37,7 +37,12 @@ var ErrDiverged = errors.New("training diverged")
 // Adversary. The zero value is plain logistic or least-squares regression.
 //
 // A label that is a number is standardised, so losses see residuals in standard
-// deviations of the label. A class with no training row gets probability zero.
+// deviations of the label. Under a Weighting, or any loss but least squares, gross outliers
+// have no part in that mean and deviation, in the plain epochs at the start, or in early
+// stopping. They are the labels whose distance from the median is over ten times its upper
+// quartile, and ten times its median among the labels that differ at all.
+//
+// A class with no training row gets probability zero.
 type Learner struct {
 	// Hidden has the width of each hidden layer of rectified units. With none, the
 	// model is linear.

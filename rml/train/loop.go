@@ -35,10 +35,11 @@ type run struct {
 	// loss and gradient. A full-batch step starts from those, and does not repeat them.
 	scored bool
 
-	rng     *rand.Rand
-	order   []int     // of the rows in this epoch
-	omega   []float64 // the weighting's weights
-	ceiling float64   // the loss past which the run has diverged
+	rng      *rand.Rand
+	order    []int     // of the rows in this epoch
+	omega    []float64 // the weighting's weights
+	ceiling  float64   // the loss past which the run has diverged
+	outlying float64   // the greatest squared target of a gross outlier, whose loss is no sign of that
 
 	best     *Model // for early stopping
 	bestLoss float64
@@ -106,7 +107,7 @@ func (r *run) epoch(ctx context.Context, done int) error {
 			return err
 		}
 		if r.ceiling == 0 {
-			r.ceiling = 1e6 * max(1, math.Abs(value))
+			r.ceiling = 1e6 * max(1, math.Abs(value), r.outlying)
 		}
 		mean += value / float64(batches)
 		r.adam.step(r.pass.parameters, r.gradient.parameters, rate)
@@ -181,8 +182,12 @@ func (r *run) firstWeighted() int { return max(1, r.Warmup) }
 
 // reweigh sets omega for the coming epoch.
 func (r *run) reweigh(done int) (err error) {
-	if first := r.firstWeighted(); r.weigher != nil && done >= first {
+	first := r.firstWeighted()
+	switch {
+	case r.weigher != nil && done >= first:
 		r.omega, err = r.weigher.weigh(done-first, r.Epochs-first)
+	case r.weigher == nil && done == r.Warmup: // gross outliers return, as the loss can bear them
+		r.omega = slices.Repeat([]float64{1}, len(r.omega))
 	}
 	return err
 }

@@ -19,6 +19,9 @@ import (
 // Refit brings a weighting to any learner that takes weights. It fits the learner,
 // weighs the rows by their losses, and fits again. To the weighting, each fit is an
 // epoch. The weights are scaled to a mean of 1, and the model is the learner's own.
+//
+// Gross outliers, as [Learner] defines them, have no part in the first fit or in the scale of
+// the residuals. After that it is for the weighting to keep them out.
 type Refit struct {
 	// Learner is the zero [Learner] by default.
 	Learner rml.Learner
@@ -79,15 +82,21 @@ func (r Refit) run(ctx context.Context, d *rml.Dataset, mayStop bool) (rml.Model
 		return nil, "", err
 	}
 	quiet := rml.WithProgress(ctx, nil)
-	weighted := d
+	bulk := bulkOf(d)
+	_, deviation := moments(d, bulk)
+	weighted, err := d.WithWeights(bulk.mask(d, d.Weights()))
+	if err != nil {
+		return nil, "", err
+	}
 	stop := Finished
 	for round := 0; round < r.Rounds && stop == Finished; round++ {
-		next, err := r.reweigh(quiet, w, d, weighted, round)
+		next, err := r.reweigh(quiet, w, d, weighted, round, deviation)
 		vanished := errors.Is(err, weight.ErrVanished)
 		done := r.Rounds
 		switch {
 		case err == nil:
-			weighted, done = next, round+1
+			weighted = next
+			done = round + 1
 		case vanished && slices.Min(d.Labels()) == slices.Max(d.Labels()):
 			stop = OneAnswer // no row has any loss, as can happen in a resample
 		case vanished && round > 0 && mayStop:
@@ -113,7 +122,9 @@ func (r Refit) fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 }
 
 // reweigh returns d with the weights of a round, given those of the round before.
-func (r Refit) reweigh(ctx context.Context, w *weigher, d, before *rml.Dataset, round int) (*rml.Dataset, error) {
+func (r Refit) reweigh(
+	ctx context.Context, w *weigher, d, before *rml.Dataset, round int, deviation float64,
+) (*rml.Dataset, error) {
 	losses := make([]float64, d.Len())
 	order := random.New(r.Seed, "refit", 0).Perm(d.Len())
 	folds := max(1, r.Folds)
@@ -129,7 +140,7 @@ func (r Refit) reweigh(ctx context.Context, w *weigher, d, before *rml.Dataset, 
 			return nil, fmt.Errorf("%w outside fold %d, which leaves nothing to fit; use a gentler scheme",
 				weight.ErrVanished, fold+1)
 		}
-		if err := r.score(ctx, losses, d, weights, rows); err != nil {
+		if err := r.score(ctx, losses, d, weights, rows, deviation); err != nil {
 			return nil, err
 		}
 	}
@@ -146,7 +157,9 @@ func (r Refit) reweigh(ctx context.Context, w *weigher, d, before *rml.Dataset, 
 }
 
 // score fits the learner with these weights, and sets the plain losses of some rows.
-func (r Refit) score(ctx context.Context, losses []float64, d *rml.Dataset, weights []float64, rows []int) error {
+func (r Refit) score(
+	ctx context.Context, losses []float64, d *rml.Dataset, weights []float64, rows []int, deviation float64,
+) error {
 	seen, err := d.WithWeights(weights)
 	scored, subsetErr := d.Subset(rows)
 	if err = cmp.Or(ctx.Err(), err, subsetErr); err != nil {
@@ -170,7 +183,6 @@ func (r Refit) score(ctx context.Context, losses []float64, d *rml.Dataset, weig
 	if err := p.Check(scored); err != nil {
 		return err
 	}
-	_, deviation := moments(d)
 	for at, predicted := range p.Labels() {
 		residual := (predicted - scored.Label(at)) / cmp.Or(deviation, 1)
 		losses[rows[at]] = residual * residual / 2

@@ -29,7 +29,8 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 			return nil, fmt.Errorf("train: holding out rows for early stopping: %w", err)
 		}
 	}
-	r := &run{Learner: l, coding: l.newCoding(split.Train), rng: random.New(l.Seed, "train", 0)}
+	bulk := l.bulk(split.Train)
+	r := &run{Learner: l, coding: l.newCoding(split.Train, bulk), rng: random.New(l.Seed, "train", 0)}
 	if r.rows, err = r.coding.table(split.Train); err != nil {
 		return nil, fmt.Errorf("train: %w", err)
 	}
@@ -37,6 +38,7 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 		if r.heldOut, err = r.coding.table(split.Test); err != nil {
 			return nil, fmt.Errorf("train: the rows held out for early stopping cannot be scored; raise Validation: %w", err)
 		}
+		r.heldOut.shares = bulk.mask(r.heldOut.data, r.heldOut.shares)
 	}
 	n := split.Train.Len()
 	sizes := r.coding.sizes(l.Hidden)
@@ -71,6 +73,14 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 	r.pass.randomise(r.rng, r.coding.live())
 	r.adam = newAdam(len(r.gradient.parameters))
 	r.omega = slices.Repeat([]float64{1}, n)
+	if l.Warmup > 0 || l.Weighting != nil { // the first epochs have no defence against gross outliers
+		r.omega = bulk.mask(r.rows.data, r.omega)
+	}
+	for i, inside := range bulk.mask(r.rows.data, r.rows.shares) {
+		if inside == 0 {
+			r.outlying = max(r.outlying, r.rows.targets[i]*r.rows.targets[i])
+		}
+	}
 	r.order = ints.UpTo(n)
 	r.losses = make([]float64, n)
 	return r, nil

@@ -10,6 +10,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"sync"
@@ -29,6 +30,8 @@ type Suite struct {
 	Ladders []Ladder
 	// ClassesOnly declares that the learner refuses regression.
 	ClassesOnly bool
+	// NumbersOnly declares that it refuses classes.
+	NumbersOnly bool
 	// Tolerance is how far two fits to equivalent data may differ. The default,
 	// 1e-9, suits a learner with no iterative solver.
 	Tolerance float64
@@ -36,6 +39,10 @@ type Suite struct {
 	Except map[string]string
 	// Unmeasured declares that its models are not [rml.Measured].
 	Unmeasured bool
+	// Seeded declares that it draws rows at random, so that their order acts as a seed does.
+	Seeded bool
+	// Robust declares that its loss or weighting resists outliers in a label that is a number.
+	Robust bool
 }
 
 // A Ladder comes with the learner that each of its steps must equal.
@@ -60,6 +67,15 @@ func (s Suite) Run(t *testing.T) {
 		"survives storage":        trial.storage,
 		"ladders match their fit": trial.ladders,
 	}
+	maps.Copy(checks, hazards())
+	s.run(t, checks)
+}
+
+// RunHazards runs only the checks on data that can mislead a learner in silence. It suits
+// a further setting of a learner that passes [Suite.Run].
+func (s Suite) RunHazards(t *testing.T) { s.run(t, hazards()) }
+
+func (s Suite) run(t *testing.T, checks map[string]func(trial)) {
 	for name, reason := range s.Except {
 		if checks[name] == nil {
 			t.Errorf("there is no check called %q", name)
@@ -71,6 +87,10 @@ func (s Suite) Run(t *testing.T) {
 		train := table(120, classes, 1)
 		if classes == 0 && s.ClassesOnly {
 			fixture.Refusals{"needs classes": fixture.Err(s.Learner.Fit(t.Context(), train))}.Check(t)
+			continue
+		}
+		if classes > 0 && s.NumbersOnly {
+			fixture.Refusals{"has classes": fixture.Err(s.Learner.Fit(t.Context(), train))}.Check(t)
 			continue
 		}
 		for name, check := range checks {
@@ -178,7 +198,8 @@ func (t trial) doubleWeight() {
 // threshold that saw it.
 func (t trial) zeroWeight() {
 	df := frame(t.train.Len(), t.classes, 1)
-	wild := df.Subset(0).Mutate(series.New(1e6, series.Float, "size")).Mutate(series.New("mauve", series.String, "colour"))
+	wild := df.Subset(0).Mutate(series.New(1e6, series.Float, "size")).
+		Mutate(series.New("mauve", series.String, "colour"))
 	d := fixture.Must(rml.FromFrame(wild.RBind(df), "y"))
 	weights := d.Weights()
 	weights[0] = 0
@@ -230,11 +251,7 @@ func (t trial) newFrame() {
 func (t trial) extremes() {
 	want := t.predict(t.fit(t.train))
 	changed := func(d *rml.Dataset, f func(float64) float64) *rml.Dataset {
-		x := d.Matrix()
-		for i := range d.Len() {
-			x.Set(i, 0, f(x.At(i, 0)))
-		}
-		return fixture.Must(rml.New(d.Schema(), x, d.Labels()))
+		return withColumn(d, sizeColumn, func(_ int, v float64) float64 { return f(v) })
 	}
 	for _, unit := range []float64{0x1p-130, 0x1p130} {
 		rescale := func(v float64) float64 { return v * unit }

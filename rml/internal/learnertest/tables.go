@@ -12,6 +12,12 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/random"
 )
 
+// The places of two features of a [frame].
+const (
+	sizeColumn     = 0
+	constantColumn = 3
+)
+
 // frame returns an awkward table: numbers on different scales and with ties, a
 // category, a constant column and missing values. Its label y can be learned, and
 // has this many classes, or is a number if classes is 0.
@@ -26,7 +32,9 @@ func frame(rows, classes int, seed uint64) dataframe.DataFrame {
 		y := 2*s + c/2 + float64(k-1) + 0.3*rng.NormFloat64()
 		numbers = append(numbers, y)
 		names = append(names, fmt.Sprint("class ", min(max(0, int(math.Floor((y-0.75)/2+float64(classes)/2))), classes-1)))
-		size, count, colour = append(size, 1000+50*s), append(count, c), append(colour, []string{"red", "green", "blue"}[k])
+		size = append(size, 1000+50*s)
+		count = append(count, c)
+		colour = append(colour, []string{"red", "green", "blue"}[k])
 		switch i % 13 {
 		case 3:
 			size[i] = math.NaN()
