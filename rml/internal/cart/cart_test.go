@@ -217,10 +217,10 @@ func TestFlagsChangeNoTree(t *testing.T) {
 	rng := random.New(1, "cart", 0)
 	x, y, w := mat.NewDense(400, maxFlags+6, nil), make([]float64, 400), make([]float64, 400)
 	x.Apply(func(_, j int, _ float64) float64 { return float64(3*bit(rng.IntN(8) <= j%7) - 1) }, x)
-	for i := range y {
-		y[i], w[i] = float64(rng.IntN(2)), rng.ExpFloat64()
-	}
-	for _, s := range []rml.Schema{{}, {Classes: []string{"a", "b"}}} {
+	for _, s := range []rml.Schema{{}, {Classes: []string{"a", "b"}}, {Classes: []string{"a", "b", "c", "d", "e"}}} {
+		for i := range y {
+			y[i], w[i] = float64(rng.IntN(max(2, len(s.Classes)))), rng.ExpFloat64()
+		}
 		d := fixture.Must(fixture.Must(rml.New(s, x, y)).WithWeights(w))
 		table := fixture.Must(NewTable(t.Context(), d))
 		grow := func() *Tree {

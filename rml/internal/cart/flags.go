@@ -24,30 +24,38 @@ func (t *Table) addFlag(c *column) {
 
 // A flagTally sums a node's targets for each flag, over the rows in which it is set.
 type flagTally struct {
-	sums   [maxFlags]target
-	varies uint64 // the flags that are set in some of the rows and not in all
+	sums   []target // by flag and output
+	varies uint64   // the flags that are set in some of the rows and not in all
 }
 
-func (f *flagTally) fill(t *Table, rows []int32, targets []target) {
-	clear(f.sums[:t.flagCount])
-	flags, first, varies := t.flags, t.flags[rows[0]], uint64(0)
+func (f *flagTally) fill(t *Table, rows []int32, targets []target, outputs int) {
+	f.sums = resize(f.sums, t.flagCount*outputs)
+	clear(f.sums)
+	flags, sums := t.flags, f.sums
+	first := flags[rows[0]]
+	var varies uint64
 	targets = targets[:len(rows)]
 	for i, row := range rows {
 		varies |= flags[row] ^ first
 		for set := flags[row]; set != 0; set &= set - 1 {
-			f.sums[bits.TrailingZeros64(set)].add(&targets[i])
+			sums[bits.TrailingZeros64(set)*outputs+targets[i].output].add(&targets[i])
 		}
 	}
 	f.varies = varies
 }
 
-// tryFlag considers the one split on a flag, for a single output. Either side gives the
-// same gain, so it scores the side that was tallied, which is the right.
+// tryFlag considers the one split on a flag. Either side gives the same gain, so it scores
+// the side that was tallied, which is the right.
 func (s *search) tryFlag(feature int, f *flagTally) {
 	c := &s.table.columns[feature]
-	right := &f.sums[bits.TrailingZeros64(c.flag)]
-	if s.left[0], s.leftWeight = right.value, right.weight; s.improves() {
-		missingLeft := s.weight-right.weight > (0.5+Tie)*s.weight
-		s.best = split{Rule{Feature: int32(feature), MissingLeft: missingLeft, Threshold: Threshold(c.values[0], c.values[1], 0.5)}, 0, 0}
+	s.leftWeight = 0
+	for k, right := range f.sums[bits.TrailingZeros64(c.flag)*s.outputs():][:s.outputs()] {
+		s.left[k] = right.value
+		s.leftWeight += right.weight
+	}
+	if s.improves() {
+		missingLeft := s.weight-s.leftWeight > (0.5+Tie)*s.weight
+		threshold := Threshold(c.values[0], c.values[1], 0.5)
+		s.best = split{Rule{Feature: int32(feature), MissingLeft: missingLeft, Threshold: threshold}, 0, 0}
 	}
 }

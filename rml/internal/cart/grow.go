@@ -52,7 +52,8 @@ func NewGrower(t *Table, o Options) *Grower {
 // Grow grows a tree on some rows, which it reorders. It needs rng only for the options
 // that draw at random. The next call overwrites the tree.
 func (g *Grower) Grow(ctx context.Context, rows []int32, rng *rand.Rand) (*Tree, error) {
-	g.rng, g.features = rng, ints.UpTo(len(g.table.columns))
+	g.rng = rng
+	g.features = ints.UpTo(len(g.table.columns))
 	g.tree = Tree{g.tree.nodes[:0], g.tree.parts[:0]}
 	g.spare = resize(g.spare, len(rows))
 	g.branch(ctx, rows, g.Depth)
@@ -61,7 +62,8 @@ func (g *Grower) Grow(ctx context.Context, rows []int32, rng *rand.Rand) (*Tree,
 
 // branch adds the subtree over some rows.
 func (g *Grower) branch(ctx context.Context, rows []int32, depth int) {
-	t, known := &g.tree, len(g.constants)
+	t := &g.tree
+	known := len(g.constants)
 	at, from := len(t.nodes), len(t.parts)
 	weight, pure := g.predict(rows)
 	divides := !pure && depth > 0 && ctx.Err() == nil && g.choose(rows, t.parts[from:], weight)
@@ -73,7 +75,8 @@ func (g *Grower) branch(ctx context.Context, rows []int32, depth int) {
 		best := g.search.best
 		left := g.table.divide(best, rows, g.spare)
 		g.branch(ctx, rows[:left], depth-1)
-		t.nodes[at].Rule, t.nodes[at].right = best.Rule, int32(len(t.nodes))
+		t.nodes[at].Rule = best.Rule
+		t.nodes[at].right = int32(len(t.nodes))
 		g.branch(ctx, rows[left:], depth-1)
 	}
 	for _, feature := range g.constants[known:] {
@@ -86,7 +89,8 @@ func (g *Grower) branch(ctx context.Context, rows []int32, depth int) {
 // whether they share one label.
 func (g *Grower) predict(rows []int32) (weight float64, pure bool) {
 	labels, weights := g.table.labels, g.table.weights
-	first, others := labels[rows[0]], 0
+	first := labels[rows[0]]
+	others := 0
 	clear(g.sums)
 	for _, row := range rows {
 		y, w := labels[row], weights[row]
@@ -95,7 +99,8 @@ func (g *Grower) predict(rows []int32) (weight float64, pure bool) {
 		} else {
 			g.sums[0] += w * y
 		}
-		weight, others = weight+w, others+bit(y != first)
+		weight = weight + w
+		others = others + bit(y != first)
 	}
 	for output, sum := range g.sums {
 		if sum != 0 || g.table.classes == 0 {
@@ -111,9 +116,9 @@ func (g *Grower) choose(rows []int32, prediction []part, weight float64) bool {
 	s.start(prediction, weight, g.MinLeaf)
 	s.load(rows)
 	// Tallying every flag at once pays only if all are to be tried.
-	tallied := g.table.flagCount > 0 && g.Features == 0 && !g.Extra && s.outputs() == 1
+	tallied := g.table.flagCount > 0 && g.Features == 0 && !g.Extra
 	if tallied {
-		g.flags.fill(g.table, rows, s.targets)
+		g.flags.fill(g.table, rows, s.targets, s.outputs())
 	}
 	for tried := range g.features {
 		if g.Features > 0 {
@@ -124,7 +129,8 @@ func (g *Grower) choose(rows []int32, prediction []part, weight float64) bool {
 			g.features[tried], g.features[drawn] = g.features[drawn], g.features[tried]
 		}
 		feature := g.features[tried]
-		if flag := g.table.columns[feature].flag; tallied && flag != 0 {
+		flag := g.table.columns[feature].flag
+		if tallied && flag != 0 {
 			if g.flags.varies&flag != 0 {
 				s.tryFlag(feature, &g.flags)
 			}
@@ -140,13 +146,16 @@ func (g *Grower) choose(rows []int32, prediction []part, weight float64) bool {
 
 // try offers the search the splits on one feature.
 func (g *Grower) try(feature int, rows []int32) {
-	c, s, o := &g.table.columns[feature], &g.search, &g.sorter
+	c := &g.table.columns[feature]
+	s := &g.search
+	o := &g.sorter
 	var varies bool
 	if !g.Extra && narrow(c, len(rows), s.outputs()) {
 		ordered := o.tallyNarrow(c, rows, s.targets, s.outputs())
 		varies = ordered.varies()
 		s.try(feature, ordered)
-	} else if varies = o.load(c, rows); varies {
+	} else if o.load(c, rows) {
+		varies = true
 		if g.Extra && !c.categorical && o.low < o.top() {
 			g.tryAtRandom(feature)
 		} else {
@@ -154,17 +163,21 @@ func (g *Grower) try(feature int, rows []int32) {
 		}
 	}
 	if !varies {
-		g.constant[feature], g.constants = true, append(g.constants, feature)
+		g.constant[feature] = true
+		g.constants = append(g.constants, feature)
 	}
 }
 
 // tryAtRandom offers the search one threshold, drawn evenly from the range of the loaded rows.
 func (g *Grower) tryAtRandom(feature int) {
-	values, s, o := g.table.columns[feature].values, &g.search, &g.sorter
+	values := g.table.columns[feature].values
+	s := &g.search
+	o := &g.sorter
 	threshold := Threshold(values[o.low], values[o.top()], g.rng.Float64())
 	o.coarsen(o.rankAt(values, threshold))
 	s.try(feature, o.order(s.targets, s.outputs()))
-	if b := &s.best; s.found() && int(b.Feature) == feature && b.Threshold != anyValue {
+	b := &s.best
+	if s.found() && int(b.Feature) == feature && b.Threshold != anyValue {
 		b.Threshold = threshold
 	}
 }
