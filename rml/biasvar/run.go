@@ -71,8 +71,8 @@ func layOut(src source, axis rml.Axis, o Options) (*sweeper, error) {
 	}
 	replicates := cmp.Or(o.Replicates, 200)
 	if replicates < 2*src.folds {
-		return nil, fmt.Errorf("biasvar: %d replicates cannot score each row twice, as a variance needs; use at least %d",
-			replicates, 2*src.folds)
+		return nil, fmt.Errorf("biasvar: %d replicates cannot score each row twice, as a variance needs; "+
+			"use at least %d", replicates, 2*src.folds)
 	}
 	if replicates > maxReplicates {
 		return nil, fmt.Errorf("biasvar: %d replicates are over the limit; use at most %d", replicates, maxReplicates)
@@ -82,8 +82,8 @@ func layOut(src source, axis rml.Axis, o Options) (*sweeper, error) {
 	t.groups = min(t.rounds, maxGroups)
 	need := t.groups * t.rows * t.steps * (t.outputs + 1 + noiseTerm)
 	if need > maxNumbers {
-		return nil, fmt.Errorf("biasvar: %d rows at %d steps need %.1f GiB, over the limit of 4; use fewer rows or steps",
-			t.rows, t.steps, float64(need)/(1<<27))
+		return nil, fmt.Errorf("biasvar: %d rows at %d steps need %.1f GiB, over the limit of 4; "+
+			"use fewer rows or steps", t.rows, t.steps, float64(need)/(1<<27))
 	}
 	workers := cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
 	return &sweeper{source: src, tally: t, axis: axis, loss: o.Loss, classes: schema.Classes, workers: workers}, nil
@@ -172,10 +172,9 @@ func (s *sweeper) bounds() []int {
 // batchSize returns the number of replicates in the next batch. With more, a row's moments
 // are fetched from memory less often, but more predictions wait.
 func (s *sweeper) batchSize() int {
-	const (
-		most = 50 // replicates
-		held = 5  // numbers for each row and step, which is little beside the moments' 30 or more
-	)
+	const most = 50
+	// A batch may hold so many numbers for each row and step. That is a tenth or so of the moments'.
+	held := max(5, s.outputs)
 	size := 2 * min(s.workers, maxReplicates)
 	largest := int(s.largest.Load())
 	if largest > 0 {

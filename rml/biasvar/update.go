@@ -56,12 +56,20 @@ func (s *sweeper) update(r *replicate, i, end int) int {
 			if class >= 0 && f[class] == 1 && losses[2*step] == 0 && r.inGroup > 0 {
 				continue // It is certain and right, as were all before it, so no moment moves.
 			}
+			own := moments[step*(outputs+1):]
 			var loss float64
-			if s.loss == Squared {
+			switch s.loss {
+			case Squared:
 				// Residuals keep rounding small beside the error, however large the labels are.
-				loss = inGroup.add(moments[step*(outputs+1):], f, truth)
-			} else {
-				inGroup.add(moments[step*(outputs+1):], f, s.zeros)
+				loss = inGroup.add(own, f, truth)
+			case ZeroOne:
+				vote := slices.Index(f, 1)
+				if own[vote] != 1 { // A vote that joins a unanimous group moves nothing.
+					inGroup.add(own, f, s.zeros)
+				}
+				loss = 1 - truth[vote]
+			case Log:
+				inGroup.add(own, f, s.zeros)
 				loss = s.loss.ofEmbedded(f, truth)
 			}
 			inAll.addNumber(losses[2*step:], loss)
