@@ -36,6 +36,7 @@ func (t *Table) arrange(g *grid.Grid) (*Table, error) {
 			return nil, refuse("the file names its own columns, so it has no header to choose; choose none")
 		}
 		t.lines = g.Lines
+		t.sources = g.Sources
 		t.addColumns(g.Names, g.Columns)
 		return t, nil
 	}

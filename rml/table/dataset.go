@@ -69,7 +69,8 @@ type variable struct {
 // Dataset returns the data that predicts the column label from the others.
 //
 // Numbers and dates become numbers, and other text becomes categories. Identifiers,
-// free text, constants and the rml_ columns of an earlier audit are left out.
+// free text, constants and the rml_ columns of an earlier audit are left out. Lists of
+// numbers, all of one length, become a feature for each item: "emb[0]", "emb[1]".
 func (t *Table) Dataset(label string, r Roles) (*Data, error) {
 	t = cmp.Or(t, new(Table))
 	target, err := t.find(label)
@@ -99,7 +100,10 @@ func (t *Table) Dataset(label string, r Roles) (*Data, error) {
 		case weight:
 			b.weight = t.columns[j]
 		}
-		if err := b.add(v); err != nil {
+		if t.columns[j] == target {
+			continue
+		}
+		if err := b.addColumn(t.columns[j], roles[t.columns[j]], v); err != nil {
 			return nil, err
 		}
 	}
@@ -179,7 +183,15 @@ func (t *Table) Match(s rml.Schema) (*Data, error) {
 	if c, err := t.find(s.Weight); err == nil && s.Weight != "" {
 		b.weight = c
 	}
+	items, err := b.matchItems(s.Features)
+	if err != nil {
+		return nil, err
+	}
 	for _, f := range s.Features {
+		if item, ok := items[f.Name]; ok {
+			b.features = append(b.features, item)
+			continue
+		}
 		c, err := t.find(f.Name)
 		if err == nil {
 			err = b.add(b.match(c, f))

@@ -27,6 +27,8 @@ func (all reading) feature(c *column.Column, given role) variable {
 		return asCategory(r, r.Levels(column.Exact))
 	case guessing && strings.HasPrefix(c.Name, "rml_"):
 		return leftOut(c.Name, "it comes from an earlier audit")
+	case guessing && strings.HasPrefix(c.Name, "__index_level_"):
+		return leftOut(c.Name, "it is pandas' index")
 	case guessing && r.Content == column.Nothing:
 		return variable{notices: []Notice{{Column: c.Name, Text: "it is empty, and is left out"}}}
 	case r.Content == column.Texts:

@@ -67,8 +67,15 @@ func (o Options) check() error {
 }
 
 // Read reads the table in a file. Its content tells the format, not its name.
+//
+// The path may be a folder of Parquet files, or of files named like part-00000, that have
+// the same columns. Folders in it named key=value give a column each. Names that start
+// with a dot or an underscore are passed over.
 func Read(ctx context.Context, path string, o Options) (*Table, error) {
 	trail.Add(trail.Read, path)
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return readFolder(ctx, path, o)
+	}
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, prefixed(err)
@@ -173,26 +180,6 @@ func explain(ctx context.Context, err error) error {
 	return refuse("%v", err)
 }
 
-const gzipMagic = "\x1f\x8b"
-
-// signatures gives the first bytes of binary files: of a format that may have been
-// imported, or of one that is refused.
-var signatures = []struct{ magic, format, refusal string }{
-	{magic: "PK\x03\x04", format: "xlsx"},
-	{magic: "PAR1\x15", format: "parquet"},
-	{magic: "\xd0\xcf\x11\xe0", refusal: "an old .xls workbook, or one with a password; save it as a plain .xlsx"},
-	{magic: "\x28\xb5\x2f\xfd", refusal: "compressed with zstd; unpack it first"},
-	{magic: "\xfd7zXZ", refusal: "compressed with xz; unpack it first"},
-	{magic: "BZh91AY", refusal: "compressed with bzip2; unpack it first"},
-	{magic: gzipMagic, refusal: "compressed twice; unpack it first"},
-	{magic: "ARROW1", refusal: "in Arrow's Feather format; save it as Parquet"},
-	{magic: "%PDF-", refusal: "a PDF; export its table as CSV"},
-	{magic: "<!DOCTYPE", refusal: "a web page; download the table itself"},
-	{magic: "<!doctype", refusal: "a web page; download the table itself"},
-	{magic: "<html", refusal: "a web page; download the table itself"},
-	{magic: "<?xml", refusal: "XML; export its table as CSV"},
-}
-
 // decode returns the cells of a file, in the format that its first bytes show.
 func (t *Table) decode(ctx context.Context, file *io.SectionReader) (*grid.Grid, error) {
 	head := magic(file)
@@ -204,14 +191,12 @@ func (t *Table) decode(ctx context.Context, file *io.SectionReader) (*grid.Grid,
 		}
 		head = magic(file)
 	}
-	for _, s := range signatures {
-		if !bytes.HasPrefix(head, []byte(s.magic)) {
-			continue
-		}
-		if s.refusal != "" {
-			return nil, refuse("the file is %s", s.refusal)
-		}
-		format, err := imported(s.format)
+	name, err := binaryFormat(file, head)
+	if err != nil {
+		return nil, err
+	}
+	if name != "" {
+		format, err := imported(name)
 		if err != nil {
 			return nil, err
 		}
@@ -222,13 +207,6 @@ func (t *Table) decode(ctx context.Context, file *io.SectionReader) (*grid.Grid,
 		return nil, err
 	}
 	return t.decodeText(ctx, bufio.NewReaderSize(text, delimited.SniffBytes), file.Size())
-}
-
-// magic returns enough of the start of a file to hold any signature.
-func magic(file *io.SectionReader) []byte {
-	head := make([]byte, 16)
-	n, _ := file.ReadAt(head, 0) // whatever reads the rest will meet any failure again
-	return head[:n]
 }
 
 func imported(name string) (grid.Format, error) {
@@ -250,6 +228,9 @@ func (t *Table) decodeText(ctx context.Context, in *bufio.Reader, size int64) (*
 			Text:  "the file is not text, nor a workbook or Parquet; save it as CSV",
 			Fixes: []Fix{{"encoding", "utf-16le", "reads it if it is UTF-16 with no byte-order mark"}},
 		}}
+	}
+	if err := checkText(head); err != nil && t.options.Delimiter == 0 {
+		return nil, err
 	}
 	if jsonl.Sniff(head) {
 		text, err := io.ReadAll(in)

@@ -28,6 +28,8 @@ type Table struct {
 type origin struct {
 	file      fs.FileInfo // nil if there was none
 	path      string      // absolute, in case another file has taken its place
+	folder    fs.FileInfo // set instead if the table was read from a folder
+	sources   [][]byte    // see [grid.Grid]
 	options   Options
 	placed    bool // the header is a line, which could be another
 	headless  bool // no line named the columns
@@ -53,7 +55,7 @@ func (t *Table) Names() []string {
 func (t *Table) Notices() []Notice { return slices.Clone(cmp.Or(t, new(Table)).notices) }
 
 // Line returns the line of the file, or the row of the sheet, on which a row starts.
-// For Parquet and dataframes it is the row's number from 1.
+// For Parquet, folders and dataframes it is the row's number from 1.
 func (t *Table) Line(row int) int { return int(t.lines[row]) }
 
 // Text returns the cells of the named column as they were written.
@@ -170,6 +172,7 @@ func (t *Table) Replace(name string, cells map[int]string) (*Table, error) {
 		return nil, err
 	}
 	changed := c.Empty()
+	changed.Source = 0
 	usual := usualKind(c)
 	for i := range t.Len() {
 		if text, ok := cells[i]; ok {

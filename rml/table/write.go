@@ -56,6 +56,9 @@ func (t *Table) CheckWrite(path string, o WriteOptions) error {
 
 // checkTarget refuses a path that leads to something which must not be replaced.
 func (t *Table) checkTarget(path string, o WriteOptions) error {
+	if t.holds(path) {
+		return refuse("%q is in the folder that was read, and would become a part of it; choose another", path)
+	}
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -185,6 +188,7 @@ func (t *Table) headers() []string {
 func (t *Table) typed(headers bool) *grid.Grid {
 	all := t.reading()
 	g := &grid.Grid{Lines: t.lines, Names: t.Names(), Columns: make([]*column.Column, len(t.columns))}
+	g.Sources = t.sources
 	if headers {
 		g.Names = t.headers()
 	}

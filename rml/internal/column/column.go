@@ -21,6 +21,7 @@ type Column struct {
 	Name      string // tidy, and unlike any other in its table
 	Header    string // the name as it was written
 	FloatBits int    // 32 or 64 if the source declares the column to hold such floats
+	Source    int    // which column of a Parquet file it is, from 1, or 0 once a cell has changed
 
 	places []int8    // by cell: the number's decimal places, or inText
 	values []float64 // by cell: the number, or else an index into starts
@@ -150,5 +151,5 @@ func (c *Column) Trim(i, j int) {
 
 // Empty returns a column with the name and type of c, and no cells.
 func (c *Column) Empty() *Column {
-	return &Column{Name: c.Name, Header: c.Header, FloatBits: c.FloatBits}
+	return &Column{Name: c.Name, Header: c.Header, FloatBits: c.FloatBits, Source: c.Source}
 }

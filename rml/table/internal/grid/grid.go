@@ -34,6 +34,9 @@ type Grid struct {
 	Widths []int32
 	// Sheets lists a workbook's sheets that hold anything, the one read first.
 	Sheets []string
+	// Sources holds the Parquet files that the rows were read from, so that columns can be
+	// written back with their own types. Lines then count their rows, and only rise.
+	Sources [][]byte
 	// Warnings tell of what may have been misread.
 	Warnings []LineError
 }
