@@ -149,9 +149,10 @@ var textFormats = []struct {
 }{
 	{regexp.MustCompile(`(?i)^(\s*%.*\n)*\s*@relation\s.*\n(\s*%.*\n)*\s*@attribute\s`),
 		"in Weka's ARFF format" + inPython + "pandas.DataFrame(scipy.io.arff.loadarff(FILE)[0])" + toParquet},
-	// The first row with two pairs of index and value. A leading zero would make them times of day.
-	{regexp.MustCompile(`^(#.*\n)*([-+\d.,]+( \d+:\S+)? *\r?\n)*[-+\d.,e]+[ \t]+(qid:\d+ )?` +
-		`((0|[1-9]\d*):[-+]?(\d|[1-9]\d+|\d*\.\d+)([eE][-+]?\d+)?(\s+|$)){2}`),
+	// Two rows of a label and index:value pairs. A value of two digits may be a time of day, so is no sign.
+	{regexp.MustCompile(`^(#.*\n)*([-+\d.,]+ *\r?\n)*[-+\d.,e]+[ \t]+(qid:\d+ )?` +
+		`(\d+:\d\d )*\d+:(\d|\d{3,}|[-+]\d+|[-+]?\d*\.\d+)([eE][-+]?\d+)?([ \t]+\d+:[-+.\deE]+)*[ \t]*(#.*)?\r?\n` +
+		`[-+\d.,e]+([ \t]+(qid|\d+):[-+.\deE]+)*[ \t]*(#.*)?\r?\n`),
 		"in LIBSVM's sparse format" + inPython + "X, y = sklearn.datasets.load_svmlight_file(FILE); " +
 			"pandas.DataFrame(X.toarray()).assign(label=y)" + toCSV},
 	{regexp.MustCompile(`^%%MatrixMarket `),

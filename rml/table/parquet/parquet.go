@@ -4,6 +4,10 @@
 //	import _ "github.com/rml-notebooks/robustml/rml/table/parquet"
 //
 // The fields of a struct become columns such as "size.width", and a list becomes JSON.
+//
+// A table that was read from Parquet is written with the types that it came with, pandas'
+// index and categories among them. A column with a changed cell gets a type that suits its
+// cells, as do all columns of a folder whose parts differ in their types.
 package parquet
 
 import "github.com/rml-notebooks/robustml/rml/table/internal/grid"

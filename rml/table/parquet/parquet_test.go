@@ -43,6 +43,17 @@ func TestReadsPyarrowAndKeepsItsTypes(t *testing.T) {
 		t.Errorf("got\n%s", got)
 	}
 	file := tabletest.Encode(t, read, "parquet")
+	if got := tabletest.Encode(t, tabletest.Decode(t, file), "csv"); got != want {
+		t.Errorf("copied, it is\n%s", got)
+	}
+	if got := types(t, file); got != strings.ReplaceAll(types(t, fixture(t)), "INT64", "INT(64,true)") {
+		t.Errorf("copied, its types are %s", got)
+	}
+
+	for _, name := range read.Names() { // a column that was edited gets a type from its cells
+		read = must(read.Replace(name, nil))
+	}
+	file = tabletest.Encode(t, read, "parquet")
 	if got := tabletest.Encode(t, tabletest.Decode(t, file), "csv"); got != strings.Replace(want, "-1.50", "-1.5", 1) {
 		t.Errorf("written and read again, it is\n%s", got)
 	}

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/binary"
@@ -9,7 +10,6 @@ import (
 	"io"
 	"runtime"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go"
@@ -36,11 +36,15 @@ func read(ctx context.Context, file *io.SectionReader, _ string) (g *grid.Grid, 
 	if err := checkFooter(file); err != nil {
 		return nil, err
 	}
-	f, err := parquet.OpenFile(file, file.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
-	if err != nil {
-		return nil, damaged(err)
+	content := make([]byte, file.Size())
+	if _, err := file.ReadAt(content, 0); err != nil {
+		return nil, err
 	}
-	g = &grid.Grid{Names: []string{}}
+	f, err := open(bytes.NewReader(content))
+	if err != nil {
+		return nil, err
+	}
+	g = &grid.Grid{Names: []string{}, Sources: [][]byte{content}}
 	leaves := findLeaves(f.Root(), "", g)
 	rows := 0
 	unpacked := int64(0)
@@ -57,23 +61,40 @@ func read(ctx context.Context, file *io.SectionReader, _ string) (g *grid.Grid, 
 		g.Lines = append(g.Lines, int32(i+1))
 	}
 	g.Columns = make([]*column.Column, len(leaves))
-	declared := slices.DeleteFunc(slices.Clone(f.Metadata().Schema[1:]),
-		func(e format.SchemaElement) bool { return !e.Type.Valid })
-	var bytes atomic.Int64
+	declared := declaredLeaves(f)
+	var size atomic.Int64
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for j, leaf := range leaves {
 		workers.Go(func() (err error) {
 			defer recoverDamaged(&err)
-			r := columnReader{leaf: leaf, rows: rows, bytes: &bytes, cell: converter(leaf.Type())}
-			if _, ok := declared[j].LogicalType.Value.(*format.Float16Type); ok { // which the library hides
+			r := columnReader{leaf: leaf, rows: rows, bytes: &size, cell: converter(leaf.Type())}
+			r.list = newList(f.Root(), leaf)
+			r.cells.Source = j + 1
+			if isHalf(declared[j]) {
 				r.cell = half
 			}
 			g.Columns[j] = &r.cells
-			return r.read(ctx)
+			err = r.read(ctx)
+			if err != nil && hasEmptyPage(content, f, j) {
+				return unsupported("a compressed version 2 page with no values")
+			}
+			return err
 		})
 	}
 	return g, workers.Wait()
+}
+
+// declaredLeaves returns what a file says of each column of values.
+func declaredLeaves(f *parquet.File) []format.SchemaElement {
+	return slices.DeleteFunc(slices.Clone(f.Metadata().Schema[1:]),
+		func(e format.SchemaElement) bool { return !e.Type.Valid })
+}
+
+// isHalf reports whether a column holds 16-bit floats, which the library hides.
+func isHalf(e format.SchemaElement) bool {
+	_, ok := e.LogicalType.Value.(*format.Float16Type)
+	return ok
 }
 
 // checkFooter refuses a file that gives its own description a length that cannot be.
@@ -112,9 +133,8 @@ type columnReader struct {
 	rows  int
 	bytes *atomic.Int64 // of text, in all columns
 
-	cells  column.Column
-	list   strings.Builder // the open row, in a column of lists
-	inList bool
+	cells column.Column
+	list  *list // the open row, in a column of lists
 }
 
 func (r *columnReader) read(ctx context.Context) error {
@@ -141,7 +161,7 @@ func (r *columnReader) read(ctx context.Context) error {
 		}
 		parquet.Release(page)
 	}
-	r.endList()
+	r.list.end(&r.cells)
 	if r.cells.Len() != r.rows {
 		return damaged("its columns differ in length")
 	}
@@ -149,46 +169,31 @@ func (r *columnReader) read(ctx context.Context) error {
 }
 
 func (r *columnReader) add(values []parquet.Value) error {
-	bytes := 0
+	size := 0
 	for _, v := range values {
 		cell := column.Cell{Kind: column.Null}
 		if !v.IsNull() {
 			cell = r.cell(v)
 		}
 		if cell.Kind != column.Number || r.leaf.MaxRepetitionLevel() > 0 {
-			bytes += len(cell.Text) + 1
+			size += len(cell.Text) + 1
 		}
-		if len(cell.Text)+r.list.Len() > grid.MaxRowBytes {
+		if len(cell.Text)+r.list.text.Len() > grid.MaxRowBytes {
 			return fmt.Errorf("column %.60q has a cell longer than the limit of %d MiB; "+
 				"leave the column out of the file", r.leaf.Name(), grid.MaxRowBytes>>20)
 		}
-		switch {
-		case r.leaf.MaxRepetitionLevel() == 0:
+		if r.leaf.MaxRepetitionLevel() == 0 {
 			r.cells.Add(cell)
-		case v.RepetitionLevel() > 0:
-			r.list.WriteString("," + cell.JSON())
-		default:
-			r.endList()
-			r.inList = true
-			if !v.IsNull() || v.DefinitionLevel() > 1 {
-				r.list.WriteString(cell.JSON())
-			} else if v.DefinitionLevel() == 0 {
-				r.inList = false
-				r.cells.Add(cell)
-			}
+			continue
 		}
+		if v.RepetitionLevel() == 0 {
+			r.list.end(&r.cells)
+		}
+		r.list.add(v, cell)
 	}
 	if r.cells.Len() > r.rows {
 		return damaged("its columns differ in length")
 	}
-	total := r.bytes.Add(int64(bytes))
+	total := r.bytes.Add(int64(size))
 	return grid.CheckBytes(total, total)
-}
-
-func (r *columnReader) endList() {
-	if r.inList {
-		r.cells.Add(column.Cell{Text: "[" + r.list.String() + "]", Kind: column.JSON})
-	}
-	r.list.Reset()
-	r.inList = false
 }

@@ -2,10 +2,7 @@ package parquet
 
 import (
 	"io"
-	"math/big"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -13,83 +10,21 @@ import (
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 )
 
-// An encoding is a Parquet type. Its function returns a cell as a value of that type,
-// and whether nothing was lost.
-type encoding struct {
-	node  parquet.Node
-	value func(column.Cell) (parquet.Value, bool)
+// A field is a column at the top of a schema. It is kept from the source, or made of cells.
+type field struct {
+	parquet.Field
+	source int // which of the source's fields it is
+	leaves []*parquet.Column
+
+	cells    *column.Column
+	encoding encoding
 }
 
-var (
-	booleans = encoding{parquet.Leaf(parquet.BooleanType), func(c column.Cell) (parquet.Value, bool) {
-		return parquet.BooleanValue(c.Text == "true"), c.Kind == column.Bool
-	}}
-	integers = encoding{parquet.Int(64), func(c column.Cell) (parquet.Value, bool) {
-		n, err := strconv.ParseInt(c.Text, 10, 64)
-		return parquet.Int64Value(n), c.Kind == column.Number && err == nil
-	}}
-	naturals = encoding{parquet.Uint(64), func(c column.Cell) (parquet.Value, bool) {
-		n, err := strconv.ParseUint(c.Text, 10, 64)
-		return parquet.Int64Value(int64(n)), c.Kind == column.Number && err == nil
-	}}
-	singles = encoding{parquet.Leaf(parquet.FloatType), func(c column.Cell) (parquet.Value, bool) {
-		v, _ := strconv.ParseFloat(c.Text, 32)
-		return parquet.FloatValue(float32(v)), c == column.FloatCell(v, 32)
-	}}
-	doubles = encoding{parquet.Leaf(parquet.DoubleType), func(c column.Cell) (parquet.Value, bool) {
-		v, err := strconv.ParseFloat(c.Text, 64)
-		if len(c.Text) > 15 && !strings.ContainsAny(c.Text, ".eE") && big.NewFloat(v).Text('f', 0) != c.Text {
-			return parquet.Value{}, false // a whole number that would be rounded
-		}
-		return parquet.DoubleValue(v), c.Kind == column.Number && err == nil
-	}}
-	dates = encoding{parquet.Date(), func(c column.Cell) (parquet.Value, bool) {
-		t, layout := c.Time()
-		return parquet.Int32Value(int32(t.Unix() / secondsPerDay)), c.Kind == column.Time && layout == column.DateLayout
-	}}
-	texts = encoding{parquet.String(), func(c column.Cell) (parquet.Value, bool) {
-		return parquet.ByteArrayValue([]byte(c.Text)), true
-	}}
-)
+func (f field) kept() bool { return f.cells == nil }
 
-func timestamps(unit parquet.TimeUnit, zoned bool) encoding {
-	step := int64(unit.Duration())
-	return encoding{parquet.TimestampAdjusted(unit, zoned), func(c column.Cell) (parquet.Value, bool) {
-		t, layout := c.Time()
-		fits := int64(t.Nanosecond())%step == 0 && (step > 1 || t.Year() > 1678 && t.Year() < 2262)
-		ticks := t.Unix()*(1e9/step) + int64(t.Nanosecond())/step
-		return parquet.Int64Value(ticks), c.Kind == column.Time && fits && zoned == (layout == column.ZonedLayout)
-	}}
-}
-
-// choose returns the first encoding that suits every cell of a column.
-func choose(c *column.Column) encoding {
-	choices := []encoding{
-		integers, naturals, doubles, booleans, dates,
-		timestamps(parquet.Microsecond, false), timestamps(parquet.Microsecond, true),
-		timestamps(parquet.Nanosecond, false), timestamps(parquet.Nanosecond, true),
-	}
-	switch c.FloatBits {
-	case 32:
-		choices = []encoding{singles, doubles}
-	case 64:
-		choices = []encoding{doubles}
-	}
-	at := slices.IndexFunc(choices, func(e encoding) bool {
-		for i := range c.Len() {
-			if c.Kind(i) == column.Null {
-				continue
-			}
-			if _, ok := e.value(c.Cell(i)); !ok {
-				return false
-			}
-		}
-		return true
-	})
-	if at < 0 {
-		return texts
-	}
-	return choices[at]
+func newField(name string, c *column.Column) field {
+	e := choose(c)
+	return field{Field: parquet.Group{name: parquet.Optional(e.node)}.Fields()[0], cells: c, encoding: e}
 }
 
 // ordered is a group that keeps its fields in order. A [parquet.Group] sorts them.
@@ -100,28 +35,134 @@ type ordered struct {
 
 func (o ordered) Fields() []parquet.Field { return o.fields }
 
-func write(w io.Writer, g *grid.Grid) error {
-	root := ordered{Group: parquet.Group{}}
-	encodings := make([]encoding, len(g.Columns))
-	for j, name := range g.Names {
-		encodings[j] = choose(g.Columns[j])
-		root.Group[name] = parquet.Optional(encodings[j].node)
-		root.fields = append(root.fields, parquet.Group{name: root.Group[name]}.Fields()...)
+func write(w io.Writer, g *grid.Grid) (err error) {
+	defer recoverDamaged(&err)
+	s, err := openSource(g.Sources)
+	if err != nil {
+		return err
 	}
-	out := parquet.NewWriter(w, parquet.NewSchema("table", root),
-		parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1<<18))
-	rows := []parquet.Row{make(parquet.Row, len(g.Columns))}
-	for i := range g.Len() {
-		for j, c := range g.Columns {
-			rows[0][j] = parquet.NullValue().Level(0, 0, j)
-			if c.Kind(i) != column.Null {
-				v, _ := encodings[j].value(c.Cell(i))
-				rows[0][j] = v.Level(0, 1, j)
-			}
-		}
-		if _, err := out.WriteRows(rows); err != nil {
-			return err
-		}
+	fields, err := s.fields(g)
+	if err != nil {
+		return err
+	}
+	copying := slices.ContainsFunc(fields, field.kept)
+	metadata := map[string]string{}
+	if copying {
+		metadata, fields = s.metadata(g, fields)
+	}
+	out := newWriter(w, fields, metadata)
+	if copying {
+		err = out.copyRows(s, g.Lines)
+	}
+	for i := 0; i < g.Len() && !copying && err == nil; i++ {
+		err = out.writeRow(i, nil)
+	}
+	if err != nil {
+		return err
 	}
 	return out.Close()
+}
+
+// metadata returns the source's notes as they must be for the given fields, to which it may
+// add pandas' index.
+func (s source) metadata(g *grid.Grid, fields []field) (map[string]string, []field) {
+	notes := map[string]string{}
+	for _, pair := range s.files[0].Metadata().KeyValueMetadata {
+		notes[pair.Key] = pair.Value
+	}
+	// Spark and Avro would take their own schemas for the file's, and miss the columns added.
+	for _, stale := range []string{
+		arrowKey, pandasKey, "org.apache.spark.sql.parquet.row.metadata", "parquet.avro.schema", "avro.schema",
+	} {
+		delete(notes, stale)
+	}
+	note, _ := s.files[0].Lookup(pandasKey)
+	note, fields = amendPandas(note, fields, g, s.len())
+	if note != "" {
+		notes[pandasKey] = note
+	}
+	if s.arrow.fields != nil {
+		notes[arrowKey] = s.arrow.rebuild(fields, notes)
+	}
+	return notes, fields
+}
+
+type writer struct {
+	*parquet.Writer
+	fields []field
+	row    [1]parquet.Row
+}
+
+func newWriter(w io.Writer, fields []field, metadata map[string]string) *writer {
+	root := ordered{Group: parquet.Group{}}
+	config := parquet.DefaultWriterConfig()
+	config.Compression = &parquet.Snappy
+	config.MaxRowsPerRowGroup = 1 << 18
+	config.KeyValueMetadata = metadata
+	for _, f := range fields {
+		root.Group[f.Name()] = f.Field
+		root.fields = append(root.fields, f.Field)
+		for _, leaf := range f.leaves {
+			if kind := leaf.Type().Kind(); kind == parquet.FixedLenByteArray || kind == parquet.Int96 {
+				config.SkipPageBounds = append(config.SkipPageBounds, leaf.Path()) // bytes misorder 16-bit floats
+			}
+		}
+	}
+	config.Schema = parquet.NewSchema("table", root)
+	return &writer{Writer: parquet.NewWriter(w, config), fields: fields}
+}
+
+// copyRows writes the rows that stood on the given lines of the source.
+func (w *writer) copyRows(s source, lines []int32) error {
+	var byLeaf [][]parquet.Value
+	var line int32
+	i := 0
+	for row, err := range s.rows() {
+		line++
+		if err != nil || i == len(lines) {
+			return err
+		}
+		if line != lines[i] {
+			continue
+		}
+		byLeaf = byLeaf[:0]
+		for _, values := range row.Range {
+			byLeaf = append(byLeaf, values)
+		}
+		if err := w.writeRow(i, byLeaf); err != nil {
+			return err
+		}
+		i++
+	}
+	if i < len(lines) {
+		return damaged("rows are missing")
+	}
+	return nil
+}
+
+// writeRow writes row i, given its values in each leaf of the source.
+func (w *writer) writeRow(i int, byLeaf [][]parquet.Value) error {
+	row := w.row[0][:0]
+	j := 0
+	for _, f := range w.fields {
+		for _, leaf := range f.leaves {
+			for _, v := range byLeaf[leaf.Index()] {
+				row = append(row, v.Level(v.RepetitionLevel(), v.DefinitionLevel(), j))
+			}
+			j++
+		}
+		switch {
+		case f.kept():
+			continue
+		case f.cells.Kind(i) == column.Null:
+			row = append(row, parquet.NullValue().Level(0, 0, j))
+		default:
+			v, _ := f.encoding.value(f.cells.Cell(i))
+			row = append(row, v.Level(0, 1, j))
+		}
+		j++
+	}
+	w.row[0] = row
+	_, err := w.WriteRows(w.row[:])
+	return err
 }

@@ -22,11 +22,23 @@ var start = regexp.MustCompile("^\\s*((```|#|//).*\\s+)*(\\[\\s*)?\\{\\s*[\"}]")
 // Sniff reports whether text starts as a list of JSON objects does.
 func Sniff(head []byte) bool { return start.Match(head) }
 
-// Read returns the objects in text, which follow one another or form one array.
+// Read returns the objects in text, which follow one another or form one array. One object
+// of objects is a table as pandas writes it.
 // An object within an object gives columns such as "size.width".
 func Read(ctx context.Context, text []byte) (*grid.Grid, error) {
 	text = standardise(text)
 	r := reader{grid: &grid.Grid{Names: []string{}}, index: map[string]int{}}
+	if whole, ok := parseObject(text); ok {
+		if err := whole.checkOrient(); err != nil {
+			return nil, err
+		}
+		if inner, ok := whole.nested(); ok {
+			if err := r.readOrient(whole, inner); err != nil {
+				return nil, err
+			}
+			return r.finish(), nil
+		}
+	}
 	in := json.NewDecoder(bytes.NewReader(text))
 	line := 1
 	counted := 0
@@ -55,10 +67,9 @@ func Read(ctx context.Context, text []byte) (*grid.Grid, error) {
 		if err := r.object(in, "", 0); err != nil {
 			return fail(err)
 		}
-		if err := grid.CheckSize(r.grid.Len()+1, len(r.index)); err != nil {
+		if err := r.endRow(line); err != nil {
 			return nil, err
 		}
-		r.grid.EndRow(line)
 	}
 	advance()
 	if array {
@@ -69,7 +80,7 @@ func Read(ctx context.Context, text []byte) (*grid.Grid, error) {
 	if len(bytes.TrimSpace(text[in.InputOffset():])) > 0 {
 		return fail(errors.New("text follows the last row; remove it"))
 	}
-	return r.grid, nil
+	return r.finish(), nil
 }
 
 var (
@@ -104,6 +115,37 @@ func standardise(text []byte) []byte {
 type reader struct {
 	grid  *grid.Grid
 	index map[string]int // of each column
+	// rows holds the row of each cell of each column. Gaps are filled only at the end, so that
+	// a table of many rare keys meets the limit on cells before it takes their memory.
+	rows [][]int32
+}
+
+func (r *reader) endRow(line int) error {
+	r.grid.Lines = append(r.grid.Lines, int32(line))
+	return grid.CheckSize(r.grid.Len(), len(r.index))
+}
+
+// finish fills the gaps in the columns.
+func (r *reader) finish() *grid.Grid {
+	g := r.grid
+	grid.Each(len(g.Columns), func(j int) {
+		sparse := g.Columns[j]
+		if sparse.Len() == g.Len() {
+			return
+		}
+		full := new(column.Column)
+		next := 0
+		for i := range g.Len() {
+			var cell column.Cell
+			if next < sparse.Len() && int(r.rows[j][next]) == i {
+				cell = sparse.Cell(next)
+				next++
+			}
+			full.Add(cell)
+		}
+		g.Columns[j] = full
+	})
+	return g
 }
 
 // object adds the members of the next object to the open row.
@@ -123,17 +165,20 @@ func (r *reader) object(in *json.Decoder, prefix string, depth int) error {
 			return err
 		}
 		name, _ := key.(string)
-		if value[0] == '{' && depth < maxDepth {
-			err = r.object(json.NewDecoder(bytes.NewReader(value)), prefix+name+".", depth+1)
-		} else {
-			err = r.add(prefix+name, value)
-		}
-		if err != nil {
+		if err := r.member(prefix+name, value, depth); err != nil {
 			return err
 		}
 	}
 	_, err := in.Token()
 	return err
+}
+
+// member adds a value to the open row, spread over columns if it is an object.
+func (r *reader) member(name string, value []byte, depth int) error {
+	if value[0] == '{' && depth < maxDepth {
+		return r.object(json.NewDecoder(bytes.NewReader(value)), name+".", depth+1)
+	}
+	return r.add(name, value)
 }
 
 func (r *reader) add(name string, value []byte) error {
@@ -142,13 +187,15 @@ func (r *reader) add(name string, value []byte) error {
 		j = len(r.index)
 		r.index[name] = j
 		r.grid.Names = append(r.grid.Names, name)
+		r.grid.Columns = append(r.grid.Columns, new(column.Column))
+		r.rows = append(r.rows, nil)
 		if err := grid.CheckSize(r.grid.Len()+1, j+1); err != nil {
 			return err
 		}
 	}
-	c := r.grid.Column(j)
+	c := r.grid.Columns[j]
 	switch {
-	case c.Len() > r.grid.Len():
+	case known && int(r.rows[j][c.Len()-1]) == r.grid.Len():
 		return fmt.Errorf("the key %.60q comes twice; keep one", name)
 	case len(value) > grid.MaxRowBytes:
 		return fmt.Errorf("the value of %.60q is longer than the limit of %d MiB; shorten it",
@@ -169,6 +216,7 @@ func (r *reader) add(name string, value []byte) error {
 		cell.Kind = column.JSON
 	}
 	c.Add(cell)
+	r.rows[j] = append(r.rows[j], int32(r.grid.Len()))
 	return nil
 }
 
