@@ -138,7 +138,26 @@ func (a *app) parse(arguments []string) (*commandLine, *kong.Context, error) {
 		//nolint:revive,staticcheck // it is shown as it is
 		err = fmt.Errorf("%w\nSee %s --help.", err, helpFor(fault.Context))
 	}
+	if err == nil {
+		err = checkRepeats(command)
+	}
 	return line, command, err
+}
+
+// checkRepeats refuses a second value for a flag that takes one, of which Kong would keep the last.
+func checkRepeats(command *kong.Context) error {
+	given := map[*kong.Flag]bool{}
+	for _, step := range command.Path {
+		flag := step.Flag
+		if flag == nil || flag.IsBool() || flag.IsCumulative() {
+			continue
+		}
+		if given[flag] {
+			return fmt.Errorf("--%s is given more than once, but takes one value; keep the one that you mean", flag.Name)
+		}
+		given[flag] = true
+	}
+	return nil
 }
 
 // verbatim reads a string as it was given. Kong's own way alters any that is not UTF-8, as

@@ -230,3 +230,8 @@ func TestFlagsOverrideGuesses(t *testing.T) {
 	contains(t, sweep(append(settled, "--ignore", "a, b", "--task", "regression")...).stderr, `2 features, label "grade" (a number)`)
 	contains(t, sweep("--delimiter", "::").stderr, "give one character")
 }
+
+func TestAFlagOfOneValueIsGivenOnce(t *testing.T) {
+	refuse(t, "--label is given more than once", "audit", wine, "--label", "a", "--label", "label")
+	refuse(t, "--seed is given more than once", "sweep", wine, "--label", "label", "--seed=1", "--seed", "2")
+}
