@@ -47,10 +47,21 @@ func attribute(e xml.StartElement, name string) string {
 
 var escape = regexp.MustCompile(`_x[0-9a-fA-F]{4}_`)
 
+// unescape decodes one run of text.
+func unescape(run string) string {
+	if !strings.Contains(run, "_x") {
+		return run
+	}
+	return escape.ReplaceAllStringFunc(run, func(code string) string {
+		r, _ := strconv.ParseUint(code[2:6], 16, 16)
+		return string(rune(r))
+	})
+}
+
 // content reads to the end of a cell or a shared text. It returns the value, and
 // whether a formula gave it.
 func content(in *xml.Decoder) (value string, formula bool, err error) {
-	var text strings.Builder
+	var stored, inline, part strings.Builder // an inline string comes before any value beside it
 	wanted := false
 	for depth := 1; depth > 0; {
 		token, err := in.Token()
@@ -70,20 +81,22 @@ func content(in *xml.Decoder) (value string, formula bool, err error) {
 		case xml.EndElement:
 			depth--
 			wanted = false
+			if token.Name.Local == "t" {
+				inline.WriteString(unescape(part.String()))
+			} else {
+				stored.WriteString(unescape(part.String()))
+			}
+			part.Reset()
 		case xml.CharData:
 			if wanted {
-				text.Write(token)
+				part.Write(token)
 			}
 		}
-		if text.Len() > grid.MaxRowBytes {
+		if stored.Len()+inline.Len()+part.Len() > grid.MaxRowBytes {
 			return "", false, fmt.Errorf("a cell is longer than the limit of %d MiB", grid.MaxRowBytes>>20)
 		}
 	}
-	value = escape.ReplaceAllStringFunc(text.String(), func(code string) string {
-		r, _ := strconv.ParseUint(code[2:6], 16, 16)
-		return string(rune(r))
-	})
-	return value, formula, nil
+	return cmp.Or(inline.String(), stored.String()), formula, nil
 }
 
 func (w *workbook) readTexts(ctx context.Context, part string) error {

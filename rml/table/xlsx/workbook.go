@@ -75,7 +75,8 @@ func open(ctx context.Context, file *io.SectionReader) (*workbook, error) {
 	if err := grid.CheckBytes(file.Size(), unpacked); err != nil {
 		return nil, err
 	}
-	if w.parts["xl/workbook.xml"] == nil {
+	main := w.mainPart()
+	if main == "" {
 		return nil, errors.New("the file is a zip archive but not an .xlsx workbook; " +
 			"unpack it, or save it as .xlsx or CSV")
 	}
@@ -85,26 +86,16 @@ func open(ctx context.Context, file *io.SectionReader) (*workbook, error) {
 		} `xml:"workbookPr"`
 		Sheets []sheet `xml:"sheets>sheet"`
 	}
-	var links struct {
-		List []struct {
-			ID     string `xml:"Id,attr"`
-			Type   string `xml:",attr"`
-			Target string `xml:",attr"`
-		} `xml:"Relationship"`
-	}
-	err = errors.Join(w.decode("xl/workbook.xml", &book), w.decode("xl/_rels/workbook.xml.rels", &links))
-	if err != nil {
+	links, errLinks := w.links(main)
+	if err := errors.Join(w.decode(main, &book), errLinks); err != nil {
 		return nil, damaged(err)
 	}
-	worksheets, parts := map[string]string{}, map[string]string{} // by link, and by type
-	for _, link := range links.List {
-		part, absolute := strings.CutPrefix(strings.ToLower(link.Target), "/")
-		if !absolute {
-			part = path.Join("xl", part)
-		}
-		parts[path.Base(link.Type)] = part
-		if path.Base(link.Type) == "worksheet" {
-			worksheets[link.ID] = part
+	worksheets := map[string]string{} // by link
+	parts := map[string]string{}      // by type
+	for _, link := range links {
+		parts[link.Type] = link.Target
+		if link.Type == "worksheet" {
+			worksheets[link.ID] = link.Target
 		}
 	}
 	for _, s := range book.Sheets {
@@ -118,6 +109,46 @@ func open(ctx context.Context, file *io.SectionReader) (*workbook, error) {
 		return nil, damaged(err)
 	}
 	return w, nil
+}
+
+// A link is a relationship of one part to another.
+type link struct {
+	ID     string `xml:"Id,attr"`
+	Type   string `xml:",attr"` // the last word of it
+	Target string `xml:",attr"` // a key of the workbook's parts
+}
+
+// links returns the links from a part, or from the whole package if that is "".
+func (w *workbook) links(from string) ([]link, error) {
+	var all struct {
+		Links []link `xml:"Relationship"`
+	}
+	folder, name := path.Split(from)
+	err := w.decode(folder+"_rels/"+name+".rels", &all)
+	for i, l := range all.Links {
+		target := strings.ToLower(l.Target)
+		if !path.IsAbs(target) {
+			target = path.Join("/", folder, target)
+		}
+		all.Links[i] = link{l.ID, path.Base(l.Type), target[1:]}
+	}
+	return all.Links, err
+}
+
+// mainPart returns the part that lists the sheets, or "" if the package is no workbook.
+func (w *workbook) mainPart() string {
+	const usual = "xl/workbook.xml"
+	links, _ := w.links("") // without them, the usual place is tried
+	for _, l := range links {
+		var root struct{ XMLName xml.Name }
+		if l.Type == "officeDocument" && w.decode(l.Target, &root) == nil && root.XMLName.Local == "workbook" {
+			return l.Target
+		}
+	}
+	if w.parts[usual] == nil {
+		return ""
+	}
+	return usual
 }
 
 // stream calls use with a decoder of one part.

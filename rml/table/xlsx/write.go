@@ -34,6 +34,20 @@ func fits(rows, columns int) error {
 // styles are the IDs of the styles that cells are written in.
 type styles struct{ header, text, date, moment int }
 
+// A sheetWriter writes the cells of a sheet.
+type sheetWriter struct {
+	styles
+	// shared holds the texts that look like an escape, as tile_x1000_y20 does, with their
+	// underscores escaped. Openpyxl, and so pandas, undoes that only in a shared string.
+	shared []string
+}
+
+// The parts of the empty workbook that are written anew.
+const (
+	sheetPart  = "xl/worksheets/sheet1.xml"
+	sharedPart = "xl/sharedStrings.xml"
+)
+
 // write has Excelize make an empty workbook, and streams the rows into its sheet.
 // Excelize's own stream would round numbers to 15 digits.
 func write(w io.Writer, g *grid.Grid) error {
@@ -47,16 +61,32 @@ func write(w io.Writer, g *grid.Grid) error {
 	}
 	out := zip.NewWriter(w)
 	for _, part := range parts.File {
-		if part.Name == "xl/worksheets/sheet1.xml" {
-			err = s.writeSheet(out, parts, part.Name, g)
-		} else {
-			err = out.Copy(part)
+		if part.Name == sheetPart || part.Name == sharedPart {
+			continue
 		}
-		if err != nil {
+		if err := out.Copy(part); err != nil {
 			return err
 		}
 	}
-	return out.Close()
+	sheet := sheetWriter{styles: s}
+	if err := sheet.writeSheet(out, parts, g); err != nil {
+		return err
+	}
+	return errors.Join(sheet.writeShared(out), out.Close())
+}
+
+func (s *sheetWriter) writeShared(archive *zip.Writer) error {
+	part, err := archive.Create(sharedPart)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(part) // it keeps its first error for Flush
+	fmt.Fprint(out, xml.Header, `<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">`)
+	for _, text := range s.shared {
+		fmt.Fprint(out, "<si>", textElement(text), "</si>")
+	}
+	fmt.Fprint(out, "</sst>")
+	return out.Flush()
 }
 
 // emptyWorkbook returns a workbook whose columns fit the first cells of g, and whose
@@ -83,6 +113,7 @@ func emptyWorkbook(g *grid.Grid) (file []byte, s styles, err error) {
 	}
 	var b bytes.Buffer
 	err = errors.Join(err,
+		book.SetCellStr(sheet, "A1", "-"), // so that the workbook has shared strings
 		book.SetPanes(sheet, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}),
 		book.SetSheetDimension(sheet, fmt.Sprint("A1:", letters(len(g.Columns)-1), g.Len()+1)),
 		book.Write(&b))
@@ -95,28 +126,31 @@ func letters(j int) string {
 	return name
 }
 
-func (s styles) writeSheet(archive *zip.Writer, parts fs.FS, name string, g *grid.Grid) error {
-	empty, err := fs.ReadFile(parts, name)
+func (s *sheetWriter) writeSheet(archive *zip.Writer, parts fs.FS, g *grid.Grid) error {
+	empty, err := fs.ReadFile(parts, sheetPart)
 	if err != nil {
 		return err
 	}
-	const end = "</sheetData>"
-	before, after, ok := strings.Cut(string(empty), end)
+	const start, end = "<sheetData>", "</sheetData>"
+	before, rest, _ := strings.Cut(string(empty), start)
+	_, after, ok := strings.Cut(rest, end)
 	if !ok {
 		return errors.New("the empty sheet has no place for its rows")
 	}
-	part, err := archive.Create(name)
+	part, err := archive.Create(sheetPart)
 	if err != nil {
 		return err
 	}
 	out := bufio.NewWriter(part) // it keeps its first error for Flush
-	fmt.Fprint(out, before)
+	fmt.Fprint(out, before, start)
 	for i := -1; i < g.Len(); i++ {
 		fmt.Fprintf(out, `<row r="%d">`, i+2)
 		for j, c := range g.Columns {
-			cell, style := column.Cell{Text: g.Names[j]}, s.header
+			cell := column.Cell{Text: g.Names[j]}
+			style := s.header
 			if i >= 0 {
-				cell, style = c.Cell(i), s.text
+				cell = c.Cell(i)
+				style = s.text
 			}
 			const longest = excelize.TotalCellChars
 			if len(cell.Text) > longest && len(utf16.Encode([]rune(cell.Text))) > longest {
@@ -133,13 +167,9 @@ func (s styles) writeSheet(archive *zip.Writer, parts fs.FS, name string, g *gri
 	return out.Flush()
 }
 
-// unsafe matches the characters that XML cannot hold, and text that looks like the
-// escape for one.
-var unsafe = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]|_x[0-9a-fA-F]{4}`)
-
 // markup returns a cell from its last attributes on: in its own type if a sheet can
 // hold that exactly, or else as text. The style keeps it text even when it is edited.
-func (s styles) markup(cell column.Cell, textStyle int) string {
+func (s *sheetWriter) markup(cell column.Cell, textStyle int) string {
 	switch cell.Kind {
 	case column.Number:
 		long := len(strings.TrimPrefix(cell.Text, "-")) > 15 && !strings.ContainsAny(cell.Text, ".eE")
@@ -163,11 +193,22 @@ func (s styles) markup(cell column.Cell, textStyle int) string {
 			return fmt.Sprintf(` s="%d"><v>%s</v>`, style, column.FloatCell(days, 64).Text)
 		}
 	}
-	var text strings.Builder
-	escaped := unsafe.ReplaceAllStringFunc(cell.Text, func(m string) string {
-		r, size := utf8.DecodeRuneInString(m)
-		return fmt.Sprintf("_x%04X_%s", r, m[size:])
-	})
-	_ = xml.EscapeText(&text, []byte(escaped)) // a builder cannot fail
-	return fmt.Sprintf(` s="%d" t="inlineStr"><is><t xml:space="preserve">%s</t></is>`, textStyle, &text)
+	if escape.MatchString(unsafe.ReplaceAllString(cell.Text, "_")) {
+		s.shared = append(s.shared, escapeStart.ReplaceAllString(cell.Text, "_x005F$0"))
+		return fmt.Sprintf(` s="%d" t="s"><v>%d</v>`, textStyle, len(s.shared)-1)
+	}
+	return fmt.Sprintf(` s="%d" t="inlineStr"><is>%s</is>`, textStyle, textElement(cell.Text))
+}
+
+var (
+	// unsafe matches the characters that XML cannot hold.
+	unsafe      = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]`)
+	escapeStart = regexp.MustCompile(`_x[0-9a-fA-F]{4}`)
+)
+
+func textElement(text string) string {
+	text = unsafe.ReplaceAllStringFunc(text, func(c string) string { return fmt.Sprintf("_x%04X_", []rune(c)[0]) })
+	var escaped strings.Builder
+	_ = xml.EscapeText(&escaped, []byte(text)) // a builder cannot fail
+	return `<t xml:space="preserve">` + escaped.String() + "</t>"
 }

@@ -125,3 +125,48 @@ func FuzzSheet(f *testing.F) {
 		}
 	})
 }
+
+// repacked returns a workbook with texts replaced in the names and contents of its parts.
+func repacked(file string, oldNew ...string) string {
+	edit := strings.NewReplacer(oldNew...)
+	var b strings.Builder
+	out := zip.NewWriter(&b)
+	for _, part := range must(zip.NewReader(strings.NewReader(file), int64(len(file)))).File {
+		must(edit.WriteString(must(out.Create(edit.Replace(part.Name))), string(must(io.ReadAll(must(part.Open()))))))
+	}
+	must(0, out.Close())
+	return b.String()
+}
+
+func TestWorkbooksAsOtherProgramsPackThem(t *testing.T) {
+	const text = "code,y\n1.,a\nX,b\n"
+	file := tabletest.Encode(t, tabletest.Decode(t, text), "xlsx")
+	for _, oldNew := range [][]string{{"<is>", "<v>1.0</v><is>"}, {"workbook.xml", "Book2.xml"}, {"xl/", "in/here/"}} {
+		if got := tabletest.Encode(t, tabletest.Decode(t, repacked(file, oldNew...)), "csv"); got != text {
+			t.Errorf("with %q it is %q", oldNew, got)
+		}
+	}
+}
+
+// openpyxl decodes no escapes in an inline string, so none may stand there.
+func TestNoUnderscoreIsEscapedInline(t *testing.T) {
+	file := tabletest.Encode(t, tabletest.Decode(t, "a,b\nimg_x1000.png,tile_x1000_y2\n"), "xlsx")
+	parts := must(zip.NewReader(strings.NewReader(file), int64(len(file))))
+	sheet := string(must(io.ReadAll(must(parts.Open("xl/worksheets/sheet1.xml")))))
+	if !strings.Contains(sheet, ">img_x1000.png<") || strings.Contains(sheet, "x005F") || strings.Contains(sheet, "_x1000_") {
+		t.Error(sheet)
+	}
+}
+
+func TestAHeaderOfMergedCells(t *testing.T) {
+	book := excelize.NewFile()
+	for i, row := range [][]any{{"Size", nil, "y"}, {"w", "h"}, {1.5, 2, "a"}, {2.5, 1, "b"}, {3, 4, "a"}} {
+		must(0, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row))
+	}
+	must(0, book.MergeCell("Sheet1", "A1", "B1"))
+	must(0, book.MergeCell("Sheet1", "C1", "C2"))
+	read := tabletest.Decode(t, must(book.WriteToBuffer()).String())
+	if got := tabletest.Encode(t, read, "csv"); got != "w,h,y\n1.5,2,a\n2.5,1,b\n3,4,a\n" {
+		t.Errorf("got %q", got)
+	}
+}
