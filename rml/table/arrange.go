@@ -41,7 +41,7 @@ func (t *Table) arrange(g *grid.Grid) (*Table, error) {
 		return t, nil
 	}
 
-	l := study(g)
+	l := study(g, t.delimiter)
 	header, first, err := t.findHeader(l)
 	if err != nil {
 		return nil, err
@@ -61,6 +61,7 @@ func (t *Table) arrange(g *grid.Grid) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	side := t.findSideBlocks(g.Columns, headers, first, last)
 	var cells []*column.Column
 	var names []string
 	for j, c := range g.Columns {
@@ -72,6 +73,9 @@ func (t *Table) arrange(g *grid.Grid) (*Table, error) {
 	}
 	t.lines = g.Lines[first:last]
 	t.addColumns(names, cells)
+	for _, c := range side {
+		t.beside = append(t.beside, c.Name)
+	}
 	if len(t.columns) == 1 && t.delimiter != 0 {
 		t.note(0, []Fix{{"delimiter", "CHARACTER", "says what parts the cells"}}, "the file has only one column")
 	}
@@ -106,12 +110,24 @@ func (t *Table) findHeader(l *layout) (header, next int, err error) {
 		return -1, 0, nil
 	}
 	top := l.top()
+	switch {
+	case t.options.NoHeader:
+	case l.commentedNames(top-1) != nil:
+		top--
+	case l.isSubheader(top + 1):
+		top++
+	}
 	if top > 0 {
 		t.note(int(l.Lines[0]), headerFix, "%s%s above the table is left out", quote(l.firstText(0)), more(top))
 	}
 	line := int(l.Lines[top])
 	switch {
 	case t.options.NoHeader:
+	case l.commentedNames(top) != nil:
+		t.note(line, []Fix{{"no-header", "", "numbers them instead"}}, "the comment is taken for the names of the columns")
+		return top, top + 1, nil
+	case l.isSubheader(top):
+		return top, top + 1, nil
 	case l.isData(top):
 		t.note(line, []Fix{{"header", strconv.Itoa(line), "takes that line for the names"}},
 			"the first row looks like data, so the columns are named column_1, column_2 and so on")
@@ -134,7 +150,8 @@ func (t *Table) skipUnits(l *layout, header, first int) int {
 	s := l.shape(first)
 	undashed := func(c *column.Column) bool { return strings.Trim(c.Text(first), "-=– ") != "" }
 	ruled := !slices.ContainsFunc(l.Columns, undashed)
-	if !ruled && (s.numbers+s.known > 0 || s.misfits == 0 || s.misfits == 1 && s.filled > 1) {
+	merged := s.numbers == 0 && l.continuesNames(first)
+	if !ruled && !merged && (s.numbers+s.known > 0 || s.misfits == 0 || s.misfits == 1 && s.filled > 1) {
 		return first
 	}
 	fixes := []Fix{allRowsFix[0], {"header", fmt.Sprint(l.Lines[first]), "takes it for the header"}}
@@ -243,15 +260,22 @@ func (t *Table) findAsides(l *layout, header, first, last int) (asides []int) {
 func (t *Table) readHeader(l *layout, header, first, last int, asides []int) ([]string, error) {
 	headers := make([]string, len(l.Columns))
 	width := l.width
-	if header >= 0 {
-		for j, c := range l.Columns {
-			headers[j] = c.Text(header)
+	commented := l.commentedNames(header)
+	switch {
+	case commented != nil:
+		copy(headers, commented)
+	case t.options.Header == 0 && l.isSubheader(header):
+		headers = l.stackedNames(header)
+		if !slices.Equal(headers, l.row(header)) {
+			t.note(int(l.Lines[header]), headerFix, "names that are empty or repeated are completed from the row above")
 		}
+	case header >= 0:
+		headers = l.row(header)
 	}
 	if l.Widths == nil {
 		return headers, nil
 	}
-	if header >= 0 {
+	if header >= 0 && commented == nil {
 		width = l.Widths[header]
 		if l.hasRowNames(width, first, last) {
 			headers = slices.Insert(headers, 0, "")[:len(headers)]
@@ -275,12 +299,7 @@ func (t *Table) readHeader(l *layout, header, first, last int, asides []int) ([]
 		if l.Widths[i] < named {
 			short = append(short, i)
 		} else if l.Widths[i] > width && l.fills(i, named) {
-			return nil, &Error{Notice{
-				Line: int(l.Lines[i]),
-				Text: fmt.Sprintf("the row has %d cells, but the table has %s; put quotes around a cell that holds %q",
-					l.Widths[i], count(int(width), "column"), string(t.delimiter)),
-				Fixes: []Fix{{"delimiter", "CHARACTER", "says that something else parts the cells"}, headerFix[0]},
-			}}
+			return nil, l.tooLong(i, width)
 		}
 	}
 	if short != nil {
@@ -289,6 +308,20 @@ func (t *Table) readHeader(l *layout, header, first, last int, asides []int) ([]
 			more(len(short)), count(int(l.Widths[short[0]]), "cell"), named)
 	}
 	return headers, nil
+}
+
+// tooLong returns the error for a row that has more cells than the table has columns.
+func (l *layout) tooLong(i int, width int32) error {
+	line := int(l.Lines[i])
+	if k := slices.IndexFunc(l.Warnings, func(w grid.LineError) bool { return w.Line == line }); k >= 0 {
+		return &Error{Notice{Line: line, Text: l.Warnings[k].Text}} // a stray quote is the cause
+	}
+	return &Error{Notice{
+		Line: line,
+		Text: fmt.Sprintf("the row has %d cells, but the table has %s; put quotes around a cell that holds %q",
+			l.Widths[i], count(int(width), "column"), string(l.delimiter)),
+		Fixes: []Fix{{"delimiter", "CHARACTER", "says that something else parts the cells"}, headerFix[0]},
+	}}
 }
 
 // fills reports whether a row has anything from the given column on.

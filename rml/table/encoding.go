@@ -29,8 +29,9 @@ var marks = []struct {
 	{"\xfe\xff", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
 }
 
-// toUTF8 returns the text of a file, which starts with head, as UTF-8 with no byte-order mark.
-func (t *Table) toUTF8(file *io.SectionReader, head []byte) (io.Reader, error) {
+// toUTF8 returns a function that opens the text of a file, which starts with head, as UTF-8 with
+// no byte-order mark.
+func (t *Table) toUTF8(file *io.SectionReader, head []byte) (func() io.Reader, error) {
 	from := encoding.Nop
 	if name := t.options.Encoding; name != "" {
 		var err error
@@ -50,15 +51,15 @@ func (t *Table) toUTF8(file *io.SectionReader, head []byte) (io.Reader, error) {
 	t.marked = t.options.Encoding != "" || start > 0
 	text := func() io.Reader { return io.NewSectionReader(file, start, file.Size()-start) }
 	if from != encoding.Nop {
-		return from.NewDecoder().Reader(text()), nil
+		return func() io.Reader { return from.NewDecoder().Reader(text()) }, nil
 	}
 	_, err := io.Copy(io.Discard, transform.NewReader(text(), encoding.UTF8Validator))
 	if errors.Is(err, encoding.ErrInvalidUTF8) {
 		t.marked = true
 		t.warn(0, encodingFix, "the text is not UTF-8, and is read as Windows-1252")
-		return charmap.Windows1252.NewDecoder().Reader(text()), nil
+		return func() io.Reader { return charmap.Windows1252.NewDecoder().Reader(text()) }, nil
 	}
-	return text(), err
+	return text, err
 }
 
 // isBinary reports whether the start of a file has too many control codes for text.

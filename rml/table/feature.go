@@ -31,6 +31,8 @@ func (all reading) feature(c *column.Column, given role) variable {
 		return leftOut(c.Name, "it is pandas' index")
 	case guessing && r.Content == column.Nothing:
 		return variable{notices: []Notice{{Column: c.Name, Text: "it is empty, and is left out"}}}
+	case guessing && slices.Contains(all.beside, c.Name):
+		return leftOut(c.Name, "it looks like a summary or notes beside the table")
 	case r.Content == column.Texts:
 		return all.textFeature(r, guessing)
 	case guessing && constant(r.Value, all.Len()) && !all.isIndicator(r.Value):

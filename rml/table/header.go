@@ -13,15 +13,16 @@ const sampleRows = 200
 // A layout is what the first rows of a grid show about its columns.
 type layout struct {
 	*grid.Grid
-	sample  int              // rows studied
-	used    int              // columns that the body of the table fills
-	width   int32            // cells in the usual row of delimited text
-	numeric []bool           // by column: mostly numbers or dates
-	values  []map[string]int // by column, if it is text that repeats: how often each comes
+	delimiter rune             // 0 unless it is delimited text
+	sample    int              // rows studied
+	used      int              // columns that the body of the table fills
+	width     int32            // cells in the usual row of delimited text
+	numeric   []bool           // by column: mostly numbers or dates
+	values    []map[string]int // by column, if it is text that repeats: how often each comes
 }
 
-func study(g *grid.Grid) *layout {
-	l := &layout{Grid: g, sample: min(g.Len(), sampleRows, max(30, 200_000/len(g.Columns)))}
+func study(g *grid.Grid, delimiter rune) *layout {
+	l := &layout{Grid: g, delimiter: delimiter, sample: min(g.Len(), sampleRows, max(30, 200_000/len(g.Columns)))}
 	for _, c := range g.Columns {
 		var numbers, words int
 		values := map[string]int{}
@@ -135,7 +136,8 @@ func (l *layout) isComment(i int) bool {
 		return false
 	}
 	text := l.Columns[0].Text(i)
-	return strings.HasPrefix(text, "#") && l.Widths[i] != l.width || strings.HasPrefix(text, "```")
+	apart := l.Widths[i] != l.width || l.delimiter == ' ' && text == "#"
+	return strings.HasPrefix(text, "#") && apart || strings.HasPrefix(text, "```")
 }
 
 // top returns the first row of the table proper: the header, if there is one.
@@ -165,8 +167,8 @@ func (l *layout) top() int {
 // isTitle reports whether a row fills too few columns to be the header.
 func (l *layout) isTitle(i int) bool {
 	s := l.shape(i)
-	if l.used == 2 && s.first > 0 && !l.Columns[s.first-1].Blank(l.sample-1) {
-		return false // an unnamed index, and one column
+	if (l.used == 2 || s.filled > 1 && s.first+s.filled == l.used) && s.first > 0 && !l.Columns[s.first-1].Blank(l.sample-1) {
+		return false // an unnamed index, and as few columns
 	}
 	return 2*s.filled <= l.used
 }

@@ -3,6 +3,7 @@ package table
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,11 +34,15 @@ func (t *Table) identifier(r *column.Reader) (v variable, found bool) {
 			return v, false
 		}
 		known++
-		low, high = min(low, x), max(high, x)
+		low = min(low, x)
+		high = max(high, x)
 	}
 	words := column.Words(r.Name)
+	if t.isIndex(r.Column) && low >= 0 {
+		return leftOut(r.Name, "it looks like a dataframe's index, which is an identifier"), true
+	}
 	key := namesKey(r.Name)
-	serial := namesSerial(words) || column.Clean(r.Header) == "" && r.Column == t.columns[0] && !t.headless
+	serial := namesSerial(words) || t.isIndex(r.Column)
 	numbered := column.HasWord(words, numberWords...)
 	run := known >= shortRun && high-low == float64(known-1)
 	years := low >= 1500 && high <= 2200
@@ -54,6 +59,8 @@ func (t *Table) identifier(r *column.Reader) (v variable, found bool) {
 		return v, true
 	case counter && n == known, serial && n >= serials && nearlyAll(n, known), key && 2*n > known:
 		return leftOut(r.Name, "it looks like an identifier"), true
+	case namesIndex(words) && n > column.Few && low == 0 && high == float64(n-1): // of stacked dataframes
+		return leftOut(r.Name, "it looks like an identifier"), true
 	case key && n > column.Few:
 		return sharedKey(r.Name), true
 	case key:
@@ -65,6 +72,22 @@ func (t *Table) identifier(r *column.Reader) (v variable, found bool) {
 		return v, true
 	}
 	return v, false
+}
+
+// savedIndex matches what pandas and R call an index that was saved with no name and read again.
+var savedIndex = regexp.MustCompile(`^(Unnamed: 0(\.\d+)*|__index_level_\d+__|\.\.\.1)$`)
+
+// isIndex reports whether a column stands where pandas and R write their index: first, with
+// no name. Its values repeat if dataframes were stacked or resampled.
+func (t *Table) isIndex(c *column.Column) bool {
+	named := func(other *column.Column) bool { return column.Clean(other.Header) != "" }
+	leading := t.columns[:max(0, slices.IndexFunc(t.columns, named))]
+	return slices.Contains(leading, c) || savedIndex.MatchString(c.Name)
+}
+
+// namesIndex reports whether a name is one that pandas' reset_index gives.
+func namesIndex(words []string) bool {
+	return slices.Contains([]string{"index", "level 0", "level 1"}, strings.Join(words, " "))
 }
 
 func sharedKey(name string) variable {

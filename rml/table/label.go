@@ -56,6 +56,13 @@ func asClasses(r *column.Reader, c *column.Category, guessing bool) variable {
 	switch n := len(c.Names); {
 	case n == 0:
 		return variable{err: refuseColumn(r.Name, noLabels)}
+	case n == 1 && c.Dropped != "":
+		text := fmt.Sprintf("%s is read as no label, and every other label is %s, so there is nothing to learn",
+			quote(c.Dropped), quote(c.Names[0]))
+		if r.Content != column.Texts {
+			return fail(nil, "%s", text)
+		}
+		return variable{err: refuseColumn(r.Name, text, Fix{"categorical", r.Name, "makes it a class"})}
 	case n == 1:
 		return fail(nil, "every label is %s, so there is nothing to learn", quote(c.Names[0]))
 	case n > limit.Levels:

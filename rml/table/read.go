@@ -206,7 +206,14 @@ func (t *Table) decode(ctx context.Context, file *io.SectionReader) (*grid.Grid,
 	if err != nil {
 		return nil, err
 	}
-	return t.decodeText(ctx, bufio.NewReaderSize(text, delimited.SniffBytes), file.Size())
+	g, err := t.decodeText(ctx, bufio.NewReaderSize(text(), delimited.SniffBytes), file.Size())
+	escape, found := errors.AsType[delimited.EscapeError](err)
+	if !found {
+		return g, err
+	}
+	t.note(escape.Line, nil, "within quotes, a backslash is taken to escape a quote or another backslash")
+	unescaped := delimited.Unescape(text(), t.delimiter)
+	return t.decodeText(ctx, bufio.NewReaderSize(unescaped, delimited.SniffBytes), file.Size())
 }
 
 func imported(name string) (grid.Format, error) {
@@ -240,7 +247,7 @@ func (t *Table) decodeText(ctx context.Context, in *bufio.Reader, size int64) (*
 		return jsonl.Read(ctx, text)
 	}
 	hinted, n := delimited.Hint(head)
-	t.delimiter = cmp.Or(t.options.Delimiter, hinted)
+	t.delimiter = cmp.Or(t.options.Delimiter, hinted, t.delimiter)
 	if t.delimiter == 0 {
 		t.delimiter = delimited.Sniff(ctx, head)
 	}

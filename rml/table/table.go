@@ -31,10 +31,11 @@ type origin struct {
 	folder    fs.FileInfo // set instead if the table was read from a folder
 	sources   [][]byte    // see [grid.Grid]
 	options   Options
-	placed    bool // the header is a line, which could be another
-	headless  bool // no line named the columns
-	delimiter rune // 0 if the file was not delimited text
-	marked    bool // the file was not plain UTF-8, so a spreadsheet probably saved it
+	placed    bool     // the header is a line, which could be another
+	headless  bool     // no line named the columns
+	delimiter rune     // 0 if the file was not delimited text
+	marked    bool     // the file was not plain UTF-8, so a spreadsheet probably saved it
+	beside    []string // names of the columns that hold a summary or notes beside the table
 }
 
 // Len returns the number of rows.
@@ -79,9 +80,11 @@ func (t *Table) String() string {
 }
 
 // find returns the column of that name, or else the only one whose name differs
-// from it in case, spaces or underscores.
+// from it in case, spaces, underscores or a comment's mark.
 func (t *Table) find(name string) (*column.Column, error) {
-	loosen := func(s string) string { return strings.ReplaceAll(column.Fold(column.Clean(s)), "_", "") }
+	loosen := func(s string) string {
+		return strings.ReplaceAll(column.Fold(strings.TrimPrefix(column.Clean(s), "# ")), "_", "")
+	}
 	if j := slices.IndexFunc(t.columns, func(c *column.Column) bool { return c.Name == name }); j >= 0 {
 		return t.columns[j], nil
 	}

@@ -159,7 +159,22 @@ func (t *Table) writeDelimited(w io.Writer, delimiter rune) error {
 			return err
 		}
 	}
-	return delimited.Write(w, &grid.Grid{Lines: t.lines, Names: t.headers(), Columns: t.columns}, delimiter)
+	g := &grid.Grid{Lines: t.lines, Names: t.headers(), Columns: t.portable(delimiter)}
+	return delimited.Write(w, g, delimiter)
+}
+
+// portable returns the columns as they must be written to mean the same with the given delimiter
+// and no options. They stay as they are if that is how they were read.
+func (t *Table) portable(delimiter rune) []*column.Column {
+	all := t.reading()
+	needsComma := func(c *column.Column) bool { return all.Reader(c).Comma }
+	optionless := t.options.Decimal == 0 && t.options.Dates == 0
+	if delimiter == t.delimiter && optionless && !slices.ContainsFunc(t.columns, needsComma) {
+		return t.columns
+	}
+	columns := make([]*column.Column, len(t.columns))
+	grid.Each(len(columns), func(j int) { columns[j] = all.Reader(t.columns[j]).Portable() })
+	return columns
 }
 
 func beyondASCII(c *column.Column) bool {
@@ -203,13 +218,15 @@ func typedCells(r *column.Reader) *column.Column {
 	for i := range r.Len() {
 		cell := r.Cell(i)
 		switch {
+		case cell.Kind == column.Text:
+			cell.Text = r.PortableText(i)
 		case cell.Kind != column.Untyped:
 		case cell.Text == "":
 			cell.Kind = column.Null
 		case !numbers:
-			cell.Kind = column.Text
+			cell = column.Cell{Text: r.PortableText(i), Kind: column.Text}
 		default:
-			cell = respell(cell.Text, r.Value(i))
+			cell = respell(r.PortableText(i), r.Value(i))
 		}
 		typed.Add(cell)
 	}

@@ -30,7 +30,7 @@ func TestEveryCellComesBack(t *testing.T) {
 			t.Errorf("%s gives\n%s", format, got)
 		}
 	}
-	if got := encode(parse("a;b\n\xe9;1,50\n=A1;-2\n"), "csv"); got != "\ufeffa,b\né,\"1,50\"\n'=A1,-2\n" {
+	if got := encode(parse("a;b\n\xe9;1,50\n=A1;-2\n"), "csv"); got != "\ufeffa,b\né,1.50\n'=A1,-2\n" {
 		t.Errorf("got %q", got)
 	}
 }

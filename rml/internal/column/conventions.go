@@ -45,6 +45,7 @@ func (all *Conventions) Reader(c *Column) *Reader {
 	switch {
 	case r.AsDates:
 		r.DoubtRow = s.orders.firstOpen
+		r.orderGiven = all.DayFirst || all.MonthFirst
 		r.monthFirst, r.Doubt = all.settleOrder(s.orders)
 	case all.Decimal != 0 || s.marks.open == 0:
 		r.Comma = all.Decimal == ','

@@ -17,6 +17,7 @@ type Reader struct {
 	DoubtRow int // a cell that the doubt is about
 
 	monthFirst bool // where a cell leaves it open
+	orderGiven bool // by the user
 	literal    bool // a cell that is kept as a float means that float
 }
 
@@ -90,8 +91,9 @@ func (r *Reader) Expected() string {
 // numbers them all from 0 or 1. If the numbers could well be either, it returns how many differ.
 func (r *Reader) GuessClasses() (classes bool, doubtful int) {
 	const (
-		rowsPerClass = 5  // fewer make too thin a class, whatever the column is called
-		rowsPerValue = 10 // a quantity seldom repeats its values more often
+		rowsPerClass = 5    // fewer make too thin a class, whatever the column is called
+		rowsPerValue = 10   // a quantity seldom repeats its values more often
+		sparsest     = 1.25 // numbers to a class, if a sample lacks a few of the classes
 	)
 	if r.Content != Numbers && r.Content != Dates {
 		return true, 0
@@ -109,17 +111,19 @@ func (r *Reader) GuessClasses() (classes bool, doubtful int) {
 			return false, 0
 		}
 		known++
-		low, high = min(low, v), max(high, v)
+		low = min(low, v)
+		high = max(high, v)
 	}
 	n := len(seen)
 	called := HasWord(Words(r.Name), "class", "label", "category", "cluster", "species", "type")
 	numbered := (low == 0 || low == 1) && high-low == float64(n-1) && known >= rowsPerClass*n
+	couldBeNumbered := low >= 0 && high <= sparsest*float64(n) && known > n
 	switch {
 	case n <= 2:
 		return true, 0
 	case n <= min(Few, known/2) || called && numbered:
 		return true, n
-	case n <= Few || known >= rowsPerValue*n:
+	case n <= Few || known >= rowsPerValue*n || couldBeNumbered:
 		return false, n
 	}
 	return false, 0

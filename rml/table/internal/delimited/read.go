@@ -19,6 +19,8 @@ import (
 const (
 	sampleRows = 1000             // enough to tell how much room the rest will need
 	maxLines   = 5 * grid.MaxRows // bounds the empty lines, which are not rows
+
+	maxWarnings = 5 // enough to show that a fault is not the only one
 )
 
 // Read returns the cells of a text of about the given size. With an error, it returns
@@ -42,7 +44,7 @@ func Read(ctx context.Context, text io.Reader, size int64, delimiter rune) (*gri
 		if err := checkSize(g.Len()+1, max(len(g.Columns), len(r.cells)), r.line, in.offset); err != nil {
 			return g, err
 		}
-		if n := r.swallowed(delimiter); n > 0 && g.Warnings == nil {
+		if n := r.swallowed(delimiter, len(g.Columns)); n > 0 && len(g.Warnings) < maxWarnings {
 			g.Warn(r.line, fmt.Sprintf("a quote makes one cell of this line and the next %d, which look like rows; "+
 				"if they are, remove the quote", n))
 		}
@@ -75,17 +77,26 @@ type record struct {
 	line  int
 }
 
-// swallowed counts the lines after the first that the record spans, if each has the cells of
-// a row, as when one stray quote opens a cell and another closes it.
-func (r record) swallowed(delimiter rune) int {
-	if len(r.cells) == 1 || bytes.IndexByte(r.raw, '\n') < 0 && bytes.IndexByte(r.raw, '\r') < 0 {
+// swallowed counts the lines after the first that the record spans, if nearly all have the cells
+// of a row, as when one stray quote opens a cell and another closes it. The rows before it
+// have the given width.
+func (r record) swallowed(delimiter rune, width int) int {
+	const linesPerMisfit = 5 // a few rows of a table may be short
+	if width < 2 || 1 < len(r.cells) && len(r.cells) < width {
+		width = len(r.cells)
+	}
+	if width == 1 || bytes.IndexByte(r.raw, '\n') < 0 && bytes.IndexByte(r.raw, '\r') < 0 {
 		return 0
 	}
 	lines := strings.FieldsFunc(string(r.raw), func(c rune) bool { return c == '\r' || c == '\n' })
+	short := 0
 	for _, line := range lines {
-		if strings.Count(line, string(delimiter)) < len(r.cells)-1 {
-			return 0
+		if strings.Count(line, string(delimiter)) < width-1 {
+			short++
 		}
+	}
+	if linesPerMisfit*short > len(lines) {
+		return 0
 	}
 	return len(lines) - 1
 }
@@ -96,6 +107,7 @@ type reader struct {
 	unread    *bytes.Buffer // the text from offset on
 	offset    int64
 	looseCell *regexp.Regexp
+	escaped   *regexp.Regexp
 }
 
 func newReader(text io.Reader, delimiter rune) *reader {
@@ -105,7 +117,8 @@ func newReader(text io.Reader, delimiter rune) *reader {
 	in.FieldsPerRecord = -1
 	in.ReuseRecord = true
 	in.TrimLeadingSpace = delimiter == ' ' // any number of spaces make one
-	in.looseCell = regexp.MustCompile(strings.ReplaceAll(looseCell, ",", fmt.Sprintf(`\x%02x`, delimiter)))
+	in.looseCell = compile(looseCell, delimiter)
+	in.escaped = compile(escapedQuote, delimiter)
 	return in
 }
 
@@ -125,6 +138,10 @@ func (in *reader) next() (r record, err error) {
 	if len(r.raw) > grid.MaxRowBytes {
 		return r, &grid.LineError{Line: r.line, Text: fmt.Sprintf(
 			"the row is longer than the limit of %d MiB; look for a quote that is never closed", grid.MaxRowBytes>>20)}
+	}
+	if errors.Is(err, csv.ErrQuote) && in.escaped.Match(r.raw) {
+		return r, EscapeError{&grid.LineError{Line: r.line, Text: "a quote follows a backslash, " +
+			"but the file does not escape its quotes in that way throughout; double any quote inside a cell"}}
 	}
 	if misquoted || bytes.Contains(r.raw, []byte("\r")) { // which csv.Reader would drop from a cell
 		return in.splitLoosely(r)

@@ -3,6 +3,7 @@ package delimited
 import (
 	"bytes"
 	"context"
+	"errors"
 	"regexp"
 	"strings"
 )
@@ -22,12 +23,18 @@ func Hint(head []byte) (delimiter rune, n int) {
 // Valid reports whether r can be a delimiter.
 func Valid(r rune) bool { return strings.ContainsRune(",;\t| :^~!#$%&*/\\\x01\x1f", r) }
 
+// quotedNames matches the header of R's write.table, whose rows may hold any other delimiter.
+var quotedNames = regexp.MustCompile(`^"[^"\r\n]*"( "[^"\r\n]*")+[\r\n]`)
+
 // Sniff guesses the delimiter from the start of a file. It is the one that cuts the
 // most rows to one width. A tie goes to the rarer character: text and numbers hold
 // commas far more often than tabs.
 func Sniff(ctx context.Context, head []byte) rune {
 	if end := bytes.LastIndexAny(head, "\r\n"); end > 0 && len(head) >= SniffBytes {
 		head = head[:end]
+	}
+	if quotedNames.Match(head) && evenRows(ctx, head, ' ') > 1 {
+		return ' '
 	}
 	best := ','
 	most := 0
@@ -44,18 +51,33 @@ func Sniff(ctx context.Context, head []byte) rune {
 }
 
 // evenRows counts the first rows that have the commonest width above one. It returns 0 if they
-// are too few for the delimiter to be believed: under a quarter, or for spaces, not all.
+// are too few for the delimiter to be believed: under a quarter, or for spaces, not all
+// but comments and a header that has no name for the row names.
 func evenRows(ctx context.Context, head []byte, delimiter rune) int {
-	g, _ := Read(ctx, bytes.NewReader(head), 0, delimiter) // the rows before a fault still count
+	g, err := Read(ctx, bytes.NewReader(head), 0, delimiter) // the rows before a fault still count
+	if _, escaped := errors.AsType[EscapeError](err); escaped {
+		g, _ = Read(ctx, Unescape(bytes.NewReader(head), delimiter), 0, delimiter)
+	}
+	var widths []int32
+	for i, width := range g.Widths {
+		first := g.Columns[0].Text(i)
+		comment := strings.HasPrefix(first, "# ") || delimiter == ' ' && strings.HasPrefix(first, "#")
+		if !comment {
+			widths = append(widths, width)
+		}
+	}
+	if delimiter == ' ' && len(widths) > 2 && widths[0] > 1 && widths[0] == widths[1]-1 {
+		widths[0]++
+	}
 	counts := map[int32]int{}
 	most := 0
-	for _, width := range g.Widths {
+	for _, width := range widths {
 		if width > 1 {
 			counts[width]++
 			most = max(most, counts[width])
 		}
 	}
-	if delimiter == ' ' && most < g.Len() || 4*most < g.Len() {
+	if delimiter == ' ' && most < len(widths) || 4*most < len(widths) {
 		return 0
 	}
 	return most
