@@ -102,6 +102,9 @@ func TestExactSmoothers(t *testing.T) {
 	o := readOracles(t).Design
 	plain, powers := mat.NewVecDense(5, o.X), mat.NewDense(5, 3, nil)
 	powers.Apply(func(i, j int, _ float64) float64 { return math.Pow(o.X[i], float64(j)) }, powers)
+	// Of two rows that are equally near, the oracle takes the earlier. Here that one is nearer.
+	untied := mat.NewDense(5, 1, nil)
+	untied.Apply(func(i, _ int, _ float64) float64 { return o.X[i] + 0.001*float64(i*i) }, untied)
 	raw := linear.Ridge{Unscaled: true, NoIntercept: true} // so the column of ones is penalised
 	for name, c := range map[string]struct {
 		x      mat.Matrix
@@ -111,7 +114,7 @@ func TestExactSmoothers(t *testing.T) {
 		"polynomial":     {plain, linear.Ridge{}.Degrees(0, 4), o.Polynomial},
 		"ridge":          {powers, raw.Penalties(1, 10), o.Ridge},
 		"weighted ridge": {powers, raw.Penalties(1), o.WeightedRidge},
-		"neighbours":     {plain, knn.Ks(1, 2, 3, 4, 5), o.KNN},
+		"neighbours":     {untied, knn.Ks(1, 2, 3, 4, 5), o.KNN},
 	} {
 		at := must(rml.New(rml.Schema{}, c.x, nil))
 		r := must(biasvar.Simulate(t.Context(), signs{c.x, o.F, c.cases[0].Weights}, at, c.ladder, biasvar.Options{Replicates: 32}))

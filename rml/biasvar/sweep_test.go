@@ -257,7 +257,8 @@ func TestBadInput(t *testing.T) {
 }
 
 func TestStoredResult(t *testing.T) {
-	d := must(rml.New(rml.Schema{Classes: []string{"a", "b"}}, mat.NewVecDense(6, []float64{1, 2, 3, 4, 5, 6}), []float64{0, 0, 0, 0, 1, 1}))
+	x := mat.NewVecDense(6, []float64{1, 2.01, 3.03, 4.06, 5.1, 6.15}) // the gaps widen, so no neighbours tie
+	d := must(rml.New(rml.Schema{Classes: []string{"a", "b"}}, x, []float64{0, 0, 0, 0, 1, 1}))
 	want, old := must(biasvar.Sweep(t.Context(), d, knn.Ks(1, 3), biasvar.Options{Replicates: 8, Loss: biasvar.Log})), new(biasvar.Result)
 	fixture.Stored(t, "testdata/result.v1", want, old)
 	describe := func(r *biasvar.Result) string {
