@@ -108,7 +108,7 @@ func fitFlips(
 			return nil, err
 		}
 		st.improve(t.posterior(st.probabilities), t.logLikelihood)
-		t.maximise(t.posterior(st.probabilities))
+		t.maximise(t.posteriorInPlace(st.probabilities))
 	}
 
 	f := &Flips{Prior: mat.NewDense(n, classes, nil), Shares: st.shares()}
@@ -119,11 +119,11 @@ func fitFlips(
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			t.maximise(t.posterior(f.Prior))
+			t.maximise(t.posteriorInPlace(f.Prior))
 		}
 	}
-	f.Posterior = t.posterior(f.Prior)
 	f.Gain = t.logLikelihood(f.Prior) - nullLogLikelihood(labels, classes)
+	f.Posterior = t.posteriorInPlace(f.Prior)
 	return f, nil
 }
 

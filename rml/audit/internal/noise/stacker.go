@@ -20,6 +20,7 @@ type stacker struct {
 	weights, offsets []float64
 
 	scores        simd.Matrix // of a sample: a row for each row and class
+	deviations    simd.Matrix // room for newton, of the same shape
 	probabilities *mat.Dense  // of that sample
 }
 
@@ -35,7 +36,7 @@ func newStacker(outOfFold []*mat.Dense, sample []int) *stacker {
 	st := &stacker{
 		outOfFold: outOfFold, scales: slices.Repeat([]float64{1}, n),
 		weights: slices.Repeat([]float64{1 / float64(n)}, n), offsets: make([]float64, classes),
-		scores: simd.New(len(sample)*classes, n),
+		scores: simd.New(len(sample)*classes, n), deviations: simd.New(len(sample)*classes, n),
 	}
 	for i, row := range sample {
 		st.score(st.scores.Rows(i*classes, (i+1)*classes), row)
@@ -140,7 +141,6 @@ func (st *stacker) newton(posterior *mat.Dense) (weightStep, offsetStep []float6
 	gradient, mean := make([]float64, n), make([]float64, n)
 	offsetStep = floats.ScaleTo(make([]float64, classes), -offsetPenalty, st.offsets)
 	offsetHessian := slices.Repeat([]float64{offsetPenalty}, classes)
-	deviations := simd.New(rows*classes, n)
 	for i := range rows {
 		probabilities := st.probabilities.RawRowView(i)
 		scores := st.scores.Rows(i*classes, (i+1)*classes)
@@ -151,7 +151,7 @@ func (st *stacker) newton(posterior *mat.Dense) (weightStep, offsetStep []float6
 		for k, q := range probabilities {
 			gap := posterior.At(i, k) - q
 			root := math.Sqrt(q)
-			deviation := deviations.Row(i*classes + k)
+			deviation := st.deviations.Row(i*classes + k)
 			for f, s := range scores.Row(k) {
 				gradient[f] += gap * s
 				deviation[f] = root * (s - mean[f])
@@ -164,7 +164,7 @@ func (st *stacker) newton(posterior *mat.Dense) (weightStep, offsetStep []float6
 
 	hessian := simd.New(n, n)
 	average := floats.Sum(st.weights) / float64(n)
-	simd.MulAdd(hessian, deviations.T(), deviations)
+	simd.MulAdd(hessian, st.deviations.T(), st.deviations)
 	for f, w := range st.weights {
 		gradient[f] -= sizePenalty*w + spreadPenalty*(w-average)
 		floats.AddConst(-spreadPenalty/float64(n), hessian.Row(f))

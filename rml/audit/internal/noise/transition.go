@@ -35,7 +35,16 @@ func (t *transitions) logLikelihood(prior *mat.Dense) (sum float64) {
 
 // posterior is the E-step: the probability of each true class, given the label.
 func (t *transitions) posterior(prior *mat.Dense) *mat.Dense {
-	p := mat.DenseCopyOf(t.probabilities)
+	return t.weigh(mat.DenseCopyOf(t.probabilities), prior)
+}
+
+// posteriorInPlace is posterior in the memory of the transitions, which only maximise restores.
+func (t *transitions) posteriorInPlace(prior *mat.Dense) *mat.Dense {
+	return t.weigh(t.probabilities, prior)
+}
+
+// weigh turns likelihoods p into posteriors, by Bayes' rule.
+func (t *transitions) weigh(p, prior *mat.Dense) *mat.Dense {
 	for i := range t.labels {
 		row := p.RawRowView(i)
 		floats.Mul(row, prior.RawRowView(i))
