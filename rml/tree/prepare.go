@@ -30,8 +30,8 @@ func (l ladder) Prepare(ctx context.Context, d *rml.Dataset, _ batch.Plan) batch
 		if err != nil {
 			return nil
 		}
-		values, numbers, complexity := t.Paths(l.first, l.last, outputs)
 		leaves := t.Route(d, int32s(scored))
+		values, numbers, complexity := t.Paths(l.first, l.last, outputs, leaves)
 		for i, node := range leaves {
 			leaves[i] = numbers[node]
 		}

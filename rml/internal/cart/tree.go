@@ -15,6 +15,7 @@ package cart
 
 import (
 	"math"
+	"reflect"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -62,6 +63,11 @@ type part struct {
 // Leaves returns the number of leaves.
 func (t *Tree) Leaves() int { return (len(t.nodes) + 1) / 2 }
 
+// Bytes returns the memory that the tree takes.
+func (t *Tree) Bytes() int {
+	return len(t.nodes)*int(reflect.TypeFor[node]().Size()) + len(t.parts)*int(reflect.TypeFor[part]().Size())
+}
+
 // Add adds to some rows of sums the predictions of the nodes that they are at. A prediction
 // is the mean label of the node's training rows, or the share of each class.
 func (t *Tree) Add(sums *mat.Dense, rows, at []int32) {
@@ -106,13 +112,19 @@ func (t *Tree) Pruned(depth int) *Tree {
 
 // Paths tabulates [Tree.Pruned] at each depth from first to last, which no leaf may lie below.
 //
-//   - predictions are what those trees give the rows of each leaf: by leaf, depth and output;
-//   - numbers has, for each node that is a leaf, its place in that order;
+//   - predictions are what those trees give the rows of each leaf reached: by leaf, depth and output;
+//   - numbers has, for each node that is such a leaf, its place in that order;
 //   - leaves has how many leaves each of those trees has.
-func (t *Tree) Paths(first, last, outputs int) (predictions []float64, numbers []int32, leaves []float64) {
+func (t *Tree) Paths(first, last, outputs int, reached []int32) (
+	predictions []float64, numbers []int32, leaves []float64,
+) {
+	wanted := make([]bool, len(t.nodes))
+	for _, at := range reached {
+		wanted[at] = true
+	}
 	path := make([]float64, (last+1)*outputs) // the predictions from the root down to the present node
 	width := len(path) - first*outputs
-	predictions = make([]float64, 0, t.Leaves()*width)
+	predictions = make([]float64, 0, min(t.Leaves(), len(reached))*width)
 	numbers = make([]int32, len(t.nodes))
 	splits := make([]float64, last+1) // by the depth of their children
 	var visit func(at int32, depth int)
@@ -126,6 +138,9 @@ func (t *Tree) Paths(first, last, outputs int) (predictions []float64, numbers [
 			splits[depth+1]++
 			visit(at+1, depth+1)
 			visit(t.nodes[at].right, depth+1)
+			return
+		}
+		if !wanted[at] {
 			return
 		}
 		for below := depth + 1; below <= last; below++ {
