@@ -39,9 +39,13 @@ type Options struct {
 
 // Run audits the labels of d. No row is judged by a model that saw a row of its group,
 // or a duplicate of it; see [rml.Dataset.GroupDuplicates]. Weights are refused, since
-// every row is judged once.
+// every row is judged once. So is a table whose audit cannot fit in memory.
 func Run(ctx context.Context, d *rml.Dataset, o Options) (*Report, error) {
 	if err := check(d, o); err != nil {
+		return nil, err
+	}
+	workers, err := reserve(d.Schema(), d.Len()+o.Unlabelled.Len())
+	if err != nil {
 		return nil, err
 	}
 	r := &Report{data: d, classes: d.Schema().Classes}
@@ -60,10 +64,10 @@ func Run(ctx context.Context, d *rml.Dataset, o Options) (*Report, error) {
 			return nil, fmt.Errorf("audit: the predictions given: %w", err)
 		}
 	}
-	var err error
 	if r.table, err = basemodel.NewTable(r.all); err != nil {
 		return nil, err
 	}
+	r.table.Workers = workers
 	if d.Schema().Task() == rml.Classification {
 		err = r.judgeClasses(ctx, o)
 	} else {

@@ -18,7 +18,7 @@ func (r *Report) measureDifficulty(ctx context.Context, seed uint64) error {
 	if r.all.Len() > basemodel.Large {
 		replicates = 20
 	}
-	parts := r.parts(max(1000, min(20_000, 100_000/r.data.Schema().Outputs())), seed)
+	parts := r.parts(partRows(r.data.Schema()), seed)
 	if len(parts) > 1 {
 		r.notef("Bias, variance and difficulty were measured in %d random parts of the table, each by itself.", len(parts))
 	}
@@ -33,6 +33,9 @@ func (r *Report) measureDifficulty(ctx context.Context, seed uint64) error {
 	}
 	return nil
 }
+
+// partRows returns about how many rows are swept at a time.
+func partRows(s rml.Schema) int { return max(1000, min(20_000, 100_000/s.Outputs())) }
 
 // parts deals whole groups at random into parts of about the given size.
 func (r *Report) parts(size int, seed uint64) [][]int {

@@ -11,8 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// result turns the moments into terms and their deviations. It uses up the tally.
-func (s *sweeper) result(ctx context.Context) (*Result, error) {
+func (s *sweeper) newResult() *Result {
 	cells := s.rows * s.steps
 	r := &Result{
 		data: s.data, axis: s.axis, loss: s.loss,
@@ -22,7 +21,28 @@ func (s *sweeper) result(ctx context.Context) (*Result, error) {
 		terms:        make([]float64, cells*len(terms{})),
 		lossVariance: make([]float64, cells),
 		central:      make([]float64, cells*s.outputs),
+		deviations:   s.moments.Data()[:0],
 	}
+	if s.copiesDeviations() {
+		r.deviations = make([]float64, 0, cells*noiseTerm*s.groups)
+	}
+	return r
+}
+
+// copiesDeviations reports whether the result's deviations get memory of their own. Otherwise the
+// result keeps all that of the moments, which is a waste if it needs only a small part. A larger
+// copy would add much to the sweep's peak.
+func (t *tally) copiesDeviations() bool {
+	const smallPart = 4 // a quarter, as with 11 classes
+	return t.passes > 1 || smallPart*noiseTerm <= t.outputs+1
+}
+
+// finish turns the moments of a pass into the result's terms and deviations. It uses them up.
+func (s *sweeper) finish(ctx context.Context) error {
+	if s.result == nil {
+		s.result = s.newResult()
+	}
+	r := s.result
 	var team errgroup.Group
 	team.SetLimit(s.workers)
 	bounds := s.bounds()
@@ -38,27 +58,14 @@ func (s *sweeper) result(ctx context.Context) (*Result, error) {
 		})
 	}
 	if team.Wait() != nil {
-		return nil, cmp.Or(errs...)
+		return cmp.Or(errs...)
 	}
-	r.deviations = s.packDeviations()
-	return r, nil
-}
-
-// packDeviations closes the gaps between the rows' deviations, which fill has written over their
-// moments. The result would keep all of that memory, so it gets a copy if it needs only a small
-// part. A larger copy would add much to the sweep's peak.
-func (s *sweeper) packDeviations() []float64 {
-	const smallPart = 4 // a quarter, as with 11 classes
-	all := s.moments.Data()
-	each := s.steps * noiseTerm * s.groups
-	packed := all[:0]
-	if smallPart*s.rows*each <= len(all) {
-		packed = make([]float64, 0, s.rows*each)
+	// Close the gaps between the rows' deviations, which fill has written over their moments.
+	from, to := s.span()
+	for held := range to - from {
+		r.deviations = append(r.deviations, s.moments.Row(held)[:s.steps*noiseTerm*s.groups]...)
 	}
-	for row := range s.rows {
-		packed = append(packed, s.moments.Row(row)[:each]...)
-	}
-	return slices.Clip(packed)
+	return nil
 }
 
 // meanComplexity returns nil if any model did not give its complexity.
@@ -76,11 +83,13 @@ func (s *sweeper) meanComplexity() []float64 {
 func (s *sweeper) fill(r *Result, row int, j *jackknife) error {
 	t := s.truth.Mean.RawRowView(row)
 	noise := s.squaredNoise(row)
-	j.load(row)
+	from, _ := s.span()
+	held := row - from
+	j.load(held)
 	each := noiseTerm * s.groups
 	for step := range s.steps {
 		var whole terms
-		deviations := s.moments.Row(row)[step*each:][:each]
+		deviations := s.moments.Row(held)[step*each:][:each]
 		central := r.central[(step*s.rows+row)*s.outputs:][:s.outputs]
 		if s.loss == Squared {
 			whole = j.squared(deviations, step, noise)
@@ -100,7 +109,7 @@ func (s *sweeper) fill(r *Result, row int, j *jackknife) error {
 		}
 		cell := row*s.steps + step
 		copy(r.terms[cell*len(whole):], whole[:])
-		r.lossVariance[cell] = s.losses.At(row, 2*step+1) / float64(s.rounds)
+		r.lossVariance[cell] = s.losses.At(held, 2*step+1) / float64(s.rounds)
 	}
 	return nil
 }

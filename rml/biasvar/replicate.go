@@ -53,6 +53,7 @@ func (s *sweeper) drawAndPredict(ctx context.Context, r *replicate) (*batch.OutO
 	var rows []int
 	rows, r.scored = s.parts.draw(r.deal(), r.fold)
 	r.deal = nil // so that the shuffle can be freed
+	r.scored = s.inPass(r.scored)
 	if s.preparedFit != nil {
 		predicted := s.preparedFit(ctx, rows, r.scored)
 		if predicted != nil {
@@ -64,6 +65,18 @@ func (s *sweeper) drawAndPredict(ctx context.Context, r *replicate) (*batch.OutO
 		return nil, err
 	}
 	return s.fitAndPredict(ctx, train, r.scored)
+}
+
+// inPass returns those of the scored rows that the pass holds. If there are none it returns some
+// other, since a model must have a row to predict.
+func (s *sweeper) inPass(scored []int) []int {
+	from, to := s.span()
+	first, _ := slices.BinarySearch(scored, from)
+	end, _ := slices.BinarySearch(scored, to)
+	if first == end {
+		return scored[:1]
+	}
+	return scored[first:end]
 }
 
 // fitAndPredict fits the ladder in the usual way, and checks what it predicts.

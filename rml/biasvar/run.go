@@ -19,10 +19,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
 
-const (
-	maxNumbers    = 1 << 29 // what a sweep may hold in memory: 4 GiB
-	maxReplicates = math.MaxInt32
-)
+const maxReplicates = math.MaxInt32
 
 // A sweeper is a sweep under way.
 type sweeper struct {
@@ -35,6 +32,7 @@ type sweeper struct {
 	loss        Loss
 	classes     []string
 	workers     int
+	result      *Result // nil until a pass is finished
 }
 
 func run(ctx context.Context, src source, ladder rml.Ladder, o Options) (*Result, error) {
@@ -42,10 +40,21 @@ func run(ctx context.Context, src source, ladder rml.Ladder, o Options) (*Result
 	if err != nil {
 		return nil, err
 	}
-	if err := s.fitAll(ctx, s.stretches(shard.Shard{Count: 1})); err != nil {
+	s.choosePasses()
+	need := s.fitNeed()
+	need.Shared += s.momentBytes(s.groups) + s.resultBytes()
+	if err := s.reserve(need); err != nil {
 		return nil, err
 	}
-	return s.result(ctx)
+	for s.pass = range s.passes {
+		if err := s.fitAll(ctx, s.stretches(shard.Shard{Count: 1})); err != nil {
+			return nil, err
+		}
+		if err := s.finish(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return s.result, nil
 }
 
 func newSweeper(src source, ladder rml.Ladder, o Options) (*sweeper, error) {
@@ -77,14 +86,9 @@ func layOut(src source, axis rml.Axis, o Options) (*sweeper, error) {
 	if replicates > maxReplicates {
 		return nil, fmt.Errorf("biasvar: %d replicates are over the limit; use at most %d", replicates, maxReplicates)
 	}
-	t := tally{rows: src.data.Len(), steps: len(axis.Values), outputs: schema.Outputs()}
+	t := tally{rows: src.data.Len(), steps: len(axis.Values), outputs: schema.Outputs(), passes: 1}
 	t.rounds = (replicates-1)/src.folds + 1
 	t.groups = min(t.rounds, maxGroups)
-	need := t.groups * t.rows * t.steps * (t.outputs + 1 + noiseTerm)
-	if need > maxNumbers {
-		return nil, fmt.Errorf("biasvar: %d rows at %d steps need %.1f GiB, over the limit of 4; "+
-			"use fewer rows or steps", t.rows, t.steps, float64(need)/(1<<27))
-	}
 	workers := cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
 	return &sweeper{source: src, tally: t, axis: axis, loss: o.Loss, classes: schema.Classes, workers: workers}, nil
 }
@@ -99,6 +103,8 @@ func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
 	for _, st := range share {
 		progress.Total += (st.to - st.from) * s.folds
 	}
+	progress.Done = s.pass * progress.Total
+	progress.Total *= s.passes
 	rml.ReportProgress(ctx, progress)
 	var mu sync.Mutex
 	advance := func(r *replicate) {
@@ -108,7 +114,7 @@ func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
 		progress.Done++
 		rml.ReportProgress(ctx, progress)
 	}
-	if l, ok := s.ladder.(batch.Preparer); ok && s.parts != nil && len(share) > 0 {
+	if l, ok := s.ladder.(batch.Preparer); ok && s.parts != nil && len(share) > 0 && s.pass == 0 {
 		fraction := float64(s.parts.size) / float64(s.parts.rows)
 		plan := batch.Plan{Rounds: s.rounds, Fraction: fraction, Workers: s.workers}
 		s.preparedFit = l.Prepare(ctx, s.parts.data, plan)
@@ -159,12 +165,14 @@ func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
 	return cmp.Or(ctx.Err(), err)
 }
 
-// bounds cuts the rows into a few runs for each worker, and returns where they start and end.
+// bounds cuts the pass's rows into a few runs for each worker, and returns where they start and end.
 func (s *sweeper) bounds() []int {
-	runs := min(4*min(s.workers, s.rows), 1+s.rows/64)
+	from, to := s.span()
+	rows := to - from
+	runs := min(4*min(s.workers, rows), 1+rows/64)
 	bounds := make([]int, runs+1)
 	for i := range bounds {
-		bounds[i] = i * s.rows / runs
+		bounds[i] = from + i*rows/runs
 	}
 	return bounds
 }
@@ -173,15 +181,16 @@ func (s *sweeper) bounds() []int {
 // are fetched from memory less often, but more predictions wait.
 func (s *sweeper) batchSize() int {
 	const most = 50
-	// A batch may hold so many numbers for each row and step. That is a tenth or so of the moments'.
-	held := max(5, s.outputs)
 	size := 2 * min(s.workers, maxReplicates)
 	largest := int(s.largest.Load())
 	if largest > 0 {
-		size = max(size, min(most, held*s.rows*s.steps/largest)&^1) // even, as rounds usually are
+		size = max(size, min(most, s.batchNumbers()/largest)&^1) // even, as rounds usually are
 	}
 	return size
 }
+
+// batchNumbers returns how many numbers a long batch may hold. That is a tenth or so of the moments.
+func (s *sweeper) batchNumbers() int { return max(5, s.outputs) * s.passRows() * s.steps }
 
 // batches yields the replicates of the stretches in order, a few at a time.
 func (s *sweeper) batches(share []stretch) iter.Seq[[]*replicate] {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
+	"github.com/rml-notebooks/robustml/rml/internal/memory"
 	"github.com/rml-notebooks/robustml/rml/internal/part"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
@@ -39,6 +40,13 @@ func SweepShard(
 	}
 	s, err := newSweeper(src, ladder, o)
 	if err != nil {
+		return nil, err
+	}
+	// The part is copied as it is exported, encoded and wrapped.
+	const copies = 5
+	need := s.fitNeed()
+	need.Shared += copies * s.momentBytes(len(s.stretches(which)))
+	if err := s.reserve(need); err != nil {
 		return nil, err
 	}
 	facts := []part.Fact{
@@ -100,10 +108,13 @@ func Merge(ctx context.Context, parts *shard.Set) (*Result, error) {
 		}
 		return s.absorb(t, shard.Shard{Index: index, Count: count})
 	})
+	if err == nil {
+		err = s.finish(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return s.result(ctx)
+	return s.result, nil
 }
 
 func (p storedPart) sweeper() (*sweeper, error) {
@@ -116,10 +127,15 @@ func (p storedPart) sweeper() (*sweeper, error) {
 	}
 	src := source{data: d, truth: labelsAsTruth(d), rare: p.Rare, folds: p.Folds}
 	s, err := layOut(src, p.Axis, Options{Loss: p.Loss, Replicates: p.Replicates})
-	if err == nil {
-		s.allocate(s.stretches(shard.Shard{Count: 1}))
+	if err != nil {
+		return nil, err
 	}
-	return s, err
+	// The first part is held already, and each of the others takes its place.
+	if err := s.reserve(memory.Need{Shared: s.momentBytes(s.groups) + s.resultBytes()}); err != nil {
+		return nil, err
+	}
+	s.allocate(s.stretches(shard.Shard{Count: 1}))
+	return s, nil
 }
 
 // absorb takes in the tally of a shard, which follows on from those taken before.

@@ -67,6 +67,10 @@ type source struct {
 // If d has groups, folds are made of whole groups, so no model is scored on a relative
 // of a row that it was trained on. Large groups can then make a training set smaller
 // than Fraction. Duplicate rows count as related only after [rml.Dataset.GroupDuplicates].
+//
+// A sweep that cannot fit in memory runs on fewer Workers, or else is refused. That estimate
+// leaves out garbage, so a program near its cap should set GOMEMLIMIT. With many classes, trees
+// and neighbours are fitted up to ten times over, to score a part of the rows each time.
 func Sweep(ctx context.Context, d *rml.Dataset, ladder rml.Ladder, o Options) (*Result, error) {
 	src, err := resample(d, o)
 	if err != nil {

@@ -14,10 +14,11 @@ const maxGroups = 10
 type tally struct {
 	rounds, groups       int // round r falls in group r % groups
 	rows, steps, outputs int
+	pass, passes         int // each pass holds the moments of another span of the rows
 
 	first      int         // the first group that is held; the others may be in other shards
-	moments    simd.Matrix // of the embedded predictions: by row, group and step
-	losses     simd.Matrix // the moments of the losses: by row and step
+	moments    simd.Matrix // of the embedded predictions: by row of the pass, group and step
+	losses     simd.Matrix // the moments of the losses: by row of the pass and step
 	complexity []float64   // by step: the sum over the models
 	zeros      []float64   // by output
 }
@@ -25,19 +26,36 @@ type tally struct {
 // width returns the length of one group's moments for a row.
 func (t *tally) width() int { return (t.outputs + 1) * t.steps }
 
-// allocate makes room for the groups of some stretches. If those are all the groups, there
-// is also room for a row's deviations to take the place of its moments.
+// rowWidth returns the length of some groups' moments for a row. If those are all the groups,
+// there is also room for the row's deviations to take their place.
+func (t *tally) rowWidth(groups int) int {
+	if groups == t.groups {
+		return groups * max(t.width(), noiseTerm*t.steps)
+	}
+	return groups * t.width()
+}
+
+// span returns the first row of the pass, and the end of its rows.
+func (t *tally) span() (from, to int) {
+	return t.pass * t.rows / t.passes, (t.pass + 1) * t.rows / t.passes
+}
+
+// passRows returns the most rows in a pass.
+func (t *tally) passRows() int { return (t.rows + t.passes - 1) / t.passes }
+
+// allocate makes room for the groups of some stretches, or clears that of the last pass.
 func (t *tally) allocate(share []stretch) {
 	if len(share) == 0 {
 		return
 	}
-	width := len(share) * t.width()
-	if len(share) == t.groups {
-		width = max(width, t.groups*noiseTerm*t.steps)
+	if t.pass > 0 {
+		clear(t.moments.Data())
+		clear(t.losses.Data())
+		return
 	}
 	t.first = share[0].group
-	t.moments = simd.New(t.rows, width)
-	t.losses = simd.New(t.rows, 2*t.steps)
+	t.moments = simd.New(t.passRows(), t.rowWidth(len(share)))
+	t.losses = simd.New(t.passRows(), 2*t.steps)
 	t.complexity = make([]float64, t.steps)
 	t.zeros = make([]float64, t.outputs)
 }

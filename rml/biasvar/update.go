@@ -41,11 +41,12 @@ func (s *sweeper) update(r *replicate, i, end int) int {
 	group := s.group(r.round % s.groups)
 	steps := s.steps
 	outputs := s.outputs
+	from, _ := s.span()
 	for ; i < len(r.scored) && r.scored[i] < end; i++ {
 		row := r.scored[i]
 		truth := s.truth.Mean.RawRowView(row)
 		class := slices.Index(truth, 1)
-		moments, losses := group.Row(row), s.losses.Row(row)
+		moments, losses := group.Row(row-from), s.losses.Row(row-from)
 		at := i
 		if r.predicted.Leaves != nil {
 			at = int(r.predicted.Leaves[i])

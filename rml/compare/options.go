@@ -171,13 +171,20 @@ func checkNames[T any](kind string, list []T, name func(T) string) error {
 // tries returns the number of settings that a method tries in one run.
 func (p plan) tries(m Method) int { return min(len(m.Grid), cmp.Or(p.Budget, len(m.Grid))) }
 
-func (p plan) fits() int {
-	var rates, settings int
+func (p plan) trialCount() int {
+	rates := 0
 	for _, n := range p.Noises {
 		rates += len(n.Rates)
 	}
+	return len(p.tables) * rates * p.Splits
+}
+
+func (p plan) runCount() int { return p.trialCount() * len(p.methods) }
+
+func (p plan) fits() int {
+	settings := 0
 	for _, m := range p.methods {
 		settings += p.tries(m)
 	}
-	return len(p.tables) * rates * p.Splits * settings
+	return p.trialCount() * settings
 }

@@ -15,13 +15,14 @@ import (
 //
 // A setting that returns an error or panics is left out of its run's tuning, and a
 // run in which all do has no scores. The result reports both, and the rest go on. Run
-// itself fails if the options are wrong, the store cannot be written, or ctx is done.
+// itself fails if the options are wrong, the work cannot fit in memory, the store cannot
+// be written, or ctx is done.
 func Run(ctx context.Context, tables []Table, methods []Method, o Options) (*Result, error) {
 	p, err := newPlan(tables, methods, o)
 	if err != nil {
 		return nil, fmt.Errorf("compare: %w", err)
 	}
-	return p.perform(ctx, p.runs())
+	return p.perform(ctx, 0, p.runCount())
 }
 
 // A run is one method in one trial.
@@ -30,18 +31,27 @@ type run struct {
 	method int
 }
 
-// runs lists the runs in the order of the results.
-func (p plan) runs() (all []run) {
-	for _, t := range p.trials() {
+// runs lists those from first up to end, in the order of the results.
+func (p plan) runs(first, end int) []run {
+	all := make([]run, 0, end-first)
+	place := 0
+	for t := range p.trials() {
 		for method := range p.methods {
-			all = append(all, run{&t, method})
+			if place >= first && place < end {
+				all = append(all, run{&t, method})
+			}
+			place++
 		}
 	}
 	return all
 }
 
-// perform returns the result of some of the plan's runs.
-func (p plan) perform(ctx context.Context, runs []run) (*Result, error) {
+// perform returns the result of the plan's runs from first up to end.
+func (p plan) perform(ctx context.Context, first, end int) (*Result, error) {
+	if err := p.reserve(end - first); err != nil {
+		return nil, err
+	}
+	runs := p.runs(first, end)
 	if err := p.rehearse(ctx); err != nil {
 		return nil, err
 	}

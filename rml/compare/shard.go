@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rml-notebooks/robustml/rml/internal/memory"
 	"github.com/rml-notebooks/robustml/rml/internal/part"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
@@ -20,9 +21,9 @@ func RunShard(ctx context.Context, tables []Table, methods []Method, o Options, 
 	if err != nil {
 		return nil, fmt.Errorf("compare: %w", err)
 	}
-	facts, runs := p.facts(), p.runs()
-	from, to := which.Span(len(runs))
-	r, err := p.perform(ctx, runs[from:to])
+	facts := p.facts()
+	from, to := which.Span(p.runCount())
+	r, err := p.perform(ctx, from, to)
 	if err != nil {
 		return nil, err
 	}
@@ -62,6 +63,13 @@ func Merge(ctx context.Context, parts *shard.Set) (*Result, error) {
 	}
 	var whole record
 	err := part.Each(parts.Paths(), func(_ int, body []byte) error {
+		// The shards are of about one size, and a run takes a few times the room that it does in a file.
+		const swelling = 4
+		if whole.Metrics == nil {
+			if err := memory.Check(swelling * float64(len(body)) * float64(len(parts.Paths()))); err != nil {
+				return fmt.Errorf("compare: %w; merge where there is more memory", err)
+			}
+		}
 		var r Result
 		if err := r.UnmarshalBinary(body); err != nil {
 			return err

@@ -3,6 +3,7 @@ package compare
 import (
 	"context"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -22,18 +23,21 @@ type trial struct {
 	seed  uint64
 }
 
-// trials lists the trials in the order of the results.
-func (p plan) trials() (all []trial) {
-	for _, table := range p.tables {
-		for _, noise := range p.Noises {
-			for _, rate := range noise.Rates {
-				for i := range p.Splits {
-					all = append(all, trial{table, noise, rate, p.Seed + uint64(i)})
+// trials yields the trials in the order of the results.
+func (p plan) trials() iter.Seq[trial] {
+	return func(yield func(trial) bool) {
+		for _, table := range p.tables {
+			for _, noise := range p.Noises {
+				for _, rate := range noise.Rates {
+					for i := range p.Splits {
+						if !yield(trial{table, noise, rate, p.Seed + uint64(i)}) {
+							return
+						}
+					}
 				}
 			}
 		}
 	}
-	return all
 }
 
 // parts are the rows that every method gets in a trial.
@@ -68,7 +72,7 @@ func (p plan) split(t trial) (_ parts, err error) {
 
 // rehearse finds, before any fit, a noise or a metric that does not suit a table.
 func (p plan) rehearse(ctx context.Context) error {
-	for _, t := range p.trials() {
+	for t := range p.trials() {
 		if t.seed != p.Seed {
 			continue
 		}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/cart"
+	"github.com/rml-notebooks/robustml/rml/internal/memory"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
 )
 
@@ -103,10 +104,25 @@ func (l Learner) fit(ctx context.Context, d *rml.Dataset) (*Model, error) {
 		return nil, err
 	}
 	m, bags := &Model{schema: d.Schema()}, newBags(d.IDs(), l.Fraction, l.Seed)
-	return m, l.grow(ctx, d, bags, func(t *cart.Tree, _ []int32) func() {
+	growing, refuse := context.WithCancel(ctx)
+	defer refuse()
+	var tooLarge error
+	err = l.grow(growing, d, bags, func(t *cart.Tree, _ []int32) func() {
 		kept := t.Clone()
-		return func() { m.trees = append(m.trees, kept) }
+		return func() {
+			m.trees = append(m.trees, kept)
+			if len(m.trees) > 1 {
+				return
+			}
+			// Only a grown tree shows how large the others will be.
+			if err := memory.Check(float64(l.Trees-1) * float64(kept.Bytes())); err != nil {
+				tooLarge = fmt.Errorf("forest: %d trees of %d leaves: %w; use fewer trees or rows, or a larger MinLeaf",
+					l.Trees, kept.Leaves(), err)
+				refuse()
+			}
+		}
 	})
+	return m, cmp.Or(tooLarge, err)
 }
 
 // grow grows the trees. Workers call use, several at once, with each tree and the rows

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime/debug"
 
 	"github.com/rml-notebooks/robustml/rml/audit"
 )
@@ -54,6 +55,10 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 	d, predictions, err := c.separate(a, t, c.input)
 	if err != nil {
 		return err
+	}
+	if d.All.Len()*d.All.Schema().Outputs() >= largeAudit {
+		usual := debug.SetGCPercent(largeGCPercent)
+		defer debug.SetGCPercent(usual)
 	}
 	r, err := audit.Run(ctx, d.Labelled, audit.Options{
 		Unlabelled: d.Unlabelled, Predictions: predictions, SplitDuplicates: c.SplitDuplicates, Seed: c.Seed,

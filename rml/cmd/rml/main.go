@@ -25,10 +25,10 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/alecthomas/kong"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/memory"
 	"github.com/rml-notebooks/robustml/rml/internal/slurm"
 )
 
@@ -64,9 +64,8 @@ const (
 )
 
 func main() {
-	// Collect garbage sooner under the cap of a container or a Slurm job. An error means that no cap is known.
-	_, _ = memlimit.Set()
 	runtime.GOMAXPROCS(slurm.Cores())
+	memory.LimitHeap()
 	log.SetOutput(io.Discard) // the library's warning of small weights repeats a notice of the table
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup

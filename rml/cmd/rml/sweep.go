@@ -94,10 +94,11 @@ func (c *sweepCommand) prepare(ctx context.Context, a *app) (s sweep, err error)
 	return s, nil
 }
 
-// Go lets the heap double between collections. Most of a large sweep's heap is one array of
+// Go lets the heap double between collections. Most of a large study's heap is a few arrays of
 // numbers, which the collector need not read, so there it can run far more often at little cost.
 const (
-	largeSweep     = 200_000 // rows × steps × outputs, whose moments take 20 to 50 MB
+	largeSweep     = 200_000   // rows × steps × outputs, whose moments take 20 to 50 MB
+	largeAudit     = 1_000_000 // rows × outputs, whose predictions take 70 MB
 	largeGCPercent = 10
 )
 

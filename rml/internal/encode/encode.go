@@ -10,6 +10,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/limit"
+	"github.com/rml-notebooks/robustml/rml/internal/memory"
 )
 
 // MaxCells bounds an encoded table, at 2 GiB.
@@ -170,11 +171,14 @@ func (e Encoder) Table(d *rml.Dataset) ([]float64, error) {
 	return table, nil
 }
 
-// CheckSize refuses a table of more than MaxCells.
+// CheckSize refuses a table of more than MaxCells, or one that cannot fit in memory.
 func CheckSize(rows, width int) error {
 	if rows*width > MaxCells {
 		return fmt.Errorf("%d rows of %d encoded columns are over the limit of %d cells; "+
 			"use fewer rows or columns, or a tree", rows, width, MaxCells)
+	}
+	if err := memory.Check(memory.Number * float64(rows*width)); err != nil {
+		return fmt.Errorf("%d rows of %d encoded columns: %w; use fewer rows or columns, or a tree", rows, width, err)
 	}
 	return nil
 }

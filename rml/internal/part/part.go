@@ -16,6 +16,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/internal/trail"
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
+	"github.com/rml-notebooks/robustml/rml/internal/memory"
 	"github.com/rml-notebooks/robustml/rml/internal/output"
 	"github.com/rml-notebooks/robustml/rml/internal/value"
 )
@@ -127,6 +128,14 @@ func Load(path string) (*Part, error) {
 	trail.Add(trail.Read, path)
 	if output.Foreign(path, Format.Name) { // a glance refuses any other file, however large
 		return nil, fmt.Errorf("%q is not a shard; name only the files that --shard wrote", path)
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	// The file is held twice: whole and as its body, and later as its body and what that encodes.
+	if err := memory.Check(2 * float64(info.Size())); err != nil {
+		return nil, fmt.Errorf("cannot read %q: %w; merge where there is more memory", path, err)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {

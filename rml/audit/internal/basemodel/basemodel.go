@@ -5,7 +5,6 @@ package basemodel
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -94,6 +93,7 @@ func Forest(name string, l forest.Learner) Model {
 		// A tree's cost grows faster than its rows, so past some number it sees a smaller
 		// share of them, though always of 20 groups.
 		l.Seed = seed
+		l.Workers = t.Workers
 		l.Fraction = min(0.632, max(treeRows/float64(t.data.Len()), 20/float64(t.data.GroupCount())))
 		p, err := l.OutOfBag(ctx, t.data)
 		if err != nil {
@@ -107,7 +107,7 @@ func Forest(name string, l forest.Learner) Model {
 func OutOfFold(ctx context.Context, t *Table, models []Model, seed uint64) ([]*mat.Dense, error) {
 	outOfFold := make([]*mat.Dense, len(models))
 	m := progress{ctx: ctx, percent: make([]int, len(models))}
-	err := each(ctx, len(models), func(ctx context.Context, i int) (err error) {
+	err := t.each(ctx, len(models), func(ctx context.Context, i int) (err error) {
 		ctx = rml.WithProgress(ctx, func(p rml.Progress) { m.set(i, 99*p.Done/max(1, p.Total)) })
 		if outOfFold[i], err = models[i].predict(ctx, t, random.New(seed, "family", i).Uint64()); err != nil {
 			return fmt.Errorf("audit: %s: %w", models[i].Name, err)
@@ -136,10 +136,10 @@ func (m *progress) set(model, percent int) {
 	}
 }
 
-// each calls do for 0 to n−1, on every core.
-func each(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
+// each calls do for 0 to n−1, on every worker.
+func (t *Table) each(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
 	g, ctx := errgroup.WithContext(ctx)
-	g.SetLimit(runtime.GOMAXPROCS(0))
+	g.SetLimit(t.Workers)
 	for i := range n {
 		g.Go(func() error {
 			if err := ctx.Err(); err != nil {

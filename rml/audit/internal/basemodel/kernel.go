@@ -45,7 +45,7 @@ func (k kernel) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense,
 	out := mat.NewDense(t.data.Len(), t.data.Schema().Outputs(), nil)
 	groups := t.data.Groups()
 	var done atomic.Int64
-	return out, each(ctx, len(folds), func(ctx context.Context, f int) (err error) {
+	return out, t.each(ctx, len(folds), func(ctx context.Context, f int) (err error) {
 		var scales []float64
 		if k.folds > 0 {
 			if scales, err = relevance(t, ints.Spread(folds[f].train, 700)); err != nil {
@@ -57,7 +57,7 @@ func (k kernel) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense,
 			wanted[row] = true
 		}
 		cells := t.cells(scales, k.cell, random.New(seed, "cells", f))
-		return each(ctx, len(cells), func(ctx context.Context, i int) error {
+		return t.each(ctx, len(cells), func(ctx context.Context, i int) error {
 			c := cells[i]
 			fit, err := k.fit(t.points(c.labelled, scales), t.targets(c.labelled))
 			if err != nil {

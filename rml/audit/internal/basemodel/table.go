@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -24,6 +25,9 @@ const maxLevels = 32
 // have no label: they are predicted, and never learned from. Coordinates are made
 // from the features of all rows, and from no label.
 type Table struct {
+	// Workers is how many fits run at once. NewTable sets it to GOMAXPROCS.
+	Workers int
+
 	data *rml.Dataset
 	// In both forms, a category is one-hot and a missing number is 0, with a mark of its
 	// own. A clipped number is the mean of the standardised one, cut off at
@@ -51,7 +55,7 @@ func NewTable(d *rml.Dataset) (*Table, error) {
 	if err := encode.CheckSize(d.Len(), len(coordinates)); err != nil {
 		return nil, fmt.Errorf("audit: %w", err)
 	}
-	t := &Table{d, simd.New(d.Len(), len(coordinates)), simd.New(d.Len(), len(coordinates))}
+	t := &Table{runtime.GOMAXPROCS(0), d, simd.New(d.Len(), len(coordinates)), simd.New(d.Len(), len(coordinates))}
 	for c, at := range coordinates {
 		if at.level == number {
 			t.setNumber(c, at.feature)
@@ -64,6 +68,14 @@ func NewTable(d *rml.Dataset) (*Table, error) {
 		}
 	}
 	return t, nil
+}
+
+// Width returns the number of coordinates of a table with no missing number.
+func Width(s rml.Schema) (width int) {
+	for _, f := range s.Features {
+		width += max(1, min(len(f.Levels), maxLevels))
+	}
+	return width
 }
 
 // commonest returns the levels of a category that get a coordinate.

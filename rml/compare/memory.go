@@ -1,0 +1,35 @@
+package compare
+
+import (
+	"fmt"
+
+	"github.com/rml-notebooks/robustml/rml/internal/memory"
+)
+
+// What a comparison keeps until it ends, in bytes, as measured.
+const (
+	bytesPerRun = 700
+	bytesPerFit = 100
+)
+
+// reserve refuses a plan that has no room to make some of its runs, and otherwise keeps as many
+// workers as have.
+func (p *plan) reserve(runs int) (err error) {
+	const (
+		perRow    = 24 // numbers: the lists of rows, labels and weights of a trial's parts
+		perScored = 2  // copies of the predictions
+	)
+	fits := float64(p.fits()) * float64(runs) / float64(p.runCount())
+	need := memory.Need{Shared: bytesPerRun*float64(runs) + bytesPerFit*fits}
+	for _, t := range p.tables {
+		s := t.Data.Schema()
+		scored := perScored * max(p.Test, p.Validation*(1-p.Test)) * float64(s.Outputs())
+		numbers := float64(t.Data.Len()) * (perRow + float64(len(s.Features)) + scored)
+		need.PerWorker = max(need.PerWorker, memory.Number*numbers)
+		need.Spare = max(need.Spare, memory.Model(t.Data.Len(), s.Outputs()))
+	}
+	if p.Workers, err = need.Workers(p.Workers); err != nil {
+		return fmt.Errorf("compare: %.0f fits: %w; use a sample of the rows, fewer splits or fewer methods", fits, err)
+	}
+	return nil
+}
