@@ -40,8 +40,7 @@ func readFolder(ctx context.Context, root string, o Options) (*Table, error) {
 		return nil, refuse("%q is a folder with no rows in it; name a file", root)
 	}
 	f.whole.folder, _ = os.Stat(root) // it was just read
-	f.whole.note(0, nil, "the folder's %s read as one table, whose lines count its rows",
-		map[bool]string{true: "only part is", false: fmt.Sprint(f.parts, " parts are")}[f.parts == 1])
+	f.whole.note(0, nil, "the folder is read as one table of %s, whose lines count its rows", count(f.parts, "part"))
 	return f.whole, nil
 }
 
@@ -180,6 +179,9 @@ func (f *folder) join(part *Table, within string) error {
 	}
 	grid.Each(len(t.columns), func(j int) {
 		from := named[t.columns[j].Name]
+		if from.Source != t.columns[j].Source {
+			t.columns[j].Source = 0
+		}
 		for i := range part.Len() {
 			t.columns[j].Add(from.Cell(i))
 		}
@@ -189,7 +191,8 @@ func (f *folder) join(part *Table, within string) error {
 	}
 	t.sources = append(t.sources, part.sources...)
 	for _, n := range part.notices {
-		if n.Warning || !slices.ContainsFunc(t.notices, func(m Notice) bool { return strings.HasSuffix(m.Text, n.Text) }) {
+		told := slices.ContainsFunc(t.notices, func(m Notice) bool { return strings.HasSuffix(m.Text, n.Text) })
+		if n.Warning || !told {
 			t.notices = append(t.notices, inPart(n, within))
 		}
 	}

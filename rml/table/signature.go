@@ -78,7 +78,7 @@ var signatures = []signature{
 	{magic: "s\x02\x01\x00", refusal: stata},
 	{at: 12, magic: "\xc2\xea\x81\x60\xb3\x14\x11\xcf", refusal: sas},
 	{magic: "HEADER RECORD*******LIB", refusal: sas},
-	{magic: "MATLAB ", also: " MAT-file, ",
+	{magic: "MATLAB ", also: " MAT-file",
 		refusal: `a MATLAB file; load it in MATLAB, and convert its table T with writetable(T, "table.csv")`},
 	{magic: "SQLite format 3\x00",
 		refusal: `an SQLite database; export a table with sqlite3 -header -csv FILE "select * from NAME" > table.csv`},

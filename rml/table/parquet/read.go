@@ -62,7 +62,7 @@ func read(ctx context.Context, file *io.SectionReader, _ string) (g *grid.Grid, 
 	}
 	g.Columns = make([]*column.Column, len(leaves))
 	declared := declaredLeaves(f)
-	var size atomic.Int64
+	var size, repeats atomic.Int64
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for j, leaf := range leaves {
@@ -75,11 +75,13 @@ func read(ctx context.Context, file *io.SectionReader, _ string) (g *grid.Grid, 
 				r.cell = half
 			}
 			g.Columns[j] = &r.cells
-			err = r.read(ctx)
-			if err != nil && hasEmptyPage(content, f, j) {
-				return unsupported("a compressed version 2 page with no values")
+			if err := checkPages(content, f, j); err != nil {
+				return err
 			}
-			return err
+			if err := checkRepeats(leaf, &repeats); err != nil {
+				return err
+			}
+			return r.read(ctx)
 		})
 	}
 	return g, workers.Wait()

@@ -54,9 +54,6 @@ func (s source) len() (rows int) {
 // fields returns the fields to write: those of the source that g has whole, and one for each
 // other column.
 func (s source) fields(g *grid.Grid) ([]field, error) {
-	if g.Len() > 0 && int(g.Lines[g.Len()-1]) > s.len() { // some parts of a folder were not Parquet
-		s.files = nil
-	}
 	unchanged := map[int]bool{}
 	taken := map[string]bool{}
 	for j, c := range g.Columns {
@@ -71,7 +68,8 @@ func (s source) fields(g *grid.Grid) ([]field, error) {
 			if top.Leaf() {
 				leaves = []*parquet.Column{top}
 			}
-			if taken[top.Name()] || slices.ContainsFunc(leaves, func(c *parquet.Column) bool { return !unchanged[c.Index()] }) {
+			changed := slices.ContainsFunc(leaves, func(c *parquet.Column) bool { return !unchanged[c.Index()] })
+			if changed || taken[top.Name()] {
 				continue
 			}
 			node := copyNode(top, declared)
@@ -90,7 +88,8 @@ func (s source) fields(g *grid.Grid) ([]field, error) {
 	}
 	var fields []field
 	for j, c := range g.Columns {
-		if f, ok := owners[c.Source-1]; !ok {
+		f, ok := owners[c.Source-1]
+		if !ok {
 			fields = append(fields, newField(g.Names[j], c))
 		} else if f.leaves[0].Index() == c.Source-1 {
 			fields = append(fields, f)
@@ -102,20 +101,17 @@ func (s source) fields(g *grid.Grid) ([]field, error) {
 // levels returns a leaf's first dictionary. It alone holds the order of a categorical's levels,
 // and those that no row has.
 func (s source) levels(leaf int) (levels []parquet.Value, err error) {
-	for _, f := range s.files {
-		if f.NumRows() == 0 {
-			continue
-		}
-		chunk := f.RowGroups()[0].ColumnChunks()[leaf].Pages()
-		defer chunk.Close() //nolint:errcheck // It was only read.
-		page, err := chunk.ReadPage()
-		if err != nil || page.Dictionary() == nil {
-			return nil, err
-		}
-		for k := range page.Dictionary().Len() {
-			levels = append(levels, page.Dictionary().Index(int32(k)).Clone())
-		}
-		break
+	in := s.files[0].RowGroups()[0].ColumnChunks()[leaf].Pages()
+	defer in.Close() //nolint:errcheck // They were only read.
+	page, err := in.ReadPage()
+	if errors.Is(err, io.EOF) { // the first group has no rows
+		return nil, nil
+	}
+	if err != nil || page.Dictionary() == nil {
+		return nil, err
+	}
+	for k := range page.Dictionary().Len() {
+		levels = append(levels, page.Dictionary().Index(int32(k)).Clone())
 	}
 	return levels, nil
 }

@@ -132,3 +132,16 @@ func TestValidFilesAreNotCalledDamaged(t *testing.T) {
 	file = file[:4] + string(must(thrift.Marshal(new(thrift.CompactProtocol), &header))) + file[4+in.BytesRead():]
 	tabletest.Refused(t, withFooter(file, codec(format.Snappy), strings.NewReplacer()), "page with no values")
 }
+
+func TestSmallFilesCannotExhaustMemory(t *testing.T) {
+	type row struct {
+		A string `parquet:",dict"`
+	}
+	long := []row{{strings.Repeat("words ", 1000)}}
+	file := written(long, parquet.Compression(&parquet.Lz4Raw))
+	at := strings.Index(file, "words ")
+	tabletest.Refused(t, file[:at]+strings.Repeat("\xff", 12)+file[at+12:], "damaged")
+
+	long[0].A = strings.Repeat("x", 1<<18)
+	tabletest.Refused(t, written(slices.Repeat(long, 1<<14+1)), "limit of 4 GiB")
+}

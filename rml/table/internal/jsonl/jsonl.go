@@ -36,7 +36,7 @@ func Read(ctx context.Context, text []byte) (*grid.Grid, error) {
 			if err := r.readOrient(whole, inner); err != nil {
 				return nil, err
 			}
-			return r.finish(), nil
+			return r.finish(len(text))
 		}
 	}
 	in := json.NewDecoder(bytes.NewReader(text))
@@ -80,7 +80,7 @@ func Read(ctx context.Context, text []byte) (*grid.Grid, error) {
 	if len(bytes.TrimSpace(text[in.InputOffset():])) > 0 {
 		return fail(errors.New("text follows the last row; remove it"))
 	}
-	return r.finish(), nil
+	return r.finish(len(text))
 }
 
 var (
@@ -125,9 +125,14 @@ func (r *reader) endRow(line int) error {
 	return grid.CheckSize(r.grid.Len(), len(r.index))
 }
 
-// finish fills the gaps in the columns.
-func (r *reader) finish() *grid.Grid {
+// finish fills the gaps in the columns. A gap counts as a byte unpacked from the file, as it
+// would in gzipped CSV.
+func (r *reader) finish(size int) (*grid.Grid, error) {
 	g := r.grid
+	if grid.CheckBytes(int64(size), int64(g.Len()*len(g.Columns))) != nil {
+		return nil, fmt.Errorf("the rows have %d different keys, which make a table past the limit of %d times "+
+			"the file's size; keep the keys that many rows have", len(g.Columns), grid.MaxExpansion)
+	}
 	grid.Each(len(g.Columns), func(j int) {
 		sparse := g.Columns[j]
 		if sparse.Len() == g.Len() {
@@ -145,7 +150,7 @@ func (r *reader) finish() *grid.Grid {
 		}
 		g.Columns[j] = full
 	})
-	return g
+	return g, nil
 }
 
 // object adds the members of the next object to the open row.
