@@ -17,6 +17,7 @@ type frameReader struct {
 	df          dataframe.DataFrame
 	types       map[string]series.Type
 	texts       map[string]*column.Column
+	items       map[string]func(row int) float64 // the features that are items of lists
 	conventions column.Conventions
 }
 
@@ -31,6 +32,27 @@ func newFrameReader(df dataframe.DataFrame) *frameReader {
 		}
 	}
 	return f
+}
+
+// findItems reads those features, such as "emb[0]", that are items of a column's lists.
+func (f *frameReader) findItems(features []string) error {
+	f.items = map[string]func(int) float64{}
+	widths := column.ListWidths(features, f.df.Names())
+	for _, name := range f.df.Names() {
+		if widths[name] == 0 {
+			continue
+		}
+		r := f.reader(name)
+		lists := r.Lists(widths[name])
+		if lists.Odd >= 0 {
+			return fmt.Errorf("rml: column %q, row %d: %.40q is not a list of %d numbers; correct it",
+				name, lists.Odd, r.Text(lists.Odd), lists.Width)
+		}
+		for k := range lists.Width {
+			f.items[column.ItemName(name, k)] = lists.Item(k)
+		}
+	}
+	return nil
 }
 
 // parsed reports whether gota holds a column as numbers, which leaves nothing to read.
@@ -96,6 +118,9 @@ func (f *frameReader) checkCategory(r *column.Reader, c *column.Category) error 
 
 // values returns a column as numbers, or as indices into levels if there are any.
 func (f *frameReader) values(name string, levels []string) ([]float64, error) {
+	if item, ok := f.items[name]; ok {
+		return collect(f.df.Nrow(), item), nil
+	}
 	if len(levels) == 0 && f.parsed(name) {
 		return f.df.Col(name).Float(), nil
 	}
@@ -109,11 +134,15 @@ func (f *frameReader) values(name string, levels []string) ([]float64, error) {
 	} else if i, strays := r.Strays(); strays > 0 {
 		return nil, fmt.Errorf("rml: column %q, row %d: %.40q is not %s; correct it", name, i, r.Text(i), r.Expected())
 	}
-	values := make([]float64, r.Len())
+	return collect(r.Len(), value), nil
+}
+
+func collect(rows int, value func(row int) float64) []float64 {
+	values := make([]float64, rows)
 	for i := range values {
 		values[i] = value(i)
 	}
-	return values, nil
+	return values
 }
 
 // labels is like values, but refuses missing labels and unknown classes.

@@ -118,10 +118,18 @@ func (s Schema) Read(df dataframe.DataFrame) (*Dataset, error) {
 	for j, f := range s.Features {
 		names[j] = f.Name
 	}
+	if err := checkFrame(df, nil); err != nil {
+		return nil, err
+	}
+	f := newFrameReader(df)
+	if err := f.findItems(names); err != nil {
+		return nil, err
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return f.items[name] != nil })
 	if err := checkFrame(df, names); err != nil {
 		return nil, err
 	}
-	return newFrameReader(df).dataset(s)
+	return f.dataset(s)
 }
 
 func (f *frameReader) dataset(s Schema) (*Dataset, error) {

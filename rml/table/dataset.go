@@ -183,12 +183,12 @@ func (t *Table) Match(s rml.Schema) (*Data, error) {
 	if c, err := t.find(s.Weight); err == nil && s.Weight != "" {
 		b.weight = c
 	}
-	items, err := b.matchItems(s.Features)
+	listed, err := b.matchItems(s.Features)
 	if err != nil {
 		return nil, err
 	}
 	for _, f := range s.Features {
-		if item, ok := items[f.Name]; ok {
+		if item, ok := listed[f.Name]; ok {
 			b.features = append(b.features, item)
 			continue
 		}

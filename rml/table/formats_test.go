@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/table"
 	"github.com/rml-notebooks/robustml/rml/table/internal/tabletest"
 )
@@ -97,8 +98,10 @@ func TestListsOfNumbersAreFeatures(t *testing.T) {
 		t.Fatalf("features %v", schema.Features)
 	}
 	want := fmt.Sprint([][]float64{{1, 2.5}, {3, math.NaN()}, {math.NaN(), math.NaN()}, {-4, 1000}})
-	for _, file := range []string{rows, tabletest.Encode(t, read, "csv")} {
-		d := must(tabletest.Decode(t, file).Match(schema)).All
+	asCSV := tabletest.Decode(t, tabletest.Encode(t, read, "csv"))
+	for _, d := range []*rml.Dataset{
+		must(read.Match(schema)).All, must(asCSV.Match(schema)).All, must(schema.Read(read.Frame())),
+	} {
 		if got := fmt.Sprint([][]float64{d.Row(0), d.Row(1), d.Row(2), d.Row(3)}); got != want {
 			t.Errorf("got %s", got)
 		}
