@@ -99,8 +99,8 @@ func (g *Grower) predict(rows []int32) (weight float64, pure bool) {
 		} else {
 			g.sums[0] += w * y
 		}
-		weight = weight + w
-		others = others + bit(y != first)
+		weight += w
+		others += bit(y != first)
 	}
 	for output, sum := range g.sums {
 		if sum != 0 || g.table.classes == 0 {
