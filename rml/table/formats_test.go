@@ -80,7 +80,8 @@ func TestRareKeysAreRefusedBeforeTheyTakeMemory(t *testing.T) {
 	for i := range 34_485 {
 		fmt.Fprintf(&file, `{"y":%d,"key%d":1}`+"\n", i%2, i)
 	}
-	tabletest.Refused(t, file.String()[:strings.Index(file.String(), `{"y":0,"key15000"`)], "15001 different keys")
+	fewer, _, _ := strings.Cut(file.String(), `{"y":0,"key15000"`)
+	tabletest.Refused(t, fewer, "15001 different keys")
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	tabletest.Refused(t, file.String(), "limit of 250000000 cells")

@@ -75,7 +75,7 @@ func checkRepeats(leaf *parquet.Column, total *atomic.Int64) error {
 	for {
 		page, err := pages.ReadPage()
 		if err != nil || page.Dictionary() == nil {
-			return nil //nolint:nilerr // Reading the values will meet any failure again.
+			return nil // reading the values will meet any failure again
 		}
 		size := 0
 		indices := page.Data()

@@ -57,7 +57,8 @@ func TestReadsPyarrowAndKeepsItsTypes(t *testing.T) {
 	if got := tabletest.Encode(t, tabletest.Decode(t, file), "csv"); got != strings.Replace(want, "-1.50", "-1.5", 1) {
 		t.Errorf("written and read again, it is\n%s", got)
 	}
-	if got := types(t, file); got != "INT(64,true) INT(64,false) DOUBLE FLOAT DOUBLE DOUBLE STRING BOOLEAN DATE TIMESTAMP(false,unit=NANOS) TIMESTAMP(true,unit=MICROS) STRING INT(64,true)" {
+	if got := types(t, file); got != "INT(64,true) INT(64,false) DOUBLE FLOAT DOUBLE DOUBLE STRING BOOLEAN DATE "+
+		"TIMESTAMP(false,unit=NANOS) TIMESTAMP(true,unit=MICROS) STRING INT(64,true)" {
 		t.Errorf("types %s", got)
 	}
 }
@@ -88,5 +89,6 @@ func TestFaultyFiles(t *testing.T) {
 	// The one row is made 2³⁴ wherever the file's description counts it.
 	start := len(many.String()) - 8 - int(binary.LittleEndian.Uint32([]byte(many.String()[many.Len()-8:])))
 	footer := strings.ReplaceAll(many.String()[start:many.Len()-8], "\x16\x02", "\x16\x80\x80\x80\x80\x80\x01")
-	tabletest.Refused(t, many.String()[:start]+footer+string(binary.LittleEndian.AppendUint32(nil, uint32(len(footer))))+"PAR1", "limit of 20000000 rows")
+	length := string(binary.LittleEndian.AppendUint32(nil, uint32(len(footer))))
+	tabletest.Refused(t, many.String()[:start]+footer+length+"PAR1", "limit of 20000000 rows")
 }
