@@ -124,7 +124,8 @@ func (t *Table) findHeader(l *layout) (header, next int, err error) {
 	switch {
 	case t.options.NoHeader:
 	case l.commentedNames(top) != nil:
-		t.note(line, []Fix{{"no-header", "", "numbers them instead"}}, "the comment is taken for the names of the columns")
+		fixes := []Fix{{"no-header", "", "numbers them instead"}}
+		t.note(line, fixes, "the comment is taken for the names of the columns")
 		return top, top + 1, nil
 	case l.isSubheader(top):
 		return top, top + 1, nil

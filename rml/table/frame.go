@@ -39,6 +39,8 @@ func FromFrame(df dataframe.DataFrame) (*Table, error) {
 // Frame returns the table as a dataframe. A column becomes numbers if that loses
 // nothing. Any other, such as one with 00123 or a date in it, is text with its spaces
 // tidied. Missing values are NaN.
+//
+// Gota's WriteCSV rounds numbers to six decimals. To keep them whole, write through [FromFrame].
 func (t *Table) Frame() dataframe.DataFrame {
 	t = cmp.Or(t, new(Table))
 	all := t.reading()

@@ -167,7 +167,8 @@ func (l *layout) top() int {
 // isTitle reports whether a row fills too few columns to be the header.
 func (l *layout) isTitle(i int) bool {
 	s := l.shape(i)
-	if (l.used == 2 || s.filled > 1 && s.first+s.filled == l.used) && s.first > 0 && !l.Columns[s.first-1].Blank(l.sample-1) {
+	fillsTheRest := l.used == 2 || s.filled > 1 && s.first+s.filled == l.used
+	if fillsTheRest && s.first > 0 && !l.Columns[s.first-1].Blank(l.sample-1) {
 		return false // an unnamed index, and as few columns
 	}
 	return 2*s.filled <= l.used

@@ -75,11 +75,14 @@ func (t *Table) identifier(r *column.Reader) (v variable, found bool) {
 }
 
 // savedIndex matches what pandas and R call an index that was saved with no name and read again.
-var savedIndex = regexp.MustCompile(`^(Unnamed: 0(\.\d+)*|__index_level_\d+__|\.\.\.1)$`)
+var savedIndex = regexp.MustCompile(`^(Unnamed: 0(\.\d+)*|\.\.\.1)$`)
 
 // isIndex reports whether a column stands where pandas and R write their index: first, with
 // no name. Its values repeat if dataframes were stacked or resampled.
 func (t *Table) isIndex(c *column.Column) bool {
+	if t.headless {
+		return false
+	}
 	named := func(other *column.Column) bool { return column.Clean(other.Header) != "" }
 	leading := t.columns[:max(0, slices.IndexFunc(t.columns, named))]
 	return slices.Contains(leading, c) || savedIndex.MatchString(c.Name)

@@ -23,6 +23,10 @@ func (l *layout) commentedNames(i int) []string {
 		return nil
 	}
 	text, commented := strings.CutPrefix(strings.Join(l.row(i)[:l.Widths[i]], string(l.delimiter)), "# ")
+	if l.delimiter == ' ' { // its mark may be left out, or lack the space
+		commented = commented || strings.HasPrefix(text, "#") || l.Widths[i] == 1
+		text = strings.TrimPrefix(text, "#")
+	}
 	isWord := func(c *column.Column) bool { return classify(c, i+1) == wordCell }
 	if !commented || slices.ContainsFunc(l.Columns, isWord) {
 		return nil
@@ -32,7 +36,7 @@ func (l *layout) commentedNames(i int) []string {
 		separator := text[at : at+1]
 		names = strings.Split(strings.ReplaceAll(text, separator+" ", separator), separator)
 	}
-	if len(names) != int(l.Widths[i+1]) || strings.HasPrefix(text, "of ") { // as in "# of rooms"
+	if len(names) != int(l.Widths[i+1]) || len(names) == 1 || strings.HasPrefix(text, "of ") { // as in "# of rooms"
 		return nil
 	}
 	return names

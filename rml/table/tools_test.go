@@ -33,6 +33,8 @@ func TestTextAsToolsWriteIt(t *testing.T) {
 		"NumPy":               {"# a b y\n" + numbers, named},
 		"NumPy, commas":       {"# a,b,y\n" + numbered, named},
 		"NumPy, both":         {"# a, b, y\n" + numbers, named},
+		"NumPy, no mark":      {"a,b,y\n" + numbers, named},
+		"NumPy, no space":     {"#a b y\n" + numbers, named},
 		"NumPy, tabs":         {"# a b y\n" + strings.ReplaceAll(numbers, " ", "\t"), named},
 		"NumPy, remarks":      {"# run 7\n# a b y\n" + numbers + "# the end\n", named},
 		"NumPy, only remarks": {"# my data\n" + numbers, unnamed},

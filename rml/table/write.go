@@ -163,13 +163,13 @@ func (t *Table) writeDelimited(w io.Writer, delimiter rune) error {
 	return delimited.Write(w, g, delimiter)
 }
 
-// portable returns the columns as they must be written to mean the same with the given delimiter
-// and no options. They stay as they are if that is how they were read.
+// portable returns the columns as they must be written to mean the same with the given delimiter,
+// if any, and no options. They stay as they are if that is how they were read.
 func (t *Table) portable(delimiter rune) []*column.Column {
 	all := t.reading()
 	needsComma := func(c *column.Column) bool { return all.Reader(c).Comma }
 	optionless := t.options.Decimal == 0 && t.options.Dates == 0
-	if delimiter == t.delimiter && optionless && !slices.ContainsFunc(t.columns, needsComma) {
+	if delimiter != 0 && delimiter == t.delimiter && optionless && !slices.ContainsFunc(t.columns, needsComma) {
 		return t.columns
 	}
 	columns := make([]*column.Column, len(t.columns))

@@ -111,3 +111,14 @@ func TestAnInterruptedWriteLeavesNothing(t *testing.T) {
 		t.Errorf("got %v, and the files %v", err, must(os.ReadDir(".")))
 	}
 }
+
+func TestChangedCellsAreToldOf(t *testing.T) {
+	read := parse("a;b;c\n1.234,5;@ann;1\n2,5;bob;-2\n")
+	wantNotices(t, read.WriteNotices("out.csv.gz"), `in "a", numbers`, `in "b", text`)
+	wantNotices(t, read.WriteNotices("out.jsonl"), `in "a", numbers`)
+	const lists = "a,b\n\"1,2\",1\n\"1,3\",2\n"
+	wantNotices(t, parse(lists).WriteNotices("out.csv"))
+	if got := encode(parse(lists), "csv"); got != lists {
+		t.Errorf("got %q", got)
+	}
+}

@@ -87,6 +87,11 @@ func (d *destination) write(
 
 // writeTable puts a table where --out says, or else on standard output.
 func (d *destination) writeTable(ctx context.Context, a *app, t *table.Table) error {
+	if d.toStdout() || isStream(d.Out) {
+		a.notify(t.WriteNotices(".csv"))
+	} else {
+		a.notify(t.WriteNotices(d.Out))
+	}
 	a.erase()
 	if d.toStdout() {
 		return t.Encode(ctx, a.stdout, "csv")

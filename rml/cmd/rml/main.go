@@ -152,7 +152,7 @@ func checkRepeats(command *kong.Context) error {
 			continue
 		}
 		if given[flag] {
-			return fmt.Errorf("--%s is given more than once, but takes one value; keep the one that you mean", flag.Name)
+			return fmt.Errorf("--%s is given more than once, but takes one value; choose one", flag.Name)
 		}
 		given[flag] = true
 	}

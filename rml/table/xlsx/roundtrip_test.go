@@ -38,10 +38,11 @@ func drawSample(r *rand.Rand) sample {
 		high := 1 + r.IntN(999)
 		low := r.IntN(1000)
 		day := time.Date(2024, time.Month(1+r.IntN(12)), 1+r.IntN(12), 0, 0, 0, 0, time.UTC)
-		text := "t"
+		drawn := []string{"t"}
 		for range r.IntN(5) {
-			text += pieces[r.IntN(len(pieces))]
+			drawn = append(drawn, pieces[r.IntN(len(pieces))])
 		}
+		text := strings.Join(drawn, "")
 		cells := []string{
 			fmt.Sprintf("%d%c%03d", high, marks[1], low),
 			fmt.Sprintf("-%d%c%03d", high, marks[0], low),

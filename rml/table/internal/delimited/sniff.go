@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -39,7 +40,7 @@ func Sniff(ctx context.Context, head []byte) rune {
 	best := ','
 	most := 0
 	for _, delimiter := range "\t;|, " {
-		if delimiter == ' ' && most > 0 {
+		if delimiter == ' ' && most > 1 {
 			break
 		}
 		if rows := evenRows(ctx, head, delimiter); rows > most {
@@ -52,22 +53,28 @@ func Sniff(ctx context.Context, head []byte) rune {
 
 // evenRows counts the first rows that have the commonest width above one. It returns 0 if they
 // are too few for the delimiter to be believed: under a quarter, or for spaces, not all
-// but comments and a header that has no name for the row names.
+// but comments and a header that has commas, or no name for the row names.
 func evenRows(ctx context.Context, head []byte, delimiter rune) int {
 	g, err := Read(ctx, bytes.NewReader(head), 0, delimiter) // the rows before a fault still count
 	if _, escaped := errors.AsType[EscapeError](err); escaped {
 		g, _ = Read(ctx, Unescape(bytes.NewReader(head), delimiter), 0, delimiter)
 	}
 	var widths []int32
+	header := ""
 	for i, width := range g.Widths {
 		first := g.Columns[0].Text(i)
 		comment := strings.HasPrefix(first, "# ") || delimiter == ' ' && strings.HasPrefix(first, "#")
 		if !comment {
 			widths = append(widths, width)
+			header = cmp.Or(header, first)
 		}
 	}
-	if delimiter == ' ' && len(widths) > 2 && widths[0] > 1 && widths[0] == widths[1]-1 {
-		widths[0]++
+	if delimiter == ' ' && len(widths) > 2 {
+		lacksRowNames := widths[0] > 1 && widths[0] == widths[1]-1
+		hasCommas := widths[0] == 1 && strings.Count(header, ",")+1 == int(widths[1])
+		if lacksRowNames || hasCommas {
+			widths[0] = widths[1]
+		}
 	}
 	counts := map[int32]int{}
 	most := 0

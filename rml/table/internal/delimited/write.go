@@ -32,22 +32,22 @@ func Write(w io.Writer, g *grid.Grid, delimiter rune) error {
 }
 
 func guard(cell string) string {
-	if formula(cell) {
+	if Formula(cell) {
 		return "'" + cell
 	}
 	return cell
 }
 
 func unguard(cell string) string {
-	if len(cell) > 1 && cell[0] == '\'' && formula(cell[1:]) {
+	if len(cell) > 1 && cell[0] == '\'' && Formula(cell[1:]) {
 		return cell[1:]
 	}
 	return cell
 }
 
-// formula reports whether a cell, past any apostrophes, starts as a formula does.
+// Formula reports whether a cell, past any apostrophes, starts as a formula does.
 // Signed numbers do not, nor signs alone.
-func formula(cell string) bool {
+func Formula(cell string) bool {
 	cell = strings.TrimLeft(cell, "' \t\r\n")
 	if cell == "" || !strings.ContainsAny(cell[:1], "=+-@") || strings.Trim(cell, "+- ") == "" {
 		return false
