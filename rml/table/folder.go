@@ -202,7 +202,7 @@ func (f *folder) join(part *Table, within string) error {
 // holds reports whether a path lies in the folder that the table was read from.
 func (t *Table) holds(path string) bool {
 	path, _ = filepath.Abs(path) // an empty path lies in no folder
-	for t.folder != nil && path != filepath.Dir(path) {
+	for t != nil && t.folder != nil && path != filepath.Dir(path) {
 		path = filepath.Dir(path)
 		if sameFile(t.folder, path) {
 			return true
