@@ -65,6 +65,7 @@ func TestPandasJSON(t *testing.T) {
 	const plain = "x,y\n1.5,a\n,b\n"
 	for file, want := range map[string]string{
 		`{"x":{"0":1.5,"1":null},"y":{"0":"a","1":"b"}}`: plain,
+		`{"x":{"0":1.5},"y":{"1":"b","0":"a"}}`:          plain,
 		`{"0":{"x":1.5,"y":"a"},"1":{"x":null,"y":"b"}}`: plain,
 		`{"x":{"7":1,"3":2},"y":{"7":"a","3":"b"}}`:      "x,y,__index_level_0__\n1,a,7\n2,b,3\n",
 		`{"size":{"width":1},"cost":{"net":2}}`:          "size.width,cost.net\n1,2\n",

@@ -57,16 +57,45 @@ func (o object) checkOrient() error {
 	return nil
 }
 
-// nested returns the objects in o, if it holds nothing else and all have the same keys.
+// nested returns the objects in o, if it holds nothing else and they mostly share their keys.
+// Each is given all the keys, in one order, with null for those it lacks.
 func (o object) nested() (inner []object, ok bool) {
+	var keys []string
+	index := map[string]int{}
+	members := 0
 	for _, value := range o.values {
 		next, ok := parseObject(value)
-		inner = append(inner, next)
-		if !ok || !slices.Equal(next.keys, inner[0].keys) {
+		if !ok {
 			return nil, false
 		}
+		for _, key := range next.keys {
+			if _, known := index[key]; !known {
+				index[key] = len(keys)
+				keys = append(keys, key)
+			}
+		}
+		members += len(next.keys)
+		inner = append(inner, next)
 	}
-	return inner, len(inner) > 1
+	if len(inner) < 2 || 2*members <= len(inner)*len(keys) {
+		return nil, false
+	}
+	for j, next := range inner {
+		values := make([]json.RawMessage, len(keys))
+		for k, key := range next.keys {
+			if values[index[key]] != nil {
+				return nil, false // reading it as a row tells of the repeated key
+			}
+			values[index[key]] = next.values[k]
+		}
+		for k := range values {
+			if values[k] == nil {
+				values[k] = json.RawMessage("null")
+			}
+		}
+		inner[j] = object{keys, values}
+	}
+	return inner, true
 }
 
 func numbered(keys []string) bool {
