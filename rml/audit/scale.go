@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats/scalar"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/rml-notebooks/robustml/rml/internal/encode"
 	"github.com/rml-notebooks/robustml/rml/internal/limit"
 )
 
@@ -22,28 +23,54 @@ type scale struct {
 // logarithmic one.
 func scalesFor(labels []float64) []scale {
 	labels = slices.Sorted(slices.Values(labels))
-	n := len(labels)
-	low, high := labels[(n+49)/50], labels[n-1-(n+49)/50]
-	if low == high {
-		low, high = labels[0], labels[n-1]
-	}
-	scales := []scale{{low: low - (high - low), high: high + (high - low)}}
+	low, high := central(labels)
+	plain := scale{}.fitted(withoutWild(labels))
 	switch {
 	case low >= 0:
-		scales = append(scales, scale{knee: kneeFor(labels, 1, low), low: low / 2, high: scales[0].high})
+		logarithmic := scale{knee: kneeFor(labels, 1, low)}.fitted(labels)
+		logarithmic.low = low / 2
+		return []scale{plain, logarithmic}
 	case high <= 0:
-		scales = append(scales, scale{knee: kneeFor(labels, -1, high), low: scales[0].low, high: high / 2})
+		logarithmic := scale{knee: kneeFor(labels, -1, high)}.fitted(labels)
+		logarithmic.high = high / 2
+		return []scale{plain, logarithmic}
 	}
-	for i, s := range scales {
-		s.spread = 1
-		values := make([]float64, n)
-		for at, y := range labels {
-			values[at] = s.of(max(low, min(y, high)))
-		}
-		scales[i].centre, scales[i].spread = stat.MeanStdDev(values, nil)
-		scales[i].spread = max(scales[i].spread, 1/limit.Magnitude)
+	return []scale{plain}
+}
+
+// central returns the range of some sorted labels, less 2% at each end if that leaves any.
+func central(labels []float64) (low, high float64) {
+	n := len(labels)
+	low, high = labels[(n+49)/50], labels[n-1-(n+49)/50]
+	if low >= high {
+		return labels[0], labels[n-1]
 	}
-	return scales
+	return low, high
+}
+
+// withoutWild drops the gross outliers from some sorted labels, if they are too many for
+// [central] to trim and too far out to be a long tail.
+func withoutWild(labels []float64) []float64 {
+	const wild = 5 // times the width of the bulk, which is 100 typical deviations
+	low, high := central(labels)
+	least, most := encode.Bulk(labels, nil)
+	if high-low <= wild*(most-least) {
+		return labels
+	}
+	return slices.DeleteFunc(slices.Clone(labels), func(y float64) bool { return y < least || y > most })
+}
+
+// fitted returns the scale with s's knee that suits some sorted labels.
+func (s scale) fitted(labels []float64) scale {
+	low, high := central(labels)
+	s = scale{knee: s.knee, spread: 1, low: low - (high - low), high: high + (high - low)}
+	values := make([]float64, len(labels))
+	for at, y := range labels {
+		values[at] = s.of(max(low, min(y, high)))
+	}
+	s.centre, s.spread = stat.MeanStdDev(values, nil)
+	s.spread = max(s.spread, 1/limit.Magnitude)
+	return s
 }
 
 // kneeFor puts the knee well under the labels of a sign, of which edge is about the

@@ -10,6 +10,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/random"
 )
 
 // A stack hides a broken member by giving it no weight, so each is tried alone. The last
@@ -58,4 +59,25 @@ func TestCoordinates(t *testing.T) {
 	fixture.Near(t, "usual", 1e-12, table.Points().Row(2), -1/far, 0, 1, 0)
 	ranks := Ranks(table.data, 0)
 	fixture.Near(t, "ranks", 1e-12, []float64{ranks[0], ranks[2]}, 17.5/18, 8.5/18)
+}
+
+func TestCellsOfEqualRowsMixTheClassesOfASortedTable(t *testing.T) {
+	const n = 1000
+	y := make([]float64, n)
+	for i := n / 2; i < n; i++ {
+		y[i] = 1
+	}
+	d := fixture.Must(rml.New(rml.Schema{Classes: []string{"a", "b"}}, mat.NewDense(n, 1, nil), y))
+	for _, c := range fixture.Must(NewTable(d)).cells(nil, n/4, random.New(1, "cells", 0)) {
+		if share := stat.Mean(ints.Pick(y, c.labelled), nil); math.Abs(share-0.5) > 0.15 {
+			t.Errorf("the second class has a share of %g in a cell", share)
+		}
+	}
+}
+
+func TestRoundingErrorHasNoCoordinate(t *testing.T) {
+	x := mat.NewDense(3, 1, []float64{0.3, math.Nextafter(0.3, 1), 0.3})
+	table := fixture.Must(NewTable(fixture.Must(rml.New(rml.Schema{}, x, nil))))
+	fixture.Near(t, "standardised", 0, table.standardised.Row(1)[:1], 0)
+	fixture.Near(t, "clipped", 0, table.Points().Row(1)[:1], 0)
 }

@@ -3,12 +3,14 @@ package noise
 
 import (
 	"context"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/random"
 )
 
 // Flips explains class labels in two steps. A row's true class z is drawn from q(z), which
@@ -99,8 +101,10 @@ func fitFlips(
 ) (*Flips, error) {
 	n, classes := outOfFold[0].Dims()
 
-	// The stacker has few parameters, so a sample of a long table fits it as well.
-	sample := ints.Spread(ints.UpTo(len(labels)), max(1000, 30_000/classes))
+	// The stacker has few parameters, so a sample of a long table fits it as well. It is drawn
+	// at random, since evenly spaced rows could keep step with the classes.
+	sample := ints.Spread(random.New(0, "stacker", 0).Perm(len(labels)), max(1000, 30_000/classes))
+	slices.Sort(sample)
 	st := newStacker(outOfFold, sample)
 	t := newTransitions(ints.Pick(labels, sample), classes, ratePrior, symmetric)
 	for range rounds {

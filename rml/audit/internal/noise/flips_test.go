@@ -179,3 +179,17 @@ func TestOverlapMakesTheNoiseSymmetric(t *testing.T) {
 	// Even where the symmetric fit finds no errors at all, it takes over as overlap grows.
 	fixture.Near(t, "weights", 1e-12, []float64{symmetricWeight(0.25, 0), symmetricWeight(0.4, 0)}, 0, 1)
 }
+
+// Every second row of a table whose classes alternate would be a sample of one class.
+func TestALongTableOfAlternatingClassesIsSampledFairly(t *testing.T) {
+	const n = 30_000
+	rng := rand.New(rand.NewPCG(1, 2))
+	labels := slices.Repeat([]int{0, 1}, n/2)
+	outOfFold := mat.NewDense(n, 2, nil)
+	for i, y := range labels { // the true posterior of two normal classes, centred on ±1
+		p := 1 / (1 + math.Exp(-2*(float64(2*y-1)+rng.NormFloat64())))
+		outOfFold.SetRow(i, []float64{1 - p, p})
+	}
+	f := fixture.Must(fitFlips(t.Context(), []*mat.Dense{outOfFold}, labels, ClassErrors, false))
+	fixture.Near(t, "share of the first class", 0.03, []float64{mat.Sum(f.Prior.ColView(0)) / n}, 0.5)
+}
