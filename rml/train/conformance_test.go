@@ -49,6 +49,7 @@ func TestRobustConformance(t *testing.T) {
 		"Huber, warm-up":  train.Learner{Loss: loss.Huber{}, Warmup: 2, Hidden: []int{6}},
 		"self-paced":      train.Learner{Weighting: paced},
 		"likely, stopped": train.Learner{Weighting: likely, Validation: 0.3},
+		"easy first":      train.Learner{Weighting: weight.Unified{Gamma: weight.Constant(-4)}},
 		"refit":           train.Refit{Learner: linear.Ridge{Penalty: 1}, Weighting: likely},
 		"refit in folds":  train.Refit{Learner: linear.Ridge{Penalty: 1}, Weighting: paced, Folds: 3},
 	} {

@@ -40,7 +40,8 @@ var ErrDiverged = errors.New("training diverged")
 // deviations of the label. Under a Weighting, or any loss but least squares, gross outliers
 // have no part in that mean and deviation, in the plain epochs at the start, or in early
 // stopping. They are the labels whose distance from the median is over ten times its upper
-// quartile, and ten times its median among the labels that differ at all.
+// quartile, and ten times its median among the labels that differ at all. A row that the
+// Weighting puts under the mean weight gets none while its residual is over 30 deviations.
 //
 // A class with no training row gets probability zero.
 type Learner struct {

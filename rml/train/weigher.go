@@ -35,7 +35,9 @@ func newWeigher(s weight.Scheme, d *rml.Dataset, epochs int) (*weigher, error) {
 	w.rows = make([]weight.Row, d.Len())
 	for i, id := range d.IDs() {
 		w.past[i] = make([]float64, 0, min(epochs, reservedLosses/d.Len()))
-		w.rows[i] = weight.Row{Index: i, ID: id, Features: d.Row(i), Label: d.Label(i), Classes: classes, Copies: d.Weight(i)}
+		w.rows[i] = weight.Row{
+			Index: i, ID: id, Features: d.Row(i), Label: d.Label(i), Classes: classes, Copies: d.Weight(i),
+		}
 	}
 	return w, nil
 }
@@ -74,5 +76,26 @@ func (w *weigher) weigh(epoch, epochs int) ([]float64, error) {
 			"drop those rows, or use a gentler scheme", weight.ErrVanished)
 	}
 	floats.Scale(before/after, weights)
+	w.dropGross(weights, before)
 	return weights, nil
+}
+
+// grossLoss is the loss of a residual of 30 standard deviations, which no sound label has.
+const grossLoss = 30 * 30 / 2
+
+// dropGross gives no weight to the rows that have a gross residual and less than the mean
+// weight, and scales the rest back up to a total. Many schemes have a least weight, and any
+// fixed share of a gross enough residual would outweigh all the other rows.
+func (w *weigher) dropGross(weights []float64, total float64) {
+	const belowMean = 1 - 1e-9 // by more than rounding
+	left := total
+	for i := range w.rows {
+		if r := &w.rows[i]; r.Classes == 0 && r.Loss > grossLoss && weights[i] < belowMean {
+			left -= r.Copies * weights[i]
+			weights[i] = 0
+		}
+	}
+	if left > 0 {
+		floats.Scale(total/left, weights)
+	}
 }
