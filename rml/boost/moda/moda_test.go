@@ -338,3 +338,7 @@ func TestRefusals(t *testing.T) {
 		`no class "1"`:                fixture.Err(run(Learner{}, d).MarginErrors(ctx, other, 0)),
 	}.Check(t)
 }
+
+func TestEarlyStoppingConformance(t *testing.T) {
+	learnertest.Suite{Learner: Learner{Rounds: 20, Validation: 0.2}, ClassesOnly: true, Seeded: true}.RunHazards(t)
+}
