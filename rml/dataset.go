@@ -53,7 +53,8 @@ func New(s Schema, x mat.Matrix, y []float64) (*Dataset, error) {
 		}
 	}
 	if len(s.Features) != columns {
-		return nil, fmt.Errorf("rml: the schema names %d features but the matrix has %d columns; name each column once", len(s.Features), columns)
+		return nil, fmt.Errorf("rml: the schema names %d features but the matrix has %d columns; name each column once",
+			len(s.Features), columns)
 	}
 	if given, ok := x.(handover.Matrix); ok {
 		return newDataset(s, tableOf(given.RawMatrix().Data, rows, columns), slices.Clone(y), nil)
@@ -95,9 +96,11 @@ func checkValue(v float64, names []string) error {
 	case math.IsNaN(v):
 		return errors.New("the value is missing; fill it in or drop the row")
 	case math.Abs(v) > limit.Magnitude:
-		return fmt.Errorf("%g is beyond the limit of ±%g; correct it, rescale the column or drop the row", v, limit.Magnitude)
+		return fmt.Errorf("%g is beyond the limit of ±%g; correct it, rescale the column or drop the row",
+			v, limit.Magnitude)
 	case len(names) > 0 && (v != math.Trunc(v) || v < 0 || v >= float64(len(names))):
-		return fmt.Errorf("%g is not the index of one of %d names; use a whole number from 0 to %d", v, len(names), len(names)-1)
+		return fmt.Errorf("%g is not the index of one of %d names; use a whole number from 0 to %d",
+			v, len(names), len(names)-1)
 	}
 	return nil
 }
@@ -197,7 +200,10 @@ func (d *Dataset) Subset(rows []int) (*Dataset, error) {
 }
 
 func (d *Dataset) subset(rows []int) *Dataset {
-	return &Dataset{schema: d.schema, table: d.table, rows: ints.Pick(d.rows, rows), y: ints.Pick(d.y, rows), w: ints.Pick(d.w, rows), groups: ints.Pick(d.groups, rows)}
+	return &Dataset{
+		schema: d.schema, table: d.table, rows: ints.Pick(d.rows, rows),
+		y: ints.Pick(d.y, rows), w: ints.Pick(d.w, rows), groups: ints.Pick(d.groups, rows),
+	}
 }
 
 // WithLabels returns d with other labels, or with none if y is nil.

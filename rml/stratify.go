@@ -205,7 +205,9 @@ func (a *allocation) choices(counts, sizes []float64, h holder) []int {
 	if h.count == 1 { // so have all later holders, and for those the greedy choice is the best
 		return parts[:1]
 	}
-	return slices.CompactFunc(parts, func(p, q int) bool { return counts[p] == counts[q] && a.shares[p] == a.shares[q] })
+	return slices.CompactFunc(parts, func(p, q int) bool {
+		return counts[p] == counts[q] && a.shares[p] == a.shares[q]
+	})
 }
 
 // idealCost returns the least cost if the holders' rows could be added to counts one by one.

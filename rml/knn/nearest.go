@@ -51,7 +51,10 @@ func (m *Model) newSearch(queries int) *search {
 
 func newSearch(x simd.Matrix, weights []float64, queries int) *search {
 	n := len(weights)
-	s := &search{weights: weights, total: floats.Sum(weights), guess: levelOf(1), distances: simd.New(min(queries, together), n)}
+	s := &search{
+		weights: weights, total: floats.Sum(weights), guess: levelOf(1),
+		distances: simd.New(min(queries, together), n),
+	}
 	for first := 0; first < n; first += chunkRows {
 		s.chunks = append(s.chunks, x.Rows(first, min(first+chunkRows, n)).ByColumns())
 	}

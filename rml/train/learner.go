@@ -184,7 +184,8 @@ func (l Learner) filled(classes bool) (Learner, error) {
 	}
 	switch {
 	case slices.ContainsFunc(l.Hidden, func(width int) bool { return width < 1 || width > maxParameters }):
-		return l, fmt.Errorf("train: the hidden layers have the widths %v; give each from 1 to %d units", l.Hidden, maxUnits)
+		return l, fmt.Errorf("train: the hidden layers have the widths %v; give each from 1 to %d units",
+			l.Hidden, maxUnits)
 	case l.Epochs < 0 || l.Epochs > maxEpochs:
 		return l, fmt.Errorf("train: Epochs is %d; use from 1 to %d", l.Epochs, maxEpochs)
 	case l.Batch < 0:

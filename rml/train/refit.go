@@ -102,7 +102,8 @@ func (r Refit) run(ctx context.Context, d *rml.Dataset, mayStop bool) (rml.Model
 		case vanished && round > 0 && mayStop:
 			stop = NoWeight
 		case vanished && round > 0:
-			return nil, "", fmt.Errorf("train: round %d: %w, or call Refit.Run for the model of round %d", round+1, err, round)
+			return nil, "", fmt.Errorf("train: round %d: %w, or call Refit.Run for the model of round %d",
+				round+1, err, round)
 		default:
 			return nil, "", fmt.Errorf("train: round %d: %w", round+1, err)
 		}

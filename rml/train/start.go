@@ -36,7 +36,8 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 	}
 	if split.Test != nil {
 		if r.heldOut, err = r.coding.table(split.Test); err != nil {
-			return nil, fmt.Errorf("train: the rows held out for early stopping cannot be scored; raise Validation: %w", err)
+			return nil, fmt.Errorf("train: the rows held out for early stopping cannot be scored; raise Validation: %w",
+				err)
 		}
 		r.heldOut.shares = bulk.mask(r.heldOut.data, r.heldOut.shares)
 	}

@@ -31,7 +31,8 @@ func frame(rows, classes int, seed uint64) dataframe.DataFrame {
 		k := rng.IntN(3)
 		y := 2*s + c/2 + float64(k-1) + 0.3*rng.NormFloat64()
 		numbers = append(numbers, y)
-		names = append(names, fmt.Sprint("class ", min(max(0, int(math.Floor((y-0.75)/2+float64(classes)/2))), classes-1)))
+		names = append(names, fmt.Sprint("class ",
+			min(max(0, int(math.Floor((y-0.75)/2+float64(classes)/2))), classes-1)))
 		size = append(size, 1000+50*s)
 		count = append(count, c)
 		colour = append(colour, []string{"red", "green", "blue"}[k])
