@@ -25,22 +25,28 @@ func (s *sweeper) choosePasses() {
 	}
 }
 
-// reserve refuses a sweep that has no room, and otherwise keeps as many workers as have.
+// reserve refuses a sweep that has no room, and otherwise keeps as many workers as have. It also
+// fills in a table's truth, which is large if there are many classes.
 func (s *sweeper) reserve(need memory.Need) (err error) {
+	if s.truth.Mean == nil {
+		need.Shared += memory.Number * float64(s.rows*s.outputs)
+	}
 	moments := s.groups * s.passRows() * s.steps * (s.outputs + 1 + noiseTerm)
 	if moments > maxNumbers {
 		err = fmt.Errorf("%.1f GiB of sums is over the limit of 4", float64(moments)*memory.Number/(1<<30))
 	} else {
 		s.workers, err = need.Workers(s.workers)
 	}
-	if err == nil {
-		return nil
+	switch {
+	case err != nil && len(s.classes) > 2:
+		return fmt.Errorf("biasvar: %d rows of %d classes at %d steps: %w; "+
+			"use fewer rows or steps, or merge rare classes", s.rows, s.outputs, s.steps, err)
+	case err != nil:
+		return fmt.Errorf("biasvar: %d rows at %d steps: %w; use fewer rows or steps", s.rows, s.steps, err)
+	case s.truth.Mean == nil:
+		s.truth = labelsAsTruth(s.data)
 	}
-	if len(s.classes) > 2 {
-		return fmt.Errorf("biasvar: %d rows of %d classes at %d steps: %w; use fewer rows or steps, or merge rare classes",
-			s.rows, s.outputs, s.steps, err)
-	}
-	return fmt.Errorf("biasvar: %d rows at %d steps: %w; use fewer rows or steps", s.rows, s.steps, err)
+	return nil
 }
 
 // momentBytes returns the size of some groups' moments in one pass, with that of the losses.

@@ -101,7 +101,7 @@ func Merge(ctx context.Context, parts *shard.Set) (*Result, error) {
 		}
 		head, err := codec.Unmarshal[storedPart](partFormat, body, arrays...)
 		if err == nil && s == nil {
-			s, err = head.sweeper()
+			s, err = head.sweeper(len(body))
 		}
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return err
@@ -117,7 +117,8 @@ func Merge(ctx context.Context, parts *shard.Set) (*Result, error) {
 	return s.result, nil
 }
 
-func (p storedPart) sweeper() (*sweeper, error) {
+// sweeper returns one that has room to merge parts of about so many bytes.
+func (p storedPart) sweeper(partBytes int) (*sweeper, error) {
 	d := new(rml.Dataset)
 	if err := d.UnmarshalBinary(p.Data); err != nil {
 		return nil, err
@@ -125,13 +126,15 @@ func (p storedPart) sweeper() (*sweeper, error) {
 	if _, err := d.Training(); err != nil || p.Folds < 2 || p.Folds > d.Len() {
 		return nil, partFormat.Damaged()
 	}
-	src := source{data: d, truth: labelsAsTruth(d), rare: p.Rare, folds: p.Folds}
+	src := source{data: d, rare: p.Rare, folds: p.Folds}
 	s, err := layOut(src, p.Axis, Options{Loss: p.Loss, Replicates: p.Replicates})
 	if err != nil {
 		return nil, err
 	}
-	// The first part is held already, and each of the others takes its place.
-	if err := s.reserve(memory.Need{Shared: s.momentBytes(s.groups) + s.resultBytes()}); err != nil {
+	// The first part is held already, and each of the others takes its place. But reading them
+	// leaves a gap in the heap, which is too small for the moments.
+	need := memory.Need{Shared: s.momentBytes(s.groups) + s.resultBytes() + float64(partBytes)}
+	if err := s.reserve(need); err != nil {
 		return nil, err
 	}
 	s.allocate(s.stretches(shard.Shard{Count: 1}))

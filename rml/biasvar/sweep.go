@@ -42,8 +42,8 @@ func (o Options) fraction() float64 { return cmp.Or(o.Fraction, 0.5) }
 // each round scores every row once.
 type source struct {
 	data  *rml.Dataset // the rows to score
-	truth rml.Truth
-	rare  []string // classes
+	truth rml.Truth    // for a table, its labels, once they are known to have room
+	rare  []string     // classes
 	folds int
 	// Training sets are parts of a table, or else fresh samples.
 	parts  *resampler
@@ -95,7 +95,7 @@ func resample(d *rml.Dataset, o Options) (source, error) {
 	if err != nil {
 		return source{}, err
 	}
-	return source{data: d, truth: labelsAsTruth(d), rare: rareClasses(training, fraction), folds: r.folds, parts: r}, nil
+	return source{data: d, rare: rareClasses(training, fraction), folds: r.folds, parts: r}, nil
 }
 
 // reweigh multiplies the weights of d by the factors, unless they are nil.

@@ -17,14 +17,13 @@ const (
 func (p *plan) reserve(runs int) (err error) {
 	const (
 		perRow    = 24 // numbers: the lists of rows, labels and weights of a trial's parts
-		perScored = 2  // copies of the predictions
+		perOutput = 3  // numbers for each row: as AdaBoost, which needs most, holds in training
 	)
 	fits := float64(p.fits()) * float64(runs) / float64(p.runCount())
 	need := memory.Need{Shared: bytesPerRun*float64(runs) + bytesPerFit*fits}
 	for _, t := range p.tables {
 		s := t.Data.Schema()
-		scored := perScored * max(p.Test, p.Validation*(1-p.Test)) * float64(s.Outputs())
-		numbers := float64(t.Data.Len()) * (perRow + float64(len(s.Features)) + scored)
+		numbers := float64(t.Data.Len()) * (perRow + float64(len(s.Features)) + perOutput*float64(s.Outputs()))
 		need.PerWorker = max(need.PerWorker, memory.Number*numbers)
 		need.Spare = max(need.Spare, memory.Model(t.Data.Len(), s.Outputs()))
 	}

@@ -7,11 +7,11 @@ import (
 
 // What counts against ulimit beside the heap, as measured on amd64.
 const (
-	reservedAddresses = 1.26e9 // the program, and the runtime's maps of the address space
-	reservedData      = 0.1e9  // the part of those that can be written
+	reservedAddresses = 1.4e9 // the program, the runtime's maps, and the unused ends of the heap
+	reservedData      = 0.1e9 // the part of those that can be written
 	threadStack       = 8 << 20
 	threadAddresses   = threadStack + 64<<20 // with the C library's arena
-	spareThreads      = 4                    // beyond one for each core
+	spareThreads      = 5                    // beyond one for each core
 )
 
 // ulimits returns what ulimit leaves for the heap.

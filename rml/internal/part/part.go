@@ -109,7 +109,10 @@ func (p *Part) MarshalBinary() ([]byte, error) {
 }
 
 // UnmarshalBinary decodes what [Part.MarshalBinary] wrote.
-func (p *Part) UnmarshalBinary(data []byte) error {
+func (p *Part) UnmarshalBinary(data []byte) error { return p.decode(slices.Clone(data)) }
+
+// decode is UnmarshalBinary, but keeps a part of data as the body.
+func (p *Part) decode(data []byte) error {
 	_, rest, _ := bytes.Cut(data, []byte("\n"))
 	_, body, _ := bytes.Cut(rest, []byte("\n"))
 	s, err := codec.Unmarshal[stored](Format, data[:len(data)-len(body)])
@@ -119,7 +122,7 @@ func (p *Part) UnmarshalBinary(data []byte) error {
 	if s.Size != len(body) || s.Checksum != crc32.ChecksumIEEE(body) {
 		return Format.Damaged()
 	}
-	*p = Part{s.Header, slices.Clone(body)}
+	*p = Part{s.Header, body}
 	return nil
 }
 
@@ -133,7 +136,7 @@ func Load(path string) (*Part, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The file is held twice: whole and as its body, and later as its body and what that encodes.
+	// A merge holds both the file and what it encodes.
 	if err := memory.Check(2 * float64(info.Size())); err != nil {
 		return nil, fmt.Errorf("cannot read %q: %w; merge where there is more memory", path, err)
 	}
@@ -144,7 +147,7 @@ func Load(path string) (*Part, error) {
 	p := new(Part)
 	err = Format.Damaged()
 	if bytes.Contains(data, []byte("\n")) {
-		err = p.UnmarshalBinary(data)
+		err = p.decode(data)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%q: %w", path, err)
