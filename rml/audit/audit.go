@@ -53,8 +53,8 @@ func Run(ctx context.Context, d *rml.Dataset, o Options) (*Report, error) {
 		r.data = d.GroupDuplicates()
 	}
 	if r.data.GroupCount() == 1 {
-		return nil, errors.New("audit: the rows are all duplicates or of one group, so none is left to judge them by; " +
-			"add features, or group by another column")
+		return nil, errors.New("audit: the rows are all duplicates or of one group, so none is left to judge them " +
+			"by; add features, or group by another column")
 	}
 	if err := r.join(o.Unlabelled); err != nil {
 		return nil, err
@@ -97,8 +97,8 @@ func check(d *rml.Dataset, o Options) error {
 	case slices.ContainsFunc(d.Weights(), func(w float64) bool { return w != 1 }):
 		return errors.New("audit: the rows have weights, but an audit judges each row once; leave the weights out")
 	case slices.Min(labels) == slices.Max(labels):
-		return fmt.Errorf("audit: label %q is the same in every row, so there is nothing to check; choose another label",
-			s.Label)
+		return fmt.Errorf("audit: label %q is the same in every row, so there is nothing to check; "+
+			"choose another label", s.Label)
 	case rows*s.Outputs() > maxCells:
 		return fmt.Errorf("audit: %d rows times %d classes is over the limit of %d; "+
 			"audit the table in parts, or merge rare classes", rows, s.Outputs(), maxCells)

@@ -20,7 +20,8 @@ func (r *Report) measureDifficulty(ctx context.Context, seed uint64) error {
 	}
 	parts := r.parts(partRows(r.data.Schema()), seed)
 	if len(parts) > 1 {
-		r.notef("Bias, variance and difficulty were measured in %d random parts of the table, each by itself.", len(parts))
+		r.notef("Bias, variance and difficulty were measured in %d random parts of the table, each by itself.",
+			len(parts))
 	}
 	for i, rows := range parts {
 		part := rml.WithProgress(ctx, func(p rml.Progress) {

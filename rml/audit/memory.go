@@ -18,7 +18,8 @@ func reserve(s rml.Schema, rows int) (workers int, err error) {
 	}
 	if len(s.Classes) > 2 {
 		return 0, fmt.Errorf("audit: %d rows of %d columns and %d classes: %w; "+
-			"audit the table in parts, leave out columns, or merge rare classes", rows, len(s.Features), len(s.Classes), err)
+			"audit the table in parts, leave out columns, or merge rare classes",
+			rows, len(s.Features), len(s.Classes), err)
 	}
 	return 0, fmt.Errorf("audit: %d rows of %d columns: %w; audit the table in parts, or leave out columns",
 		rows, len(s.Features), err)

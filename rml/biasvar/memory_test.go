@@ -33,9 +33,8 @@ func TestManyClassesAreSweptInLessMemoryToTheSameResult(t *testing.T) {
 			o := biasvar.Options{Replicates: 22, Loss: c.loss}
 			want := must(biasvar.Sweep(t.Context(), c.d, unprepared{c.ladder}, o))
 			fixture.CapMemory(t, 105e6)
-			fixture.Refusals{
-				"1000 rows of 250 classes at 4 steps": fixture.Err(biasvar.Sweep(t.Context(), c.d, unprepared{c.ladder}, o)),
-			}.Check(t)
+			_, err := biasvar.Sweep(t.Context(), c.d, unprepared{c.ladder}, o)
+			fixture.Refusals{"1000 rows of 250 classes at 4 steps": err}.Check(t)
 			got := must(biasvar.Sweep(t.Context(), c.d, c.ladder, o))
 			checkSame(t, got, want)
 			if name == "trees" && !bytes.Equal(must(got.MarshalBinary()), must(want.MarshalBinary())) {

@@ -180,7 +180,8 @@ func checkTruth(t rml.Truth, at *rml.Dataset) error {
 	if err := ideal.Check(at); err != nil {
 		return fmt.Errorf("biasvar: the generator's truth does not suit the rows to score: %w", err)
 	}
-	if v := t.Variance; v != nil && (len(v) != at.Len() || floats.HasNaN(v) || floats.Min(v) < 0 || math.IsInf(floats.Max(v), 0)) {
+	v := t.Variance
+	if v != nil && (len(v) != at.Len() || floats.HasNaN(v) || floats.Min(v) < 0 || math.IsInf(floats.Max(v), 0)) {
 		return errors.New("biasvar: the generator's truth needs a finite variance, 0 or more, for each row")
 	}
 	return nil

@@ -81,7 +81,8 @@ func (p plan) checkNumbers() error {
 		return fmt.Errorf("Splits is %d, Budget %d and Workers %d; none may be negative, and 0 is the default",
 			p.Splits, p.Budget, p.Workers)
 	case !(p.Test > 0 && p.Test < 1 && p.Validation < 1):
-		return fmt.Errorf("the shares Test and Validation are %g and %g; use numbers between 0 and 1", p.Test, p.Validation)
+		return fmt.Errorf("the shares Test and Validation are %g and %g; use numbers between 0 and 1",
+			p.Test, p.Validation)
 	case p.Splits > maxFits || p.fits() > maxFits:
 		return fmt.Errorf("that is over the limit of %d fits; use fewer Splits or a smaller Budget", maxFits)
 	}
@@ -97,7 +98,8 @@ func (p plan) checkTables() error {
 			return fmt.Errorf("table %q: %w", t.Name, err)
 		}
 		if first, task := p.tables[0], t.Data.Schema().Task(); task != first.Data.Schema().Task() {
-			return fmt.Errorf("table %q is for %v and %q is not; compare on each kind separately", t.Name, task, first.Name)
+			return fmt.Errorf("table %q is for %v and %q is not; compare on each kind separately",
+				t.Name, task, first.Name)
 		}
 	}
 	return nil

@@ -168,7 +168,8 @@ func Each(paths []string, use func(index int, body []byte) error) error {
 		if i == 0 {
 			first = p.Header
 		}
-		if p.Shard != fmt.Sprintf("%d/%d", i, len(paths)) || p.Kind != first.Kind || !slices.Equal(p.Facts, first.Facts) {
+		expected := fmt.Sprintf("%d/%d", i, len(paths))
+		if p.Shard != expected || p.Kind != first.Kind || !slices.Equal(p.Facts, first.Facts) {
 			return fmt.Errorf("shard: the files changed while %q was being merged; merge again", path)
 		}
 		if err := use(i, p.Body); err != nil {
