@@ -249,6 +249,9 @@ func (b *builder) build() (*Data, error) {
 	if b.weight != nil {
 		s.Weight = b.weight.Name
 	}
+	if err := grid.CheckMemory(8 * float64(b.Len()) * float64(len(b.features))); err != nil {
+		return nil, refuse("%v", err)
+	}
 	every, err := rml.New(s, handover.Matrix{Dense: b.bounded(b.features...)}, nil)
 	if err == nil && b.group != nil {
 		every, err = every.WithGroups(b.groups())

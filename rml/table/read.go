@@ -134,6 +134,9 @@ func load(r io.Reader, check func(size int64) error) (*io.SectionReader, error) 
 	for {
 		_, err := io.CopyN(&content, r, step)
 		err = cmp.Or(check(int64(content.Len())), err)
+		if err == nil && content.Available() < 2*step { // the buffer is about to double
+			err = grid.CheckMemory(2 * float64(content.Cap()))
+		}
 		if errors.Is(err, io.EOF) {
 			return io.NewSectionReader(bytes.NewReader(content.Bytes()), 0, int64(content.Len())), nil
 		}
@@ -154,7 +157,7 @@ func gunzip(ctx context.Context, file *io.SectionReader) (*io.SectionReader, err
 			return stopped
 		})
 	}
-	if err != nil && stopped == nil {
+	if err != nil && stopped == nil && !errors.Is(err, grid.ErrMemory) {
 		return nil, fmt.Errorf("the gzip file cannot be unpacked (%w); see whether it was cut short", err)
 	}
 	return content, err
@@ -240,6 +243,10 @@ func (t *Table) decodeText(ctx context.Context, in *bufio.Reader, size int64) (*
 		return nil, err
 	}
 	if jsonl.Sniff(head) {
+		const copies = 4 // the text as it is read, and then its cells
+		if err := grid.CheckMemory(copies * float64(size)); err != nil {
+			return nil, err
+		}
 		text, err := io.ReadAll(in)
 		if err != nil {
 			return nil, err

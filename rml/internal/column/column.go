@@ -138,6 +138,9 @@ func (c *Column) Reserve(times float64) {
 	c.text.Grow(int(times * float64(c.text.Len())))
 }
 
+// Size returns about how many bytes the cells take.
+func (c *Column) Size() int { return len(c.places) + 8*len(c.values) + 8*len(c.starts) + c.text.Len() }
+
 func reserve[T any](s []T, times float64) []T {
 	return append(make([]T, 0, int(max(times, 1)*float64(len(s)))), s...)
 }

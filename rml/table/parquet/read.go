@@ -33,7 +33,7 @@ func recoverDamaged(err *error) {
 
 func read(ctx context.Context, file *io.SectionReader, _ string) (g *grid.Grid, err error) {
 	defer recoverDamaged(&err)
-	if err := checkFooter(file); err != nil {
+	if err := cmp.Or(checkFooter(file), grid.CheckMemory(float64(file.Size()))); err != nil {
 		return nil, err
 	}
 	content := make([]byte, file.Size())
@@ -54,7 +54,9 @@ func read(ctx context.Context, file *io.SectionReader, _ string) (g *grid.Grid, 
 			unpacked += min(max(chunk.MetaData.TotalUncompressedSize, 0), grid.MaxBytes+1)
 		}
 	}
-	if err := cmp.Or(grid.CheckSize(rows, len(leaves)), grid.CheckBytes(unpacked, unpacked)); err != nil {
+	need := grid.TypedCellBytes*float64(rows)*float64(len(leaves)) + float64(unpacked)
+	err = cmp.Or(grid.CheckSize(rows, len(leaves)), grid.CheckBytes(unpacked, unpacked), grid.CheckMemory(need))
+	if err != nil {
 		return nil, err
 	}
 	for i := range rows {

@@ -2,6 +2,7 @@ package xlsx
 
 import (
 	"archive/zip"
+	"cmp"
 	"context"
 	"encoding/xml"
 	"errors"
@@ -72,7 +73,8 @@ func open(ctx context.Context, file *io.SectionReader) (*workbook, error) {
 		w.parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part
 		unpacked += int64(min(part.UncompressedSize64, grid.MaxBytes+1)) // zip holds each part to its word
 	}
-	if err := grid.CheckBytes(file.Size(), unpacked); err != nil {
+	const xmlPerByte = 2 // a cell takes about half as much in memory as in a sheet
+	if err := cmp.Or(grid.CheckBytes(file.Size(), unpacked), grid.CheckMemory(float64(unpacked/xmlPerByte))); err != nil {
 		return nil, err
 	}
 	main := w.mainPart()

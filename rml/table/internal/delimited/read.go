@@ -51,7 +51,9 @@ func Read(ctx context.Context, text io.Reader, size int64, delimiter rune) (*gri
 		rows.add(r)
 		if g.Len() == sampleRows {
 			rows.flush()
-			g.Reserve(float64(size) / float64(in.offset))
+			if err := g.Reserve(float64(size) / float64(in.offset)); err != nil {
+				return g, err
+			}
 		}
 	}
 	return g, ctx.Err()

@@ -4,6 +4,7 @@ package grid
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"runtime"
@@ -11,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/rml-notebooks/robustml/rml/internal/column"
+	"github.com/rml-notebooks/robustml/rml/internal/memory"
 )
 
 // Limits on a file. Package table documents them.
@@ -69,11 +71,20 @@ func (g *Grid) pad(c *column.Column) {
 }
 
 // Reserve makes room for the grid to grow to about some times its size.
-func (g *Grid) Reserve(times float64) {
+func (g *Grid) Reserve(times float64) error {
 	const spare = 1.2 // since to outgrow the room is to copy everything
+	times = min(spare*times, MaxCells/float64(g.Len()*len(g.Columns)))
+	size := 0
 	for _, c := range g.Columns {
-		c.Reserve(min(spare*times, MaxCells/float64(g.Len()*len(g.Columns))))
+		size += c.Size()
 	}
+	if err := CheckMemory(times * float64(size)); err != nil {
+		return err
+	}
+	for _, c := range g.Columns {
+		c.Reserve(times)
+	}
+	return nil
 }
 
 // Warn adds a warning about a line.
@@ -127,6 +138,20 @@ func CheckBytes(packed, unpacked int64) error {
 	case unpacked > SmallBytes && unpacked/MaxExpansion > packed:
 		return fmt.Errorf("the file unpacks to more than the limit of %d times its size; "+
 			"if it is sound, save it as plain CSV", MaxExpansion)
+	}
+	return nil
+}
+
+// TypedCellBytes is about what a cell of a workbook, JSON or Parquet takes, besides its text.
+const TypedCellBytes = 18
+
+// ErrMemory is in the error of [CheckMemory].
+var ErrMemory = errors.New("the table is too large to hold")
+
+// CheckMemory refuses a table that needs more bytes than there is room for.
+func CheckMemory(bytes float64) error {
+	if err := memory.Check(bytes); err != nil {
+		return fmt.Errorf("%w: %w; take a sample, or fewer columns", ErrMemory, err)
 	}
 	return nil
 }

@@ -133,6 +133,13 @@ func (r *reader) finish(size int) (*grid.Grid, error) {
 		return nil, fmt.Errorf("the rows have %d different keys, which make a table past the limit of %d times "+
 			"the file's size; keep the keys that many rows have", len(g.Columns), grid.MaxExpansion)
 	}
+	gaps := g.Len() * len(g.Columns)
+	for _, c := range g.Columns {
+		gaps -= c.Len()
+	}
+	if err := grid.CheckMemory(grid.TypedCellBytes * float64(gaps)); err != nil {
+		return nil, err
+	}
 	grid.Each(len(g.Columns), func(j int) {
 		sparse := g.Columns[j]
 		if sparse.Len() == g.Len() {
