@@ -83,7 +83,8 @@ func run(ctx context.Context) error {
 	a := &app{stdout: os.Stdout, stderr: os.Stderr}
 	if name := command.Selected().Name; name != "init" && name != "version" {
 		var err error
-		if a.kit, err = tools.Find(ctx, ".", line.Tools, os.Stderr); err != nil {
+		a.kit, err = tools.Find(ctx, ".", line.Tools, os.Stderr)
+		if err != nil {
 			return err
 		}
 		if a.kit.Root == "" {

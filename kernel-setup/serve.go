@@ -52,7 +52,8 @@ func (c *renderCommand) serve(ctx context.Context, a *app, out string, opt rende
 			return
 		}
 		pages.Built(err)
-		if opt.Force = false; err != nil {
+		opt.Force = false
+		if err != nil {
 			fmt.Fprintln(a.stderr, "kernel-setup:", err)
 		}
 		fmt.Fprintln(a.stderr, "Waiting for changes.")

@@ -57,7 +57,8 @@ func (m Stages) Predict(ctx context.Context, d *Dataset) ([]*Predictions, error)
 	all := make([]*Predictions, len(m))
 	for step, model := range m {
 		var err error
-		if all[step], err = model.Predict(ctx, d); err != nil {
+		all[step], err = model.Predict(ctx, d)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -106,7 +106,8 @@ func (s Schema) Align(d *Dataset) (*Dataset, error) {
 			case have.Categorical() != want.Categorical():
 				return nil, fmt.Errorf("rml: feature %q is a category on one side and a number on the other; read the new rows with model.Schema().Read", want.Name)
 			case have.Categorical():
-				if v = float64(codes[int(v)]); v < 0 {
+				v = float64(codes[int(v)])
+				if v < 0 {
 					v = math.NaN()
 				}
 			}

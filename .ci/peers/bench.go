@@ -44,12 +44,14 @@ type bench struct {
 
 func newBench(ctx context.Context, python string) (b *bench, err error) {
 	if python == "" {
-		if python, err = install(ctx); err != nil {
+		python, err = install(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
 	b = &bench{python: python}
-	if b.dir, err = os.MkdirTemp("", "peers"); err != nil {
+	b.dir, err = os.MkdirTemp("", "peers")
+	if err != nil {
 		return nil, err
 	}
 	if err := os.WriteFile(b.path("peers.py"), script, 0o600); err != nil {

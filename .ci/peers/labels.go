@@ -107,7 +107,8 @@ func (b *bench) trials(ctx context.Context, name string, seed int) ([]trial, err
 	for i, noise := range noises {
 		trials[i] = trial{table: name, noise: noise.name, seed: seed}
 		var d *rml.Dataset
-		if d, wrong[i], err = synth.Corrupt(clean, noise.of(clean.Schema().Classes), uint64(seed*len(noises)+i)); err != nil {
+		d, wrong[i], err = synth.Corrupt(clean, noise.of(clean.Schema().Classes), uint64(seed*len(noises)+i))
+		if err != nil {
 			return nil, err
 		}
 		report, err := audit.Run(ctx, d, audit.Options{Seed: uint64(seed)})
@@ -118,7 +119,8 @@ func (b *bench) trials(ctx context.Context, name string, seed int) ([]trial, err
 		if err := trials[i].score(0, suspicion, flags, wrong[i]); err != nil {
 			return nil, err
 		}
-		if jobs[i], err = writeMatrix(b.path(fmt.Sprint(name, seed, i)), d); err != nil {
+		jobs[i], err = writeMatrix(b.path(fmt.Sprint(name, seed, i)), d)
+		if err != nil {
 			return nil, err
 		}
 		jobs[i].Work = "labels"

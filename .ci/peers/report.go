@@ -73,7 +73,8 @@ func (r *report) add(l line) {
 	verdict := ""
 	if known && len(targets) > 0 {
 		r.judged++
-		if verdict = "yes"; !met {
+		verdict = "yes"
+		if !met {
 			verdict = "**no**"
 			r.missed++
 		}

@@ -79,7 +79,8 @@ func (c speedCommand) compare(
 	}
 
 	l := line{row: r, table: fmt.Sprintf("%s %s×%d", table, thousands(j.Rows), j.Columns)}
-	if l.ours, err = ours(j); err != nil {
+	l.ours, err = ours(j)
+	if err != nil {
 		return line{}, err
 	}
 	if r.peer == "" {

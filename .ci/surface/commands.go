@@ -31,7 +31,8 @@ func commandLines(ctx context.Context, programs ...string) (lines []string, err 
 			return nil, fmt.Errorf("the help of %s lists no commands", program)
 		}
 		for _, command := range commands {
-			if help, err = output(ctx, path, command[1], "--help"); err != nil {
+			help, err = output(ctx, path, command[1], "--help")
+			if err != nil {
 				return nil, err
 			}
 			lines = append(lines, describeHelp(help)...)
@@ -59,7 +60,8 @@ func describeHelp(help string) (lines []string) {
 	}
 	var required []string
 	for _, argument := range argumentPattern.FindAllString(usage[2], -1) {
-		if argument = namePattern.ReplaceAllString(argument, "ARGUMENT"); strings.HasPrefix(argument, "[") {
+		argument = namePattern.ReplaceAllString(argument, "ARGUMENT")
+		if strings.HasPrefix(argument, "[") {
 			add("takes %s", argument)
 		} else {
 			required = append(required, argument)

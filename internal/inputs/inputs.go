@@ -32,7 +32,8 @@ type Inputs struct {
 // the given time and has just ended.
 func Observe(notes []trail.Note, began time.Time) Inputs {
 	in := Inputs{Env: map[string]string{"GODEBUG": variableSum("GODEBUG")}} // The runtime reads that one.
-	filled := map[string]bool{}                                             // The folders that the work itself has changed.
+
+	filled := map[string]bool{} // The folders that the work itself has changed.
 	for _, note := range notes {
 		if note.Kind == trail.Wrote {
 			filled[filepath.Dir(note.Value)] = true

@@ -64,7 +64,8 @@ func Run(ctx context.Context, d *rml.Dataset, o Options) (*Report, error) {
 			return nil, fmt.Errorf("audit: the predictions given: %w", err)
 		}
 	}
-	if r.table, err = basemodel.NewTable(r.all); err != nil {
+	r.table, err = basemodel.NewTable(r.all)
+	if err != nil {
 		return nil, err
 	}
 	r.table.Workers = workers
@@ -120,7 +121,8 @@ func (r *Report) join(unlabelled *rml.Dataset) (err error) {
 	x := mat.NewDense(n, len(s.Features), nil)
 	ids := d.IDs()
 	if unlabelled.Len() > 0 {
-		if unlabelled, err = s.Align(unlabelled); err != nil {
+		unlabelled, err = s.Align(unlabelled)
+		if err != nil {
 			return err
 		}
 		ids = append(ids, unlabelled.IDs()...)

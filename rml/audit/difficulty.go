@@ -65,7 +65,8 @@ func (r *Report) measurePart(ctx context.Context, rows []int, o biasvar.Options)
 	for at, i := range rows {
 		suggested[at] = r.Rows[i].Suggested
 	}
-	if d, err = d.WithLabels(suggested); err != nil {
+	d, err = d.WithLabels(suggested)
+	if err != nil {
 		return err
 	}
 	sweep, err := biasvar.Sweep(ctx, d, tree.Depths(1, 12), o)

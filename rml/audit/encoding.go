@@ -69,7 +69,8 @@ func (r *Report) UnmarshalBinary(data []byte) error {
 	if decoded.index(s.Source) != nil {
 		return format.Damaged()
 	}
-	if decoded.table, err = basemodel.NewTable(all); err != nil {
+	decoded.table, err = basemodel.NewTable(all)
+	if err != nil {
 		return err
 	}
 	*r = decoded

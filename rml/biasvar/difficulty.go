@@ -130,7 +130,8 @@ func (r *Result) Difficulty(o DifficultyOptions) (*Difficulty, error) {
 		signs:     newSigns(r.groups),
 	}
 	scratch := make([]float64, steps*len(rt.signs))
-	if rt.table = rt.positions(table, scratch); math.IsInf(rt.table[0], 1) {
+	rt.table = rt.positions(table, scratch)
+	if math.IsInf(rt.table[0], 1) {
 		return nil, errors.New("biasvar: the table's bias never falls to its variance, so it has no crossing to rate rows against; use the Minimum")
 	}
 	if rt.threshold == 0 {

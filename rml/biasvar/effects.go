@@ -58,7 +58,9 @@ type EffectOptions struct {
 // The Penalties of linear.Logistic and linear.Ridge give exact effects, and need no other
 // step. For any other learner they are estimated from the steps on either side, which should
 // be near: a factor of 1.5 suits most. Such a ladder's axis must be named "penalty".
-func TrainingEffects(ctx context.Context, d *rml.Dataset, ladder rml.Ladder, penalty float64, o EffectOptions) (*Effects, error) {
+func TrainingEffects(
+	ctx context.Context, d *rml.Dataset, ladder rml.Ladder, penalty float64, o EffectOptions,
+) (*Effects, error) {
 	if ladder == nil {
 		return nil, errors.New("biasvar: the ladder is nil; pass one over penalties, such as linear.Logistic{}.Penalties(1)")
 	}
@@ -94,14 +96,17 @@ func (e *Effects) locate(penalty float64) error {
 		return err
 	}
 	if e.axis.Name != "penalty" {
-		return fmt.Errorf(`biasvar: effects need a ladder over a penalty, and this one is over %s; make one with rml.LadderOf("penalty", …), where a cost C is 1/penalty`, e.axis.Name)
+		return fmt.Errorf(`biasvar: effects need a ladder over a penalty, and this one is over %s; `+
+			`make one with rml.LadderOf("penalty", …), where a cost C is 1/penalty`, e.axis.Name)
 	}
 	for step := 1; step < len(e.axis.Values); step++ {
 		if e.axis.Values[step] > e.axis.Values[step-1] {
-			return fmt.Errorf("biasvar: the ladder's penalties are %g; list them from the largest, which is the simplest model", e.axis.Values)
+			return fmt.Errorf("biasvar: the ladder's penalties are %g; "+
+				"list them from the largest, which is the simplest model", e.axis.Values)
 		}
 	}
-	e.step = slices.IndexFunc(e.axis.Values, func(v float64) bool { return math.Abs(v-penalty) <= cancellation*math.Abs(v) })
+	isAsked := func(v float64) bool { return math.Abs(v-penalty) <= cancellation*math.Abs(v) }
+	e.step = slices.IndexFunc(e.axis.Values, isAsked)
 	if e.step < 0 {
 		return fmt.Errorf("biasvar: the ladder has no step at penalty %g; choose one of %g", penalty, e.axis.Values)
 	}
@@ -129,7 +134,8 @@ func (e *Effects) estimate(ctx context.Context, ladder rml.Ladder, o EffectOptio
 	if err := e.checkNeighbours(); err != nil {
 		return err
 	}
-	if e.models, err = ladder.Fit(ctx, e.data); err != nil {
+	e.models, err = ladder.Fit(ctx, e.data)
+	if err != nil {
 		return err
 	}
 	if e.models == nil {
@@ -141,11 +147,13 @@ func (e *Effects) estimate(ctx context.Context, ladder rml.Ladder, o EffectOptio
 	}
 	var losses [3][]float64
 	for k := range losses {
-		if losses[k], err = loss(ctx, e.models.Model(e.step-1+k), e.data); err != nil {
+		losses[k], err = loss(ctx, e.models.Model(e.step-1+k), e.data)
+		if err != nil {
 			return err
 		}
 		if len(losses[k]) != e.data.Len() || slices.ContainsFunc(losses[k], notFinite) {
-			return fmt.Errorf("biasvar: EffectOptions.Loss must return a finite loss for each of the %d rows; check it at penalty %g", e.data.Len(), e.axis.Values[e.step-1+k])
+			return fmt.Errorf("biasvar: EffectOptions.Loss must return a finite loss for each of the %d rows; "+
+				"check it at penalty %g", e.data.Len(), e.axis.Values[e.step-1+k])
 		}
 	}
 	for i := range e.data.Len() {
@@ -175,7 +183,8 @@ func plainLoss(ctx context.Context, m rml.Model, d *rml.Dataset) ([]float64, err
 func (e *Effects) checkNeighbours() error {
 	penalties := e.axis.Values
 	if e.step == 0 || e.step == len(penalties)-1 || penalties[e.step+1] <= 0 {
-		return fmt.Errorf("biasvar: a slope at penalty %g needs a positive penalty on each side of it, and the ladder has %g; add steps", penalties[e.step], penalties)
+		return fmt.Errorf("biasvar: a slope at penalty %g needs a positive penalty on each side of it, "+
+			"and the ladder has %g; add steps", penalties[e.step], penalties)
 	}
 	return nil
 }
@@ -240,11 +249,13 @@ func (e *Effects) OfTerm(delta func(m rml.Model) (float64, error)) (Forecast, er
 	var at [3]float64
 	for k := range at {
 		var err error
-		if at[k], err = delta(e.models.Model(e.step - 1 + k)); err != nil {
+		at[k], err = delta(e.models.Model(e.step - 1 + k))
+		if err != nil {
 			return Forecast{}, err
 		}
 		if notFinite(at[k]) {
-			return Forecast{}, fmt.Errorf("biasvar: the term is %g at penalty %g; return a finite number", at[k], e.axis.Values[e.step-1+k])
+			return Forecast{}, fmt.Errorf("biasvar: the term is %g at penalty %g; return a finite number",
+				at[k], e.axis.Values[e.step-1+k])
 		}
 	}
 	pull, bend := e.slope(at)

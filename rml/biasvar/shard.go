@@ -65,7 +65,8 @@ func SweepShard(
 	var head storedPart
 	if which.Index == 0 {
 		head = storedPart{Axis: s.axis, Loss: s.loss, Replicates: s.rounds * s.folds, Folds: s.folds, Rare: s.rare}
-		if head.Data, err = d.MarshalBinary(); err != nil {
+		head.Data, err = d.MarshalBinary()
+		if err != nil {
 			return nil, err
 		}
 	}

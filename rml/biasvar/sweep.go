@@ -129,7 +129,8 @@ func rareClasses(d *rml.Dataset, fraction float64) []string {
 	counts, present := make([]float64, len(classes)), make([]bool, len(classes))
 	for i := range d.Len() {
 		k := int(d.Label(i))
-		if present[k] = true; d.Weight(i) > 0 {
+		present[k] = true
+		if d.Weight(i) > 0 {
 			counts[k]++
 		}
 	}

@@ -27,7 +27,8 @@ func (p *plan) reserve(runs int) (err error) {
 		need.PerWorker = max(need.PerWorker, memory.Number*numbers)
 		need.Spare = max(need.Spare, memory.Model(t.Data.Len(), s.Outputs()))
 	}
-	if p.Workers, err = need.Workers(p.Workers); err != nil {
+	p.Workers, err = need.Workers(p.Workers)
+	if err != nil {
 		return fmt.Errorf("compare: %.0f fits: %w; use a sample of the rows, fewer splits or fewer methods", fits, err)
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/rml-notebooks/robustml/internal/trail"
 	"github.com/rml-notebooks/robustml/rml"
 )
 
@@ -34,9 +35,10 @@ func Fixed(name string, l rml.Learner) Method { return Method{name, []Setting{{L
 func Tuned[T any](name, parameter string, values []T, learner func(T) rml.Learner) Method {
 	m := Method{Name: name}
 	for _, v := range values {
-		s := Setting{fmt.Sprint(parameter, " = ", v), learner(v)}
+		s := Setting{Name: fmt.Sprint(parameter, " = ", v)}
+		notes := trail.Record(func() { s.Learner = learner(v) })
 		if s.Learner != nil {
-			s.Learner = made{s.Learner, [2]any{learner, v}}
+			s.Learner = made{s.Learner, [2]any{learner, v}, notes}
 		}
 		m.Grid = append(m.Grid, s)
 	}
@@ -48,6 +50,7 @@ func Tuned[T any](name, parameter string, values []T, learner func(T) rml.Learne
 type made struct {
 	rml.Learner
 	recipe [2]any
+	notes  []trail.Note // what the function read
 }
 
 // A Metric is a named way to score a model. Set one of Score and OfModel.

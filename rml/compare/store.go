@@ -82,7 +82,7 @@ func keyOf(metrics []Metric, l rml.Learner) (memo.Key, error) {
 	if err != nil && isMade {
 		key, errRecipe := program.ValueKey([]any{metrics, m.recipe})
 		if errRecipe == nil || isRefusal(err) && !isRefusal(errRecipe) {
-			return key.RanEarlier(), errRecipe
+			return key.RanEarlier(m.notes), errRecipe
 		}
 	}
 	return key, err

@@ -15,6 +15,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/compare"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
+	"github.com/rml-notebooks/robustml/rml/table"
 )
 
 func TestStoreFitsOnlyWhatIsNew(t *testing.T) {
@@ -153,4 +154,26 @@ func TestEditsUnderGoRun(t *testing.T) {
 	built("2 fits") // one reads the clock, and one a variable
 	write("main.go", "package main\n")
 	built("literal: its fits are not stored, because the program's source")
+}
+
+func TestStoreFollowsWhatATunedFunctionRead(t *testing.T) {
+	dir := t.TempDir()
+	rules := func() []compare.Method {
+		paths := []string{filepath.Join(dir, "sides.csv")}
+		return []compare.Method{compare.Tuned("rule", "file", paths, func(path string) rml.Learner {
+			right := must(table.Read(context.Background(), path, table.Options{})).Len() > 1
+			return learnerFunc(func(d *rml.Dataset) (rml.Model, error) { return rule{right}.Fit(context.Background(), d) })
+		})}
+	}
+	var scores []float64
+	for _, content := range []string{"a\n1\n", "a\n1\n2\n"} {
+		if err := os.WriteFile(filepath.Join(dir, "sides.csv"), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		r := must(compare.Run(t.Context(), parity(), rules(), compare.Options{Store: dir, Splits: 1}))
+		scores = append(scores, r.Runs()[0].Scores[0])
+	}
+	if scores[0] == scores[1] {
+		t.Errorf("both rules score %g", scores[0])
+	}
 }

@@ -128,7 +128,9 @@ func (l Learner) fit(ctx context.Context, d *rml.Dataset) (*Model, error) {
 // grow grows the trees. Workers call use, several at once, with each tree and the rows
 // that it did not see. What use returns is called for one tree at a time and in order, so
 // sums do not depend on the workers. After that the tree and the rows are overwritten.
-func (l Learner) grow(ctx context.Context, d *rml.Dataset, bags *bags, use func(t *cart.Tree, unseen []int32) (finish func())) error {
+func (l Learner) grow(
+	ctx context.Context, d *rml.Dataset, bags *bags, use func(t *cart.Tree, unseen []int32) (finish func()),
+) error {
 	table, err := cart.NewTable(ctx, d)
 	if err != nil {
 		return err
@@ -145,7 +147,9 @@ func (l Learner) grow(ctx context.Context, d *rml.Dataset, bags *bags, use func(
 	var team sync.WaitGroup
 	for w := range l.Workers {
 		team.Go(func() {
-			grower := cart.NewGrower(table, cart.Options{Depth: l.MaxDepth, MinLeaf: l.MinLeaf, Features: l.Features, Extra: l.Extra})
+			grower := cart.NewGrower(table, cart.Options{
+				Depth: l.MaxDepth, MinLeaf: l.MinLeaf, Features: l.Features, Extra: l.Extra,
+			})
 			bag := bags.newBag()
 			for i := w; i < l.Trees; i += l.Workers {
 				seen, unseen := bag.draw(i)

@@ -55,7 +55,8 @@ func (l Learner) fit(ctx context.Context, d *rml.Dataset) (*Model, error) {
 		return nil, fmt.Errorf("knn: cannot take k = %d neighbours from %d training rows of total weight %g; "+
 			"use a k from 1 to that weight, and scale any weights to a mean of 1", l.K, d.Len(), m.total)
 	}
-	if m.x, err = m.encoder.Table(d); err != nil {
+	m.x, err = m.encoder.Table(d)
+	if err != nil {
 		return nil, fmt.Errorf("knn: %w", err)
 	}
 	return m, nil

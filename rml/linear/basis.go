@@ -58,7 +58,8 @@ func (b basis) size() int { return 1 + len(b.products) }
 
 // expand sets terms from the row x. Those of degree 1 are the encoded row itself.
 func (b *basis) expand(terms, x []float64) {
-	if terms[0] = 1; b.degree == 0 {
+	terms[0] = 1
+	if b.degree == 0 {
 		return
 	}
 	b.encoder.Row(terms[1:], x)
@@ -142,7 +143,8 @@ func (g *design) centre() {
 		for same < n && g.x.At(same, j) == first {
 			same++
 		}
-		if g.centres[j] /= g.total; same == n {
+		g.centres[j] /= g.total
+		if same == n {
 			g.centres[j] = first // a constant term must become exactly zero
 		}
 	}

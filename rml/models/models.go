@@ -49,7 +49,8 @@ func Save(path string, m rml.Model) error {
 	if err != nil {
 		return fmt.Errorf("models: cannot save to %q: %w", path, err)
 	}
-	if err = output.Check(path); err == nil {
+	err = output.Check(path)
+	if err == nil {
 		err = output.Write(path, data)
 	}
 	if err != nil {

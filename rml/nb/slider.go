@@ -105,7 +105,8 @@ func drawFrames[F Figure](figures []F) ([][]byte, error) {
 	pictures := make([][]byte, len(figures))
 	for i, f := range figures {
 		var err error
-		if pictures[i], err = f.PNG(); err != nil {
+		pictures[i], err = f.PNG()
+		if err != nil {
 			return nil, fmt.Errorf("frame %d: %w", i+1, err)
 		}
 	}

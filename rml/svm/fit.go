@@ -70,7 +70,8 @@ func (l ladder) newTrainer(d *rml.Dataset) (*trainer, error) {
 	if err := cmp.Or(l.check(), err); err != nil {
 		return nil, err
 	}
-	if l.options, err = l.options.withDefaults(); err != nil {
+	l.options, err = l.options.withDefaults()
+	if err != nil {
 		return nil, err
 	}
 	s := d.Schema()
@@ -82,10 +83,12 @@ func (l ladder) newTrainer(d *rml.Dataset) (*trainer, error) {
 	t.Schema = s
 	t.Encoder = encode.Fit(d, !l.options.Unscaled)
 	t.IDs = d.IDs()
-	if t.x, err = t.Encoder.Table(d); err != nil {
+	t.x, err = t.Encoder.Table(d)
+	if err != nil {
 		return nil, fmt.Errorf("svm: %w", err)
 	}
-	if t.Kernel, err = resolve(l.kernel, t.defaultGamma()); err != nil {
+	t.Kernel, err = resolve(l.kernel, t.defaultGamma())
+	if err != nil {
 		return nil, err
 	}
 	for i, label := range d.Labels() {

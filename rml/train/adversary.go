@@ -89,7 +89,8 @@ func (a Adversary) Predict(ctx context.Context, model rml.Model, d *rml.Dataset)
 		if m.coding.classes() {
 			label = float64(slices.Index(m.coding.Schema.Classes, s.Classes[int(label)]))
 		}
-		if labels[i], ok = m.coding.target(label); !ok || m.coding.constant() {
+		labels[i], ok = m.coding.target(label)
+		if !ok || m.coding.constant() {
 			labels[i] = math.NaN() // no move could change this row's loss
 		}
 	}

@@ -156,7 +156,8 @@ func (c coding) table(d *rml.Dataset) (*table, error) {
 		}
 	}
 	var err error
-	if t.data, err = d.Subset(rows); err != nil {
+	t.data, err = d.Subset(rows)
+	if err != nil {
 		return nil, err
 	}
 	for _, w := range t.data.Weights() {

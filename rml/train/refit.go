@@ -74,7 +74,8 @@ func (r Refit) run(ctx context.Context, d *rml.Dataset, mayStop bool) (rml.Model
 	if err != nil {
 		return nil, "", err
 	}
-	if r, err = r.filled(d.Len()); err != nil {
+	r, err = r.filled(d.Len())
+	if err != nil {
 		return nil, "", err
 	}
 	w, err := newWeigher(r.Weighting, d, r.Rounds)
@@ -163,7 +164,8 @@ func (r Refit) score(
 ) error {
 	seen, err := d.WithWeights(weights)
 	scored, subsetErr := d.Subset(rows)
-	if err = cmp.Or(ctx.Err(), err, subsetErr); err != nil {
+	err = cmp.Or(ctx.Err(), err, subsetErr)
+	if err != nil {
 		return err
 	}
 	m, err := r.fit(ctx, seen)

@@ -20,22 +20,26 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if l, err = l.filled(d.Schema().Task() == rml.Classification); err != nil {
+	l, err = l.filled(d.Schema().Task() == rml.Classification)
+	if err != nil {
 		return nil, err
 	}
 	split := rml.Split{Train: d}
 	if l.Patience > 0 {
-		if split, err = rml.Holdout(d, l.Validation, l.Seed); err != nil {
+		split, err = rml.Holdout(d, l.Validation, l.Seed)
+		if err != nil {
 			return nil, fmt.Errorf("train: holding out rows for early stopping: %w", err)
 		}
 	}
 	bulk := l.bulk(split.Train)
 	r := &run{Learner: l, coding: l.newCoding(split.Train, bulk), rng: random.New(l.Seed, "train", 0)}
-	if r.rows, err = r.coding.table(split.Train); err != nil {
+	r.rows, err = r.coding.table(split.Train)
+	if err != nil {
 		return nil, fmt.Errorf("train: %w", err)
 	}
 	if split.Test != nil {
-		if r.heldOut, err = r.coding.table(split.Test); err != nil {
+		r.heldOut, err = r.coding.table(split.Test)
+		if err != nil {
 			return nil, fmt.Errorf("train: the rows held out for early stopping cannot be scored; raise Validation: %w",
 				err)
 		}
@@ -47,7 +51,8 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 	if l.Batch >= n && n*countUnits(sizes) <= wholeCells {
 		capacity = n
 	}
-	if r.attack, err = l.Adversary.start(r.coding, capacity); err != nil {
+	r.attack, err = l.Adversary.start(r.coding, capacity)
+	if err != nil {
 		return nil, err
 	}
 
@@ -62,7 +67,8 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 			n, l.Epochs, encode.MaxCells)
 	}
 	if l.Weighting != nil {
-		if r.weigher, err = newWeigher(l.Weighting, split.Train, l.Epochs); err != nil {
+		r.weigher, err = newWeigher(l.Weighting, split.Train, l.Epochs)
+		if err != nil {
 			return nil, err
 		}
 	}

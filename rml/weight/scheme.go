@@ -126,7 +126,8 @@ func (p Product) Start(rows int) (Weigher, error) {
 			return nil, fmt.Errorf("weight: scheme %d of the product is nil; leave it out", k)
 		}
 		var err error
-		if factors[k], err = s.Start(rows); err != nil {
+		factors[k], err = s.Start(rows)
+		if err != nil {
 			return nil, err
 		}
 	}

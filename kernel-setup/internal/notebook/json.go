@@ -100,7 +100,8 @@ func decoded(value any) (_ any, err error) {
 	case map[string]any:
 		fields := make(map[string]any, len(v))
 		for key, field := range v {
-			if fields[key], err = decoded(field); err != nil {
+			fields[key], err = decoded(field)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -108,7 +109,8 @@ func decoded(value any) (_ any, err error) {
 	case []map[string]any:
 		items := make([]any, len(v))
 		for i, item := range v {
-			if items[i], err = decoded(item); err != nil {
+			items[i], err = decoded(item)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -46,7 +46,8 @@ func (r *Recorder) Add(c *Cell, kind string, content json.RawMessage) error {
 	case "execute_input":
 		c.Count = message.Count
 	case "clear_output":
-		if r.clearing[c] = message.Wait; !message.Wait {
+		r.clearing[c] = message.Wait
+		if !message.Wait {
 			c.Outputs, r.size[c] = nil, 0
 		}
 	case "update_display_data":
@@ -63,7 +64,8 @@ func (r *Recorder) Add(c *Cell, kind string, content json.RawMessage) error {
 		if r.clearing[c] {
 			c.Outputs, r.size[c], r.clearing[c] = nil, 0, false
 		}
-		if r.size[c] += len(content); r.size[c] > maxOutput {
+		r.size[c] += len(content)
+		if r.size[c] > maxOutput {
 			return fmt.Errorf("more than %d MB of output: show less, or write it to a file", maxOutput>>20)
 		}
 		c.Outputs = append(c.Outputs, out)

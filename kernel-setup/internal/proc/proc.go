@@ -45,7 +45,8 @@ func NewGroup() (*Group, error) {
 	}
 	g := &Group{Dir: dir, leader: exec.Command("/bin/sh", "-c", watch, "watch", dir)}
 	g.leader.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if g.lifeline, err = g.leader.StdinPipe(); err == nil {
+	g.lifeline, err = g.leader.StdinPipe()
+	if err == nil {
 		err = g.leader.Start()
 	}
 	if err != nil {

@@ -148,7 +148,8 @@ func (s *Site) remove(name string) {
 		return
 	}
 	for name != "." && os.Remove(s.Path(name)) == nil {
-		if name = path.Dir(name); !isFolder(s.Path(name)) {
+		name = path.Dir(name)
+		if !isFolder(s.Path(name)) {
 			return
 		}
 	}

@@ -55,7 +55,8 @@ func CheckSingle(path string) error {
 }
 
 func notOurs(path string) error {
-	return fmt.Errorf("%s was not written by export, or has been edited since: move it away, or choose another file with --out", path)
+	return fmt.Errorf("%s was not written by export, or has been edited since: "+
+		"move it away, or choose another file with --out", path)
 }
 
 // Single writes an exported file to path, in one step. Before that it writes the pictures that

@@ -45,7 +45,8 @@ func (st *stage) add(name string, content []byte) {
 
 func (st *stage) addRecord(r record) {
 	content, err := r.bytes()
-	if st.err = errors.Join(st.err, err); st.err == nil {
+	st.err = errors.Join(st.err, err)
+	if st.err == nil {
 		st.add(book.SiteRecord, content)
 	}
 }

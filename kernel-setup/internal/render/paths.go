@@ -26,7 +26,8 @@ func resolve(dir string) string {
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		return resolved
 	}
-	if dir = filepath.Clean(dir); dir == filepath.Dir(dir) {
+	dir = filepath.Clean(dir)
+	if dir == filepath.Dir(dir) {
 		return dir
 	}
 	return filepath.Join(resolve(filepath.Dir(dir)), filepath.Base(dir))

@@ -141,7 +141,8 @@ func (sh *sheet) layOutCode(laid *cell, c shown, cards map[*notebook.Output]*car
 	for _, out := range c.Outputs {
 		o := output{Card: cards[out]}
 		if o.Card == nil {
-			if o, err = sh.layOutOutput(out, c.place()); err != nil {
+			o, err = sh.layOutOutput(out, c.place())
+			if err != nil {
 				return e, fmt.Errorf("in its output: %w", err)
 			}
 		}

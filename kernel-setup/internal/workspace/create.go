@@ -29,7 +29,8 @@ type Options struct {
 // there, and on failure leaves nothing behind. It returns the optional files
 // that it did not write because dir had its own.
 func Create(ctx context.Context, dir string, src Source, opt Options) (skipped []string, err error) {
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return nil, err
 	}
 	if err := CheckPath(dir); err != nil {

@@ -54,7 +54,8 @@ func (s Source) pinned() (tree, *Pin, error) {
 	}
 	for name, content := range files {
 		if inBook(name) && path.Ext(name) == ".ipynb" {
-			if files[name], err = withoutOutputs(content); err != nil {
+			files[name], err = withoutOutputs(content)
+			if err != nil {
 				return nil, nil, fmt.Errorf("this program was built with a damaged %s: %w", name, err)
 			}
 		}

@@ -24,8 +24,10 @@ func Update(ctx context.Context, root string, src Source) (before, after *Pin, e
 	}
 	dir := filepath.Join(root, Pinned)
 	if exists(dir) {
-		if before, err = unedited(root); err != nil {
-			return nil, nil, fmt.Errorf("%w\nNothing was changed. To start afresh, move %s elsewhere and run update again", err, dir)
+		before, err = unedited(root)
+		if err != nil {
+			return nil, nil, fmt.Errorf("%w\nNothing was changed. "+
+				"To start afresh, move %s elsewhere and run update again", err, dir)
 		}
 	}
 

@@ -88,7 +88,8 @@ func (l Learner) fit(ctx context.Context, d *rml.Dataset) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if d, err = d.Training(); err != nil {
+	d, err = d.Training()
+	if err != nil {
 		return nil, err
 	}
 	if s := d.Schema(); s.Task() != rml.Classification {
@@ -97,7 +98,8 @@ func (l Learner) fit(ctx context.Context, d *rml.Dataset) (*Model, error) {
 	}
 	split := rml.Split{Train: d}
 	if l.Validation != 0 {
-		if split, err = rml.Holdout(d, l.Validation, l.Seed); err != nil {
+		split, err = rml.Holdout(d, l.Validation, l.Seed)
+		if err != nil {
 			return nil, fmt.Errorf("moda: Validation: %w", err)
 		}
 	}

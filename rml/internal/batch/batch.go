@@ -30,7 +30,9 @@ func CheckCounts(pkg string, a rml.Axis) error {
 
 // Predict aligns d with s and calls predict for each row x, in order, to fill
 // out[step] for each step. Out starts as zeros.
-func Predict(ctx context.Context, s rml.Schema, d *rml.Dataset, steps int, predict func(out [][]float64, x []float64)) ([]*rml.Predictions, error) {
+func Predict(
+	ctx context.Context, s rml.Schema, d *rml.Dataset, steps int, predict func(out [][]float64, x []float64),
+) ([]*rml.Predictions, error) {
 	d, err := s.Align(d)
 	if err != nil {
 		return nil, err
@@ -54,7 +56,10 @@ const BlockRows = 64
 
 // Blocks is like [Predict] for many rows at a time, which suits matrix products. It
 // encodes them as the rows of x, and each out[step] has a row for each.
-func Blocks(ctx context.Context, s rml.Schema, e encode.Encoder, d *rml.Dataset, steps int, predict func(out []simd.Matrix, x simd.Matrix)) ([]*rml.Predictions, error) {
+func Blocks(
+	ctx context.Context, s rml.Schema, e encode.Encoder, d *rml.Dataset, steps int,
+	predict func(out []simd.Matrix, x simd.Matrix),
+) ([]*rml.Predictions, error) {
 	d, err := s.Align(d)
 	if err != nil {
 		return nil, err

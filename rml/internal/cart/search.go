@@ -139,7 +139,8 @@ func (s *search) tryLevels(feature int, keys []key, targets []target) {
 			n++
 		}
 		if s.gather(keys[:n], targets); s.improves() {
-			s.best = split{Rule{Feature: int32(feature), Level: true, Threshold: s.table.columns[feature].values[rank]}, rank, rank}
+			rule := Rule{Feature: int32(feature), Level: true, Threshold: s.table.columns[feature].values[rank]}
+			s.best = split{rule, rank, rank}
 		}
 		keys = keys[n:]
 	}
@@ -203,7 +204,8 @@ func (s *search) scanMany(keys []key, targets []target) (best int, weight float6
 		left[t.output] = after
 		ss, sm, w = ss+t.value*(before+after), sm+t.value*mean[t.output], w+t.weight
 		if (ss+w*(w*mm-2*sm))*total > s.bar*w*(total-w) && k.rank() != keys[at+1].rank() {
-			if s.leftWeight = w; s.improves() {
+			s.leftWeight = w
+			if s.improves() {
 				best, weight = at, w
 			}
 		}

@@ -226,7 +226,7 @@ func (r *reach) key(digest []byte) (Key, error) {
 	if r.doubt != nil {
 		return Key{}, r.doubt
 	}
-	k := Key{earlier: r.globals != nil}
+	k := Key{stateful: r.globals != nil}
 	parts := []string{string(digest), r.executable}
 	for _, note := range trail.Sorted(r.notes) {
 		switch note.Kind {

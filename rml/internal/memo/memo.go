@@ -36,8 +36,11 @@ type Key struct {
 	// declared says that the code reads files by names that it computes, and that the
 	// user has listed them. Render takes nobody's word from one run to the next.
 	declared bool
-	// earlier says that the code may hold what the process read before it ran.
-	earlier bool
+	// stateful says that the code uses variables of other packages, which may hold
+	// anything that the process has read.
+	stateful bool
+	// ranEarlier says that some of the code has already run.
+	ranEarlier bool
 	// concurrent says that other work goes on meanwhile, whose seeds would be recorded too.
 	concurrent bool
 }
@@ -51,9 +54,11 @@ func (k Key) With(data []byte) Key {
 	return k
 }
 
-// RanEarlier returns the key of a value that stands for code which has already run.
-func (k Key) RanEarlier() Key {
-	k.earlier = true
+// RanEarlier returns the key of a value that stands for code which has already run,
+// and made the given notes.
+func (k Key) RanEarlier(notes []trail.Note) Key {
+	k.notes = slices.Concat(k.notes, notes)
+	k.ranEarlier = true
 	return k
 }
 
@@ -92,8 +97,10 @@ func (k Key) Watch(compute func()) (put func(folder *cache.Folder, result []byte
 		}
 		compute()
 	})
-	if k.earlier {
+	if k.stateful {
 		notes = append(notes, trail.Reads()...)
+	}
+	if k.stateful || k.ranEarlier {
 		began = started
 	}
 	if k.concurrent {

@@ -54,7 +54,8 @@ func (r *Run) Status(ctx context.Context) (Status, error) {
 // queue finds the run's jobs by their scripts, whatever the user has named them.
 func (r *Run) queue(ctx context.Context) (s Status, queued map[int]bool, err error) {
 	mark := rand.Text() // starts each record, since a path may hold a line break
-	out, err := call(ctx, "squeue", "--me", "--all", "--noheader", "--array", "--states=all", "--format="+mark+"%F %K %T %o")
+	out, err := call(ctx, "squeue", "--me", "--all", "--noheader", "--array", "--states=all",
+		"--format="+mark+"%F %K %T %o")
 	if err != nil {
 		return s, nil, err
 	}
@@ -108,7 +109,8 @@ func (r *Run) Wait(ctx context.Context, report func(ended int)) (Status, error) 
 func Available() error {
 	for _, name := range []string{"sbatch", "squeue", "scancel"} {
 		if _, err := exec.LookPath(name); err != nil {
-			return errors.New("Slurm's " + name + " is not on PATH; run this on a login node of the cluster, or use --shard and rml merge by hand")
+			return errors.New("Slurm's " + name + " is not on PATH; " +
+				"run this on a login node of the cluster, or use --shard and rml merge by hand")
 		}
 	}
 	return nil

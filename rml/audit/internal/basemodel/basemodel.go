@@ -109,7 +109,8 @@ func OutOfFold(ctx context.Context, t *Table, models []Model, seed uint64) ([]*m
 	m := progress{ctx: ctx, percent: make([]int, len(models))}
 	err := t.each(ctx, len(models), func(ctx context.Context, i int) (err error) {
 		ctx = rml.WithProgress(ctx, func(p rml.Progress) { m.set(i, 99*p.Done/max(1, p.Total)) })
-		if outOfFold[i], err = models[i].predict(ctx, t, random.New(seed, "family", i).Uint64()); err != nil {
+		outOfFold[i], err = models[i].predict(ctx, t, random.New(seed, "family", i).Uint64())
+		if err != nil {
 			return fmt.Errorf("audit: %s: %w", models[i].Name, err)
 		}
 		m.set(i, 100)

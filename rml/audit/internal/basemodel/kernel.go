@@ -38,7 +38,8 @@ func (k kernel) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense,
 	folds := []fold{{test: ints.UpTo(t.data.Len())}}
 	if k.folds > 0 {
 		var err error
-		if folds, err = t.folds(k.folds, seed); err != nil {
+		folds, err = t.folds(k.folds, seed)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -48,7 +49,8 @@ func (k kernel) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense,
 	return out, t.each(ctx, len(folds), func(ctx context.Context, f int) (err error) {
 		var scales []float64
 		if k.folds > 0 {
-			if scales, err = relevance(t, ints.Spread(folds[f].train, 700)); err != nil {
+			scales, err = relevance(t, ints.Spread(folds[f].train, 700))
+			if err != nil {
 				return err
 			}
 		}
@@ -107,7 +109,8 @@ func (k kernel) fit(x, y simd.Matrix) (*ridge, error) {
 		a.Row(i)[i] += k.penalty
 	}
 	var ok bool
-	if r.factor, ok = simd.Factorise(a); !ok {
+	r.factor, ok = simd.Factorise(a)
+	if !ok {
 		return nil, errSingular
 	}
 	r.factor.Solve(r.alpha)

@@ -202,7 +202,8 @@ func NewDataset(s rml.Schema, x mat.Matrix, y, weights []float64, groups []int) 
 	if err != nil {
 		return nil, err
 	}
-	if d, err = d.WithWeights(weights); err != nil {
+	d, err = d.WithWeights(weights)
+	if err != nil {
 		return nil, err
 	}
 	return d.WithGroups(groups)
