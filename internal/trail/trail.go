@@ -71,7 +71,7 @@ func Add(kind Kind, value string) {
 	if _, err := fmt.Fprintf(file(), "%s %q\n", kind, value); err != nil {
 		// To go on would let render take a stale run for a fresh one.
 		fmt.Fprintln(os.Stderr, "Error: cannot tell render what the cell uses:", err)
-		os.Exit(1)
+		os.Exit(1) //nolint:gocritic // The lock ends with the process.
 	}
 }
 

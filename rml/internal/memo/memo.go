@@ -17,7 +17,7 @@ import (
 
 // A Doubt says why a result must be computed each time. Any other error in making a
 // key is a mistake in the user's code, and says how to mend it.
-type Doubt string
+type Doubt string //nolint:errname // It is seldom a failure.
 
 func (d Doubt) Error() string { return string(d) }
 

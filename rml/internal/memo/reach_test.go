@@ -275,7 +275,7 @@ func TestReachOfAValue(t *testing.T) {
 func half(x int) int { return x / 2 }
 
 func TestAFunctionIsNotTakenForOneThatItInlines(t *testing.T) {
-	frame := frameOf(reflect.ValueOf(func(x int) int { return half(x) }))
+	frame := frameOf(reflect.ValueOf(func(x int) int { return half(x) + 1 }))
 	if importPath, name := splitName(frame.Function); !strings.HasSuffix(importPath, "/memo") || token.IsIdentifier(name) {
 		t.Errorf("the literal is %q in %q", name, importPath)
 	}
