@@ -38,17 +38,17 @@ func (t *Table) Numbers(columns ...string) (*mat.Dense, error) {
 // matrix returns the values of some columns in every row.
 func (t *Table) matrix(values ...func(row int) float64) *mat.Dense {
 	const blockCells = 1 << 14 // few enough to stay in the cache while columns are laid across them
-	width := len(values)
-	x := make([]float64, t.Len()*width)
+	rows, width := t.Len(), len(values)
+	x := make([]float64, rows*width)
 	block := max(8, blockCells/width)
-	grid.Each((t.Len()+block-1)/block, func(n int) {
+	grid.Each((rows+block-1)/block, func(n int) {
 		for j, value := range values {
-			for i := n * block; i < min((n+1)*block, t.Len()); i++ {
+			for i := n * block; i < min((n+1)*block, rows); i++ {
 				x[i*width+j] = value(i)
 			}
 		}
 	})
-	return mat.NewDense(t.Len(), width, x)
+	return mat.NewDense(rows, width, x)
 }
 
 // A reading is a table with the conventions by which its cells are read.
