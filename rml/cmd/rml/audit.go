@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime/debug"
 
 	"github.com/rml-notebooks/robustml/rml/audit"
 )
@@ -36,6 +35,9 @@ Examples:
   rml audit scored.csv --label animal --probabilities p_`
 }
 
+// largeAudit is the rows × outputs whose predictions take 70 MB.
+const largeAudit = 1_000_000
+
 func (c *auditCommand) Run(ctx context.Context, a *app) error {
 	switch {
 	case c.Explain && c.Out == "":
@@ -57,8 +59,7 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	if d.All.Len()*d.All.Schema().Outputs() >= largeAudit {
-		usual := debug.SetGCPercent(largeGCPercent)
-		defer debug.SetGCPercent(usual)
+		defer collectOften()()
 	}
 	r, err := audit.Run(ctx, d.Labelled, audit.Options{
 		Unlabelled: d.Unlabelled, Predictions: predictions, SplitDuplicates: c.SplitDuplicates, Seed: c.Seed,

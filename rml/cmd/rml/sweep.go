@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -94,13 +93,8 @@ func (c *sweepCommand) prepare(ctx context.Context, a *app) (s sweep, err error)
 	return s, nil
 }
 
-// Go lets the heap double between collections. Most of a large study's heap is a few arrays of
-// numbers, which the collector need not read, so there it can run far more often at little cost.
-const (
-	largeSweep     = 200_000   // rows × steps × outputs, whose moments take 20 to 50 MB
-	largeAudit     = 1_000_000 // rows × outputs, whose predictions take 70 MB
-	largeGCPercent = 10
-)
+// largeSweep is the rows × steps × outputs whose moments take 20 to 50 MB.
+const largeSweep = 200_000
 
 func (c *sweepCommand) Run(ctx context.Context, a *app) error {
 	if err := c.check(a, c.files()...); err != nil {
@@ -111,8 +105,7 @@ func (c *sweepCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	if s.data.Len()*len(s.ladder.Axis().Values)*s.data.Schema().Outputs() >= largeSweep {
-		usual := debug.SetGCPercent(largeGCPercent)
-		defer debug.SetGCPercent(usual)
+		defer collectOften()()
 	}
 	if !c.whole() {
 		part, err := biasvar.SweepShard(ctx, s.data, s.ladder, s.options, c.Shard)
