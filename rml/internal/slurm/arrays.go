@@ -64,7 +64,7 @@ func (r *Run) submitArray(ctx context.Context, offset int, indices []int, earlie
 	if offset > 0 {
 		script = fmt.Sprint(shardScript, "+", offset)
 		log = fmt.Sprint(offset, "+", log)
-		if err := output.Write(r.path(script), fmt.Appendf(nil, offsetScriptText, offset)); err != nil {
+		if err := output.Write(r.path(script), fmt.Appendf(nil, shardScriptText, offset)); err != nil {
 			return "", err
 		}
 	}

@@ -142,19 +142,16 @@ func Create(dir string, p Plan, self string) (*Run, error) {
 	return r, errors.Join(
 		os.Mkdir(r.path("logs"), 0o777),
 		os.WriteFile(r.path("rml"), program, 0o777),
-		os.WriteFile(r.path(shardScript), []byte(shardScriptText), 0o666),
+		os.WriteFile(r.path(shardScript), fmt.Appendf(nil, shardScriptText, 0), 0o666),
 		os.WriteFile(r.path(mergeScript), []byte(mergeScriptText), 0o666),
 		r.save())
 }
 
-// Each script is given the run's folder.
+// Each script is given the run's folder. A task's has a place for its array's offset.
 const (
 	shardScript     = "shard.sh"
 	shardScriptText = `#!/bin/sh
-exec "$1/rml" task "$1" "$SLURM_ARRAY_TASK_ID"
-`
-	offsetScriptText = `#!/bin/sh
-exec "$1/rml" task "$1" "$((%d + SLURM_ARRAY_TASK_ID))"
+exec "$1/rml" task "$1" "$((%d + ${SLURM_ARRAY_TASK_ID:?}))"
 `
 	mergeScript     = "merge.sh"
 	mergeScriptText = `#!/bin/sh
