@@ -8,7 +8,7 @@ import (
 	"github.com/janpfeifer/gonb/gonbui/protocol"
 
 	"github.com/rml-notebooks/robustml/rml/claim"
-	"github.com/rml-notebooks/robustml/rml/nb/internal/markup"
+	"github.com/rml-notebooks/robustml/rml/internal/markup"
 )
 
 // showCard displays a card as Markdown, with its report beside it for the ledger.

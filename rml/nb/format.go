@@ -8,7 +8,7 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"github.com/janpfeifer/gonb/gonbui/protocol"
 
-	"github.com/rml-notebooks/robustml/rml/nb/internal/tabular"
+	"github.com/rml-notebooks/robustml/rml/internal/tabular"
 )
 
 // A Format lays out tables. Numbers are aligned on the right, very small and

@@ -10,7 +10,7 @@ import (
 	"github.com/janpfeifer/gonb/gonbui/protocol"
 
 	"github.com/rml-notebooks/robustml/rml/claim"
-	"github.com/rml-notebooks/robustml/rml/nb/internal/markup"
+	"github.com/rml-notebooks/robustml/rml/internal/markup"
 )
 
 // A Figure is a picture that [Show] can display. If it also has the method

@@ -11,7 +11,7 @@ import (
 	"github.com/go-gota/gota/series"
 
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
-	"github.com/rml-notebooks/robustml/rml/nb/internal/markup"
+	"github.com/rml-notebooks/robustml/rml/internal/markup"
 )
 
 // Limits says how much of a dataframe to lay out. Every field is positive.
