@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/rml-notebooks/robustml/rml/audit/internal/noise"
+	"github.com/rml-notebooks/robustml/rml/internal/noise"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/audit/internal/basemodel"
 	"github.com/rml-notebooks/robustml/rml/biasvar"
+	"github.com/rml-notebooks/robustml/rml/internal/basemodel"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
 	"github.com/rml-notebooks/robustml/rml/tree"

@@ -6,8 +6,8 @@ import (
 	"math"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/audit/internal/basemodel"
 	"github.com/rml-notebooks/robustml/rml/biasvar"
+	"github.com/rml-notebooks/robustml/rml/internal/basemodel"
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
 )
 

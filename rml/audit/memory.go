@@ -5,7 +5,7 @@ import (
 	"runtime"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/audit/internal/basemodel"
+	"github.com/rml-notebooks/robustml/rml/internal/basemodel"
 	"github.com/rml-notebooks/robustml/rml/internal/memory"
 )
 

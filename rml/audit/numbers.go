@@ -9,10 +9,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/audit/internal/basemodel"
-	"github.com/rml-notebooks/robustml/rml/audit/internal/noise"
 	"github.com/rml-notebooks/robustml/rml/forest"
+	"github.com/rml-notebooks/robustml/rml/internal/basemodel"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/noise"
 )
 
 // continuous holds the rows whose labels are judged as numbers.

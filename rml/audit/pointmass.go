@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rml-notebooks/robustml/rml/audit/internal/basemodel"
-	"github.com/rml-notebooks/robustml/rml/audit/internal/noise"
+	"github.com/rml-notebooks/robustml/rml/internal/basemodel"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/noise"
 )
 
 // pointMass finds a value at which the labels have a point mass, as claims do on zero and readings on a

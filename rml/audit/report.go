@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/audit/internal/basemodel"
 	"github.com/rml-notebooks/robustml/rml/biasvar"
+	"github.com/rml-notebooks/robustml/rml/internal/basemodel"
 )
 
 // A Verdict says what the audit makes of a row's label.

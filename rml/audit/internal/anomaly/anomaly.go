@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/audit/internal/basemodel"
+	"github.com/rml-notebooks/robustml/rml/internal/basemodel"
 	"github.com/rml-notebooks/robustml/rml/internal/limit"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
