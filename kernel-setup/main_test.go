@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rml-notebooks/robustml/internal/proc"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
 )
 

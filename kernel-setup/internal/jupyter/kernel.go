@@ -18,7 +18,7 @@ import (
 
 	"github.com/go-zeromq/zmq4"
 
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
+	"github.com/rml-notebooks/robustml/internal/proc"
 )
 
 // startLimit is how long a kernel may take to answer for the first time.

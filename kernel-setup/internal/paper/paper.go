@@ -19,8 +19,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/rml-notebooks/robustml/internal/proc"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/disk"
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
 )
 

@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/rml-notebooks/robustml/internal/proc"
 	"github.com/rml-notebooks/robustml/internal/trail"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/jupyter"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/tools"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/watch"
 )

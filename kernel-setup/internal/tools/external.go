@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
+	"github.com/rml-notebooks/robustml/internal/proc"
 )
 
 // An External is a program that Go cannot build. The user's own copy is preferred.

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
+	"github.com/rml-notebooks/robustml/internal/proc"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/workspace"
 )
 

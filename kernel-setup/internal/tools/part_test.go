@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
+	"github.com/rml-notebooks/robustml/internal/proc"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/workspace"
 )
 

@@ -9,8 +9,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/rml-notebooks/robustml/internal/proc"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/disk"
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
 )
 
 // The pins are the go.mod and go.sum of two small modules. Under those names

@@ -13,7 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
+	"github.com/rml-notebooks/robustml/internal/proc"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/workspace"
 )
 

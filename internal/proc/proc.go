@@ -1,3 +1,5 @@
+//go:build unix
+
 // Package proc runs programs that cannot outlive the one that started them.
 package proc
 
