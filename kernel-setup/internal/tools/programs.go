@@ -16,43 +16,65 @@ import (
 // The pins are the go.mod and go.sum of two small modules. Under those names
 // they could not be embedded. gopls needs its own versions of shared modules.
 //
-//go:embed pins scripts ownimports/main.go ownimports/resolve/resolve.go
+//go:embed pins patches scripts ownimports/main.go ownimports/resolve/resolve.go
 var embedded embed.FS
 
-// Kernel is the part that holds gonb, goimports and ownimports.
+// Kernel is the part that holds gonb, with our patches, goimports and ownimports.
 func (k *Kit) Kernel() Part {
-	own := []string{"ownimports/main.go", "ownimports/resolve/resolve.go"}
-	return k.pinned("kernel", "building the GoNB kernel and goimports", own, "gonb", "goimports", "ownimports")
-}
-
-// Completion is the part that holds gopls.
-func (k *Kit) Completion() Part {
-	return k.pinned("gopls", "building gopls, for completion", nil, "gopls")
-}
-
-// pinned is a part that builds the tools of a pin, and any programs of our own.
-func (k *Kit) pinned(name, doing string, own []string, programs ...string) Part {
-	files := map[string]string{"go.mod": asset("pins/" + name + ".mod"), "go.sum": asset("pins/" + name + ".sum")}
-	for _, source := range own {
-		files[source] = asset(source)
-	}
+	const doing = "building the GoNB kernel and goimports"
+	files := pinned("kernel", "ownimports/main.go", "ownimports/resolve/resolve.go")
 	return Part{
-		Dir:   k.folder(name, fmt.Sprint(files), k.GoVersion, k.platform),
+		Dir:   k.folder("kernel", fmt.Sprint(files, patches()), k.GoVersion, k.platform),
 		Doing: doing,
-		Files: programs,
+		Files: []string{"gonb", "goimports", "ownimports"},
 		Fill: func(ctx context.Context, g *proc.Group, dir string) error {
 			src := filepath.Join(g.Dir, "src")
 			if err := writeFiles(src, files, 0o644); err != nil {
 				return err
 			}
-			env := []string{"GOBIN=" + dir, "GOWORK=off", "GOOS=", "GOARCH="}
-			err := Run(ctx, g, src, env, k.Go, "install", "-mod=readonly", "-ldflags=-s -w", "tool", "./...")
-			if err != nil {
-				return blameNetwork(fmt.Errorf("%s: %w", doing, err))
+			if err := k.patchGoNB(ctx, g, src); err != nil {
+				return fmt.Errorf("%s: %w", doing, err)
 			}
-			return nil
+			return k.install(ctx, g, src, dir, doing)
 		},
 	}
+}
+
+// Completion is the part that holds gopls.
+func (k *Kit) Completion() Part {
+	const doing = "building gopls, for completion"
+	files := pinned("gopls")
+	return Part{
+		Dir:   k.folder("gopls", fmt.Sprint(files), k.GoVersion, k.platform),
+		Doing: doing,
+		Files: []string{"gopls"},
+		Fill: func(ctx context.Context, g *proc.Group, dir string) error {
+			src := filepath.Join(g.Dir, "src")
+			if err := writeFiles(src, files, 0o644); err != nil {
+				return err
+			}
+			return k.install(ctx, g, src, dir, doing)
+		},
+	}
+}
+
+// pinned returns the files of a pin's module, with any sources of our own.
+func pinned(name string, own ...string) map[string]string {
+	files := map[string]string{"go.mod": asset("pins/" + name + ".mod"), "go.sum": asset("pins/" + name + ".sum")}
+	for _, source := range own {
+		files[source] = asset(source)
+	}
+	return files
+}
+
+// install builds the tools and the programs of the module in src into dir.
+func (k *Kit) install(ctx context.Context, g *proc.Group, src, dir, doing string) error {
+	env := []string{"GOBIN=" + dir, "GOWORK=off", "GOOS=", "GOARCH="}
+	err := Run(ctx, g, src, env, k.Go, "install", "-mod=readonly", "-ldflags=-s -w", "tool", "./...")
+	if err != nil {
+		return blameNetwork(fmt.Errorf("%s: %w", doing, err))
+	}
+	return nil
 }
 
 // blameNetwork adds the usual cause of a failure to set up, unless it is a full disk.
