@@ -51,6 +51,25 @@ type Estimate struct {
 	// differences in the summary, so that there is at most that chance of any false finding.
 	// Both are NaN for a mean of scores, and where there is no interval.
 	P, Holm float64
+	// SD is the sample standard deviation over the seeds. It is NaN with fewer than two, and in
+	// [Summary.Overall].
+	SD float64
+}
+
+// key keeps what tells an estimate from the others of its summary.
+func (e Estimate) key() Estimate {
+	return Estimate{Table: e.Table, Noise: e.Noise, Rate: e.Rate, Method: e.Method}
+}
+
+// contest keeps what an estimate shares with those of the methods that it competes with.
+func (e Estimate) contest() Estimate { return Estimate{Table: e.Table, Noise: e.Noise, Rate: e.Rate} }
+
+// setting names the noise and its rate.
+func (e Estimate) setting() string {
+	if e.Noise == noNoise {
+		return noNoise
+	}
+	return fmt.Sprint(e.Noise, " ", e.Rate)
 }
 
 // Means summarises the test scores by one metric. Its intervals overlap even where
@@ -118,6 +137,7 @@ func (e *Estimate) fill(all []float64, overlap float64) {
 	e.Mean = stat.Mean(values, nil)
 	e.unbound()
 	if n := float64(len(values)); n >= 2 {
+		e.SD = stat.StdDev(values, nil)
 		e.bound(math.Sqrt((1/n+overlap)*stat.Variance(values, nil)), n-1)
 	}
 }
@@ -166,25 +186,20 @@ func (s Summary) Overall() Summary {
 
 func (e *Estimate) unbound() {
 	nan := math.NaN()
-	e.SE, e.Low, e.High, e.P, e.Holm = nan, nan, nan, nan, nan
+	e.SE, e.Low, e.High, e.P, e.Holm, e.SD = nan, nan, nan, nan, nan, nan
 }
 
-// adjust applies Holm's step-down rule, which holds however the tests depend on each other.
+// adjust keeps the p-values only of differences, and adjusts them for each other.
 func (s Summary) adjust() {
-	var tested []*Estimate
+	p := make([]float64, len(s.Estimates))
 	for i := range s.Estimates {
-		e := &s.Estimates[i]
 		if s.Baseline == "" {
-			e.P = math.NaN()
-		} else if !math.IsNaN(e.P) {
-			tested = append(tested, e)
+			s.Estimates[i].P = math.NaN()
 		}
+		p[i] = s.Estimates[i].P
 	}
-	slices.SortFunc(tested, func(a, b *Estimate) int { return cmp.Compare(a.P, b.P) })
-	least := 0.0
-	for rank, e := range tested {
-		least = max(least, min(1, float64(len(tested)-rank)*e.P))
-		e.Holm = least
+	for i, adjusted := range holm(p) {
+		s.Estimates[i].Holm = adjusted
 	}
 }
 
@@ -198,20 +213,23 @@ func (s Summary) Where(keep func(Estimate) bool) Summary {
 // Ranked returns the summary with the best method first, on each table at each rate of
 // each noise. Methods without a mean come last.
 func (s Summary) Ranked() Summary {
-	setting := func(e Estimate) Estimate { return Estimate{Table: e.Table, Noise: e.Noise, Rate: e.Rate} }
 	first := map[Estimate]int{}
 	for i, e := range slices.Backward(s.Estimates) {
-		first[setting(e)] = i
-	}
-	sign := -1.0
-	if s.Higher {
-		sign = 1
+		first[e.contest()] = i
 	}
 	s.Estimates = slices.Clone(s.Estimates)
 	slices.SortStableFunc(s.Estimates, func(a, b Estimate) int {
-		return cmp.Or(cmp.Compare(first[setting(a)], first[setting(b)]), cmp.Compare(sign*b.Mean, sign*a.Mean))
+		return cmp.Or(cmp.Compare(first[a.contest()], first[b.contest()]), cmp.Compare(s.merit(b.Mean), s.merit(a.Mean)))
 	})
 	return s
+}
+
+// merit turns a score so that more is better.
+func (s Summary) merit(score float64) float64 {
+	if s.Higher {
+		return score
+	}
+	return -score
 }
 
 // Frame returns a line for each estimate. The mean is under "difference" if there is a
@@ -221,15 +239,11 @@ func (s Summary) Frame() dataframe.DataFrame {
 	if s.Baseline != "" {
 		mean = "difference"
 	}
-	columns := []series.Series{
-		groupby.Series("table", series.String, rows, func(e Estimate) string { return e.Table }),
-		groupby.Series("noise", series.String, rows, func(e Estimate) string { return e.Noise }),
-		groupby.Series("rate", series.Float, rows, func(e Estimate) float64 { return e.Rate }),
-		groupby.Series("method", series.String, rows, func(e Estimate) string { return e.Method }),
+	columns := append(keyColumns(rows),
 		groupby.Series(mean, series.Float, rows, func(e Estimate) float64 { return e.Mean }),
 		groupby.Series("low", series.Float, rows, func(e Estimate) float64 { return e.Low }),
 		groupby.Series("high", series.Float, rows, func(e Estimate) float64 { return e.High }),
-	}
+	)
 	if s.Baseline != "" {
 		columns = append(columns,
 			groupby.Series("p", series.Float, rows, func(e Estimate) float64 { return e.P }),
@@ -240,4 +254,13 @@ func (s Summary) Frame() dataframe.DataFrame {
 		columns = append(columns, groupby.Series("lost", series.Int, rows, func(e Estimate) int { return e.Lost }))
 	}
 	return dataframe.New(columns...)
+}
+
+func keyColumns(rows []Estimate) []series.Series {
+	return []series.Series{
+		groupby.Series("table", series.String, rows, func(e Estimate) string { return e.Table }),
+		groupby.Series("noise", series.String, rows, func(e Estimate) string { return e.Noise }),
+		groupby.Series("rate", series.Float, rows, func(e Estimate) float64 { return e.Rate }),
+		groupby.Series("method", series.String, rows, func(e Estimate) string { return e.Method }),
+	}
 }

@@ -35,8 +35,30 @@ var (
 )
 
 // LaTeX escapes s for a cell of a LaTeX table. Letters outside ASCII stay as
-// they are.
-func LaTeX(s string) string { return latex.Replace(Visible(s)) }
+// they are, but for the symbols that pdfLaTeX knows only in a formula, such as a lone γ.
+func LaTeX(s string) string {
+	return symbolic.ReplaceAllStringFunc(latex.Replace(Visible(s)), func(match string) string {
+		if formula, ok := symbols[match]; ok {
+			return `\ensuremath{` + formula + "}"
+		}
+		return match
+	})
+}
+
+var (
+	// symbolic matches a Greek word whole, so that it stays a word.
+	symbolic = regexp.MustCompile(`\p{Greek}+|[\p{Sm}\p{No}ℓ]`)
+	symbols  = map[string]string{
+		"α": `\alpha`, "β": `\beta`, "γ": `\gamma`, "δ": `\delta`, "ε": `\epsilon`, "ζ": `\zeta`,
+		"η": `\eta`, "θ": `\theta`, "ι": `\iota`, "κ": `\kappa`, "λ": `\lambda`, "μ": `\mu`,
+		"ν": `\nu`, "ξ": `\xi`, "π": `\pi`, "ρ": `\rho`, "σ": `\sigma`, "τ": `\tau`,
+		"υ": `\upsilon`, "φ": `\phi`, "χ": `\chi`, "ψ": `\psi`, "ω": `\omega`, "Γ": `\Gamma`,
+		"Δ": `\Delta`, "Θ": `\Theta`, "Λ": `\Lambda`, "Ξ": `\Xi`, "Π": `\Pi`, "Σ": `\Sigma`,
+		"Φ": `\Phi`, "Ψ": `\Psi`, "Ω": `\Omega`, "ℓ": `\ell`, "∞": `\infty`, "≤": `\le`,
+		"≥": `\ge`, "≠": `\ne`, "≈": `\approx`, "−": `-`, "₀": `_0`, "₁": `_1`,
+		"₂": `_2`,
+	}
+)
 
 // Brackets and stars are braced because, at the start of a row, they would be
 // read as arguments of the \\ before them.

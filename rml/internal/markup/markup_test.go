@@ -44,6 +44,12 @@ func TestMarkdownStaysText(t *testing.T) {
 	})
 }
 
+func TestLaTeXSetsSymbolsAsFormulas(t *testing.T) {
+	if got, want := LaTeX("γ ≤ 2, R², λόγος"), `\ensuremath{\gamma} \ensuremath{\le} 2, R², λόγος`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestLaTeX(t *testing.T) {
 	got := LaTeX("[a] 5% of $x_1^2$ & \\b{#}\n~<|\x1b")
 	want := `{[}a{]} 5\% of \$x\_1\textasciicircum{}2\$ \& \textbackslash{}b\{\#\} \textasciitilde{}\textless{}\textbar{}U+001B`
