@@ -2,7 +2,9 @@ package nb_test
 
 import (
 	"bytes"
+	"fmt"
 	"image/png"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -76,14 +78,46 @@ func TestDisplay(t *testing.T) {
 		}
 	})
 
+	t.Run("nil", func(t *testing.T) {
+		if got := k.output("nil"); got != "(*nb.Table)(nil)" {
+			t.Errorf("got %q", got)
+		}
+	})
+
+	t.Run("image", func(t *testing.T) {
+		picture, _ := displays("image")[0].Data["image/png"].([]byte)
+		if size, err := png.DecodeConfig(bytes.NewReader(picture)); err != nil || size.Width != 3 || size.Height != 2 {
+			t.Errorf("got %+v, %v", size, err)
+		}
+	})
+
+	t.Run("a failure names each line once", func(t *testing.T) {
+		main := filepath.Join(k.dir, "main.go")
+		place := func(code string) string {
+			before, _, _ := strings.Cut(read(t, main), code)
+			return fmt.Sprintf("%s:%d\n", main, 1+strings.Count(before, "\n"))
+		}
+		const from = "  called from "
+		for name, want := range map[string]string{
+			"must": place("nb.Must(0"),
+			"deep": place("// at the bottom") + from + place("descend(depth - 1)") + from + place("descend(3)"),
+			"kept": place("// inside") + from + place("nb.Keep("),
+		} {
+			c := k.cell(name)
+			_ = c.Run() // It is meant to fail.
+			if diff := cmp.Diff("Error: no rows\n  at "+want, c.stderr.String()); diff != "" {
+				t.Errorf("%s: %s", name, diff)
+			}
+		}
+	})
+
 	for name, message := range map[string]string{
 		"must":       "Error: no rows",
 		"bad figure": "invalid image size",
 		"bad frame":  `can't select columns: column name "absent" not found`,
 		"short row":  "row 1 has 1 values for the 2 columns",
 		"bad format": "no field may be negative",
-		"nil":        "the value is nil (*nb.Table)",
-		"number":     "print it with nb.Printf",
+		"bad series": "unknown column name",
 	} {
 		k.wantFailure(name, message)
 	}

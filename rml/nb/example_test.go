@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/go-gota/gota/series"
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/rml-notebooks/robustml/rml/nb"
 )
 
@@ -18,6 +21,32 @@ func ExampleTable() {
 	// stump      1  0.3142
 	// tree      12  2.5e-9
 	// guess      —  0.5000
+}
+
+func ExampleShow() {
+	type fit struct {
+		model string
+		loss  float64
+	}
+	nb.Show([]float64{0.5, math.Pi})
+	nb.Show([]fit{{"stump", 0.31416}, {"tree", 0.25}})
+	nb.Show(map[string]int{"dog": 12, "cat": 7})
+	nb.Show(mat.NewDense(2, 2, []float64{1, 2, 3, 4}).T())
+	nb.Show(series.New([]int{31, 45}, series.Int, "age"))
+	// Output:
+	// [0.5, 3.141592653589793]
+	//    model    loss
+	// 0  stump  0.3142
+	// 1  tree   0.2500
+	//      value
+	// cat      7
+	// dog     12
+	//    0  1
+	// 0  1  3
+	// 1  2  4
+	// age
+	//  31
+	//  45
 }
 
 func ExamplePrintf() {

@@ -3,6 +3,7 @@ package nb
 import (
 	"bytes"
 	"fmt"
+	"image"
 	"image/png"
 	"os"
 
@@ -44,4 +45,21 @@ func withPDF(b bundle, f Figure) bundle {
 		b[mimePDF] = file
 	}
 	return b
+}
+
+// longestSide is the most pixels across that every browser can draw.
+const longestSide = 1 << 14
+
+func isViewable(picture image.Image) bool {
+	bounds := picture.Bounds()
+	return !bounds.Empty() && max(bounds.Dx(), bounds.Dy()) <= longestSide
+}
+
+func showImage(picture image.Image) {
+	var file bytes.Buffer
+	if err := png.Encode(&file, picture); err != nil {
+		fail(fmt.Errorf("nb.Show: %w", err))
+	}
+	size := picture.Bounds().Size()
+	display(fmt.Sprintf("An image of %d×%d pixels", size.X, size.Y), bundle{protocol.MIMEImagePNG: file.Bytes()}, nil)
 }

@@ -24,8 +24,9 @@ type Format struct {
 }
 
 // Show displays df. Text is cut after 200 letters.
-func (f Format) Show(df dataframe.DataFrame) {
-	g := f.grid("nb.Show", df, tabular.Limits{Rows: 20, Columns: 12, Letters: 200})
+func (f Format) Show(df dataframe.DataFrame) { showGrid(f.grid("nb.Show", df, onScreen)) }
+
+func showGrid(g tabular.Grid) {
 	display(g.Text(), bundle{protocol.MIMETextMarkdown: g.Markdown()}, nil)
 }
 
@@ -45,13 +46,16 @@ func Markdown(df dataframe.DataFrame) string { return Format{}.Markdown(df) }
 // LaTeX is [Format.LaTeX] with the defaults.
 func LaTeX(df dataframe.DataFrame) string { return Format{}.LaTeX(df) }
 
-var unlimited = tabular.Limits{Rows: math.MaxInt, Columns: math.MaxInt, Letters: math.MaxInt}
+var (
+	onScreen  = tabular.Limits{Digits: 4, Rows: 20, Columns: 12, Letters: 200}
+	unlimited = tabular.Limits{Digits: 4, Rows: math.MaxInt, Columns: math.MaxInt, Letters: math.MaxInt}
+)
 
 func (f Format) grid(caller string, df dataframe.DataFrame, limits tabular.Limits) tabular.Grid {
 	if min(f.Digits, f.Rows, f.Columns) < 0 || f.Digits > 17 {
 		fail(fmt.Errorf("%s: bad format %+v: no field may be negative, and Digits is at most 17", caller, f))
 	}
-	limits.Digits = cmp.Or(f.Digits, 4)
+	limits.Digits = cmp.Or(f.Digits, limits.Digits)
 	limits.Rows = cmp.Or(f.Rows, limits.Rows)
 	limits.Columns = cmp.Or(f.Columns, limits.Columns)
 	g, err := tabular.New(df, limits)

@@ -84,13 +84,14 @@ func (k *kernel) output(args ...string) string {
 	return strings.TrimSpace(c.stdout.String())
 }
 
-// wantFailure runs a cell that must fail with a one-line message.
+// wantFailure runs a cell that must fail with a one-line message, and then its place.
 func (k *kernel) wantFailure(name, message string) {
 	k.t.Helper()
 	c := k.cell(name)
 	err := c.Run()
-	if got := c.stderr.String(); c.ProcessState.ExitCode() != 1 || !strings.Contains(got, message) || strings.Count(got, "\n") != 1 {
-		k.t.Errorf("cell %q: %v with %q, want failure with %q", name, err, got, message)
+	got, trace, _ := strings.Cut(c.stderr.String(), "\n")
+	if c.ProcessState.ExitCode() != 1 || !strings.Contains(got, message) || !strings.HasPrefix(trace, "  at "+k.dir) {
+		k.t.Errorf("cell %q: %v with %q, want failure with %q", name, err, &c.stderr, message)
 	}
 }
 

@@ -2,15 +2,15 @@ package nb
 
 import (
 	"fmt"
-	"io"
-	"reflect"
-	"slices"
+	"image"
+	"unicode/utf8"
 
 	"github.com/go-gota/gota/dataframe"
-	"github.com/janpfeifer/gonb/gonbui/protocol"
+	"github.com/go-gota/gota/series"
 
 	"github.com/rml-notebooks/robustml/rml/claim"
-	"github.com/rml-notebooks/robustml/rml/internal/markup"
+	"github.com/rml-notebooks/robustml/rml/internal/tabular"
+	"github.com/rml-notebooks/robustml/rml/nb/internal/pretty"
 )
 
 // A Figure is a picture that [Show] can display. If it also has the method
@@ -31,57 +31,76 @@ type Framer interface {
 	Frame() dataframe.DataFrame
 }
 
-// Show displays v as the first of these that it is: a [Figure], a dataframe,
-// a [claim.Card], a [Framer], a [fmt.Stringer] or a string. Anything else fails
-// the cell. Tables are laid out by the zero [Format].
+// Show displays any value, as the first of these that it is:
+//
+//   - a [Figure], as a picture;
+//   - a [claim.Card];
+//   - a dataframe, a series, a [Framer] or a gonum matrix or vector, as a table;
+//   - a string, an error or a [fmt.Stringer], as its text;
+//   - an [image.Image], as a picture;
+//   - a map, a slice of structs, or slices of one length, as a table;
+//   - anything else, much as it is written in Go, with numbers in full.
+//
+// Pointers are followed. Dataframes are laid out by the zero [Format], and whatever
+// is too long loses a part and says so. A dataframe or a series that holds an error
+// fails the cell.
 func Show(v any) {
-	p := reflect.ValueOf(v)
-	if v == nil || p.Kind() == reflect.Pointer && p.IsNil() {
-		fail(fmt.Errorf("nb.Show: there is nothing to show: the value is nil (%T)", v))
+	value := pretty.Of(v)
+	if value.IsNil() {
+		showText(value.String())
+		return
 	}
-	switch v := v.(type) {
+	switch v := value.Pointer().(type) { // A pointer has all the methods.
 	case Figure:
 		showFigure(v)
-	case dataframe.DataFrame:
-		Format{}.Show(v)
-	case *dataframe.DataFrame:
-		Format{}.Show(*v)
-	case claim.Card:
-		showCard(v)
 	case *claim.Card:
 		showCard(*v)
+	case *dataframe.DataFrame:
+		Format{}.Show(*v)
+	case *series.Series:
+		Format{}.Show(frameOf(*v))
 	case Framer:
 		Format{}.Show(v.Frame())
-	case fmt.Stringer:
-		display(v.String(), bundle{}, nil)
-	case string:
-		display(v, bundle{}, nil)
+	case pretty.Matrix:
+		showGrid(pretty.MatrixTable(v).Grid(roomy))
 	default:
-		fail(fmt.Errorf(`nb.Show: a value of type %T is not a figure, a table or text; `+
-			`print it with nb.Printf("%%v", value)`, v))
+		showValue(value)
 	}
 }
 
-// Printf displays a paragraph. The format is Markdown, with $ for math, and has
-// the verbs of [fmt.Printf]. The arguments stay text whatever they hold, so
-// keep those that are not numbers out of code spans and formulas.
-func Printf(format string, args ...any) {
-	display(fmt.Sprintf(format, args...), bundle{protocol.MIMETextMarkdown: prose(format, args)}, nil)
-}
+// roomy is for the tables that no [Format] can enlarge. It has the limits of pandas.
+var roomy = tabular.Limits{Digits: onScreen.Digits, Rows: 60, Columns: 20, Letters: onScreen.Letters}
 
-func prose(format string, args []any) string {
-	args = slices.Clone(args)
-	for i, arg := range args {
-		if _, ok := arg.(int); !ok { // an int may be the width of a %*d
-			args[i] = escaped{arg}
-		}
+func frameOf(s series.Series) dataframe.DataFrame {
+	if s.Err != nil {
+		return dataframe.DataFrame{Err: s.Err}
 	}
-	return fmt.Sprintf(format, args...)
+	df := dataframe.New(s)
+	if df.Err == nil {
+		df.Err = df.SetNames(s.Name) // New replaces an empty heading with X0
+	}
+	return df
 }
 
-// escaped formats its value as usual and then escapes it for Markdown.
-type escaped struct{ value any }
+func showValue(v pretty.Value) {
+	if text, ok := v.Text(); ok {
+		showText(text)
+	} else if picture, ok := v.Pointer().(image.Image); ok && isViewable(picture) {
+		showImage(picture)
+	} else if table, ok := v.Table(); ok {
+		showGrid(table.Grid(roomy))
+	} else {
+		showText(v.String())
+	}
+}
 
-func (e escaped) Format(w fmt.State, verb rune) {
-	_, _ = io.WriteString(w, markup.Markdown(fmt.Sprintf(fmt.FormatString(w, verb), e.value))) // w is a buffer
+// mostLetters is the longest text that is shown whole. It is some 20 pages, and
+// a browser crawls on much more.
+const mostLetters = 50_000
+
+func showText(text string) {
+	if n := utf8.RuneCountInString(text); n > mostLetters {
+		text = fmt.Sprintf("%s\nShowing %d of %d letters.", tabular.Shorten(text, mostLetters), mostLetters, n)
+	}
+	display(text, bundle{}, nil)
 }

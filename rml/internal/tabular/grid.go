@@ -4,6 +4,7 @@ package tabular
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -61,83 +62,118 @@ func numberCell(s string) cell {
 	return cell{plain: s, markdown: s, latex: "$" + formula + "$"}
 }
 
+// A Source is a table of which only the cells that are laid out are read.
+type Source struct {
+	Rows, Columns int
+	Name          func(column int) string
+	// Value returns nil if it is missing, an int, a float64, or what prints as text.
+	Value func(row, column int) any
+	// Index, if it is not nil, gives such a value to head each row.
+	Index func(row int) any
+}
+
 // New lays out df, or returns the error that it carries.
 func New(df dataframe.DataFrame, limits Limits) (Grid, error) {
 	if df.Err != nil {
 		return Grid{}, fmt.Errorf("the dataframe holds an error: %w", df.Err)
 	}
-	if df.Ncol() == 0 {
-		return Grid{note: "The table is empty."}, nil
+	names, types := df.Names(), df.Types()
+	g := Source{
+		Rows:    df.Nrow(),
+		Columns: df.Ncol(),
+		Name:    func(j int) string { return names[j] },
+		Value:   func(i, j int) any { return df.Elem(i, j).Val() },
+	}.Grid(limits)
+	for k, j := range Ends(df.Ncol(), limits.Columns) { // A column with no values still has a type.
+		g.columns[k].numeric = j != Gap && (types[j] == series.Float || types[j] == series.Int)
+	}
+	return g, nil
+}
+
+// Grid lays out s.
+func (s Source) Grid(limits Limits) Grid {
+	if s.Columns == 0 {
+		return Grid{note: "The table is empty."}
 	}
 	var g Grid
-	rows := ends(df.Nrow(), limits.Rows)
-	names, types := df.Names(), df.Types()
-	for _, j := range ends(df.Ncol(), limits.Columns) {
+	rows := Ends(s.Rows, limits.Rows)
+	if s.Index != nil {
+		g.columns = append(g.columns, newColumn("", rows, s.Index, limits))
+	}
+	for _, j := range Ends(s.Columns, limits.Columns) {
 		c := column{cells: slices.Repeat([]cell{gapCell}, 1+len(rows))}
-		if j != gap {
-			c.numeric = types[j] == series.Float || types[j] == series.Int
-			c.cells = append([]cell{textCell(names[j])}, cells(df, rows, j, limits)...)
+		if j != Gap {
+			c = newColumn(s.Name(j), rows, func(i int) any { return s.Value(i, j) }, limits)
 		}
 		g.columns = append(g.columns, c)
 	}
 
 	var shown []string
-	if df.Nrow() > limits.Rows {
-		shown = append(shown, fmt.Sprintf("%d of %d rows", limits.Rows, df.Nrow()))
+	if s.Rows > limits.Rows {
+		shown = append(shown, fmt.Sprintf("%d of %d rows", limits.Rows, s.Rows))
 	}
-	if df.Ncol() > limits.Columns {
-		shown = append(shown, fmt.Sprintf("%d of %d columns", limits.Columns, df.Ncol()))
+	if s.Columns > limits.Columns {
+		shown = append(shown, fmt.Sprintf("%d of %d columns", limits.Columns, s.Columns))
 	}
 	switch {
-	case df.Nrow() == 0:
+	case s.Rows == 0:
 		g.note = "The table has no rows."
 	case shown != nil:
 		g.note = "Showing " + strings.Join(shown, " and ") + "."
 	}
-	return g, nil
+	return g
 }
 
-// gap is the index that stands for the rows or columns left out.
-const gap = -1
+// Gap is the index that stands for the rows or columns left out.
+const Gap = -1
 
-// ends picks at most limit of n indices, from both ends, with a gap for the rest.
-func ends(n, limit int) []int {
-	all := ints.UpTo(n)
+// Ends picks at most limit of n indices, from both ends, with a gap for the rest.
+func Ends(n, limit int) []int {
 	if n <= limit {
-		return all
+		return ints.UpTo(n)
 	}
-	return slices.Concat(all[:(limit+1)/2], []int{gap}, all[n-limit/2:])
+	picked := append(ints.UpTo((limit+1)/2), Gap)
+	for i := n - limit/2; i < n; i++ {
+		picked = append(picked, i)
+	}
+	return picked
 }
 
-// cells formats some rows of column j.
-func cells(df dataframe.DataFrame, rows []int, j int, limits Limits) (all []cell) {
+// newColumn formats the values in some rows.
+func newColumn(name string, rows []int, valueIn func(row int) any, limits Limits) column {
 	var places int
-	for _, i := range rows {
-		if i != gap && df.Elem(i, j).Type() == series.Float {
-			places = max(places, decimals(df.Elem(i, j).Float(), limits.Digits))
+	values := make([]any, len(rows))
+	for k, i := range rows {
+		if i != Gap {
+			values[k] = valueIn(i)
+		}
+		if x, ok := values[k].(float64); ok {
+			places = max(places, decimals(x, limits.Digits))
 		}
 	}
-	for _, i := range rows {
-		if i == gap {
-			all = append(all, gapCell)
-			continue
-		}
-		e := df.Elem(i, j)
-		switch {
-		case e.IsNA():
-			all = append(all, missingCell)
-		case e.Type() == series.Float:
-			all = append(all, numberCell(formatFloat(e.Float(), places, limits.Digits)))
-		case e.Type() == series.Int:
-			all = append(all, numberCell(e.String()))
+	c := column{numeric: true, cells: []cell{textCell(name)}}
+	for k, value := range values {
+		next := missingCell
+		switch v := value.(type) {
+		case nil:
+			if rows[k] == Gap {
+				next = gapCell
+			}
+		case float64:
+			next = numberCell(formatFloat(v, places, limits.Digits))
+		case int:
+			next = numberCell(strconv.Itoa(v))
 		default:
-			all = append(all, textCell(shorten(e.String(), limits.Letters)))
+			next = textCell(Shorten(fmt.Sprint(v), limits.Letters))
+			c.numeric = false
 		}
+		c.cells = append(c.cells, next)
 	}
-	return all
+	return c
 }
 
-func shorten(s string, limit int) string {
+// Shorten cuts s after so many letters.
+func Shorten(s string, limit int) string {
 	if utf8.RuneCountInString(s) > limit {
 		return string([]rune(s)[:limit]) + "…"
 	}

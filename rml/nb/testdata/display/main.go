@@ -46,6 +46,14 @@ func work() {
 	rml.ReportProgress(ctx, rml.Progress{Task: "<b>sweep", Done: 1, Total: 3})
 }
 
+func descend(depth int) {
+	if depth == 0 {
+		nb.Check(errors.New("no rows")) // at the bottom
+		return
+	}
+	descend(depth - 1)
+}
+
 func main() {
 	switch os.Args[1] {
 	case "show":
@@ -77,7 +85,15 @@ func main() {
 		nb.Format{Digits: -1}.LaTeX(dataframe.DataFrame{})
 	case "nil":
 		nb.Show((*nb.Table)(nil))
-	case "number":
-		nb.Show(1.5)
+	case "bad series":
+		nb.Show(nb.NewTable("k").Add(1).Frame().Col("absent"))
+	case "image":
+		nb.Show(image.NewGray(image.Rect(1, 1, 4, 3)))
+	case "deep":
+		descend(3)
+	case "kept":
+		nb.Keep(func() (int, error) {
+			return nb.Must(0, errors.New("no rows")), nil // inside
+		})
 	}
 }
