@@ -7,8 +7,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/integrate"
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -102,33 +100,6 @@ func R2(p *Predictions, d *Dataset) (float64, error) {
 		return 0, errors.New("rml: R² is undefined because every label is the same; use rml.SquaredError")
 	}
 	return stat.RSquaredFrom(p.Labels(), y, d.w), nil
-}
-
-// AUC is the area under the ROC curve for two classes: the chance that a row of
-// the second class outscores a row of the first, with ties counting half.
-func AUC(p *Predictions, d *Dataset) (float64, error) {
-	y, err := labelsFor("AUC", Classification, p, d)
-	if err != nil {
-		return 0, err
-	}
-	if len(p.Classes) != 2 {
-		return 0, fmt.Errorf("rml: AUC needs two classes, not %d; use rml.BalancedAccuracy or rml.LogLoss",
-			len(p.Classes))
-	}
-	scores := mat.Col(nil, 1, p.Values)
-	positive := make([]bool, len(y))
-	var totals [2]float64 // the weight of each class
-	for i, class := range y {
-		positive[i] = class == 1
-		totals[int(class)] += d.Weight(i)
-	}
-	if totals[0] == 0 || totals[1] == 0 {
-		return 0, errors.New("rml: AUC is undefined because the rows are all of one class; score rows of both")
-	}
-	weights := d.Weights()
-	stat.SortWeightedLabeled(scores, positive, weights)
-	truePositives, falsePositives, _ := stat.ROC(nil, scores, positive, weights)
-	return integrate.Trapezoidal(falsePositives, truePositives), nil
 }
 
 // Likelihoods returns the probability that p gives to each row's own label:

@@ -58,3 +58,50 @@ func TestPrecisionRecallByHand(t *testing.T) {
 		"no row is wanted":    fixture.Err(rml.PrecisionRecall([]float64{1}, []bool{false})),
 	}.Check(t)
 }
+
+// testdata/metrics.py wrote the expected values.
+func TestMetricsAgreeWithScikitLearn(t *testing.T) {
+	type peerCase struct {
+		P, Y, W   []float64
+		Confusion [][]float64
+		ByClass   map[rml.Class]struct{ Scores, Observed, Predicted []float64 }
+	}
+	for _, c := range fixture.JSON[[]peerCase](t, "testdata/metrics.json") {
+		classes := []string{"a", "b", "c", "d"}[:len(c.Confusion)]
+		p := &rml.Predictions{Classes: classes, Values: mat.NewDense(len(c.Y), len(classes), c.P)}
+		d := must(must(rml.New(rml.Schema{Classes: classes}, p.Values, c.Y)).WithWeights(c.W))
+		equal(t, "confusion", must(rml.Confusion(p, d)).Counts, c.Confusion)
+		a := rml.Class("a")
+		for class, metrics := range map[rml.Class][]rml.Metric{
+			"": {rml.Precision, rml.Recall, rml.F1, rml.AveragePrecision, rml.AUC, rml.CalibrationError},
+			a:  {a.Precision, a.Recall, a.F1, a.AveragePrecision, a.AUC, a.CalibrationError},
+		} {
+			var scores []float64
+			for _, metric := range metrics {
+				scores = append(scores, must(metric(p, d)))
+			}
+			want, curve := c.ByClass[class], must(class.Reliability(p, d, 15))
+			fixture.Near(t, "scores", 1e-12, scores, want.Scores...)
+			fixture.Near(t, "observed", 1e-12, curve.Observed, want.Observed...)
+			fixture.Near(t, "predicted", 1e-12, curve.Predicted, want.Predicted...)
+		}
+	}
+}
+
+func TestMetricsOfClassesThatAreAbsent(t *testing.T) {
+	// c is predicted but never the label, and d is neither.
+	d := must(rml.FromFrame(csv("x,y|0,a|0,a|0,b"), "y"))
+	p := &rml.Predictions{Classes: []string{"a", "b", "c", "d"}, Values: mat.NewDense(3, 4, []float64{
+		1, 0, 0, 0,
+		0, 0, 1, 0,
+		0, 1, 0, 0,
+	})}
+	fixture.Near(t, "F1", 1e-15, []float64{must(rml.F1(p, d)), must(rml.Class("d").F1(p, d))}, (2.0/3+1+0)/3, 0)
+	fixture.Near(t, "AUC", 1e-15, []float64{must(rml.AUC(p, d))}, (0.75+1)/2)
+	equal(t, "frame", must(rml.Confusion(p, d)).Frame().Col("predicted c").Float(), []float64{1, 0, 0, 0})
+	fixture.Refusals{
+		`no row is of the class "c"`: fixture.Err(rml.Class("c").AUC(p, d)),
+		`there is no class "e"`:      fixture.Err(rml.Class("e").Recall(p, d)),
+		"cannot make -1 bins":        fixture.Err(rml.Reliability(p, d, -1)),
+	}.Check(t)
+}
