@@ -11,8 +11,8 @@ import (
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
+	"github.com/rml-notebooks/robustml/internal/proc"
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/disk"
-	"github.com/rml-notebooks/robustml/kernel-setup/internal/proc"
 )
 
 const gonb = "github.com/janpfeifer/gonb"
