@@ -36,21 +36,9 @@ func (l Learner) newCoding(d *rml.Dataset, b bulk) coding {
 	return c
 }
 
-// moments returns the weighted mean and standard deviation of the labels in the bulk. They
-// are exactly the label and zero if all are the same.
+// moments returns the weighted mean and standard deviation of the labels in the bulk.
 func moments(d *rml.Dataset, b bulk) (mean, deviation float64) {
-	weights := b.mask(d, d.Weights())
-	total := floats.Sum(weights)
-	first := d.Label(slices.IndexFunc(weights, func(w float64) bool { return w > 0 }))
-	var offset, variance float64
-	for i, w := range weights {
-		offset += w / total * (d.Label(i) - first)
-	}
-	for i, w := range weights {
-		miss := d.Label(i) - first - offset
-		variance += w / total * miss * miss
-	}
-	return first + offset, math.Sqrt(variance)
+	return encode.Moments(d.Labels(), b.mask(d, d.Weights()))
 }
 
 func (c coding) classes() bool { return len(c.Seen) > 0 }

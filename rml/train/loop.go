@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/reweigh"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 	"github.com/rml-notebooks/robustml/rml/loss"
 	"github.com/rml-notebooks/robustml/rml/weight"
@@ -27,8 +28,8 @@ type run struct {
 	gradient network
 	adam     *adam
 	attack   *attack
-	weigher  *weigher // nil without a weighting
-	history  *History // nil unless it is recorded
+	weigher  *reweigh.Weigher // nil without a weighting
+	history  *History         // nil unless it is recorded
 
 	x, targets, scales, losses []float64 // room for the rows of a batch
 	// scored means that observe has left every training row in the pass, with its plain
@@ -185,7 +186,7 @@ func (r *run) reweigh(done int) (err error) {
 	first := r.firstWeighted()
 	switch {
 	case r.weigher != nil && done >= first:
-		r.omega, err = r.weigher.weigh(done-first, r.Epochs-first)
+		r.omega, err = r.weigher.Weigh(done-first, r.Epochs-first)
 	case r.weigher == nil && done == r.Warmup: // gross outliers return, as the loss can bear them
 		r.omega = slices.Repeat([]float64{1}, len(r.omega))
 	}
@@ -211,7 +212,7 @@ func (r *run) observe(done int) {
 	})
 	r.scored = len(r.order) <= min(p.capacity, r.Batch) && r.heldOut == nil // held-out rows take the pass next
 	if r.weigher != nil {
-		r.weigher.observe(r.losses)
+		r.weigher.Observe(r.losses)
 	}
 	if h := r.history; h != nil {
 		h.Losses = append(h.Losses, slices.Clone(r.losses))

@@ -13,6 +13,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/limit"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
+	"github.com/rml-notebooks/robustml/rml/internal/reweigh"
 	"github.com/rml-notebooks/robustml/rml/weight"
 )
 
@@ -78,7 +79,7 @@ func (r Refit) run(ctx context.Context, d *rml.Dataset, mayStop bool) (rml.Model
 	if err != nil {
 		return nil, "", err
 	}
-	w, err := newWeigher(r.Weighting, d, r.Rounds)
+	w, err := reweigh.New(r.Weighting, d, r.Rounds)
 	if err != nil {
 		return nil, "", err
 	}
@@ -125,7 +126,7 @@ func (r Refit) fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 
 // reweigh returns d with the weights of a round, given those of the round before.
 func (r Refit) reweigh(
-	ctx context.Context, w *weigher, d, before *rml.Dataset, round int, deviation float64,
+	ctx context.Context, w *reweigh.Weigher, d, before *rml.Dataset, round int, deviation float64,
 ) (*rml.Dataset, error) {
 	losses := make([]float64, d.Len())
 	order := random.New(r.Seed, "refit", 0).Perm(d.Len())
@@ -146,8 +147,8 @@ func (r Refit) reweigh(
 			return nil, err
 		}
 	}
-	w.observe(losses)
-	omega, err := w.weigh(round, r.Rounds)
+	w.Observe(losses)
+	omega, err := w.Weigh(round, r.Rounds)
 	if errors.Is(err, weight.ErrVanished) && r.Folds == 0 && slices.Max(losses) == 0 {
 		return nil, fmt.Errorf("%w, as the learner fits every training row exactly; set Folds", weight.ErrVanished)
 	}

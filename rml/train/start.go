@@ -8,6 +8,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
+	"github.com/rml-notebooks/robustml/rml/internal/reweigh"
 )
 
 // wholeCells is the most values, over all rows and layers, for which a full batch goes
@@ -67,7 +68,7 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 			n, l.Epochs, encode.MaxCells)
 	}
 	if l.Weighting != nil {
-		r.weigher, err = newWeigher(l.Weighting, split.Train, l.Epochs)
+		r.weigher, err = reweigh.New(l.Weighting, split.Train, l.Epochs)
 		if err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/rml-notebooks/robustml/rml/internal/limit"
@@ -41,4 +42,20 @@ func Bulk(labels, weights []float64) (low, high float64) {
 	}
 	typical = max(typical, stat.Quantile(0.5, stat.Empirical, values[others:], weights))
 	return median - grossDeviations*typical, median + grossDeviations*typical
+}
+
+// Moments returns the weighted mean and standard deviation of some labels. They are exactly
+// the label and zero if all those of positive weight are the same.
+func Moments(labels, weights []float64) (mean, deviation float64) {
+	total := floats.Sum(weights)
+	first := labels[slices.IndexFunc(weights, func(w float64) bool { return w > 0 })]
+	var offset, variance float64
+	for i, w := range weights {
+		offset += w / total * (labels[i] - first)
+	}
+	for i, w := range weights {
+		miss := labels[i] - first - offset
+		variance += w / total * miss * miss
+	}
+	return first + offset, math.Sqrt(variance)
 }

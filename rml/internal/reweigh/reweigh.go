@@ -1,8 +1,10 @@
-package train
+// Package reweigh applies a weighting between the epochs or rounds of a fit.
+package reweigh
 
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -11,8 +13,8 @@ import (
 	"github.com/rml-notebooks/robustml/rml/weight"
 )
 
-// A weigher applies a scheme to the rows of one fit, and remembers their losses.
-type weigher struct {
+// A Weigher applies a scheme to the rows of one fit, and remembers their losses.
+type Weigher struct {
 	scheme weight.Weigher
 	rows   []weight.Row
 	past   [][]float64 // by row
@@ -22,15 +24,16 @@ type weigher struct {
 // bounded because a run may stop long before its last epoch.
 const reservedLosses = 1 << 20
 
-func newWeigher(s weight.Scheme, d *rml.Dataset, epochs int) (*weigher, error) {
+// New starts a scheme for a fit to d of so many epochs.
+func New(s weight.Scheme, d *rml.Dataset, epochs int) (*Weigher, error) {
 	scheme, err := s.Start(d.Len())
 	if err != nil {
 		return nil, err
 	}
 	if scheme == nil {
-		return nil, errors.New("train: the weighting's Start returned nil; return a weight.Weigher")
+		return nil, errors.New("weight: the weighting's Start returned nil; return a weight.Weigher")
 	}
-	w := &weigher{scheme: scheme, past: make([][]float64, d.Len())}
+	w := &Weigher{scheme: scheme, past: make([][]float64, d.Len())}
 	classes := len(d.Schema().Classes)
 	w.rows = make([]weight.Row, d.Len())
 	for i, id := range d.IDs() {
@@ -42,8 +45,8 @@ func newWeigher(s weight.Scheme, d *rml.Dataset, epochs int) (*weigher, error) {
 	return w, nil
 }
 
-// observe takes in each row's loss after an epoch.
-func (w *weigher) observe(losses []float64) {
+// Observe takes in each row's loss after an epoch.
+func (w *Weigher) Observe(losses []float64) {
 	for i, loss := range losses {
 		w.past[i] = append(w.past[i], loss)
 		r := &w.rows[i]
@@ -53,9 +56,9 @@ func (w *weigher) observe(losses []float64) {
 	}
 }
 
-// weigh returns the weights for one of a number of weighted epochs, counted from 0.
+// Weigh returns the weights for one of a number of weighted epochs, counted from 0.
 // They leave the total number of copies as it was.
-func (w *weigher) weigh(epoch, epochs int) ([]float64, error) {
+func (w *Weigher) Weigh(epoch, epochs int) ([]float64, error) {
 	progress := float64(epoch) / float64(max(1, epochs-1))
 	for i := range w.rows {
 		w.rows[i].Progress = progress
@@ -71,7 +74,7 @@ func (w *weigher) weigh(epoch, epochs int) ([]float64, error) {
 		before += w.rows[i].Copies
 		after += w.rows[i].Copies * weights[i]
 	}
-	if !finite(before / after) {
+	if !(before/after <= math.MaxFloat64) {
 		return nil, fmt.Errorf("%w, but for rows that have next to none in the data; "+
 			"drop those rows, or use a gentler scheme", weight.ErrVanished)
 	}
@@ -86,7 +89,7 @@ const grossLoss = 30 * 30 / 2
 // dropGross gives no weight to the rows that have a gross residual and less than the mean
 // weight, and scales the rest back up to a total. Many schemes have a least weight, and any
 // fixed share of a gross enough residual would outweigh all the other rows.
-func (w *weigher) dropGross(weights []float64, total float64) {
+func (w *Weigher) dropGross(weights []float64, total float64) {
 	const belowMean = 1 - 1e-9 // by more than rounding
 	left := total
 	for i := range w.rows {
