@@ -18,6 +18,7 @@ import (
 	"github.com/rml-notebooks/robustml/data"
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/boost"
+	"github.com/rml-notebooks/robustml/rml/boost/gbdt"
 	"github.com/rml-notebooks/robustml/rml/boost/moda"
 	"github.com/rml-notebooks/robustml/rml/forest"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
@@ -80,7 +81,7 @@ func TestEveryLearner(t *testing.T) {
 	// A network's loss plays no part in predicting, so even a function of your own is no bar.
 	own := loss.OfProbability{Loss: func(p float64) float64 { return 1 - p }}
 	for _, l := range []loss.Objective{loss.CrossEntropy{}, loss.Focal{}, loss.Generalised{}, loss.Smoothed{}, loss.Bootstrap{}, own} {
-		classifiers = append(classifiers, train.Learner{Epochs: 3, Loss: l})
+		classifiers = append(classifiers, train.Learner{Epochs: 3, Loss: l}, gbdt.Learner{Rounds: 3, Loss: l})
 	}
 	for _, l := range loss.Propers() {
 		for _, o := range []moda.Oracle{moda.Linear{}, moda.Linear{Newton: true}, moda.Tree{}, moda.AlternatingTree{}, moda.BranchingProgram{}, moda.Neighbours{}} {
@@ -227,7 +228,7 @@ func TestLoadRefuses(t *testing.T) {
 func TestEmptyModelsGiveErrors(t *testing.T) {
 	d, path := penguins("species"), filepath.Join(t.TempDir(), "model")
 	for _, m := range []rml.Measured{
-		new(boost.Model), new(forest.Model), new(knn.Model), new(linear.Model),
+		new(boost.Model), new(forest.Model), new(gbdt.Model), new(knn.Model), new(linear.Model),
 		new(moda.Model), new(svm.Model), new(train.Model), new(tree.Model),
 	} {
 		t.Run(fmt.Sprintf("%T", m), func(t *testing.T) {

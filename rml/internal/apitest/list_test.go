@@ -6,6 +6,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/audit"
 	"github.com/rml-notebooks/robustml/rml/biasvar"
 	"github.com/rml-notebooks/robustml/rml/boost"
+	"github.com/rml-notebooks/robustml/rml/boost/gbdt"
 	"github.com/rml-notebooks/robustml/rml/boost/moda"
 	"github.com/rml-notebooks/robustml/rml/catalogue"
 	"github.com/rml-notebooks/robustml/rml/claim"
@@ -44,6 +45,7 @@ var zeros = []any{
 	new(compare.Pairs), new(compare.Ranks),
 	new(data.Table),
 	new(forest.Learner), new(forest.Model),
+	new(gbdt.Learner), new(gbdt.Model), new(gbdt.Stop),
 	new(knn.Learner), new(knn.Model),
 	new(linear.Logistic), new(linear.Model), new(linear.Ridge),
 	new(loss.Bootstrap), new(loss.CrossEntropy), new(loss.Focal), new(loss.Generalised), new(loss.Huber),

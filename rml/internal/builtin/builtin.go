@@ -7,6 +7,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/boost"
+	"github.com/rml-notebooks/robustml/rml/boost/gbdt"
 	"github.com/rml-notebooks/robustml/rml/boost/moda"
 	"github.com/rml-notebooks/robustml/rml/forest"
 	"github.com/rml-notebooks/robustml/rml/knn"
@@ -65,6 +66,7 @@ func Learners() []Learner {
 		},
 		forests("forest", false),
 		forests("extra-trees", true),
+		boostedTrees(),
 		{
 			Name: "logistic", Model: new(linear.Model), ClassesOnly: true, Parameter: "penalty", Values: []float64{100, 10, 1},
 			At: func(penalty float64) rml.Learner { return linear.Logistic{Penalty: penalty} },
@@ -124,6 +126,19 @@ func forests(name string, extra bool) Learner {
 		Ladders: []Ladder{{"trees", "1:128:log8", counts, func(v []float64, seed uint64) rml.Ladder {
 			return forest.Learner{Extra: extra, Seed: seed, Workers: 1}.Sizes(integers(v)...)
 		}}},
+	}
+}
+
+// boostedTrees have one worker too.
+func boostedTrees() Learner {
+	l := gbdt.Learner{Workers: 1}
+	return Learner{
+		Name: "boosted-trees", Model: new(gbdt.Model), Parameter: "leaves", Values: []float64{3, 8, 31},
+		At: func(leaves float64) rml.Learner { return gbdt.Learner{Leaves: int(leaves), Workers: 1} },
+		Ladders: []Ladder{
+			{"rounds", "1:256:log9", counts, counted(l.AtRounds)},
+			{"leaves", "2:64:log6", leafCounts, counted(l.AtLeaves)},
+		},
 	}
 }
 

@@ -31,11 +31,12 @@ type Domain struct {
 }
 
 var (
-	depths    = Domain{0, MaxSteps - 1, true, "whole numbers from 0 to 999"}
-	counts    = Domain{1, 1e6, true, "whole numbers from 1 to a million"}
-	penalties = Domain{0, limit.Magnitude, false, "numbers from 0 to 1e50"}
-	positive  = Domain{math.SmallestNonzeroFloat64, limit.Magnitude, false, "positive numbers up to 1e50"}
-	shares    = Domain{math.SmallestNonzeroFloat64, 1, false, "positive numbers up to 1"}
+	depths     = Domain{0, MaxSteps - 1, true, "whole numbers from 0 to 999"}
+	counts     = Domain{1, 1e6, true, "whole numbers from 1 to a million"}
+	leafCounts = Domain{2, 1e5, true, "whole numbers from 2 to 100,000"}
+	penalties  = Domain{0, limit.Magnitude, false, "numbers from 0 to 1e50"}
+	positive   = Domain{math.SmallestNonzeroFloat64, limit.Magnitude, false, "positive numbers up to 1e50"}
+	shares     = Domain{math.SmallestNonzeroFloat64, 1, false, "positive numbers up to 1"}
 )
 
 func listed(ladder func(...float64) rml.Ladder) maker {

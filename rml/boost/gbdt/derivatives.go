@@ -1,0 +1,171 @@
+package gbdt
+
+import (
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
+	"github.com/rml-notebooks/robustml/rml/loss"
+)
+
+var errNotFinite = errors.New("the loss or its slope is not finite; check its formula, or lower Rate")
+
+func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+
+const (
+	// nudge is the step of the difference that measures a loss's curvature. It is wide enough
+	// to bear a slope that is itself a difference.
+	nudge = 1e-3
+	// leastMiss stands for a smaller 1 − p, which has no digits left, when a slope is divided by it.
+	leastMiss = 1e-15
+	// leastResidual does so for a residual. Under absolute error, a row that is fitted exactly
+	// would otherwise pin its leaf.
+	leastResidual = 0.01
+)
+
+// derivatives has those of the loss, for one copy of each row.
+type derivatives struct {
+	*scored
+	team                *team
+	gradients, hessians [][]float64 // by score and row
+	// sizes has, by score and block of rows, the weighted sums of |gradient| and of hessian.
+	sizes [][]size
+}
+
+type size struct{ gradient, hessian float64 }
+
+func newDerivatives(s *scored, t *team) *derivatives {
+	d := &derivatives{scored: s, team: t}
+	for _, scores := range s.scores {
+		d.gradients = append(d.gradients, make([]float64, len(scores)))
+		d.hessians = append(d.hessians, make([]float64, len(scores)))
+		d.sizes = append(d.sizes, make([]size, blocks(len(scores))))
+	}
+	return d
+}
+
+// compute finds them at the present scores, times the weights omega unless that is nil.
+func (d *derivatives) compute(o loss.Objective, omega []float64) {
+	d.team.eachBlock(len(d.targets), func(from, to int) {
+		switch plain := o == plainLoss(d.classes > 0); {
+		case plain && d.classes == 0:
+			d.leastSquares(from, to)
+		case plain && d.classes == 2:
+			d.logistic(from, to)
+		case plain:
+			d.softmax(from, to)
+		case d.classes == 0:
+			d.ofResiduals(o, from, to)
+		default:
+			d.ofClasses(o, from, to)
+		}
+		for k := range d.scores {
+			g, h := d.gradients[k][from:to], d.hessians[k][from:to]
+			if omega != nil {
+				floats.Mul(g, omega[from:to])
+				floats.Mul(h, omega[from:to])
+			}
+			var s size
+			for i, w := range d.weights[from:to] {
+				s.gradient += w * math.Abs(g[i])
+				s.hessian += w * h[i]
+			}
+			d.sizes[k][from/blockRows] = s
+		}
+	})
+}
+
+func (d *derivatives) leastSquares(from, to int) {
+	floats.SubTo(d.gradients[0][from:to], d.scores[0][from:to], d.targets[from:to])
+	for i := from; i < to; i++ {
+		d.hessians[0][i] = 1
+	}
+}
+
+// logistic is cross-entropy for two classes.
+func (d *derivatives) logistic(from, to int) {
+	g, h := d.gradients[0][from:to], d.hessians[0][from:to]
+	simd.Exp(g, -1, d.scores[0][from:to])
+	for i, y := range d.targets[from:to] {
+		p := 1 / (1 + g[i])
+		g[i] = p - y
+		h[i] = p * (1 - p)
+	}
+}
+
+// softmax is cross-entropy for more.
+func (d *derivatives) softmax(from, to int) {
+	var room [2][blockRows]float64
+	top, total := room[0][:to-from], room[1][:to-from]
+	copy(top, d.scores[0][from:])
+	for _, scores := range d.scores[1:] {
+		for i, s := range scores[from:to] {
+			top[i] = max(top[i], s)
+		}
+	}
+	for k, scores := range d.scores {
+		g := floats.SubTo(d.gradients[k][from:to], scores[from:to], top)
+		simd.Exp(g, 1, g)
+		floats.Add(total, g)
+	}
+	overlap := d.overlap()
+	for k := range d.scores {
+		g, h := d.gradients[k][from:to], d.hessians[k][from:to]
+		for i, y := range d.targets[from:to] {
+			p := g[i] / total[i]
+			g[i] = p - float64(bit(int(y) == k))
+			h[i] = overlap * p * (1 - p)
+		}
+	}
+}
+
+// overlap is Friedman's (2001) K/(K − 1). With a tree for each of K classes, raising one score
+// and lowering the others do the same work, and the steps would be too long by this factor.
+func (d *derivatives) overlap() float64 { return float64(len(d.scores)) / float64(d.classes-1) }
+
+// ofResiduals is any loss for a number.
+func (d *derivatives) ofResiduals(o loss.Objective, from, to int) {
+	score, gradient := make([]float64, 1), make([]float64, 1)
+	slope := func(s, y float64) float64 {
+		score[0] = s
+		o.Eval(gradient, score, y)
+		return gradient[0]
+	}
+	for i := from; i < to; i++ {
+		s, y := d.scores[0][i], d.targets[i]
+		g := slope(s, y)
+		// The difference is taken away from the label, and so does not cross a kink there.
+		step := math.Copysign(nudge*max(1, math.Abs(s-y)), s-y)
+		d.gradients[0][i] = g
+		d.hessians[0][i] = max(math.Abs(g)/max(math.Abs(s-y), leastResidual), (slope(s+step, y)-g)/step)
+	}
+}
+
+// ofClasses is any loss for classes. Its own curvature is read from how each slope changes
+// with the label's score, which takes one more evaluation however many classes there are.
+func (d *derivatives) ofClasses(o loss.Objective, from, to int) {
+	scores, p := make([]float64, d.classes), make([]float64, d.classes)
+	gradient, nudged := make([]float64, d.classes), make([]float64, d.classes)
+	overlap, unscored := d.overlap(), d.classes-len(d.scores)
+	for i := from; i < to; i++ {
+		y := int(d.targets[i])
+		d.row(scores, i)
+		copy(p, scores)
+		simd.Softmax(p)
+		o.Eval(gradient, scores, d.targets[i])
+		scores[y] += nudge
+		o.Eval(nudged, scores, d.targets[i])
+		weight := math.Abs(gradient[y]) / max(1-p[y], leastMiss)
+		for k := range d.scores {
+			class := k + unscored
+			curvature := (gradient[class] - nudged[class]) / nudge
+			if class == y {
+				curvature = -curvature
+			}
+			d.gradients[k][i] = gradient[class]
+			d.hessians[k][i] = overlap * max(weight*p[class]*max(1-p[class], leastMiss), curvature)
+		}
+	}
+}

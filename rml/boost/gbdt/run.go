@@ -1,0 +1,161 @@
+package gbdt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/cart"
+	"github.com/rml-notebooks/robustml/rml/internal/reweigh"
+	"github.com/rml-notebooks/robustml/rml/weight"
+)
+
+// A run holds everything that changes during one fit.
+type run struct {
+	Learner
+	coding        coding
+	rows, heldOut *scored          // heldOut is nil without early stopping
+	bulk          []float64        // by row: 0 for a gross outlier, and otherwise 1
+	groups        []int            // by row, if rows are sampled
+	weigher       *reweigh.Weigher // nil without a weighting
+	rng           *rand.Rand
+
+	rounds [][]tree  // by round and score
+	losses []float64 // on the held-out rows, by round
+	best   int       // the number of rounds with the least of those
+	bests  []int     // what best was after each round
+	stop   Stop
+}
+
+// boost runs the rounds.
+func (r *run) boost(ctx context.Context) error {
+	r.stop = RoundLimit
+	if r.coding.constant() {
+		r.stop = OneAnswer
+		return ctx.Err()
+	}
+	team := newTeam(r.Workers, r.rows.data.Len()*len(r.coding.Schema.Features))
+	defer team.dismiss()
+	g, err := newGrower(ctx, r, team)
+	if err != nil {
+		return err
+	}
+	d := newDerivatives(r.rows, team)
+	for len(r.rounds) < r.Rounds && r.stop == RoundLimit {
+		err := r.round(ctx, d, g)
+		switch {
+		case errors.Is(err, weight.ErrVanished) && len(r.rounds) > r.plainRounds():
+			r.stop = NoWeight
+		case err != nil:
+			return fmt.Errorf("gbdt: round %d: %w", len(r.rounds)+1, err)
+		case r.heldOut != nil && r.best > r.plainRounds() && len(r.rounds)-r.best >= r.Patience:
+			r.stop = Stalled
+		}
+		progress := rml.Progress{Task: "boosting", Done: len(r.rounds), Total: r.Rounds}
+		if r.stop != RoundLimit {
+			progress.Done = r.Rounds
+		}
+		rml.ReportProgress(ctx, progress)
+	}
+	return nil
+}
+
+// round adds a tree to each score.
+func (r *run) round(ctx context.Context, d *derivatives, g *grower) error {
+	omega, err := r.reweigh()
+	if err != nil {
+		return err
+	}
+	objective := r.Loss
+	if len(r.rounds) < r.Warmup {
+		objective = plainLoss(r.rows.classes > 0)
+	}
+	d.compute(objective, omega)
+
+	seen, unseen := r.sample()
+	trees := make([]tree, len(r.rows.scores))
+	for k, scores := range r.rows.scores {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := g.load(d, k); err != nil {
+			return err
+		}
+		trees[k] = g.grow(seen, scores)
+		trees[k].add(scores, r.rows.data, unseen, g.spare)
+	}
+	r.rounds = append(r.rounds, trees)
+	return r.validate()
+}
+
+// plainRounds returns how many rounds pass before the loss and the weighting have both started.
+func (r *run) plainRounds() int { return max(r.Warmup, bit(r.weigher != nil)) }
+
+// reweigh returns each row's weight in the coming round, or nil if all are 1.
+func (r *run) reweigh() ([]float64, error) {
+	done, plain := len(r.rounds), r.plainRounds()
+	if r.weigher != nil && done > 0 {
+		r.weigher.Observe(r.rows.losses(plainLoss(r.rows.classes > 0)))
+	}
+	switch {
+	case done < plain: // these have no defence against gross outliers
+		return r.bulk, nil
+	case r.weigher != nil:
+		return r.weigher.Weigh(done-plain, r.Rounds-plain)
+	}
+	return nil, nil
+}
+
+// sample returns the rows that a round sees and those that it does not. Both are nil if it sees all.
+func (r *run) sample() (seen, unseen []int32) {
+	if r.groups == nil {
+		return nil, nil
+	}
+	drawn := make([]bool, slices.Max(r.groups)+1)
+	for group := range drawn {
+		drawn[group] = r.rng.Float64() < r.RowFraction
+	}
+	rows := cart.AllRows(r.rows.data)
+	count := partition(rows, make([]int32, len(rows)), func(row int32) int { return bit(drawn[r.groups[row]]) })
+	return rows[:count], rows[count:]
+}
+
+// validate notes the best round so far. Without held-out rows that is the latest, and a plain
+// round is the best only until there is another.
+func (r *run) validate() error {
+	done := len(r.rounds)
+	if h := r.heldOut; h != nil {
+		rows, spare := cart.AllRows(h.data), make([]int32, h.data.Len())
+		for k, t := range r.rounds[done-1] {
+			t.add(h.scores[k], h.data, rows, spare)
+		}
+		mean := floats.Dot(h.losses(r.Loss), h.weights) / floats.Sum(h.weights)
+		if !finite(mean) {
+			return errNotFinite
+		}
+		r.losses = append(r.losses, mean)
+	}
+	if r.heldOut == nil || r.best <= r.plainRounds() || r.losses[done-1] < r.losses[r.best-1] {
+		r.best = done
+	}
+	r.bests = append(r.bests, r.best)
+	return nil
+}
+
+// after returns the model that the run would have given, had it been limited to so many rounds.
+func (r *run) after(rounds int) *Model {
+	m := &Model{coding: r.coding, stop: r.stop}
+	if rounds < len(r.rounds) {
+		m.stop = RoundLimit
+	}
+	if done := min(rounds, len(r.rounds)); done > 0 {
+		m.rounds = r.rounds[:r.bests[done-1]]
+		m.losses = r.losses[:min(done, len(r.losses))]
+	}
+	return m
+}

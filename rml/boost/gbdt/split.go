@@ -1,0 +1,131 @@
+package gbdt
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A split divides the bins of a column in two.
+type split struct {
+	gain        float64 // in G²/(H + λ); it is 0 if there is no split
+	left        pair
+	bin         int  // the last on the left, in the order of the search
+	missingLeft bool // for a number
+}
+
+// A search looks for the best split of one node.
+type search struct {
+	total   pair
+	least   float64 // hessian on either side
+	penalty float64
+}
+
+// leastGain is the share of a node's own score under which a gain may be rounding error.
+const leastGain = 1e-12
+
+// best returns the first of the best splits whose left side is one of lefts, and extra.
+func (s search) best(lefts []pair, extra pair) split {
+	G, H := gradientOf(s.total), hessianOf(s.total)
+	own := G * G / (H + s.penalty)
+	top, at := own*(1+leastGain), -1
+	for i, p := range lefts {
+		gl, hl := gradientOf(p+extra), hessianOf(p+extra)
+		gr, hr := G-gl, H-hl
+		if hl < s.least || hr < s.least {
+			continue
+		}
+		hl += s.penalty
+		hr += s.penalty
+		if score := (float64(gl*gl*hr) + float64(gr*gr*hl)) / (hl * hr); score > top {
+			top = score
+			at = i
+		}
+	}
+	if at < 0 {
+		return split{}
+	}
+	return split{gain: top - own, left: lefts[at] + extra, bin: at}
+}
+
+// of returns the best split of a column.
+func (s search) of(c *column, h *histogram) split {
+	if c.levels != nil {
+		var lefts histogram
+		var sum pair
+		order := s.order(c, h)
+		for i, bin := range order {
+			sum += h.in(bin)
+			lefts[i] = sum
+		}
+		return s.best(lefts[:len(order)], 0)
+	}
+
+	best := s.best(h[:c.bins], 0)
+	missing := h.in(c.bins)
+	if missing == 0 { // a new row that lacks the value goes with the majority
+		best.missingLeft = hessianOf(best.left) > hessianOf(s.total-best.left)
+		return best
+	}
+	if other := s.best(h[:c.bins-1], missing); other.gain > best.gain {
+		other.missingLeft = true
+		return other
+	}
+	return best
+}
+
+// order returns the bins of a category that have rows in the node, by the step that each
+// would take alone. The best set of them is a run from one end (Fisher, 1958). The steps are
+// shrunk to the node's own, so that a level of a few rows does not reach an end by chance.
+func (s search) order(c *column, h *histogram) []int {
+	var steps [maxBins + 1]float64
+	order := make([]int, 0, c.bins+1)
+	mean := gradientOf(s.total) / hessianOf(s.total)
+	for bin := range c.bins + 1 {
+		if p := h.in(bin); p != 0 {
+			steps[bin] = (gradientOf(p) - mean*hessianOf(p)) / (hessianOf(p) + s.least)
+			order = append(order, bin)
+		}
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(steps[a], steps[b]), a-b) })
+	return order
+}
+
+// sides has 1 for each bin that goes left, and otherwise 0.
+type sides [math.MaxUint8 + 1]uint8
+
+// rule returns a split as new rows meet it and as binned rows do, and the sum of its left side.
+func (s search) rule(best split, c *column, h *histogram) (_ node, goesLeft sides, left pair) {
+	n := node{feature: int32(c.feature)}
+	if c.levels != nil {
+		// The right side takes the missing values, and the levels that the node has not seen.
+		order := s.order(c, h)
+		chosen, rest := order[:best.bin+1], order[best.bin+1:]
+		heavier := hessianOf(best.left) > hessianOf(s.total-best.left)
+		if slices.Contains(chosen, c.bins) || heavier && !slices.Contains(rest, c.bins) {
+			chosen = rest
+			best.left = s.total - best.left
+		}
+		for _, bin := range chosen {
+			goesLeft[bin] = 1
+			n.levels = n.levels.with(c.levels[bin])
+		}
+		return n, goesLeft, best.left
+	}
+
+	// The threshold lies midway through the bins that have no rows in the node.
+	last := best.bin
+	for last+1 < c.bins && h[last+1] == h[best.bin] {
+		last++
+	}
+	if last+1 < c.bins {
+		last = (best.bin + last) / 2
+	}
+	n.value = c.thresholds[last]
+	n.missingLeft = best.missingLeft
+	for bin := range last + 1 {
+		goesLeft[bin] = 1
+	}
+	goesLeft[c.bins] = uint8(bit(best.missingLeft))
+	return n, goesLeft, best.left
+}
