@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/boost/gbdt"
 	"github.com/rml-notebooks/robustml/rml/forest"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
@@ -71,7 +72,7 @@ func For(t *Table) []Model {
 
 	s := t.data.Schema()
 	if t.width()*s.Outputs() <= boostedWidth {
-		add("boosted trees", crossValidated{booster{rounds: rounds, depth: 6}, t.standardised, folds, boostedRows})
+		add("boosted trees", crossValidated{booster(s.Task(), rounds), t.standardised, folds, boostedRows})
 	}
 	switch {
 	case t.width()*s.Outputs() > linearWidth:
@@ -84,6 +85,17 @@ func For(t *Table) []Model {
 		}
 	}
 	return models
+}
+
+// booster finds sharp thresholds on a few features, which a forest blurs. Its trees are small and
+// its steps damped, so as not to learn the wrong labels. It has one worker, since the base models
+// run side by side.
+func booster(task rml.Task, rounds int) gbdt.Learner {
+	l := gbdt.Learner{Rounds: rounds, Rate: 0.2, Leaves: 12, MinLeaf: 10, Penalty: 10, Bins: 64, Workers: 1}
+	if task == rml.Classification { // each class has trees of its own
+		l.FeatureFraction = 0.5
+	}
+	return l
 }
 
 // Forest returns the base model that predicts out of bag.

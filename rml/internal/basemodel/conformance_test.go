@@ -69,9 +69,6 @@ func TestConformance(t *testing.T) {
 		learner rml.Learner
 		except  map[string]string
 	}{
-		"booster": {
-			booster{rounds: 50, depth: 6}, map[string]string{"one row": shrinks, "weight 0 is no row": counts},
-		},
 		"Gaussian kernel": {kernelLearner{kernel{gamma: 0.3, penalty: 0.5}}, map[string]string{"one row": shrinks}},
 		"Laplacian kernel": {
 			kernelLearner{kernel{gamma: 1, laplacian: true, penalty: 0.3}}, map[string]string{"one row": shrinks},
