@@ -11,6 +11,12 @@
 // An [Objective] is a loss that gradient descent can minimise, for any number of
 // classes or for regression, as package train does: [CrossEntropy], [Focal],
 // [Bootstrap], [Huber] and others, or your own from [OfProbability] or [OfResidual].
+// For wrong labels there are [Generalised], [SymmetricCrossEntropy], [MeanAbsolute],
+// [Unhinged] and [Savage], and the corrections [Forward] and [Backward].
+//
+// A [Rowwise] loss sees each row, the epoch and the model's probabilities, and may keep
+// state, as [EarlyLearning] does. Write your own with [ByRow] or [Stateful], which return
+// a loss for each row, such as a [Soft] label or a formula [OfProbabilities].
 //
 // Proper losses follow the notation of Mansour, Nock and Williamson, "Random
 // Classification Noise does not defeat All Convex Potential Boosters Irrespective

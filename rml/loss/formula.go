@@ -4,6 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // A formula in p is asked only about these log odds. Above them, 1 − p has too few digits.
@@ -36,6 +40,43 @@ func (o OfProbability) Eval(gradient, scores []float64, label float64) float64 {
 		}
 		return o.Loss(p), difference(func(t float64) float64 { return o.Loss(sigmoid(t)) }, t)
 	})
+}
+
+// OfProbabilities is a loss of your own, as a function of the probability of every class and of
+// the label, which is an index into them. Its gradient is found by central differences. It is
+// never asked about a probability of exactly 0 or 1, and must not change or keep p.
+type OfProbabilities func(p []float64, label int) float64
+
+// Check implements [Objective].
+func (f OfProbabilities) Check(classes bool) error {
+	if f == nil {
+		return errors.New("loss: the function is nil; give one that returns the loss of some probabilities")
+	}
+	return forClasses("OfProbabilities", classes)
+}
+
+// Eval implements [Objective].
+func (f OfProbabilities) Eval(gradient, scores []float64, label float64) float64 {
+	classes := len(scores)
+	room := make([]float64, 2*classes)
+	p, moved := room[:classes], room[classes:]
+	// The likeliest class is held to mostLogOdds, and each of the others to leastLogOdds.
+	top := floats.MaxIdx(scores)
+	lead := simd.Margin(scores, top)
+	for k, score := range scores {
+		p[k] = max(score-scores[top]+lead, leastLogOdds)
+	}
+	p[top] = min(lead, mostLogOdds)
+	simd.Softmax(p)
+	for k := range gradient {
+		gradient[k] = difference(func(step float64) float64 { // in score k
+			growth := math.Expm1(step)
+			floats.ScaleTo(moved, 1/(1+growth*p[k]), p)
+			moved[k] *= 1 + growth
+			return f(moved, int(label))
+		}, 0)
+	}
+	return f(p, int(label))
 }
 
 // OfResidual is a loss of your own for regression, as a function of the prediction

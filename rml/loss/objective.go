@@ -6,8 +6,8 @@ import (
 )
 
 // An Objective is a loss that gradient descent can minimise, as package train does.
-// It must be safe for concurrent use. [OfProbability] and [OfResidual] make one
-// from a formula of your own.
+// It must be safe for concurrent use. [OfProbability], [OfProbabilities] and [OfResidual]
+// make one from a formula of your own. A learner must also ask whether it is [Rowwise].
 type Objective interface {
 	// Check returns an error unless the options are sound, and the loss suits labels
 	// that are classes or, if classes is false, numbers.
@@ -95,6 +95,13 @@ func forNumbers(name string, classes bool) error {
 	if classes {
 		return fmt.Errorf("loss: %s needs a label that is a number, and this one has classes; "+
 			"use loss.CrossEntropy or loss.OfProbability", name)
+	}
+	return nil
+}
+
+func checkCoefficient(name string, v float64) error {
+	if !(v >= 0) || math.IsInf(v, 1) {
+		return fmt.Errorf("loss: %s is %g; use a finite number from 0 up", name, v)
 	}
 	return nil
 }

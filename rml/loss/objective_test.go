@@ -18,6 +18,8 @@ var classObjectives = []loss.Objective{
 	loss.Focal{Gamma: -0.5, Cap: 0.3}, loss.Bootstrap{Lambda: 0.4}, loss.Bootstrap{Lambda: 0.4, Hard: true},
 	loss.Generalised{Q: 0.7}, loss.Smoothed{Share: 0.2},
 	loss.Log, loss.Square, loss.Matusita, loss.Arctan, fixture.Must(loss.Square.Partials().Proper()),
+	loss.MeanAbsolute{}, loss.Unhinged{}, loss.Savage{}, loss.SymmetricCrossEntropy{Alpha: 0.1, Beta: 1},
+	loss.OfProbabilities(func(p []float64, label int) float64 { return floats.Dot(p, p) - math.Log(p[label]) }),
 	loss.OfProbability{Loss: math.Acos},
 	loss.OfProbability{Loss: math.Cos, Slope: func(p float64) float64 { return -math.Sin(p) }},
 }

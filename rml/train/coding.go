@@ -8,6 +8,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
@@ -15,7 +16,7 @@ import (
 type coding struct {
 	Schema  rml.Schema
 	Encoder encode.Encoder
-	// Seen lists the classes that had training rows. Each has a score.
+	// Seen lists the classes that have a score: those with training rows, or all under a row-wise loss.
 	Seen []int `json:",omitempty"`
 	// A label that is a number is Shift + Spread·score.
 	Shift, Spread float64 `json:",omitzero"`
@@ -23,6 +24,10 @@ type coding struct {
 
 func (l Learner) newCoding(d *rml.Dataset, b bulk) coding {
 	c := coding{Schema: d.Schema(), Encoder: encode.Fit(d, !l.Unscaled)}
+	if c.Schema.Task() == rml.Classification && l.rowwise() {
+		c.Seen = ints.UpTo(len(c.Schema.Classes))
+		return c
+	}
 	if c.Schema.Task() == rml.Classification {
 		for _, class := range slices.Compact(slices.Sorted(slices.Values(d.Labels()))) {
 			c.Seen = append(c.Seen, int(class))

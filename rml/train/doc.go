@@ -7,6 +7,9 @@
 //   - a weighting, from package weight: focal, self-paced, unified;
 //   - an [Adversary], which moves each row to where the model does worst.
 //
+// A loss may see each row and keep state for it, as a loss.Rowwise does. [Learner.Peer]
+// trains two networks in step, and [Learner.From] is a warm start.
+//
 // [Learner.Record] keeps each row's loss, weight and margin by epoch. [Refit] brings
 // the weightings to learners that have no epochs.
 //

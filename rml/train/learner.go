@@ -43,13 +43,15 @@ var ErrDiverged = errors.New("training diverged")
 // quartile, and ten times its median among the labels that differ at all. A row that the
 // Weighting puts under the mean weight gets none while its residual is over 30 deviations.
 //
-// A class with no training row gets probability zero.
+// A class with no training row gets probability zero. Under a [loss.Rowwise] loss it has a
+// score like any other, since a soft label or a correction may call for it.
 type Learner struct {
 	// Hidden has the width of each hidden layer of rectified units. With none, the
 	// model is linear.
 	Hidden []int
 
 	// Loss is loss.CrossEntropy for classes and loss.LeastSquares for a number, by default.
+	// One that is [loss.Rowwise] sees each batch before its step, and before the Adversary.
 	Loss loss.Objective
 	// Weighting weighs the rows before each epoch but the first, when there is no model
 	// to judge them. Its weights are scaled to a mean of 1, so that they move attention
@@ -59,6 +61,13 @@ type Learner struct {
 	Adversary Adversary
 	// Warmup is how many of the epochs are plain training, before these three take over.
 	Warmup int
+	// Peer trains a second network in step with the first, on the same batches, from other first
+	// weights. A row-wise Loss has a rule for each, and sees the other in [loss.Row.Peer]. The
+	// model is the first. It needs Hidden layers, as two linear models would never differ.
+	Peer bool
+	// From is a model of this package to start from, which is not changed. Its layers and its
+	// scaling of the features and the label are kept. The optimiser and the epochs start afresh.
+	From rml.Model
 
 	// Epochs is the number of passes over the rows. The default is 50.
 	Epochs int
@@ -165,6 +174,11 @@ func (e epochLadder) Fit(ctx context.Context, d *rml.Dataset) (rml.Staged, error
 	return models, nil
 }
 
+func (l Learner) rowwise() bool {
+	_, ok := l.Loss.(loss.Rowwise)
+	return ok
+}
+
 // plainLoss returns the loss of plain training.
 func plainLoss(classes bool) loss.Objective {
 	if classes {
@@ -199,6 +213,10 @@ func (l Learner) filled(classes bool) (Learner, error) {
 			l.Warmup, l.Epochs)
 	case l.Weighting != nil && l.Epochs == 1:
 		return l, errors.New("train: a weighting starts in the second epoch, and there is only one; raise Epochs")
+	case l.Peer && !l.rowwise():
+		return l, errors.New("train: Peer is set, and the Loss cannot see it; use a loss.ByRow, or train.CoTeaching")
+	case l.Peer && len(l.Hidden) == 0:
+		return l, errors.New("train: two linear peers start alike, and would never differ; set Hidden")
 	case l.Patience < 0:
 		return l, fmt.Errorf("train: Patience is %d; use 1 or more", l.Patience)
 	}

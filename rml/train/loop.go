@@ -29,9 +29,13 @@ type run struct {
 	adam     *adam
 	attack   *attack
 	weigher  *reweigh.Weigher // nil without a weighting
+	chooser  *chooser         // nil without a row-wise loss
 	history  *History         // nil unless it is recorded
+	// team has this run and any peer, which it leads through the batches. They share the rows and their order.
+	team []*run
 
 	x, targets, scales, losses []float64 // room for the rows of a batch
+	gathered                   []int     // the places of those rows in the table
 	// scored means that observe has left every training row in the pass, with its plain
 	// loss and gradient. A full-batch step starts from those, and does not repeat them.
 	scored bool
@@ -54,7 +58,10 @@ func (r *run) train(ctx context.Context, stages []int) (rml.Stages, error) {
 		stop = OneAnswer
 	}
 	for done < r.Epochs && stop == Finished {
-		err := r.reweigh(done)
+		var err error
+		for _, member := range r.team {
+			err = cmp.Or(err, member.reweigh(done))
+		}
 		if errors.Is(err, weight.ErrVanished) && done > r.firstWeighted() {
 			stop = NoWeight
 			break
@@ -66,7 +73,9 @@ func (r *run) train(ctx context.Context, stages []int) (rml.Stages, error) {
 			return nil, fmt.Errorf("train: epoch %d: %w", done+1, err)
 		}
 		done++
-		r.observe(done)
+		for _, member := range r.team {
+			member.observe(done)
+		}
 		if r.stalled(done) {
 			stop = Stalled
 		}
@@ -87,9 +96,12 @@ func (r *run) train(ctx context.Context, stages []int) (rml.Stages, error) {
 // epoch takes a step on each batch of the rows, in a fresh order.
 func (r *run) epoch(ctx context.Context, done int) error {
 	objective, attack := r.Loss, r.attack
-	if done < r.Warmup {
+	switch {
+	case done < r.Warmup:
 		objective = plainLoss(r.coding.classes())
 		attack = nil
+	case r.chooser != nil:
+		objective = nil
 	}
 	rate := r.Rate
 	if r.Anneal {
@@ -103,32 +115,49 @@ func (r *run) epoch(ctx context.Context, done int) error {
 	}
 	var mean float64
 	for b := range batches {
-		value, err := r.differentiate(ctx, r.order[b*n/batches:(b+1)*n/batches], objective, attack)
-		if err != nil {
-			return err
+		batch := r.order[b*n/batches : (b+1)*n/batches]
+		if objective == nil {
+			if err := r.choose(ctx, batch, done); err != nil {
+				return err
+			}
 		}
-		if r.ceiling == 0 {
-			r.ceiling = 1e6 * max(1, math.Abs(value), r.outlying)
+		for _, member := range r.team {
+			value, err := member.differentiate(ctx, batch, objective, attack)
+			if err != nil {
+				return err
+			}
+			if r.ceiling == 0 {
+				r.ceiling = 1e6 * max(1, math.Abs(value), r.outlying)
+			}
+			mean += value / float64(batches*len(r.team))
+			member.adam.step(member.pass.parameters, member.gradient.parameters, rate)
+			member.scored = false
 		}
-		mean += value / float64(batches)
-		r.adam.step(r.pass.parameters, r.gradient.parameters, rate)
-		r.scored = false
 	}
-	if !(mean <= r.ceiling) || !finite(floats.Dot(r.pass.parameters, r.pass.parameters)+floats.Sum(r.adam.square)) {
+	if !(mean <= r.ceiling) || slices.ContainsFunc(r.team, (*run).overflowed) {
 		return fmt.Errorf("%w, with a mean loss of %.3g; "+
 			"lower Rate, scale the features, or check that the loss and its slope are finite", ErrDiverged, mean)
 	}
 	return nil
 }
 
+func (r *run) overflowed() bool {
+	return !finite(floats.Dot(r.pass.parameters, r.pass.parameters) + floats.Sum(r.adam.square))
+}
+
 // differentiate sets the gradient of the objective, per unit of weight, as estimated
-// from a batch of rows. It returns the like estimate of the mean loss.
+// from a batch of rows. It returns the like estimate of the mean loss. With a nil
+// objective, each row has the loss that was chosen for it.
 func (r *run) differentiate(
 	ctx context.Context, batch []int, objective loss.Objective, attack *attack,
 ) (float64, error) {
 	clear(r.gradient.parameters)
 	p, mean := r.pass, 0.0
-	x, targets, scales := r.gather(batch)
+	omega := r.omega
+	if objective == nil {
+		omega = r.chooser.omega
+	}
+	x, rows, targets, scales := r.gather(batch, omega)
 	// The losses that observe left are plain ones, of rows that no adversary has moved.
 	evaluated := r.scored && attack == nil && objective == plainLoss(r.coding.classes())
 	for first := 0; first < len(targets); first += p.capacity {
@@ -140,7 +169,10 @@ func (r *run) differentiate(
 			p.forward(x.Rows(first, end))
 		}
 		attack.perturb(p, targets[first:end])
-		if !evaluated {
+		switch {
+		case objective == nil:
+			r.chooser.eval(p, r.losses[first:end], rows[first:end], targets[first:end])
+		case !evaluated:
 			p.evalAll(r.losses[first:end], objective, targets[first:end])
 		}
 		mean += p.weigh(r.losses[first:end], scales[first:end])
@@ -155,27 +187,29 @@ func (r *run) differentiate(
 	return mean, nil
 }
 
-// gather returns the rows of a batch, with their targets and their parts in its loss. A
-// full batch is the table itself. Any other is a copy, without the rows of no weight.
-func (r *run) gather(batch []int) (x simd.Matrix, targets, scales []float64) {
+// gather returns the rows of a batch, with their places, their targets and their parts in its loss.
+// A full batch is the table itself. Any other is a copy, without the rows of no weight.
+func (r *run) gather(batch []int, omega []float64) (x simd.Matrix, rows []int, targets, scales []float64) {
 	t := r.rows
 	if len(batch) == len(r.order) {
 		r.scales = append(r.scales[:0], t.shares...)
-		floats.Mul(r.scales, r.omega)
-		return t.x, t.targets, r.scales
+		floats.Mul(r.scales, omega)
+		return t.x, batch, t.targets, r.scales
 	}
 	r.x, r.targets, r.scales = r.x[:0], r.targets[:0], r.scales[:0]
+	r.gathered = r.gathered[:0]
 	all := t.x.Data()
 	width := r.pass.sizes[0]
 	for _, i := range batch {
-		scale := r.omega[i] * t.shares[i] * float64(len(r.order)) / float64(len(batch))
+		scale := omega[i] * t.shares[i] * float64(len(r.order)) / float64(len(batch))
 		if scale != 0 {
 			r.x = append(r.x, row(all, width, i)...)
+			r.gathered = append(r.gathered, i)
 			r.targets = append(r.targets, t.targets[i])
 			r.scales = append(r.scales, scale)
 		}
 	}
-	return simd.View(len(r.targets), width, r.x), r.targets, r.scales
+	return simd.View(len(r.targets), width, r.x), r.gathered, r.targets, r.scales
 }
 
 // firstWeighted returns how many epochs pass before the weighting starts.

@@ -130,7 +130,7 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 	if m.empty() {
 		return nil, errEmpty
 	}
-	return codec.Marshal(format, stored{m.coding, m.net.sizes[1:len(m.net.layers)], m.epochs, m.stop}, m.net.parameters)
+	return codec.Marshal(format, stored{m.coding, m.hidden(), m.epochs, m.stop}, m.net.parameters)
 }
 
 // UnmarshalBinary decodes what [Model.MarshalBinary] wrote.

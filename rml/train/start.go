@@ -9,6 +9,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
 	"github.com/rml-notebooks/robustml/rml/internal/reweigh"
+	"github.com/rml-notebooks/robustml/rml/loss"
 )
 
 // wholeCells is the most values, over all rows and layers, for which a full batch goes
@@ -20,6 +21,14 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 	d, err := d.Training()
 	if err != nil {
 		return nil, err
+	}
+	var from *Model
+	if l.From != nil {
+		from, d, err = l.resume(d)
+		if err != nil {
+			return nil, err
+		}
+		l.Hidden = from.hidden()
 	}
 	l, err = l.filled(d.Schema().Task() == rml.Classification)
 	if err != nil {
@@ -33,7 +42,12 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 		}
 	}
 	bulk := l.bulk(split.Train)
-	r := &run{Learner: l, coding: l.newCoding(split.Train, bulk), rng: random.New(l.Seed, "train", 0)}
+	r := &run{Learner: l, rng: random.New(l.Seed, "train", 0)}
+	if from != nil {
+		r.coding = from.coding
+	} else {
+		r.coding = l.newCoding(split.Train, bulk)
+	}
 	r.rows, err = r.coding.table(split.Train)
 	if err != nil {
 		return nil, fmt.Errorf("train: %w", err)
@@ -67,19 +81,6 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 		return nil, fmt.Errorf("train: the losses of %d rows over %d epochs are over the limit of %d; use fewer epochs",
 			n, l.Epochs, encode.MaxCells)
 	}
-	if l.Weighting != nil {
-		r.weigher, err = reweigh.New(l.Weighting, split.Train, l.Epochs)
-		if err != nil {
-			return nil, err
-		}
-	}
-	if record {
-		r.history = &History{IDs: split.Train.IDs()}
-	}
-	r.pass = newPass(newNetwork(sizes, nil), r.coding.scores(), capacity)
-	r.gradient = newNetwork(sizes, nil)
-	r.pass.randomise(r.rng, r.coding.live())
-	r.adam = newAdam(len(r.gradient.parameters))
 	r.omega = slices.Repeat([]float64{1}, n)
 	if l.Warmup > 0 || l.Weighting != nil { // the first epochs have no defence against gross outliers
 		r.omega = bulk.mask(r.rows.data, r.omega)
@@ -90,6 +91,39 @@ func (l Learner) start(d *rml.Dataset, record bool) (*run, error) {
 		}
 	}
 	r.order = ints.UpTo(n)
-	r.losses = make([]float64, n)
+
+	r.team = []*run{r}
+	if l.Peer {
+		peer := *r
+		peer.rng = random.New(l.Seed, "peer", 0)
+		r.team = append(r.team, &peer)
+	}
+	for _, member := range r.team {
+		if err := member.equip(sizes, capacity); err != nil {
+			return nil, err
+		}
+	}
+	if from != nil {
+		copy(r.pass.parameters, from.net.parameters)
+	}
+	if record {
+		r.history = &History{IDs: split.Train.IDs()}
+	}
 	return r, nil
+}
+
+// equip gives a run its network, and all else that peers do not share.
+func (r *run) equip(sizes []int, capacity int) (err error) {
+	r.pass = newPass(newNetwork(sizes, nil), r.coding.scores(), capacity)
+	r.gradient = newNetwork(sizes, nil)
+	r.pass.randomise(r.rng, r.coding.live())
+	r.adam = newAdam(len(r.gradient.parameters))
+	r.losses = make([]float64, len(r.order))
+	if r.Weighting != nil {
+		r.weigher, err = reweigh.New(r.Weighting, r.rows.data, r.Epochs)
+	}
+	if rowwise, ok := r.Loss.(loss.Rowwise); ok && err == nil {
+		r.chooser, err = newChooser(rowwise, r.rows)
+	}
+	return err
 }
