@@ -17,33 +17,49 @@ type Noise struct {
 	Rates []float64
 	// Apply returns d with the damage done. It is never given a test row.
 	Apply func(d *rml.Dataset, rate float64, seed uint64) (*rml.Dataset, error)
+	// Chances, which is optional, returns the label noise that Apply draws from, for an [Oracle]
+	// to be told. Without it, an oracle is told the shares of the labels that Apply changed.
+	Chances func(s rml.Schema, rate float64) synth.Noise
 }
 
 // Symmetric gives each label, with these chances, any other class.
 func Symmetric(rates ...float64) Noise {
-	return Noise{"symmetric noise", rates, func(d *rml.Dataset, rate float64, seed uint64) (*rml.Dataset, error) {
-		return corrupt(d, synth.Symmetric{Rate: rate}, seed)
-	}}
+	return labelNoise("symmetric noise", rates, func(_ rml.Schema, rate float64) synth.Noise {
+		return synth.Symmetric{Rate: rate}
+	})
 }
 
-// Asymmetric gives each label, with these chances, the next class. The last class
-// stays right, so with two the errors all go one way.
+// PairFlip is [synth.PairFlip] at these rates.
+func PairFlip(rates ...float64) Noise {
+	return labelNoise("pair-flip noise", rates, func(_ rml.Schema, rate float64) synth.Noise {
+		return synth.PairFlip{Rate: rate}
+	})
+}
+
+// Asymmetric gives each label, with these chances, the next class. Unlike in [PairFlip], the
+// last class stays right, so with two the errors all go one way.
 func Asymmetric(rates ...float64) Noise {
-	return Noise{"asymmetric noise", rates, func(d *rml.Dataset, rate float64, seed uint64) (*rml.Dataset, error) {
+	return labelNoise("asymmetric noise", rates, func(s rml.Schema, rate float64) synth.Noise {
 		var confusions synth.ClassConditional
-		classes := d.Schema().Classes
-		for k := 1; k < len(classes); k++ {
-			confusions = append(confusions, synth.Confusion{From: classes[k-1], To: classes[k], Rate: rate})
+		for k := 1; k < len(s.Classes); k++ {
+			confusions = append(confusions, synth.Confusion{From: s.Classes[k-1], To: s.Classes[k], Rate: rate})
 		}
-		return corrupt(d, confusions, seed)
-	}}
+		return confusions
+	})
 }
 
 // InstanceDependent is [synth.InstanceDependent] at these rates.
 func InstanceDependent(rates ...float64) Noise {
-	return Noise{"instance-dependent noise", rates, func(d *rml.Dataset, rate float64, seed uint64) (*rml.Dataset, error) {
-		return corrupt(d, synth.InstanceDependent{Rate: rate}, seed)
-	}}
+	return labelNoise("instance-dependent noise", rates, func(_ rml.Schema, rate float64) synth.Noise {
+		return synth.InstanceDependent{Rate: rate}
+	})
+}
+
+func labelNoise(name string, rates []float64, chances func(s rml.Schema, rate float64) synth.Noise) Noise {
+	apply := func(d *rml.Dataset, rate float64, seed uint64) (*rml.Dataset, error) {
+		return corrupt(d, chances(d.Schema(), rate), seed)
+	}
+	return Noise{Name: name, Rates: rates, Apply: apply, Chances: chances}
 }
 
 func corrupt(d *rml.Dataset, n synth.Noise, seed uint64) (*rml.Dataset, error) {
@@ -57,16 +73,17 @@ func corrupt(d *rml.Dataset, n synth.Noise, seed uint64) (*rml.Dataset, error) {
 
 // Outliers is [synth.Outliers] at these rates, for regression.
 func Outliers(rates ...float64) Noise {
-	return Noise{"outliers", rates, func(d *rml.Dataset, rate float64, seed uint64) (*rml.Dataset, error) {
+	apply := func(d *rml.Dataset, rate float64, seed uint64) (*rml.Dataset, error) {
 		d, _, err := synth.Outliers{Rate: rate}.Corrupt(d, seed)
 		return d, err
-	}}
+	}
+	return Noise{Name: "outliers", Rates: rates, Apply: apply}
 }
 
 // Imbalance drops these shares of the rows of each of the rarer half of the
 // classes, but leaves two. The test rows keep the table's own proportions. Make
 // [BalancedAccuracy] the first metric, or tuning will reward ignoring those classes.
-func Imbalance(rates ...float64) Noise { return Noise{"imbalance", rates, thin} }
+func Imbalance(rates ...float64) Noise { return Noise{Name: "imbalance", Rates: rates, Apply: thin} }
 
 func thin(d *rml.Dataset, rate float64, seed uint64) (*rml.Dataset, error) {
 	if d.Schema().Task() != rml.Classification {

@@ -60,7 +60,7 @@ func newPlan(tables []Table, methods []Method, o Options) (plan, error) {
 	p.Test, p.Validation = cmp.Or(o.Test, 0.25), cmp.Or(o.Validation, 0.25)
 	if len(o.Noises) == 0 {
 		unchanged := func(d *rml.Dataset, _ float64, _ uint64) (*rml.Dataset, error) { return d, nil }
-		p.Noises = []Noise{{noNoise, []float64{0}, unchanged}}
+		p.Noises = []Noise{{Name: noNoise, Rates: []float64{0}, Apply: unchanged}}
 	}
 	if err := p.checkTables(); err != nil {
 		return p, err

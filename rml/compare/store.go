@@ -137,6 +137,10 @@ func (p plan) fitOnce(ctx context.Context, l rml.Learner, rows parts, s slot) (f
 		f.unstored = s.doubt
 		return f, ctx.Err()
 	}
+	if oracleOf(l) != nil {
+		noise, _ := rows.noise() // the fit reports any error
+		s.key = s.key.With(fmt.Append(nil, noise))
+	}
 	data, _ := s.key.Get(s.folder)
 	f, ok := decodeFit(data, len(p.Metrics))
 	if ok {

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -42,7 +43,8 @@ func (p plan) trials() iter.Seq[trial] {
 
 // parts are the rows that every method gets in a trial.
 type parts struct {
-	train, validation, test *rml.Dataset // validation may be nil
+	train, validation, test *rml.Dataset              // validation may be nil
+	noise                   func() (TrueNoise, error) // for oracles
 }
 
 // split makes the validation rows after the noise, so that not even their
@@ -63,11 +65,12 @@ func (p plan) split(t trial) (_ parts, err error) {
 	if err == nil {
 		_, err = noisy.Training()
 	}
-	if err != nil || p.Validation < 0 {
-		return parts{train: noisy, test: outer.Test}, err
+	inner := rml.Split{Train: noisy}
+	if err == nil && p.Validation >= 0 {
+		inner, err = rml.Holdout(noisy, p.Validation, random.New(t.seed, "validation", 0).Uint64())
 	}
-	inner, err := rml.Holdout(noisy, p.Validation, random.New(t.seed, "validation", 0).Uint64())
-	return parts{inner.Train, inner.Test, outer.Test}, err
+	noise := sync.OnceValues(func() (TrueNoise, error) { return t.trueNoise(outer.Train, noisy, inner.Train) })
+	return parts{inner.Train, inner.Test, outer.Test, noise}, err
 }
 
 // rehearse finds, before any fit, a noise or a metric that does not suit a table.
@@ -130,6 +133,13 @@ func (p plan) fit(ctx context.Context, l rml.Learner, rows parts) (f fit) {
 			f = fit{err: fmt.Errorf("panic: %v", cause)}
 		}
 	}()
+	if oracle := oracleOf(l); oracle != nil {
+		noise, err := rows.noise()
+		if err != nil {
+			return fit{err: err}
+		}
+		l = oracle(noise)
+	}
 	model, err := l.Fit(ctx, rows.train)
 	if err != nil {
 		return fit{err: err}

@@ -64,6 +64,22 @@ func (s Symmetric) For(*rml.Dataset) (Transition, error) {
 	}, checkRate(s.Rate)
 }
 
+// PairFlip noise, of Han et al. (2018), replaces a label by the next class, and the last class
+// by the first. With two classes it is [Symmetric]. From a rate of a half, the wrong label is as
+// common as the right one.
+type PairFlip struct {
+	// Rate is the chance that a label is wrong.
+	Rate float64
+}
+
+// For implements [Noise].
+func (p PairFlip) For(*rml.Dataset) (Transition, error) {
+	return func(to, _ []float64, class int) {
+		to[class] = 1 - p.Rate
+		to[(class+1)%len(to)] += p.Rate
+	}, checkRate(p.Rate)
+}
+
 func checkRate(rate float64) error {
 	if !(rate >= 0 && rate <= 1) {
 		return fmt.Errorf("synth: the rate of noise is %g; use a chance from 0 to 1, such as 0.2 for 20%%", rate)

@@ -19,7 +19,7 @@ const usualRows = 5000
 type compareCommand struct {
 	input
 	Noise     []float64 `placeholder:"RATE" help:"Damage this share of the training labels, such as 0.2, or 0,0.2,0.4 for each in turn. The default is none."`
-	NoiseKind string    `enum:",symmetric,asymmetric,instance,imbalance,outliers" default:"" placeholder:"KIND" help:"For classes: symmetric (the default), asymmetric, instance or imbalance. For numbers: outliers."`
+	NoiseKind string    `enum:",symmetric,pair-flip,asymmetric,instance,imbalance,outliers" default:"" placeholder:"KIND" help:"For classes: symmetric (the default), pair-flip, asymmetric, instance or imbalance. For numbers: outliers."`
 	Methods   []string  `placeholder:"NAME" help:"Run only these methods."`
 	Metric    string    `enum:",accuracy,balanced-accuracy,auc,log-loss,absolute-error,squared-error,r2" default:"" placeholder:"NAME" help:"For classes: accuracy (the default), balanced-accuracy, auc or log-loss. For numbers: absolute-error (the default), squared-error or r2."`
 	Splits    uint16    `placeholder:"N" help:"The number of splits into training and test rows. The default is 10, or 5 above 2,000 rows."`
@@ -59,7 +59,7 @@ var (
 	noises = map[rml.Task]map[string]func(rates ...float64) compare.Noise{
 		rml.Classification: {
 			"": compare.Symmetric, "symmetric": compare.Symmetric, "asymmetric": compare.Asymmetric,
-			"instance": compare.InstanceDependent, "imbalance": compare.Imbalance,
+			"pair-flip": compare.PairFlip, "instance": compare.InstanceDependent, "imbalance": compare.Imbalance,
 		},
 		rml.Regression: {"": compare.Outliers, "outliers": compare.Outliers},
 	}

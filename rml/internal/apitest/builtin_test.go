@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/compare"
 	"github.com/rml-notebooks/robustml/rml/internal/builtin"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
 	"github.com/rml-notebooks/robustml/rml/synth"
@@ -14,7 +15,8 @@ import (
 // The list of zeros is whole, so no learner or model of the library escapes this.
 func TestEveryLearnerIsRegistered(t *testing.T) {
 	registered := map[reflect.Type]bool{
-		reflect.TypeFor[train.Refit](): true, // it fits another learner, and has no model of its own
+		reflect.TypeFor[train.Refit]():    true, // it fits another learner, and has no model of its own
+		reflect.TypeFor[compare.Oracle](): true, // likewise
 	}
 	classes := fixture.Must(synth.Moons{Rows: 40}.Sample(0))
 	numbers := fixture.Must(synth.Friedman{Rows: 40}.Sample(0))
