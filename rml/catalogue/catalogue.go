@@ -2,8 +2,8 @@
 // the command rml compare runs.
 //
 // Each method has three settings to tune among, or one, so that none is favoured. The
-// robust methods of Wu et al. are each one change to the same small network, which is
-// listed too, so their gain over it can be read off.
+// robust methods are each one change to the same small network, which is listed too, so
+// their gain over it can be read off. The exception is "unhinged", which is linear.
 package catalogue
 
 import (
@@ -35,9 +35,9 @@ func Methods(s rml.Schema) []compare.Method {
 	return methods
 }
 
-// Named returns the methods of [Methods] that have these names, in any case, each once.
+// Named returns the methods of [Methods] and [Oracles] that have these names, in any case, each once.
 func Named(s rml.Schema, names ...string) ([]compare.Method, error) {
-	all := Methods(s)
+	all := append(Methods(s), Oracles(s)...)
 	var chosen []compare.Method
 	for _, name := range names {
 		i := slices.IndexFunc(all, func(m compare.Method) bool { return strings.EqualFold(m.Name, strings.TrimSpace(name)) })

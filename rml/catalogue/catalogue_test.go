@@ -28,7 +28,8 @@ func TestEveryMethodRunsAndBeatsTheConstant(t *testing.T) {
 		"numbers":    must(rml.FromFrame(data.Penguins().Filter(dataframe.F{Colname: "body_mass_g", Comparator: series.Greater, Comparando: 0}), "body_mass_g")),
 		"categories": must(rml.FromFrame(data.Penguins(), "species", rml.Ignore(numbers...))),
 	} {
-		r := must(compare.Run(t.Context(), []compare.Table{{Name: name, Data: d}}, catalogue.Methods(d.Schema()), compare.Options{Splits: 1}))
+		methods := append(catalogue.Methods(d.Schema()), catalogue.Oracles(d.Schema())...)
+		r := must(compare.Run(t.Context(), []compare.Table{{Name: name, Data: d}}, methods, compare.Options{Splits: 1}))
 		means := must(r.Means(r.Metrics()[0])).Ranked().Estimates
 		if slices.ContainsFunc(r.Runs(), func(o compare.Outcome) bool { return o.Failed > 0 }) {
 			t.Errorf("%s: %v", name, r)

@@ -36,6 +36,9 @@ func networks(s rml.Schema) []compare.Method {
 	if slices.ContainsFunc(s.Features, func(f rml.Feature) bool { return !f.Categorical() }) {
 		methods = append(methods, adversaries()...)
 	}
+	if s.Task() == rml.Classification {
+		methods = append(methods, baselines()...)
+	}
 	return methods
 }
 

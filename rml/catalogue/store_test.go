@@ -17,7 +17,7 @@ import (
 // so it could not store the fits of a learner that held one.
 func TestNoLearnerHoldsAFunctionLiteral(t *testing.T) {
 	for _, d := range []*rml.Dataset{fixture.Must(synth.Moons{}.Sample(0)), fixture.Must(synth.Curve{}.Sample(0))} {
-		for _, method := range catalogue.Methods(d.Schema()) {
+		for _, method := range append(catalogue.Methods(d.Schema()), catalogue.Oracles(d.Schema())...) {
 			check := func(f reflect.Value) (string, error) {
 				if name := runtime.FuncForPC(f.Pointer()).Name(); strings.Contains(name, ".func") {
 					t.Errorf("%s holds %s", method.Name, name)

@@ -13,6 +13,9 @@
 // [Learner.Record] keeps each row's loss, weight and margin by epoch. [Refit] brings
 // the weightings to learners that have no epochs.
 //
-// Equations are those of Wu et al., "A Mathematical Foundation for Robust Machine
+// [CoTeaching], [Corrected], [Confident] and [ClassWeights] are the baselines that take more
+// than a loss. Each cites its own paper.
+//
+// Other equations are those of Wu et al., "A Mathematical Foundation for Robust Machine
 // Learning based on Bias-Variance Trade-off" (2021).
 package train

@@ -45,3 +45,24 @@ func TestOnePassMatchesSeveral(t *testing.T) {
 		}
 	}
 }
+
+func TestCoTeachingKeepsThePeersSmallLosses(t *testing.T) {
+	rule := fixture.Must(smallLoss{loss.CrossEntropy{}, 0.4, 10}.Start(fixture.Must(synth.Moons{}.Sample(1))))
+	for epoch, want := range map[int]string{0: "[0 1 2 3 4]", 5: "[1 2 3 4]", 10: "[1 3 4]", 50: "[1 3 4]"} {
+		var batch []loss.Row
+		for _, peers := range []float64{5, 1, 4, 2, 3} {
+			batch = append(batch, loss.Row{Copies: 1, Epoch: epoch, P: []float64{0.5, 0.5}, Loss: 9 - peers, Peer: &loss.Row{Loss: peers}})
+		}
+		losses := make([]loss.Objective, len(batch))
+		fixture.Must(0, rule(losses, batch))
+		var kept []int
+		for i, l := range losses {
+			if l != nil {
+				kept = append(kept, i)
+			}
+		}
+		if fmt.Sprint(kept) != want {
+			t.Errorf("after %d epochs it keeps %v, want %s", epoch, kept, want)
+		}
+	}
+}

@@ -53,9 +53,7 @@ func (r Refit) Run(ctx context.Context, d *rml.Dataset) (rml.Model, Stop, error)
 
 // filled returns r with its defaults, or an error if an option does not suit this many rows.
 func (r Refit) filled(rows int) (Refit, error) {
-	if r.Learner == nil {
-		r.Learner = Learner{}
-	}
+	r.Learner = orPlain(r.Learner)
 	if r.Weighting == nil {
 		r.Weighting = weight.SelfPaced{}
 	}
@@ -111,17 +109,8 @@ func (r Refit) run(ctx context.Context, d *rml.Dataset, mayStop bool) (rml.Model
 		}
 		rml.ReportProgress(ctx, rml.Progress{Task: "refits", Done: done, Total: r.Rounds})
 	}
-	m, err := r.fit(ctx, weighted)
+	m, err := fit(ctx, r.Learner, weighted)
 	return m, stop, err
-}
-
-// fit fits the learner once.
-func (r Refit) fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
-	m, err := r.Learner.Fit(ctx, d)
-	if err == nil && m == nil {
-		err = fmt.Errorf("the learner, a %T, returned neither a model nor an error; fix its Fit", r.Learner)
-	}
-	return m, err
 }
 
 // reweigh returns d with the weights of a round, given those of the round before.
@@ -169,7 +158,7 @@ func (r Refit) score(
 	if err != nil {
 		return err
 	}
-	m, err := r.fit(ctx, seen)
+	m, err := fit(ctx, r.Learner, seen)
 	if err != nil {
 		return err
 	}

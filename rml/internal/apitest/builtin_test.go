@@ -15,8 +15,12 @@ import (
 // The list of zeros is whole, so no learner or model of the library escapes this.
 func TestEveryLearnerIsRegistered(t *testing.T) {
 	registered := map[reflect.Type]bool{
-		reflect.TypeFor[train.Refit]():    true, // it fits another learner, and has no model of its own
-		reflect.TypeFor[compare.Oracle](): true, // likewise
+		reflect.TypeFor[train.Refit]():        true, // it fits another learner, and has no model of its own
+		reflect.TypeFor[compare.Oracle]():     true, // likewise
+		reflect.TypeFor[train.ClassWeights](): true,
+		reflect.TypeFor[train.CoTeaching]():   true,
+		reflect.TypeFor[train.Confident]():    true,
+		reflect.TypeFor[train.Corrected]():    true,
 	}
 	classes := fixture.Must(synth.Moons{Rows: 40}.Sample(0))
 	numbers := fixture.Must(synth.Friedman{Rows: 40}.Sample(0))
