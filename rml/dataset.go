@@ -35,6 +35,7 @@ type Dataset struct {
 	y      []float64 // nil without labels
 	w      []float64 // nil means all ones
 	groups []int     // nil means that no rows are related
+	times  []float64 // nil means that the rows have no order
 }
 
 // New returns a data set with a copy of the features x and the labels y.
@@ -203,6 +204,7 @@ func (d *Dataset) subset(rows []int) *Dataset {
 	return &Dataset{
 		schema: d.schema, table: d.table, rows: ints.Pick(d.rows, rows),
 		y: ints.Pick(d.y, rows), w: ints.Pick(d.w, rows), groups: ints.Pick(d.groups, rows),
+		times: ints.Pick(d.times, rows),
 	}
 }
 

@@ -7,13 +7,14 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
 )
 
-var datasetFormat = codec.Format{Name: "rml.Dataset", Version: 1}
+var datasetFormat = codec.Format{Name: "rml.Dataset", Version: 2}
 
 type storedDataset struct {
 	Schema Schema
 	IDs    []int
 	Source int
-	Groups []int `json:",omitempty"`
+	Groups []int     `json:",omitempty"`
+	Times  []float64 `json:",omitempty"` // since version 2
 }
 
 // MarshalBinary encodes the data set in a versioned format. Equal data sets give
@@ -22,7 +23,12 @@ func (d *Dataset) MarshalBinary() ([]byte, error) {
 	if d.Len() == 0 {
 		return nil, errNoRows
 	}
-	return codec.Marshal(datasetFormat, storedDataset{d.schema, d.IDs(), d.table.source, d.Groups()}, d.Matrix().RawMatrix().Data, d.y, d.w)
+	format := datasetFormat
+	if d.times == nil {
+		format.Version = 1 // which more builds can read
+	}
+	stored := storedDataset{d.schema, d.IDs(), d.table.source, d.Groups(), d.times}
+	return codec.Marshal(format, stored, d.Matrix().RawMatrix().Data, d.y, d.w)
 }
 
 // UnmarshalBinary decodes what [Dataset.MarshalBinary] wrote.
@@ -39,6 +45,9 @@ func (d *Dataset) UnmarshalBinary(data []byte) error {
 	decoded, err := newDataset(s.Schema, t, y, nil)
 	if err == nil {
 		decoded, err = decoded.WithGroups(s.Groups)
+	}
+	if err == nil {
+		decoded, err = decoded.WithTimes(s.Times)
 	}
 	if err == nil {
 		// Not WithWeights: a subset may hold only rows of weight zero.

@@ -2,9 +2,7 @@ package rml
 
 import (
 	"cmp"
-	"encoding/binary"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/rml-notebooks/robustml/rml/internal/groupby"
@@ -114,7 +112,7 @@ func (d *Dataset) duplicates() [][]int {
 		frequent = 5 // fewer equal rows are too few to compare with chance
 		slack    = 4 // real columns are related, and so repeat more often than independent ones
 	)
-	repeats := groupby.Key(ints.UpTo(d.Len()), func(i int) string { return keyOf(d.Row(i)) })
+	repeats := groupby.Key(ints.UpTo(d.Len()), func(i int) string { return groupby.Row(d.Row(i)) })
 	repeats = slices.DeleteFunc(repeats, func(rows []int) bool { return len(rows) == 1 })
 	if !slices.ContainsFunc(repeats, func(rows []int) bool { return len(rows) >= frequent }) {
 		return repeats
@@ -124,31 +122,15 @@ func (d *Dataset) duplicates() [][]int {
 	for j := range d.schema.Features {
 		counts := map[uint64]float64{}
 		for i := range d.Len() {
-			counts[bitsOf(d.Row(i)[j])]++
+			counts[groupby.Bits(d.Row(i)[j])]++
 		}
 		for _, rows := range repeats {
-			expected[rows[0]] *= counts[bitsOf(d.Row(rows[0])[j])] / n
+			expected[rows[0]] *= counts[groupby.Bits(d.Row(rows[0])[j])] / n
 		}
 	}
 	return slices.DeleteFunc(repeats, func(rows []int) bool {
 		return len(rows) >= frequent && slack*expected[rows[0]] >= float64(len(rows))
 	})
-}
-
-func keyOf(row []float64) string {
-	key := make([]byte, 0, 8*len(row))
-	for _, v := range row {
-		key = binary.LittleEndian.AppendUint64(key, bitsOf(v))
-	}
-	return string(key)
-}
-
-// bitsOf is equal for equal values, with −0 equal to 0 and one NaN equal to another.
-func bitsOf(v float64) uint64 {
-	if math.IsNaN(v) {
-		v = math.NaN()
-	}
-	return math.Float64bits(v + 0)
 }
 
 func renumber(groups []int) []int {

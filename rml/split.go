@@ -32,14 +32,23 @@ func (s Split) Score(ctx context.Context, l Learner, metric Metric) (float64, er
 // It is stratified: each class gives up that share, to within one row, or as
 // nearly as its groups allow. With groups, the rarest class is served first, by a search
 // that is exact unless many groups each hold several of its rows.
+//
+// If d has [Dataset.Times], it sets aside the latest rows instead, as [TimeSplits] does.
 func Holdout(d *Dataset, share float64, seed uint64) (Split, error) {
+	if d.Len() > 0 && d.times != nil {
+		splits, err := TimeSplits(d, 1, share)
+		if err != nil {
+			return Split{}, err
+		}
+		return splits[0], nil
+	}
 	d, order, err := shuffled(d, seed)
 	if err != nil {
 		return Split{}, err
 	}
 	n := d.Len()
-	if !(share > 0 && share < 1) {
-		return Split{}, fmt.Errorf("rml: the share of test rows is %g; use a number between 0 and 1", share)
+	if err := checkShare(share); err != nil {
+		return Split{}, err
 	}
 	size := int(math.Round(share * float64(n)))
 	if size == 0 || size == n {
@@ -58,8 +67,16 @@ func Holdout(d *Dataset, share float64, seed uint64) (Split, error) {
 	return divide(d, order, func(place int) bool { return (place+1)*size/n > place*size/n }), nil
 }
 
+func checkShare(share float64) error {
+	if !(share > 0 && share < 1) {
+		return fmt.Errorf("rml: the share of test rows is %g; use a number between 0 and 1", share)
+	}
+	return nil
+}
+
 // Folds returns the k splits of cross-validation, in which each row is tested
-// once. They are stratified as by [Holdout].
+// once. They are stratified as by [Holdout]. If d has times and no groups, each
+// fold is a stretch of time instead; to train only on the past, use [TimeSplits].
 func Folds(d *Dataset, k int, seed uint64) ([]Split, error) {
 	d, order, err := shuffled(d, seed)
 	if err != nil {
@@ -77,6 +94,9 @@ func Folds(d *Dataset, k int, seed uint64) ([]Split, error) {
 		}
 		parts := assignGroups(d, order, slices.Repeat([]float64{1}, k))
 		foldOf = func(place int) int { return parts[order[place]] }
+	} else if d.times != nil {
+		order, _ = d.chronology()
+		foldOf = func(place int) int { return place * k / d.Len() }
 	}
 	splits := make([]Split, k)
 	for fold := range splits {

@@ -4,6 +4,7 @@ import "github.com/rml-notebooks/robustml/rml"
 
 // Sample returns d if it has no more than this many rows, or else a random sample of about
 // that many. As with [rml.Holdout], it keeps the classes' shares, and groups stay whole.
+// Of rows that have times, it takes the latest.
 func Sample(d *rml.Dataset, rows int, seed uint64) (*rml.Dataset, error) {
 	live, err := d.Training()
 	if err != nil || live.Len() <= rows {

@@ -33,6 +33,9 @@ type Roles struct {
 	Group string
 	// Weight names a column of row weights.
 	Weight string
+	// Time names a column of dates or numbers that orders the rows, so that splits
+	// test on the future. It is not a feature. See [rml.Dataset.WithTimes].
+	Time string
 }
 
 // Data is a table made ready for learning. Its data sets share their features, and
@@ -55,6 +58,7 @@ const (
 	numeric     role = "a number"
 	group       role = "the group"
 	weight      role = "the weight"
+	timing      role = "the time"
 )
 
 // A variable is a column as a data set will hold it.
@@ -99,6 +103,8 @@ func (t *Table) Dataset(label string, r Roles) (*Data, error) {
 			b.group = t.columns[j]
 		case weight:
 			b.weight = t.columns[j]
+		case timing:
+			b.time = t.columns[j]
 		}
 		if t.columns[j] == target {
 			continue
@@ -132,7 +138,7 @@ func (t *Table) assign(label *column.Column, r Roles) (map[*column.Column]role, 
 		names []string
 	}{
 		{kept, r.Keep}, {categorical, r.Categorical}, {numeric, r.Numeric},
-		{ignored, r.Ignore}, {group, optional(r.Group)}, {weight, optional(r.Weight)},
+		{ignored, r.Ignore}, {group, optional(r.Group)}, {weight, optional(r.Weight)}, {timing, optional(r.Time)},
 	} {
 		for _, name := range given.names {
 			c, err := t.find(name)
@@ -227,10 +233,10 @@ func (all reading) match(c *column.Column, f rml.Feature) variable {
 // A builder gathers the variables of a data set.
 type builder struct {
 	reading
-	label         variable
-	features      []variable
-	group, weight *column.Column
-	notices       []Notice
+	label               variable
+	features            []variable
+	group, weight, time *column.Column
+	notices             []Notice
 }
 
 func (b *builder) add(v variable) error {
@@ -278,6 +284,9 @@ func (b *builder) build() (*Data, error) {
 		data.Labelled, err = data.Labelled.WithLabels(y)
 		if err == nil && b.weight != nil {
 			data.Labelled, err = b.weigh(data.Labelled)
+		}
+		if err == nil && b.time != nil {
+			data.Labelled, err = b.order(data.Labelled)
 		}
 	}
 	if err != nil {
@@ -336,6 +345,25 @@ func (b *builder) weigh(d *rml.Dataset) (*rml.Dataset, error) {
 		b.notices = append(b.notices, Notice{Column: r.Name, Warning: true, Text: warning})
 	}
 	return d.WithWeights(w)
+}
+
+// order gives the rows their times.
+func (b *builder) order(d *rml.Dataset) (*rml.Dataset, error) {
+	r := b.Reader(b.time)
+	guesses, err := b.doubts(r)
+	if err != nil {
+		return nil, err
+	}
+	b.notices = append(b.notices, guesses...)
+	times := make([]float64, d.Len())
+	for at, i := range d.IDs() {
+		times[at] = r.Value(i)
+		if math.IsNaN(times[at]) {
+			text := quote(r.Text(i)) + " is not a time; give each labelled row a number, or a date such as 2024-01-31"
+			return nil, &Error{Notice{Line: b.Line(i), Column: r.Name, Text: text}}
+		}
+	}
+	return d.WithTimes(times)
 }
 
 // condense makes one notice of many that say the same of different columns.

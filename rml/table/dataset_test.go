@@ -280,3 +280,14 @@ func TestMatchReadsNewRowsAsTheOldWere(t *testing.T) {
 	_, err := parse("mass,town\n1,Bern\n").Match(schema)
 	wantError(t, err, `no column "day"`)
 }
+
+func TestTimeOrdersTheRows(t *testing.T) {
+	const text = "when,x,y\n2024-03-01,1,a\n2023-12-31 18:00,2,b\n,3,\n2024-01-02,4,a\n"
+	roles := table.Roles{Time: "when"}
+	d := must(parse(text).Dataset("y", roles)).Labelled
+	if times := d.Times(); times[0]-times[2] != 59 || times[2]-times[1] != 1.25 || d.Schema().Index("when") >= 0 {
+		t.Errorf("the times are %v, and the features %v", times, d.Schema().Features)
+	}
+	_, err := parse(text+"soon,5,b\n").Dataset("y", roles)
+	wantError(t, err, `"soon" is not a time`, "line 6")
+}

@@ -19,7 +19,7 @@ func (all reading) feature(c *column.Column, given role) variable {
 	r := all.Reader(c)
 	guessing := given == unsaid
 	switch {
-	case given == ignored, given == group, given == weight:
+	case given == ignored, given == group, given == weight, given == timing:
 		return variable{}
 	case given == numeric:
 		return all.asNumbers(r)

@@ -104,6 +104,7 @@ var functions = []any{
 	rml.WeightedBy, rml.LadderOf, rml.NewModel, rml.PrecisionRecall, rml.Folds, rml.Holdout,
 	rml.Augment, rml.FitFrame,
 	rml.AveragePrecision, rml.CalibrationError, rml.Confusion, rml.F1, rml.Precision, rml.Recall, rml.Reliability,
+	rml.TimeSplits,
 	shard.Open, shard.Flags,
 	svm.Hinge,
 	synth.Corrupt, compare.PairFlip,
