@@ -11,6 +11,7 @@ func TestAddImports(t *testing.T) {
 	files := fstest.MapFS{}
 	for name, content := range map[string]string{
 		"go/src/math/sin.go":              "package math\nfunc Sin()",
+		"cell/other.go":                   "package main\nvar slip T",
 		"mine/go.mod":                     "// Mine.\nmodule my.org/study\n",
 		"mine/math/a.go":                  "package math\nfunc Sin()\nfunc Wave()",
 		"mine/a/deep/tree/a.go":           "package tree\nfunc Grow()",
@@ -30,6 +31,17 @@ func TestAddImports(t *testing.T) {
 	if err := os.CopyFS(dir, files); err != nil {
 		t.Fatal(err)
 	}
+	f := finder{cell: dir + "/cell", goroot: dir + "/go", modules: []string{dir + "/mine", dir + "/mine/lib"}}
+	check := func(cell, want string) {
+		t.Helper()
+		if want != "" {
+			want = `; import "` + want + `"`
+		}
+		got := f.addImports([]byte("package main\n" + cell))
+		if first, rest, _ := strings.Cut(string(got), "\n"); first != "package main"+want || rest != cell {
+			t.Errorf("got\n%s\nwant the first line to end in %q", got, want)
+		}
+	}
 	for cell, want := range map[string]string{
 		"var _ = math.Sin":                               "math",
 		"var _ = math.Wave":                              "my.org/study/math",
@@ -45,12 +57,17 @@ func TestAddImports(t *testing.T) {
 		`import tree "x"; var _ = tree.Grow`:             "",
 		`import "x/parquet-go/v2"; var _ = parquet.Read`: "",
 	} {
-		if want != "" {
-			want = `; import "` + want + `"`
-		}
-		got := addImports([]byte("package main\n"+cell), dir+"/go", []string{dir + "/mine", dir + "/mine/lib"})
-		if first, rest, _ := strings.Cut(string(got), "\n"); first != "package main"+want || rest != cell {
-			t.Errorf("got\n%s\nwant the first line to end in %q", got, want)
-		}
+		check(cell, want)
+	}
+
+	f.closest = true
+	for cell, want := range map[string]string{
+		"var _ = math.Sine":                   "math",
+		"var _, _ = tree.Depths, tree.Absent": "lib.org/lib/rml/tree",
+		"var _ = filepath.Jion":               "path/filepath",
+		"var _ = slip.Down":                   "",
+		"var _ = df.Col":                      "",
+	} {
+		check(cell, want)
 	}
 }

@@ -41,13 +41,16 @@ func Names(importPath string) []string {
 	return word.FindAllString(path.Base(majorVersion.ReplaceAllString(importPath, "")), -1)
 }
 
+// Private reports whether a cell cannot import what lies under a folder of that name.
+func Private(folder string) bool { return private.MatchString(folder) }
+
 // Folders returns those of a module from which a cell may import, shallow ones first.
 func Folders(root string) (folders []string) {
 	_ = fs.WalkDir(os.DirFS(root), ".", func(folder string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() || folder == "." {
 			return nil //nolint:nilerr // A folder that cannot be read has no package to offer.
 		}
-		if _, err := os.Stat(filepath.Join(root, folder, "go.mod")); err == nil || private.MatchString(entry.Name()) {
+		if _, err := os.Stat(filepath.Join(root, folder, "go.mod")); err == nil || Private(entry.Name()) {
 			return fs.SkipDir
 		}
 		folders = append(folders, folder)
