@@ -167,7 +167,7 @@ func TestFailuresAreNamedAndOthersFinish(t *testing.T) {
 	p.run("render --in-place", 1, "6 notebooks failed, so nothing was published",
 		"an import cannot be fetched",
 		"compile.ipynb: cell 2 (`fmt.Println(1)`): does not compile\n    cell 2, line 3: undefined: missing\n        missing()",
-		"panic.ipynb: cell 2 (`at(nil)`): exit status 2\n    panic: runtime error: index out of range", "return a[3]",
+		"panic.ipynb: cell 2 (`at(nil)`): panic: runtime error: index out of range", "at cell 1, line 2: return a[3]",
 		"exit.ipynb: cell 1", "exit status 3\n    no such column",
 		"crash.ipynb: cell 1", "the kernel died (signal: killed)",
 		"edited.ipynb: it was edited while it ran")

@@ -53,9 +53,11 @@ func TestCellsThatMayFail(t *testing.T) {
 	p.run("render --in-place", 0)
 	const file = "notebooks/a.ipynb"
 	for i, want := range []string{
-		1: "panic: runtime error: index out of range [3] with length 0\nexit status 2",
+		1: "panic: runtime error: index out of range [3] with length 0\n" +
+			"  at an earlier cell, line 1: func at(a []int, _ *int) int { return a[3] }\n" +
+			"  called from line 4: at(nil, new(int))",
 		2: "line 3: undefined: missing\n    missing()",
-		3: "line 2: expected operand, found ',' (and 1 more errors)\n    b(,)",
+		3: "line 2: expected operand, found ','\n    b(,)",
 		4: "no ./a.csv … …\nexit status 3",
 	} {
 		var got []string

@@ -258,6 +258,7 @@ func (k *Kernel) Close() {
 
 // An Error is the kernel's report that code failed.
 type Error struct {
+	Name      string   `json:"ename"`
 	Value     string   `json:"evalue"`
 	Traceback []string `json:"traceback"`
 }

@@ -52,7 +52,9 @@ func (s session) encode(kind string, content []byte) (frames [][]byte, id string
 		ID: id, Type: kind, Session: s.id, Username: "render",
 		Date: time.Now().UTC().Format(time.RFC3339Nano), Version: "5.3",
 	})
-	parts := [][]byte{head, []byte("{}"), []byte("{}"), content}
+	// Each request comes from a cell of its own, so that the kernel takes none for a second run of another.
+	metadata := fmt.Appendf(nil, `{"cellId": %q}`, id)
+	parts := [][]byte{head, []byte("{}"), metadata, content}
 	return append([][]byte{[]byte(delimiter), s.sign(parts)}, parts...), id, err
 }
 

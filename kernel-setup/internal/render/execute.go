@@ -55,7 +55,7 @@ func (r *renderer) runCells(ctx context.Context, j *job, k *jupyter.Kernel, w *w
 			recorder.Finish()
 			return fmt.Errorf("cell %d (%s): %s", i+1, opening(cell), describe(j.nb, cell, err))
 		}
-		unparsed := failed && mainFile.MatchString(failure.Value)
+		unparsed := failed && failure.Name == "SyntaxError"
 		if !unparsed {
 			w.Ran(i + 1)
 		}

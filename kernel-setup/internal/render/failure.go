@@ -29,102 +29,79 @@ func opening(cell *notebook.Cell) string {
 	return "empty"
 }
 
-// GoNB joins the cells into one main.go, and names a place in a cell by the
-// cell's execution count. These match such places in its reports.
+// GoNB names a place by its cell's execution count.
 var (
-	compilerPlace = regexp.MustCompile(`^Cell\[(\d+)\]: Line (\d+)\n`)
-	stackPlace    = regexp.MustCompile(`(?: \[\[ Cell \[(\d+)\] Line (\d+) \]\] )?` +
-		`(/.*/gonb_\w+/main\.go):(\d+)(?: \+0x\w+)?`)
-	mainFile = regexp.MustCompile(`^.*/gonb_\w+/main\.go:\d+:\d+: `)
-	colour   = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+	place         = regexp.MustCompile(`Cell\[(\d+)\](?:: Line (\d+))?`)
+	compilerPlace = regexp.MustCompile(`^Cell\[\d+\]: Line \d+\n`)
+	colour        = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 )
 
 // failedFetch matches GoNB's report that it could not get an imported module.
 var failedFetch = regexp.MustCompile(`^failed to run ".*/go get[^"]*": exit status \d+`)
 
-// cause returns the kernel's reason for a failure, without the names of its own files.
-func cause(reason string) string {
-	reason = failedFetch.ReplaceAllString(reason, "an import cannot be fetched: check its path and the network")
-	return mainFile.ReplaceAllString(reason, "")
+func explainFetch(reason string) string {
+	return failedFetch.ReplaceAllString(reason, "an import cannot be fetched: check its path and the network")
 }
 
 // describe explains a cell's failure in terms of the notebook's cells and lines.
 func describe(nb *notebook.Notebook, cell *notebook.Cell, err error) string {
-	report := []string{cause(err.Error())}
+	byNumber := func(i int) string { return fmt.Sprintf("cell %d", i+1) }
 	if failure, ok := errors.AsType[*jupyter.Error](err); ok {
-		problems := compilerProblems(nb, failure, byNumber)
-		if len(problems) > 0 {
-			return "does not compile\n" + strings.Join(problems, "\n")
+		problems := compilerProblems(failure)
+		if problems != "" {
+			return "does not compile\n" + renamePlaces(nb, problems, byNumber)
 		}
 	}
+	report := strings.Split(explainFetch(err.Error()), "\n")
 	for _, out := range cell.Outputs {
-		if out.Type != notebook.Stream || out.Name != "stderr" {
-			continue
+		if out.Type == notebook.Stream && out.Name == "stderr" {
+			report = append(report, strings.Split(strings.TrimSpace(colour.ReplaceAllString(out.Text, "")), "\n")...)
 		}
-		text := strings.TrimSuffix(colour.ReplaceAllString(out.Text, ""), err.Error()+"\n")
-		text = stackPlace.ReplaceAllStringFunc(text, func(match string) string {
-			m := stackPlace.FindStringSubmatch(match)
-			if m[1] == "" { // GoNB misses a place that reaches it in two pieces.
-				source, _ := os.ReadFile(m[3])
-				return cmp.Or(lineOf(string(source), m[4]), match)
-			}
-			place, code := locate(nb, m[1], m[2], byNumber)
-			return place + ": " + code
-		})
-		report = append(report, strings.Split(strings.TrimSpace(text), "\n")...)
 	}
 	const ends = 20 // A panic's cause comes first, and a log's comes last.
 	if n := len(report); n > 2*ends {
 		report = slices.Replace(report, ends, n-ends, fmt.Sprintf("… %d more lines …", n-2*ends))
 	}
-	return strings.TrimSpace(strings.Join(report, "\n"))
+	return renamePlaces(nb, strings.TrimSpace(strings.Join(report, "\n")), byNumber)
 }
 
-// compilerProblems rewrites the compiler's messages, each above its line of
-// code. It returns nothing if the failure points at no cell.
-func compilerProblems(nb *notebook.Notebook, failure *jupyter.Error, name func(i int) string) []string {
+// compilerProblems returns the compiler's messages, each above its line of
+// code, or "" if the failure points at no cell.
+func compilerProblems(failure *jupyter.Error) string {
 	if !slices.ContainsFunc(failure.Traceback, compilerPlace.MatchString) {
-		return nil
+		return ""
 	}
 	var problems []string
 	for _, entry := range failure.Traceback {
-		message := colour.ReplaceAllString(entry[strings.LastIndex(entry, "\n")+1:], "")
-		if m := compilerPlace.FindStringSubmatch(entry); m != nil {
-			place, code := locate(nb, m[1], m[2], name)
-			problems = append(problems, place+": "+message, "    "+code)
-		} else if message != "" && !strings.HasPrefix(message, "# gonb_") {
-			problems = append(problems, message)
+		lines := strings.Split(colour.ReplaceAllString(entry, ""), "\n")
+		if compilerPlace.MatchString(entry) { // The place, the code, perhaps a mark under it, and the message.
+			lines = []string{lines[0] + ": " + lines[len(lines)-1], "    " + strings.TrimSpace(lines[1])}
 		}
+		problems = append(problems, lines...)
 	}
-	return problems
+	return strings.Join(problems, "\n")
 }
 
-// locate finds a line by its cell's execution count and its number in the cell. Name gives the
-// words that start the place, for the cell at an index.
-func locate(nb *notebook.Notebook, count, line string, name func(i int) string) (place, code string) {
-	for i, c := range nb.Cells {
-		if c.Executes() && strconv.Itoa(c.Count) == count {
-			return name(i) + "line " + line, lineOf(c.Text(), line)
+// renamePlaces rewrites GoNB's places in a text. Name gives the words for the cell at an index.
+func renamePlaces(nb *notebook.Notebook, text string, name func(i int) string) string {
+	return place.ReplaceAllStringFunc(text, func(match string) string {
+		m := place.FindStringSubmatch(match)
+		i := slices.IndexFunc(nb.Cells, func(c *notebook.Cell) bool { return c.Executes() && strconv.Itoa(c.Count) == m[1] })
+		switch {
+		case i < 0:
+			return match
+		case m[2] == "":
+			return name(i)
 		}
-	}
-	return "line " + line, ""
+		return strings.TrimPrefix(name(i)+", ", thisCell+", ") + "line " + m[2]
+	})
 }
 
-func byNumber(i int) string { return fmt.Sprintf("cell %d, ", i+1) }
+// thisCell goes without saying before a line's number.
+const thisCell = "this cell"
 
-// lineOf returns the line of source with the given number, or "".
-func lineOf(source, number string) string {
-	lines := strings.Split(source, "\n")
-	if n, err := strconv.Atoi(number); err == nil && n >= 1 && n <= len(lines) {
-		return strings.TrimSpace(lines[n-1])
-	}
-	return ""
-}
-
-// accidents matches what differs between two runs that fail alike: the stacks
-// of goroutines, the address of a fault, and the time that package log prints.
-var accidents = regexp.MustCompile(`(?ms)^goroutine \d+ [^\n]*:$.*|^\[signal [^\n]*\]$|` +
-	`^\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(\.\d+)? `)
+// logTime matches the time that package log prints, which differs between two runs that fail alike.
+var logTime = regexp.MustCompile(`(?m)^\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(\.\d+)? `)
 
 // kernelFolder matches the random name of the module in which GoNB builds cells.
 var kernelFolder = regexp.MustCompile(`\bgonb_[0-9a-f]{8}\b`)
@@ -139,21 +116,17 @@ func showFailure(nb *notebook.Notebook, cell *notebook.Cell, failure *jupyter.Er
 		}
 		return out.Name == "stderr" || out.Type == notebook.Failure
 	})
-	printed := strings.TrimSuffix(colour.ReplaceAllString(stderr.String(), ""), failure.Value+"\n")
-	printed = strings.TrimSpace(accidents.ReplaceAllString(printed, ""))
+	printed := strings.TrimSpace(logTime.ReplaceAllString(colour.ReplaceAllString(stderr.String(), ""), ""))
 
+	// What follows a failed fetch depends on the network.
+	cause := cmp.Or(compilerProblems(failure), explainFetch(failedFetch.FindString(failure.Value)), failure.Value)
 	// A cell's number would go stale, as prose may be added without a new run.
-	problems := compilerProblems(nb, failure, func(i int) string {
+	report := renamePlaces(nb, strings.TrimSpace(printed+"\n"+cause), func(i int) string {
 		if nb.Cells[i] == cell {
-			return ""
+			return thisCell
 		}
-		return "an earlier cell, "
+		return "an earlier cell"
 	})
-	if problems == nil {
-		// What follows a failed fetch depends on the network.
-		problems = []string{cause(cmp.Or(failedFetch.FindString(failure.Value), failure.Value))}
-	}
-	report := strings.TrimSpace(printed + "\n" + strings.Join(problems, "\n"))
 	cell.Outputs = append(cell.Outputs, notebook.NewFailure(hide(kernelFolder.ReplaceAllString(report, "gonb"))))
 }
 

@@ -34,7 +34,7 @@ func (k *Kit) Library() Part {
 	sum, _ := os.ReadFile(filepath.Join(k.Root, "go.sum"))
 	pinned, _ := os.ReadFile(filepath.Join(k.LibraryDir, "go.mod"))
 	return Part{
-		Dir:   k.folder("library", k.Root, k.modules, string(mod), string(sum), string(pinned), k.GoVersion, k.platform),
+		Dir:   k.folder("library", k.Root, k.modules, string(mod), string(sum), string(pinned), filepath.Base(k.Kernel().Dir)),
 		Doing: "preparing this folder's library and modules for cells",
 		Files: k.downloads(mod),
 		Fill:  k.buildLibrary,
@@ -75,8 +75,15 @@ func (k *Kit) buildLibrary(ctx context.Context, g *proc.Group, _ string) error {
 			return blameNetwork(err)
 		}
 	}
-	initWork := append([]string{"work", "init", "."}, modules...)
-	if err := errors.Join(run("mod", "init", "cell"), run(initWork...)); err != nil {
+	patchedGota, err := filepath.EvalSymlinks(filepath.Join(k.Kernel().Dir, "gota")) // As in go.sh.
+	if err != nil {
+		return err
+	}
+	err = errors.Join(
+		run("mod", "init", "cell"),
+		run(append([]string{"work", "init", "."}, modules...)...),
+		run("work", "edit", "-replace="+gota.module+"="+patchedGota))
+	if err != nil {
 		return err
 	}
 	// goimports lists the modules, which reads the go.mod of every one.

@@ -2,11 +2,14 @@ package tools
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
@@ -15,57 +18,64 @@ import (
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/disk"
 )
 
-const gonb = "github.com/janpfeifer/gonb"
+// A patched module is one whose faults are mended in a copy of its source.
+type patched struct {
+	name    string   // Of its folder under patches.
+	module  string   // Its path, with the version unless a pin gives that.
+	folders []string // Those that hold what is built. Most of GoNB is films.
+}
 
-// gonbFolders are those that hold what the kernel is built from. The rest is mostly films.
-var gonbFolders = []string{"common", "gonbui", "internal", "version"}
+var (
+	gonb = patched{"gonb", "github.com/janpfeifer/gonb", []string{"common", "gonbui", "internal", "version"}}
+	gota = patched{"gota", "github.com/go-gota/gota@v0.12.0", []string{"dataframe", "series"}}
+)
 
-// patches returns the texts of GoNB's patches, in the order in which they apply.
-func patches() (texts []string) {
-	names, _ := fs.Glob(embedded, "patches/gonb/*.patch") // The pattern is well formed.
+// patches returns the texts of the module's patches, in the order in which they apply.
+func (m patched) patches() (texts []string) {
+	names, _ := fs.Glob(embedded, "patches/"+m.name+"/*.patch") // The pattern is well formed.
 	for _, name := range names {
 		texts = append(texts, asset(name))
 	}
 	return texts
 }
 
-// patchGoNB makes the module in src use a patched copy of the GoNB that it pins.
-func (k *Kit) patchGoNB(ctx context.Context, g *proc.Group, src string) error {
-	env := []string{"GOWORK=off"}
-	if err := Run(ctx, g, src, env, k.Go, "mod", "download", gonb); err != nil {
-		return blameNetwork(err)
+// patch writes a patched copy of a module to dir. The go.sum in src vouches for the original.
+func (k *Kit) patch(ctx context.Context, g *proc.Group, m patched, src, dir string) error {
+	download := g.Command(ctx, k.Go, "mod", "download", "-json", m.module)
+	download.Dir = src
+	download.Env = append(download.Env, "GOWORK=off")
+	out, err := download.Output()
+	var original struct{ Dir, Error string }
+	if err := cmp.Or(err, json.Unmarshal(out, &original)); err != nil {
+		return blameNetwork(fmt.Errorf("downloading %s: %w %s", m.module, err, original.Error))
 	}
-	list := g.Command(ctx, k.Go, "list", "-mod=readonly", "-m", "-f", "{{.Dir}}", gonb)
-	list.Dir = src
-	list.Env = append(list.Env, env...)
-	out, err := list.Output()
-	if err != nil {
-		return fmt.Errorf("finding the source of GoNB: %w", err)
-	}
-	patched := filepath.Join(g.Dir, "gonb")
-	if err := copyGoNB(patched, strings.TrimSpace(string(out))); err != nil {
+	if err := m.copy(dir, original.Dir); err != nil {
 		return err
 	}
-	for _, patch := range patches() {
-		if err := apply(patched, patch); err != nil {
-			return fmt.Errorf("patching GoNB: %w", err)
+	for _, patch := range m.patches() {
+		if err := apply(dir, patch); err != nil {
+			return fmt.Errorf("patching %s: %w", m.module, err)
 		}
 	}
-	return Run(ctx, g, src, env, k.Go, "mod", "edit", "-replace="+gonb+"=../gonb")
+	return nil
 }
 
-func copyGoNB(to, from string) error {
-	for _, name := range gonbFolders {
-		if err := os.CopyFS(filepath.Join(to, name), os.DirFS(filepath.Join(from, name))); err != nil {
-			return err
-		}
+// copy copies the module's folders, and the files beside them.
+func (m patched) copy(to, from string) error {
+	entries, err := os.ReadDir(from)
+	if err != nil {
+		return err
 	}
-	for _, name := range []string{"go.mod", "main.go", "version.go"} {
-		content, err := os.ReadFile(filepath.Join(from, name))
-		if err != nil {
-			return err
+	for _, entry := range entries {
+		source, target := filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())
+		if slices.Contains(m.folders, entry.Name()) {
+			err = os.CopyFS(target, os.DirFS(source))
+		} else if !entry.IsDir() {
+			var content []byte
+			content, err = os.ReadFile(source)
+			err = cmp.Or(err, disk.Write(target, content, 0o644))
 		}
-		if err := disk.Write(filepath.Join(to, name), content, 0o644); err != nil {
+		if err != nil {
 			return err
 		}
 	}

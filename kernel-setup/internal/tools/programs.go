@@ -19,20 +19,26 @@ import (
 //go:embed pins patches scripts ownimports/main.go ownimports/resolve/resolve.go
 var embedded embed.FS
 
-// Kernel is the part that holds gonb, with our patches, goimports and ownimports.
+// Kernel is the part that holds gonb, goimports and ownimports, and the source of gota for cells.
+// Both gonb and gota are patched.
 func (k *Kit) Kernel() Part {
 	const doing = "building the GoNB kernel and goimports"
 	files := pinned("kernel", "ownimports/main.go", "ownimports/resolve/resolve.go")
+	files["go.sum"] += asset("pins/gota.sum")
 	return Part{
-		Dir:   k.folder("kernel", fmt.Sprint(files, patches()), k.GoVersion, k.platform),
+		Dir:   k.folder("kernel", fmt.Sprint(files, gonb.patches(), gota.patches()), k.GoVersion, k.platform),
 		Doing: doing,
-		Files: []string{"gonb", "goimports", "ownimports"},
+		Files: []string{"gonb", "goimports", "ownimports", "gota/go.mod"},
 		Fill: func(ctx context.Context, g *proc.Group, dir string) error {
 			src := filepath.Join(g.Dir, "src")
 			if err := writeFiles(src, files, 0o644); err != nil {
 				return err
 			}
-			if err := k.patchGoNB(ctx, g, src); err != nil {
+			err := cmp.Or(
+				k.patch(ctx, g, gota, src, filepath.Join(dir, "gota")),
+				k.patch(ctx, g, gonb, src, filepath.Join(g.Dir, "gonb")),
+				Run(ctx, g, src, []string{"GOWORK=off"}, k.Go, "mod", "edit", "-replace="+gonb.module+"=../gonb"))
+			if err != nil {
 				return fmt.Errorf("%s: %w", doing, err)
 			}
 			return k.install(ctx, g, src, dir, doing)

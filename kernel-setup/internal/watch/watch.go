@@ -3,7 +3,6 @@
 package watch
 
 import (
-	"cmp"
 	"context"
 	"debug/buildinfo"
 	"errors"
@@ -112,7 +111,10 @@ func (w *Watch) Ran(cell int) {
 	info, err := buildinfo.ReadFile(filepath.Join(dir, filepath.Base(dir)))
 	if err == nil {
 		for _, m := range info.Deps {
-			w.modules[m.Path] = cmp.Or(m.Replace, m).Version
+			w.modules[m.Path] = m.Version // The kernel's patched gota goes by the release that it is made from.
+			if m.Replace != nil && m.Replace.Sum != "" {
+				w.modules[m.Path] = m.Replace.Version
+			}
 		}
 	}
 }

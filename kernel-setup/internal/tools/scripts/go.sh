@@ -26,6 +26,11 @@ get | "get -t")
 	lend "$RML_ROOT"
 	if [ -n "$RML_PINNED" ]; then lend "$RML_PINNED"; fi
 	;;
+"work init")
+	# GoNB runs this as it starts. Cells use the patched gota.
+	"$RML_GO" work init || exit
+	exec "$RML_GO" work edit -replace="github.com/go-gota/gota@v0.12.0=$(cd "$RML_PROGRAMS/gota" && pwd -P)"
+	;;
 "build "*)
 	# The compiler and the linker are gone in a moment: collecting their garbage
 	# is a fifth of their work, and only a huge build needs it.
