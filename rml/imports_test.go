@@ -16,7 +16,7 @@ var layers = [][]string{
 	{"rml/loss", "rml/weight", "rml/table", "rml/shard"},
 	{
 		"rml/linear", "rml/knn", "rml/tree", "rml/forest", "rml/svm", "rml/boost", "rml/boost/gbdt", "rml/boost/moda",
-		"rml/train", "rml/synth", "rml/biasvar", "rml/nb", "rml/table/xlsx", "rml/table/parquet",
+		"rml/train", "rml/synth", "rml/biasvar", "rml/external", "rml/nb", "rml/table/xlsx", "rml/table/parquet",
 	},
 	{"rml/compare", "rml/audit", "rml/models"},
 	{"rml/viz", "rml/catalogue"},

@@ -51,6 +51,9 @@ var rules = []struct {
 	{here, `os.Getwd path/filepath.Abs`},
 	{logs, `log.Print* log.New log.Default log/slog.*`},
 
+	// Its learners run other programs.
+	{Ambient, Library + `/rml/external.*`},
+
 	// The rest of GoNB talks to the reader, or keeps a cache of its own.
 	{pure, `*/*/gonb/gonbui.Display* */*/gonb/gonbui.Update* */*/gonb/gonbui.Sync
 		*/*/gonb/gonbui.SendData */*/gonb/gonbui/protocol.*`},

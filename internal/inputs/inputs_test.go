@@ -88,7 +88,8 @@ func TestPatternsAreWellFormed(t *testing.T) {
 func TestTheLibraryEarnsItsTrust(t *testing.T) {
 	exempt := []string{
 		"rml/internal/memo", "internal/cache", "internal/inputs", "internal/trail", "internal/atomicfile", // the bookkeepers
-		"rml/nb", // It looks at the clock and at RML_HEADLESS to show progress.
+		"rml/nb",       // It looks at the clock and at RML_HEADLESS to show progress.
+		"rml/external", // Whatever names it is ambient.
 	}
 	g, err := Go{Command: "go", Dir: "../.."}.Load(t.Context(), []string{"./rml/...", "./data"})
 	must(t, err)

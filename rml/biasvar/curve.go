@@ -30,6 +30,11 @@ type Curve struct {
 	// curves of one sweep, can be compared more sharply than their own standard
 	// errors allow. Without it, comparisons take the curve to be exact.
 	Jackknife []Deviations
+
+	// TrainingError is the mean loss of the models on the labels that they were trained on, with
+	// the weights that those had. It needs [Options.TrainingError], and only the curve of a whole
+	// sweep has it: not that of some rows, nor of a weighted or shifted result.
+	TrainingError, TrainingErrorSE []float64
 }
 
 // Deviations are the sampling error of one step, split among groups of replicates.
@@ -97,6 +102,7 @@ func (c Curve) columns() []column {
 		{c.Axis.Name, c.Axis.Values, true}, {"complexity", c.Complexity, false},
 		{"error", c.Error, true}, {"bias", c.Bias, true}, {"variance", c.Variance, true}, {"noise", c.Noise, false},
 		{"error_se", c.ErrorSE, false}, {"bias_se", c.BiasSE, false}, {"variance_se", c.VarianceSE, false},
+		{"training_error", c.TrainingError, false}, {"training_error_se", c.TrainingErrorSE, false},
 	}
 }
 
@@ -116,8 +122,8 @@ func (c Curve) Check() error {
 }
 
 // Frame returns a line for each step: the hyper-parameter under its own name, then
-// complexity, error, bias, variance, noise, error_se, bias_se and variance_se.
-// Slices that are nil are left out.
+// complexity, error, bias, variance, noise, error_se, bias_se, variance_se, training_error
+// and training_error_se. Slices that are nil are left out.
 func (c Curve) Frame() dataframe.DataFrame { return c.frame() }
 
 func (c Curve) frame(first ...series.Series) dataframe.DataFrame {

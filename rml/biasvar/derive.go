@@ -103,6 +103,7 @@ func (r *Result) Subset(rows ...int) (*Result, error) {
 		return nil, err
 	}
 	sub := *r
+	sub.training = trainingCurve{}
 	sub.data, sub.central = d, nil
 	sub.terms, sub.deviations, sub.lossVariance, sub.omega = nil, nil, nil, nil
 	for _, row := range rows {
@@ -128,6 +129,7 @@ func (r *Result) Weighted(omega []float64) (*Result, error) {
 		return nil, err
 	}
 	w := *r
+	w.training = trainingCurve{}
 	w.omega = floats.MulTo(make([]float64, len(omega)), r.omega, omega)
 	w.terms, w.deviations, w.lossVariance, w.central = slices.Clone(r.terms), slices.Clone(r.deviations), slices.Clone(r.lossVariance), nil
 	for row, factor := range omega {
@@ -150,6 +152,7 @@ func (r *Result) Shifted(delta func(row, step int, bias float64) float64) (*Resu
 		return nil, errors.New("biasvar: the shift is nil; pass a function")
 	}
 	s := *r
+	s.training = trainingCurve{}
 	s.terms, s.central = slices.Clone(r.terms), nil
 	for row := range r.data.Len() {
 		for step := range r.axis.Values {

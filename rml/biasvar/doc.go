@@ -11,6 +11,9 @@
 // rows, and [Curve.Balance] finds the best complexity under both of the paper's
 // meanings: where error is least, and where bias equals variance.
 //
+// [Rows] is a ladder that varies the size of the training set, for a learning curve, and
+// [Options.TrainingError] adds the error on the training rows to any sweep.
+//
 // Two results say which way a robust method will move complexity, before it is run.
 // [Result.Hardness] does so for weights or terms that act in scoring, and
 // [TrainingEffects] for those that act in training.

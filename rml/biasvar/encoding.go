@@ -7,7 +7,16 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
 )
 
-var format = codec.Format{Name: "biasvar.Result", Version: 1}
+var format = codec.Format{Name: "biasvar.Result", Version: 2}
+
+// oldest returns the oldest version of a format that will do, so that more builds can read it.
+// Version 2 adds training errors.
+func oldest(f codec.Format, training []float64) codec.Format {
+	if training == nil {
+		f.Version = 1
+	}
+	return f
+}
 
 type stored struct {
 	Axis                      rml.Axis
@@ -15,6 +24,7 @@ type stored struct {
 	Replicates, Folds, Groups int
 	Rare                      []string
 	Data                      []byte
+	Training, TrainingSE      []float64 `json:",omitzero"`
 }
 
 // Load reads a result from a file that holds what [Result.MarshalBinary] gave, such as
@@ -28,7 +38,9 @@ func (r *Result) MarshalBinary() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return codec.Marshal(format, stored{r.axis, r.loss, r.replicates, r.folds, r.groups, r.rare, data}, r.complexity, r.terms, r.deviations, r.omega, r.lossVariance, r.central)
+	head := stored{r.axis, r.loss, r.replicates, r.folds, r.groups, r.rare, data, r.training.mean, r.training.se}
+	return codec.Marshal(oldest(format, head.Training), head,
+		r.complexity, r.terms, r.deviations, r.omega, r.lossVariance, r.central)
 }
 
 // UnmarshalBinary decodes what [Result.MarshalBinary] wrote.
@@ -46,12 +58,16 @@ func (r *Result) UnmarshalBinary(data []byte) error {
 	cells := d.Len() * steps
 	if s.Axis.Check() != nil || s.Groups < 0 || s.Groups > maxGroups ||
 		complexity != nil && len(complexity) != steps ||
+		s.Training != nil && len(s.Training) != steps || len(s.TrainingSE) != len(s.Training) ||
 		len(values) != cells*len(terms{}) ||
 		len(deviations) != cells*noiseTerm*s.Groups ||
 		len(omega) != d.Len() || len(lossVariance) != cells ||
 		central != nil && len(central) != cells*d.Schema().Outputs() {
 		return format.Damaged()
 	}
-	*r = Result{d, s.Axis, s.Loss, s.Replicates, s.Folds, s.Groups, s.Rare, complexity, values, deviations, omega, lossVariance, central}
+	*r = Result{
+		d, s.Axis, s.Loss, s.Replicates, s.Folds, s.Groups, s.Rare,
+		complexity, values, deviations, omega, lossVariance, central, trainingCurve{s.Training, s.TrainingSE},
+	}
 	return nil
 }

@@ -18,6 +18,7 @@ func (s *sweeper) newResult() *Result {
 		replicates: s.rounds * s.folds, folds: s.folds, groups: s.groups, rare: s.rare,
 		omega:        slices.Repeat([]float64{1}, s.rows),
 		complexity:   s.meanComplexity(),
+		training:     s.meanTraining(),
 		terms:        make([]float64, cells*len(terms{})),
 		lossVariance: make([]float64, cells),
 		central:      make([]float64, cells*s.outputs),

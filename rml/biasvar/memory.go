@@ -3,7 +3,6 @@ package biasvar
 import (
 	"fmt"
 
-	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/memory"
 )
 
@@ -19,7 +18,7 @@ const (
 // rows. With many classes the moments are ten times the size of the result, and tallying them is
 // most of the work. So a ladder that has a short cut saves much memory for little time.
 func (s *sweeper) choosePasses() {
-	if _, quick := s.ladder.(batch.Preparer); quick && s.parts != nil {
+	if _, quick := s.shortCut(); quick && s.parts != nil {
 		moments := s.groups * s.rows * s.width()
 		s.passes = max(1, min(s.groups, s.rows, s.outputs/outputsPerPass, 1+moments/smallMoments))
 	}
@@ -77,11 +76,14 @@ func (s *sweeper) fitNeed() memory.Need {
 	// A batch of small predictions is longer; see batchSize.
 	need.Shared = memory.Number * max(0, 2*float64(s.batchNumbers())-(waiting-1)*predictions)
 	table := memory.Number * rows * float64(len(s.data.Schema().Features))
-	if _, quick := s.ladder.(batch.Preparer); quick {
+	if _, quick := s.shortCut(); quick {
 		need.Shared += prepared * table
 	} else {
 		need.PerWorker += table
 		need.Spare = memory.Model(s.rows, s.outputs)
+	}
+	if s.training != nil { // A training set is at most the table, and its predictions are copied once.
+		need.PerWorker += 2 * memory.Number * rows * float64(s.steps*s.outputs)
 	}
 	return need
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/random"
 )
 
 // A replicate is one training set, and what its models predict for the rows that it scores.
@@ -19,6 +20,7 @@ type replicate struct {
 
 	scored    []int
 	predicted *batch.OutOfFold // as the loss embeds them; nil until it is fitted
+	training  []float64        // by step: the training error, if it was asked for
 }
 
 func (s *sweeper) fit(ctx context.Context, r *replicate) (err error) {
@@ -48,7 +50,7 @@ func (s *sweeper) drawAndPredict(ctx context.Context, r *replicate) (*batch.OutO
 		if err != nil {
 			return nil, err
 		}
-		return s.fitAndPredict(ctx, train, r.scored)
+		return s.fitAndPredict(ctx, train, r)
 	}
 	var rows []int
 	rows, r.scored = s.parts.draw(r.deal(), r.fold)
@@ -64,7 +66,7 @@ func (s *sweeper) drawAndPredict(ctx context.Context, r *replicate) (*batch.OutO
 	if err != nil {
 		return nil, err
 	}
-	return s.fitAndPredict(ctx, train, r.scored)
+	return s.fitAndPredict(ctx, train, r)
 }
 
 // inPass returns those of the scored rows that the pass holds. If there are none it returns some
@@ -79,35 +81,57 @@ func (s *sweeper) inPass(scored []int) []int {
 	return scored[first:end]
 }
 
-// fitAndPredict fits the ladder in the usual way, and checks what it predicts.
-func (s *sweeper) fitAndPredict(ctx context.Context, train *rml.Dataset, scored []int) (*batch.OutOfFold, error) {
-	test, err := s.data.Subset(scored)
+// fitAndPredict fits the ladder in the usual way.
+func (s *sweeper) fitAndPredict(ctx context.Context, train *rml.Dataset, r *replicate) (*batch.OutOfFold, error) {
+	test, err := s.data.Subset(r.scored)
 	if err != nil {
 		return nil, err
 	}
-	staged, err := s.ladder.Fit(ctx, train)
+	ladder := s.ladder
+	if l, ok := ladder.(rowsLadder); ok {
+		l.seed = random.New(s.seed, "rows", r.round*s.folds+r.fold).Uint64()
+		ladder = l
+	}
+	staged, err := ladder.Fit(ctx, train)
 	if err != nil {
 		return nil, err
 	}
-	all, err := staged.Predict(ctx, test)
+	all, err := s.predict(ctx, staged, test)
+	if err != nil {
+		return nil, err
+	}
+	if s.training != nil {
+		r.training, err = s.trainingErrors(ctx, staged, train)
+		if err != nil {
+			return nil, fmt.Errorf("on its training rows: %w", err)
+		}
+	}
+	complexity := slices.Repeat([]float64{math.NaN()}, s.steps) // unless the models say
+	for step := range complexity {
+		if m, ok := staged.Model(step).(rml.Measured); ok {
+			complexity[step] = m.Complexity()
+		}
+	}
+	return &batch.OutOfFold{Values: batch.Interleave(all...), Complexity: complexity}, nil
+}
+
+// predict returns each step's predictions, and checks them.
+func (s *sweeper) predict(ctx context.Context, staged rml.Staged, d *rml.Dataset) ([]*rml.Predictions, error) {
+	all, err := staged.Predict(ctx, d)
 	if err != nil {
 		return nil, err
 	}
 	if len(all) != s.steps {
 		return nil, fmt.Errorf("the ladder has %d steps but predicted %d; return one for each", s.steps, len(all))
 	}
-	complexity := slices.Repeat([]float64{math.NaN()}, s.steps) // unless the models say
 	for step, p := range all {
-		if err := p.Check(test); err != nil {
+		if err := p.Check(d); err != nil {
 			return nil, fmt.Errorf("at %s = %g: %w", s.axis.Name, s.axis.Values[step], err)
 		}
 		if !slices.Equal(p.Classes, s.classes) {
 			return nil, fmt.Errorf("the model predicts the classes %q, not %q; "+
 				"keep every class of the schema, in order", p.Classes, s.classes)
 		}
-		if m, ok := staged.Model(step).(rml.Measured); ok {
-			complexity[step] = m.Complexity()
-		}
 	}
-	return &batch.OutOfFold{Values: batch.Interleave(all...), Complexity: complexity}, nil
+	return all, nil
 }

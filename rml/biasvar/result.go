@@ -25,12 +25,13 @@ type Result struct {
 	loss                      Loss
 	replicates, folds, groups int
 	rare                      []string
-	complexity                []float64 // by step; nil if the models do not say
-	terms                     []float64 // by row, step and term
-	deviations                []float64 // by row, step, term and group; see jackknife.estimate
-	omega                     []float64 // by row: what Weighted has multiplied its terms by
-	lossVariance              []float64 // by row and step
-	central                   []float64 // by step, row and output; nil once changed or if made by FromCurves
+	complexity                []float64     // by step; nil if the models do not say
+	terms                     []float64     // by row, step and term
+	deviations                []float64     // by row, step, term and group; see jackknife.estimate
+	omega                     []float64     // by row: what Weighted has multiplied its terms by
+	lossVariance              []float64     // by row and step
+	central                   []float64     // by step, row and output; nil once changed or if made by FromCurves
+	training                  trainingCurve // empty unless asked for, and once changed
 }
 
 var errEmpty = errors.New("biasvar: the result is empty; check the error that came with it")
@@ -59,7 +60,10 @@ func (r *Result) Curve() Curve {
 	if r.empty() {
 		return Curve{}
 	}
-	return r.curve(r.mean(ints.UpTo(r.data.Len())))
+	c := r.curve(r.mean(ints.UpTo(r.data.Len())))
+	c.TrainingError = slices.Clone(r.training.mean)
+	c.TrainingErrorSE = slices.Clone(r.training.se)
+	return c
 }
 
 // CurveOf returns the weighted mean over some rows, or the curve of a single row:

@@ -31,6 +31,7 @@ type sweeper struct {
 	axis        rml.Axis
 	loss        Loss
 	classes     []string
+	seed        uint64
 	workers     int
 	result      *Result // nil until a pass is finished
 }
@@ -66,6 +67,10 @@ func newSweeper(src source, ladder rml.Ladder, o Options) (*sweeper, error) {
 		return nil, err
 	}
 	s.ladder = ladder
+	s.seed = o.Seed
+	if l, ok := ladder.(rowsLadder); ok {
+		return s, l.check()
+	}
 	return s, nil
 }
 
@@ -89,8 +94,18 @@ func layOut(src source, axis rml.Axis, o Options) (*sweeper, error) {
 	t := tally{rows: src.data.Len(), steps: len(axis.Values), outputs: schema.Outputs(), passes: 1}
 	t.rounds = (replicates-1)/src.folds + 1
 	t.groups = min(t.rounds, maxGroups)
+	if o.TrainingError {
+		t.training = make([]float64, t.groups*t.steps)
+	}
 	workers := cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
 	return &sweeper{source: src, tally: t, axis: axis, loss: o.Loss, classes: schema.Classes, workers: workers}, nil
+}
+
+// shortCut returns the ladder's, if it has one. It predicts only the rows that a replicate leaves
+// out, so it cannot give training errors.
+func (s *sweeper) shortCut() (batch.Preparer, bool) {
+	l, ok := s.ladder.(batch.Preparer)
+	return l, ok && s.training == nil
 }
 
 // fitAll runs the replicates of some stretches, in batches. Workers fit the replicates
@@ -114,7 +129,7 @@ func (s *sweeper) fitAll(ctx context.Context, share []stretch) error {
 		progress.Done++
 		rml.ReportProgress(ctx, progress)
 	}
-	if l, ok := s.ladder.(batch.Preparer); ok && s.parts != nil && len(share) > 0 && s.pass == 0 {
+	if l, ok := s.shortCut(); ok && s.parts != nil && len(share) > 0 && s.pass == 0 {
 		fraction := float64(s.parts.size) / float64(s.parts.rows)
 		plan := batch.Plan{Rounds: s.rounds, Fraction: fraction, Workers: s.workers}
 		s.preparedFit = l.Prepare(ctx, s.parts.data, plan)

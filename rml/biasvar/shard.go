@@ -11,19 +11,22 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
 	"github.com/rml-notebooks/robustml/rml/internal/memory"
 	"github.com/rml-notebooks/robustml/rml/internal/part"
+	"github.com/rml-notebooks/robustml/rml/internal/program"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
 
-var partFormat = codec.Format{Name: "biasvar.Part", Version: 1}
+var partFormat = codec.Format{Name: "biasvar.Part", Version: 2}
 
-// A storedPart says how the sweep is laid out. Only that of shard 0 is filled in. In
-// every part, a storedTally follows it.
+// A storedPart says how the sweep is laid out. Only that of shard 0 is filled in, but for
+// Training. In every part, a storedTally follows it.
 type storedPart struct {
 	Axis              rml.Axis `json:",omitzero"`
 	Loss              Loss     `json:",omitzero"`
 	Replicates, Folds int      `json:",omitzero"`
 	Rare              []string `json:",omitzero"`
 	Data              []byte   `json:",omitzero"`
+	// Training is the shard's sums of training errors, if they were asked for.
+	Training []float64 `json:",omitzero"`
 }
 
 // A storedTally is the complexities, the losses, and the moments of each group.
@@ -34,7 +37,7 @@ type storedTally [2 + maxGroups][]float64
 func SweepShard(
 	ctx context.Context, d *rml.Dataset, ladder rml.Ladder, o Options, which shard.Shard,
 ) (shard.Part, error) {
-	src, err := resample(d, o)
+	src, err := resample(d, ladder, o)
 	if err := cmp.Or(which.Check(), err); err != nil {
 		return nil, err
 	}
@@ -49,16 +52,21 @@ func SweepShard(
 	if err := s.reserve(need); err != nil {
 		return nil, err
 	}
+	measured := o.Loss.String()
+	if o.TrainingError {
+		measured += " with training error"
+	}
 	facts := []part.Fact{
 		part.Hashed("data", d),
 		part.Hashed("model", ladder),
 		{Name: "ladder", Value: fmt.Sprint(s.axis.Name, " ", s.axis.Values)},
 		{Name: "seed", Value: fmt.Sprint(o.Seed)},
 		{Name: "replicates", Value: fmt.Sprint(s.rounds * s.folds)},
-		{Name: "fraction", Value: fmt.Sprint(o.fraction())},
-		{Name: "loss", Value: o.Loss.String()},
+		{Name: "fraction", Value: fmt.Sprint(src.fraction)},
+		{Name: "loss", Value: measured},
 		part.Hashed("training weights", o.TrainingWeights),
 	}
+	ctx, programs := program.Watch(ctx)
 	if err := s.fitAll(ctx, s.stretches(which)); err != nil {
 		return nil, err
 	}
@@ -70,17 +78,18 @@ func SweepShard(
 			return nil, err
 		}
 	}
+	head.Training = s.training
 	var arrays storedTally
 	for _, st := range s.stretches(which) {
 		arrays[0] = s.complexity
 		arrays[1] = s.export(s.losses)
 		arrays[2+st.group] = s.export(s.group(st.group))
 	}
-	body, err := codec.Marshal(partFormat, head, arrays[:]...)
+	body, err := codec.Marshal(oldest(partFormat, s.training), head, arrays[:]...)
 	if err != nil {
 		return nil, err
 	}
-	return part.New(part.Sweep, which.String(), facts, body).MarshalBinary()
+	return part.New(part.Sweep, which.String(), facts, body, programs()...).MarshalBinary()
 }
 
 // Merge joins the parts of a sweep. The result is that of [Sweep], but for rounding
@@ -107,7 +116,7 @@ func Merge(ctx context.Context, parts *shard.Set) (*Result, error) {
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
-		return s.absorb(t, shard.Shard{Index: index, Count: count})
+		return s.absorb(t, head.Training, shard.Shard{Index: index, Count: count})
 	})
 	if err == nil {
 		err = s.finish(ctx)
@@ -128,7 +137,7 @@ func (p storedPart) sweeper(partBytes int) (*sweeper, error) {
 		return nil, partFormat.Damaged()
 	}
 	src := source{data: d, rare: p.Rare, folds: p.Folds}
-	s, err := layOut(src, p.Axis, Options{Loss: p.Loss, Replicates: p.Replicates})
+	s, err := layOut(src, p.Axis, Options{Loss: p.Loss, Replicates: p.Replicates, TrainingError: p.Training != nil})
 	if err != nil {
 		return nil, err
 	}
@@ -143,16 +152,17 @@ func (p storedPart) sweeper(partBytes int) (*sweeper, error) {
 }
 
 // absorb takes in the tally of a shard, which follows on from those taken before.
-func (s *sweeper) absorb(t storedTally, which shard.Shard) error {
+func (s *sweeper) absorb(t storedTally, training []float64, which shard.Shard) error {
 	from, to := which.Span(s.rounds)
 	if from == to {
 		return nil
 	}
 	complexity, losses := t[0], t[1]
-	if len(complexity) != s.steps || len(losses) != len(s.losses.Data()) {
+	if len(complexity) != s.steps || len(losses) != len(s.losses.Data()) || len(training) != len(s.training) {
 		return partFormat.Damaged()
 	}
 	floats.Add(s.complexity, complexity)
+	floats.Add(s.training, training)
 	s.merge(newWelford(from, to-from), s.losses, losses)
 	for _, st := range s.stretches(which) {
 		moments := t[2+st.group]

@@ -24,19 +24,20 @@ type Options struct {
 	// exact, and moves about 1/n of the variance into the bias.
 	Replicates int
 	// Fraction is the share of the table in each training set of [Sweep]. The
-	// default is one half.
+	// default is one half, or as much more as a ladder of [Rows] needs.
 	Fraction float64
 	// TrainingWeights multiply the rows' weights in training and not in scoring, as
 	// a method that reweights rows does. For [Simulate] there is one for each row of
 	// a sample. The opposite, scoring alone, is [Result.Weighted].
 	TrainingWeights []float64
+	// TrainingError also scores each model on its own training rows, for [Curve.TrainingError].
+	// That takes a few times as long, since a built-in ladder must do without its short cuts.
+	TrainingError bool
 	// Seed chooses the training sets.
 	Seed uint64
 	// Workers is the number of fits run at once. The default is GOMAXPROCS.
 	Workers int
 }
-
-func (o Options) fraction() float64 { return cmp.Or(o.Fraction, 0.5) }
 
 // A source supplies training sets. They come in rounds of folds replicates, and
 // each round scores every row once.
@@ -46,8 +47,9 @@ type source struct {
 	rare  []string     // classes
 	folds int
 	// Training sets are parts of a table, or else fresh samples.
-	parts  *resampler
-	sample func(round int) (*rml.Dataset, error)
+	parts    *resampler
+	fraction float64
+	sample   func(round int) (*rml.Dataset, error)
 }
 
 // Sweep fits the ladder to many random parts of a table, and scores each row with
@@ -72,18 +74,18 @@ type source struct {
 // leaves out garbage, so a program near its cap should set GOMEMLIMIT. With many classes, trees
 // and neighbours are fitted up to ten times over, to score a part of the rows each time.
 func Sweep(ctx context.Context, d *rml.Dataset, ladder rml.Ladder, o Options) (*Result, error) {
-	src, err := resample(d, o)
+	src, err := resample(d, ladder, o)
 	if err != nil {
 		return nil, err
 	}
 	return run(ctx, src, ladder, o)
 }
 
-func resample(d *rml.Dataset, o Options) (source, error) {
+func resample(d *rml.Dataset, ladder rml.Ladder, o Options) (source, error) {
 	if _, err := d.Training(); err != nil {
 		return source{}, err
 	}
-	fraction := o.fraction()
+	fraction := cmp.Or(o.Fraction, 0.5)
 	if !(fraction > 0 && fraction < 1) {
 		return source{}, fmt.Errorf("biasvar: Fraction is %g; use a number between 0 and 1", fraction)
 	}
@@ -91,11 +93,18 @@ func resample(d *rml.Dataset, o Options) (source, error) {
 	if err != nil {
 		return source{}, err
 	}
+	if l, ok := ladder.(rowsLadder); ok && o.Fraction == 0 {
+		needed, err := l.fraction(training)
+		if err != nil {
+			return source{}, err
+		}
+		fraction = max(fraction, needed)
+	}
 	r, err := newResampler(training, fraction, o.Seed)
 	if err != nil {
 		return source{}, err
 	}
-	return source{data: d, rare: rareClasses(training, fraction), folds: r.folds, parts: r}, nil
+	return source{data: d, rare: rareClasses(training, fraction), folds: r.folds, parts: r, fraction: fraction}, nil
 }
 
 // reweigh multiplies the weights of d by the factors, unless they are nil.

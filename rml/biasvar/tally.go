@@ -20,6 +20,7 @@ type tally struct {
 	moments    simd.Matrix // of the embedded predictions: by row of the pass, group and step
 	losses     simd.Matrix // the moments of the losses: by row of the pass and step
 	complexity []float64   // by step: the sum over the models
+	training   []float64   // by group and step: the sum of their training errors; nil unless asked for
 	zeros      []float64   // by output
 }
 

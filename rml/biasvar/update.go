@@ -19,6 +19,7 @@ func (s *sweeper) add(ctx context.Context, replicates []*replicate, first, end i
 		}
 		if first == 0 {
 			floats.Add(s.complexity, r.predicted.Complexity)
+			floats.Add(s.trainingOf(r.round%s.groups), r.training)
 		}
 	}
 	next := make([]int, len(replicates)) // by replicate: a place in its scored rows

@@ -3,12 +3,14 @@ package compare
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/program"
 )
 
 // Run compares the methods on the tables.
@@ -16,7 +18,7 @@ import (
 // A setting that returns an error or panics is left out of its run's tuning, and a
 // run in which all do has no scores. The result reports both, and the rest go on. Run
 // itself fails if the options are wrong, the work cannot fit in memory, the store cannot
-// be written, or ctx is done.
+// be written, an outside program crashes or hangs, or ctx is done.
 func Run(ctx context.Context, tables []Table, methods []Method, o Options) (*Result, error) {
 	p, err := newPlan(tables, methods, o)
 	if err != nil {
@@ -120,6 +122,9 @@ func (p plan) fitAll(ctx context.Context, runs []run, s *store) ([][]fit, error)
 				team.Go(func() (err error) {
 					learner := p.methods[j].Grid[setting].Learner
 					fits[i], err = p.fitOnce(teamCtx, learner, rows, s.slot(j, setting, rowsHash))
+					if fault, ok := errors.AsType[program.Fault](fits[i].err); ok {
+						return fault
+					}
 					if err == nil {
 						advance()
 					}

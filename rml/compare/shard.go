@@ -8,6 +8,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml/internal/memory"
 	"github.com/rml-notebooks/robustml/rml/internal/part"
+	"github.com/rml-notebooks/robustml/rml/internal/program"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
 
@@ -23,6 +24,7 @@ func RunShard(ctx context.Context, tables []Table, methods []Method, o Options, 
 	}
 	facts := p.facts()
 	from, to := which.Span(p.runCount())
+	ctx, programs := program.Watch(ctx)
 	r, err := p.perform(ctx, from, to)
 	if err != nil {
 		return nil, err
@@ -31,7 +33,7 @@ func RunShard(ctx context.Context, tables []Table, methods []Method, o Options, 
 	if err != nil {
 		return nil, err
 	}
-	return part.New(part.Comparison, which.String(), facts, body).MarshalBinary()
+	return part.New(part.Comparison, which.String(), facts, body, programs()...).MarshalBinary()
 }
 
 func (p plan) facts() []part.Fact {

@@ -58,7 +58,7 @@ func Open(paths ...string) (*Set, error) {
 	if len(files) > 0 {
 		var misfits []error
 		files, misfits = arrange(files)
-		faults = append(faults, misfits...)
+		faults = slices.Concat(faults, misfits, changedPrograms(files))
 	}
 	if len(faults) > 0 {
 		return nil, fmt.Errorf("shard: these cannot be merged:\n%w", errors.Join(faults...))
@@ -117,6 +117,24 @@ func arrange(files []file) (arranged []file, faults []error) {
 		fault("shards %s of %d are missing; run them", ints.Ranges(missing), len(arranged))
 	}
 	return arranged, faults
+}
+
+// changedPrograms finds the shards that ran another version of an outside learner than an earlier one did.
+func changedPrograms(files []file) (faults []error) {
+	type use struct{ hash, path string }
+	first := map[string]use{}
+	for _, f := range files {
+		for _, p := range f.Programs {
+			earlier, used := first[p.Name]
+			if !used {
+				first[p.Name] = use{p.Hash, f.path}
+			} else if earlier.hash != p.Hash {
+				faults = append(faults, fmt.Errorf("%q and %q ran different versions of %s, or of its libraries; "+
+					"run the older one again", earlier.path, f.path, p.Name))
+			}
+		}
+	}
+	return faults
 }
 
 // run returns all that the parts of a run must agree on.

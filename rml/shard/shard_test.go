@@ -12,6 +12,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
 	"github.com/rml-notebooks/robustml/rml/internal/part"
+	"github.com/rml-notebooks/robustml/rml/internal/program"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
 
@@ -130,6 +131,20 @@ func TestStoredPart(t *testing.T) {
 	if old.Shard != "1/2" || old.Facts[0].Value != "7" || string(old.Body) != "a body\nof two lines" {
 		t.Errorf("got %+v", old)
 	}
+}
+
+func TestShardsMustAgreeOnThePrograms(t *testing.T) {
+	ran := func(index int, programs ...program.Version) *part.Part {
+		p := sum(index, 3, "7")
+		p.Programs = programs
+		return p
+	}
+	before, after := program.Version{Name: "model.R", Hash: "1"}, program.Version{Name: "model.R", Hash: "2"}
+	fixture.Stored(t, "testdata/part.v2", ran(0, before), new(part.Part))
+	none := save(t, "none", ran(1))
+	must(shard.Open("testdata/part.v2", none, save(t, "same", ran(2, before))))
+	_, err := shard.Open("testdata/part.v2", none, save(t, "edited", ran(2, after)))
+	fixture.Refusals{"different versions of model.R": err}.Check(t)
 }
 
 func TestAFileThatChangesAfterOpenIsNoticed(t *testing.T) {

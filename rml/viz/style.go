@@ -92,6 +92,8 @@ var reservedLooks = map[string]look{
 	"bias²":    {colour: BiasColour, dash: Dashed, marker: Square},
 	"variance": {colour: VarianceColour, dash: DashDot, marker: Triangle},
 	"noise":    {colour: NoiseColour, dash: Dotted, marker: Diamond},
+
+	"training error": {colour: Green, dash: Dashed, marker: Diamond},
 }
 
 // assignStyles completes the look of every layer. The chart with most names goes first,

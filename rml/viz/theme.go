@@ -26,7 +26,7 @@ var (
 )
 
 // The colours of a decomposition. A series named "error", "bias", "bias²",
-// "variance" or "noise" takes its colour, dash and marker by itself.
+// "variance", "noise" or "training error" takes its colour, dash and marker by itself.
 var (
 	ErrorColour    = Black
 	BiasColour     = Blue

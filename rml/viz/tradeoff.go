@@ -15,8 +15,8 @@ type Decomposition interface {
 	Curve() biasvar.Curve
 }
 
-// Tradeoff plots error, bias, variance and any noise against the ladder's
-// hyper-parameter, with bands of two standard errors. It marks the least error
+// Tradeoff plots error, bias, variance, and any noise and training error, against the
+// ladder's hyper-parameter, with bands of two standard errors. It marks the least error
 // and the point where bias equals variance, and says so if either is at the
 // edge of the ladder or there is no crossing.
 //
@@ -84,6 +84,21 @@ func TradeoffByComplexity(d Decomposition) *Figure {
 	return tradeoff(fig, c, c.Complexity, "expected complexity")
 }
 
+// Errors plots a sweep's error beside its training error, with bands of two standard errors. Over
+// a ladder of [biasvar.Rows] those are the learning curves. The x axis is that of [Tradeoff].
+func Errors(d Decomposition) *Figure {
+	c, fig := curveOf("Errors", d)
+	if fig.err != nil {
+		return fig
+	}
+	if c.TrainingError == nil {
+		return fig.fail("Errors needs the training error; sweep with biasvar.Options{TrainingError: true}")
+	}
+	x, label := fig.ladderAxis(c.Axis)
+	fig.fromZero = true
+	return fig.Labels(label, c.Loss.String()).Add(term("error", x, c.Error, c.ErrorSE).Width(2), trainingTerm(x, c))
+}
+
 func curveOf(caller string, d Decomposition) (biasvar.Curve, *Figure) {
 	if r, isResult := d.(*biasvar.Result); d == nil || isResult && r == nil {
 		return biasvar.Curve{}, Plot().fail("%s has a nil result; check the error of the sweep", caller)
@@ -113,21 +128,29 @@ func geometric(values []float64) bool {
 	return widestGap(axis.Scale{Log: true}) < widestGap(axis.Scale{})
 }
 
+// term is one curve of a sweep, with a band of two standard errors if it has any.
+func term(name string, x, y, se []float64) Layer {
+	l := Line(x, y).Named(name).Width(curveWidth)
+	if se != nil {
+		l = l.Spread(se, 2)
+	}
+	l.wholeX = allWhole(x)
+	return l
+}
+
+func trainingTerm(x []float64, c biasvar.Curve) Layer {
+	return term("training error", x, c.TrainingError, c.TrainingErrorSE)
+}
+
 func tradeoff(fig *Figure, c biasvar.Curve, x []float64, label string) *Figure {
 	fig.Labels(label, c.Loss.String())
-	add := func(name string, y, se []float64, width float64) {
-		l := Line(x, y).Named(name).Width(width)
-		if se != nil {
-			l = l.Spread(se, 2)
-		}
-		l.wholeX = allWhole(x)
-		fig.Add(l)
-	}
-	add("error", c.Error, c.ErrorSE, 2)
-	add("bias", c.Bias, c.BiasSE, curveWidth)
-	add("variance", c.Variance, c.VarianceSE, curveWidth)
+	fig.Add(term("error", x, c.Error, c.ErrorSE).Width(2))
+	fig.Add(term("bias", x, c.Bias, c.BiasSE), term("variance", x, c.Variance, c.VarianceSE))
 	if slices.ContainsFunc(c.Noise, func(v float64) bool { return v != 0 }) {
-		add("noise", c.Noise, nil, curveWidth)
+		fig.Add(term("noise", x, c.Noise, nil))
+	}
+	if c.TrainingError != nil {
+		fig.Add(trainingTerm(x, c))
 	}
 	if slices.Min(c.Variance) < 0 {
 		fig.Add(HLine(0).Dash(Solid).Width(0.6))

@@ -27,6 +27,21 @@ func uCurve(values ...float64) biasvar.Curve {
 	return c
 }
 
+func TestTrainingErrorIsDrawnIfThereIsAny(t *testing.T) {
+	c := uCurve(1, 2, 3, 4, 5)
+	if err := Errors(c).err; err == nil || !strings.Contains(err.Error(), "TrainingError: true") {
+		t.Errorf("without a training error, got %v", err)
+	}
+	c.TrainingError = []float64{8, 4, 2, 1, 0}
+	for _, fig := range []*Figure{Errors(c), Tradeoff(c)} {
+		s := record(t, fig)
+		s.checkTidy(t)
+		if line := s.drawn(Green, false)[0].points; len(line) != 5 || line[4].Y >= line[0].Y {
+			t.Errorf("the training error is drawn at %v", line)
+		}
+	}
+}
+
 func TestTradeoffRunsFromSimpleToComplex(t *testing.T) {
 	for _, test := range []struct {
 		values []float64

@@ -27,6 +27,9 @@ type compareCommand struct {
 	Seed      uint64    `placeholder:"N" help:"Chooses the splits and the noise."`
 	Store     string    `placeholder:"DIR" help:"Keep each fit's scores in this folder, so that a run can resume or grow."`
 	Workers   uint16    `placeholder:"N" help:"The number of fits run at once. The default is one for each core."`
+	outside
+	Vary   string `placeholder:"NAME" help:"A parameter to tune, in the models of --python and --program."`
+	Ladder string `placeholder:"STEPS" help:"Its values, written as for rml sweep."`
 	sharded
 }
 
@@ -39,6 +42,7 @@ Examples:
 
   rml compare patients.csv --label outcome
   rml compare patients.csv --label outcome --noise 0,0.2,0.4 --out ranking.csv
+  rml compare patients.csv --label outcome --python sklearn.svm.SVC --vary C --ladder 0.1,1,10
   rml compare houses.xlsx --label price --methods ridge,forest,huber --rows 0
 
 Methods for classes: ` + methodNames(rml.Schema{Classes: []string{"a", "b"}, Features: []rml.Feature{{}}}) + `.
@@ -94,6 +98,13 @@ func (c *compareCommand) prepare(ctx context.Context, a *app) (w comparison, err
 	if c.NoiseKind != "" && len(c.Noise) == 0 {
 		return w, errors.New("--noise-kind needs a rate; add one, as in --noise 0.2")
 	}
+	own, err := c.outsideMethods()
+	if err != nil {
+		return w, err
+	}
+	if own != nil && c.Store != "" {
+		a.say("note: --store keeps no fit of --python or --program, since it cannot tell when one is stale")
+	}
 	d, err := c.labelled(ctx, a)
 	if err != nil {
 		return w, err
@@ -109,6 +120,7 @@ func (c *compareCommand) prepare(ctx context.Context, a *app) (w comparison, err
 			return w, err
 		}
 	}
+	w.methods = append(own, w.methods...) // first, so that one which cannot start is found at once
 	if n := d.GroupCount(); n < leastGroups {
 		return w, fmt.Errorf("%d independent rows or groups are too few to train, tune and test on; "+
 			"give at least %d, or a finer --group", n, leastGroups)

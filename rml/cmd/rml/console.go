@@ -82,10 +82,10 @@ func (c *console) fail(err error) {
 	if fault, ok := errors.AsType[*table.Error](err); ok {
 		message = strings.Replace(message, fault.Error(), fault.Worded(asFlag), 1)
 	}
-	for _, pkg := range []string{"rml", "biasvar", "compare", "catalogue", "shard", "table", "audit"} {
+	for _, pkg := range []string{"rml", "biasvar", "compare", "catalogue", "shard", "table", "audit", "external"} {
 		message = strings.TrimPrefix(message, pkg+": ")
 	}
-	c.println("rml: " + strings.ReplaceAll(message, ": rml: ", ": "))
+	c.println("rml: " + strings.NewReplacer(": rml: ", ": ", ": external: ", ": ").Replace(message))
 }
 
 func asFlag(f table.Fix) string {

@@ -29,6 +29,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/memory"
+	"github.com/rml-notebooks/robustml/rml/internal/program"
 	"github.com/rml-notebooks/robustml/rml/internal/slurm"
 )
 
@@ -94,6 +95,7 @@ func run(ctx context.Context, arguments []string, stdin io.Reader, stdout, stder
 	}
 	a.quiet = line.Quiet
 	a.stdout = guarded(stdout)
+	ctx = program.WithWarnings(ctx, func(warning string) { a.warn("%s", warning) })
 	command.BindTo(rml.WithProgress(ctx, a.progress), (*context.Context)(nil))
 	err = command.Run(a)
 	a.erase()

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
+	"github.com/rml-notebooks/robustml/rml/internal/programtest"
 )
 
 func must[T any](v T, err error) T { return fixture.Must(v, err) }
@@ -25,6 +26,7 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	programtest.ServeIfAsked()
 	cache := must(os.MkdirTemp("", "rml"))
 	defer os.RemoveAll(cache) //nolint:errcheck // it is temporary
 	if err := os.Setenv("RML_CACHE", cache); err != nil {

@@ -15,6 +15,13 @@ import (
 
 // steps reads the value of --ladder, and returns rising values, each once.
 func (k ladderKind) steps(text string) ([]float64, error) {
+	values, err := k.asWritten("--ladder", text)
+	slices.Sort(values)
+	return values, err
+}
+
+// asWritten returns the values in the order given, each once.
+func (k ladderKind) asWritten(flag, text string) ([]float64, error) {
 	var values []float64
 	for item := range strings.SplitSeq(cmp.Or(text, k.Usual), ",") {
 		more, err := k.expand(item)
@@ -23,16 +30,19 @@ func (k ladderKind) steps(text string) ([]float64, error) {
 			err = errTooManySteps
 		}
 		if err != nil {
-			return nil, fmt.Errorf("--ladder %.60q: %w", text, err)
+			return nil, fmt.Errorf("%s %.60q: %w", flag, text, err)
 		}
 	}
+	var distinct []float64
 	for _, v := range values {
 		if !(v >= k.Least && v <= k.Most) || k.Whole && v != math.Trunc(v) {
-			return nil, fmt.Errorf("--ladder has %s = %g; use %s", k.Setting, v, k.Words)
+			return nil, fmt.Errorf("%s has %s = %g; use %s", flag, k.Setting, v, k.Words)
+		}
+		if !slices.Contains(distinct, v) {
+			distinct = append(distinct, v)
 		}
 	}
-	slices.Sort(values)
-	return slices.Compact(values), nil
+	return distinct, nil
 }
 
 var (
@@ -42,7 +52,7 @@ var (
 )
 
 // expand reads V, FIRST:LAST, FIRST:LAST:STRIDE or FIRST:LAST:logCOUNT.
-func (k ladderKind) expand(item string) ([]float64, error) {
+func (k ladderKind) expand(item string) (values []float64, err error) {
 	item = strings.ReplaceAll(item, " ", "")
 	fields := strings.Split(strings.Replace(item, ":log", ":", 1), ":")
 	numbers := []float64{0, 0, 1}
@@ -63,9 +73,14 @@ func (k ladderKind) expand(item string) ([]float64, error) {
 	}
 	first, last := min(numbers[0], numbers[1]), max(numbers[0], numbers[1])
 	if logarithmic {
-		return k.inRatios(first, last, numbers[2])
+		values, err = k.inRatios(first, last, numbers[2])
+	} else {
+		values, err = inStrides(first, last, numbers[2])
 	}
-	return inStrides(first, last, numbers[2])
+	if numbers[0] > numbers[1] {
+		slices.Reverse(values)
+	}
+	return values, err
 }
 
 func (k ladderKind) inRatios(first, last, count float64) ([]float64, error) {

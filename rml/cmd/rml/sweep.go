@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,14 +17,17 @@ import (
 
 type sweepCommand struct {
 	input
-	Model      string  `default:"tree" help:"The model, from the list above."`
-	Vary       string  `placeholder:"NAME" help:"The setting that the ladder varies. The default is the model's first."`
-	Ladder     string  `placeholder:"STEPS" help:"Its values: 1,2,4, or 1:12, or 10:100:10 in steps of ten, or 0.01:100:log9 for nine in equal ratios."`
-	Replicates int     `default:"200" help:"The number of training sets."`
-	Fraction   float64 `default:"0.5" help:"The share of the rows in each."`
-	Loss       string  `enum:"squared,log,0-1" default:"squared" help:"The loss to decompose: squared or, for classes, log or 0-1."`
-	Seed       uint64  `placeholder:"N" help:"Chooses the training sets."`
-	Workers    uint16  `placeholder:"N" help:"The number of fits run at once. The default is one for each core."`
+	Model         string  `default:"tree" help:"The model, from the list above."`
+	Vary          string  `placeholder:"NAME" help:"The setting that the ladder varies. The default is the model's first."`
+	Ladder        string  `placeholder:"STEPS" help:"Its values: 1,2,4, or 1:12, or 10:100:10 in steps of ten, or 0.01:100:log9 for nine in equal ratios."`
+	Rows          string  `placeholder:"STEPS" help:"Vary the number of training rows instead, for a learning curve, as in 20:200:log6. Then --ladder takes one value."`
+	TrainingError bool    `help:"Also score each model on its own training rows, which takes longer. It comes with --rows."`
+	Replicates    int     `default:"200" help:"The number of training sets."`
+	Fraction      float64 `default:"0.5" help:"The share of the rows in each. With --rows, the default rises as far as they need."`
+	Loss          string  `enum:"squared,log,0-1" default:"squared" help:"The loss to decompose: squared or, for classes, log or 0-1."`
+	Seed          uint64  `placeholder:"N" help:"Chooses the training sets."`
+	Workers       uint16  `placeholder:"N" help:"The number of fits run at once. The default is one for each core."`
+	outside
 	sharded
 }
 
@@ -36,6 +40,8 @@ Examples:
 
   rml sweep patients.csv --label outcome --model tree --ladder 1:12
   rml sweep houses.xlsx --label price --model ridge --ladder 0.01:1000:log11 --out curve.csv
+  rml sweep patients.csv --label outcome --model tree --ladder 4 --rows 20:400:log6
+  rml sweep houses.xlsx --label price --python xgboost.XGBRegressor --vary max_depth --ladder 1:6
   rml sweep patients.csv --label outcome --shard 0/4 --out 0-of-4.shard
 
 Models, what they can vary, and the default ladders:
@@ -55,6 +61,7 @@ type sweep struct {
 func (c *sweepCommand) prepare(ctx context.Context, a *app) (s sweep, err error) {
 	s.options = biasvar.Options{
 		Loss: losses[c.Loss], Replicates: c.Replicates, Fraction: c.Fraction, Seed: c.Seed, Workers: int(c.Workers),
+		TrainingError: c.TrainingError,
 	}
 	switch {
 	case c.Replicates < 4:
@@ -63,11 +70,11 @@ func (c *sweepCommand) prepare(ctx context.Context, a *app) (s sweep, err error)
 	case !(c.Fraction > 0 && c.Fraction < 1):
 		return s, fmt.Errorf("--fraction is %g; use a number between 0 and 1", c.Fraction)
 	}
-	kind, err := findLadder(c.Model, c.Vary)
+	makeLadder, err := c.ladder(a)
 	if err != nil {
 		return s, err
 	}
-	values, err := kind.steps(c.Ladder)
+	counts, err := c.rowCounts()
 	if err != nil {
 		return s, err
 	}
@@ -75,22 +82,69 @@ func (c *sweepCommand) prepare(ctx context.Context, a *app) (s sweep, err error)
 	if err != nil {
 		return s, err
 	}
-	if schema := s.data.Schema(); schema.Task() == rml.Regression {
-		const advice = "and the label %q is a number; %s, or pass --task classification"
-		if kind.needsClasses {
-			return s, fmt.Errorf("--model %s needs classes, "+advice, c.Model, schema.Label, "use another model")
-		} else if s.options.Loss != biasvar.Squared {
-			return s, fmt.Errorf("--loss %s needs classes, "+advice, c.Loss, schema.Label, "use squared loss")
-		}
+	s.ladder, err = makeLadder(s.data)
+	if err != nil {
+		return s, err
 	}
-	if kind.model == "knn" && c.Ladder == "" {
-		// The default ladder stops well short of the size of a training set.
-		values = slices.DeleteFunc(values, func(k float64) bool {
-			return k > max(1, c.Fraction*floats.Sum(s.data.Weights())/2)
-		})
+	if schema := s.data.Schema(); schema.Task() == rml.Regression && s.options.Loss != biasvar.Squared {
+		return s, needsClasses("--loss "+c.Loss, schema, "use squared loss")
 	}
-	s.ladder = kind.Make(values, c.Seed)
+	if counts != nil {
+		return s.overRows(counts)
+	}
 	return s, nil
+}
+
+func needsClasses(flag string, s rml.Schema, remedy string) error {
+	return fmt.Errorf("%s needs classes, and the label %q is a number; %s, or pass --task classification",
+		flag, s.Label, remedy)
+}
+
+// A ladderMaker is a ladder that waits for its table. So its flags are checked before any is read.
+type ladderMaker func(*rml.Dataset) (rml.Ladder, error)
+
+func (c *sweepCommand) ladder(a *app) (ladderMaker, error) {
+	models, err := c.models(c.Seed)
+	switch {
+	case err != nil:
+		return nil, err
+	case c.Vary == "rows":
+		return nil, errors.New("to vary the number of rows, give the numbers to --rows, as in --rows 20:200:log6")
+	case models == nil:
+		return c.builtinLadder(a)
+	case len(models) > 1 || c.Model != "tree":
+		return nil, errors.New("a sweep has one model; give one of --model, --python and --program, once")
+	}
+	values, err := outsideSteps(c.Vary, c.Ladder)
+	ladder := models[0].Ladder(c.Vary, values...)
+	if values == nil {
+		ladder = rml.LadderOf("step", []float64{1}, func(float64) rml.Learner { return models[0].Learner })
+	}
+	return func(*rml.Dataset) (rml.Ladder, error) { return ladder, nil }, err
+}
+
+func (c *sweepCommand) builtinLadder(a *app) (ladderMaker, error) {
+	kind, err := findLadder(c.Model, c.Vary)
+	if err != nil {
+		return nil, err
+	}
+	values, err := kind.steps(c.Ladder)
+	return func(d *rml.Dataset) (rml.Ladder, error) {
+		if kind.needsClasses && d.Schema().Task() == rml.Regression {
+			return nil, needsClasses("--model "+c.Model, d.Schema(), "use another model")
+		}
+		if kind.model == "knn" && c.Ladder == "" {
+			// The default ladder stops well short of the size of a training set.
+			values = slices.DeleteFunc(values, func(k float64) bool {
+				return k > max(1, c.Fraction*floats.Sum(d.Weights())/2)
+			})
+		}
+		if c.Rows != "" && c.Ladder == "" {
+			values = values[(len(values)-1)/2:][:1]
+			a.say("note: the %s has %s = %g; to choose another, pass --ladder", kind.model, kind.Setting, values[0])
+		}
+		return kind.Make(values, c.Seed), nil
+	}, err
 }
 
 // largeSweep is the rows × steps × outputs whose moments take 20 to 50 MB.
@@ -128,6 +182,9 @@ func (d *destination) reportSweep(ctx context.Context, a *app, r *biasvar.Result
 		column("complexity", c.Axis.Values),
 		column("error", c.Error), column("bias", c.Bias), column("variance", c.Variance),
 		column("error_se", c.ErrorSE), column("bias_se", c.BiasSE), column("variance_se", c.VarianceSE))
+	if c.TrainingError != nil {
+		df = df.Mutate(column("training_error", c.TrainingError)).Mutate(column("training_error_se", c.TrainingErrorSE))
+	}
 	err := d.write(ctx, a, df, r)
 	a.say("\n%s", describeSweep(r, c)) // even if the disk is full, so that the work is not lost
 	if rare := r.RareClasses(); len(rare) > 0 {
@@ -141,11 +198,17 @@ func describeSweep(r *biasvar.Result, c biasvar.Curve) string {
 	places := decimals(c.Error...)
 	number := func(v float64) string { return fmt.Sprintf("%.*f", places, v) }
 	rows := [][]string{{c.Axis.Name, "error", "±", "bias", "variance"}}
+	if c.TrainingError != nil {
+		rows[0] = append(rows[0], "training error")
+	}
 	for step, v := range c.Axis.Values {
 		rows = append(rows, []string{
 			fmt.Sprintf("%.4g", v), number(c.Error[step]), number(c.ErrorSE[step]),
 			number(c.Bias[step]), number(c.Variance[step]),
 		})
+		if c.TrainingError != nil {
+			rows[step+1] = append(rows[step+1], number(c.TrainingError[step]))
+		}
 		if step == balance.Minimum.Step {
 			rows[step+1] = append(rows[step+1], "← least error")
 		}

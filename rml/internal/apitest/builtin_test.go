@@ -6,6 +6,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/compare"
+	"github.com/rml-notebooks/robustml/rml/external"
 	"github.com/rml-notebooks/robustml/rml/internal/builtin"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
 	"github.com/rml-notebooks/robustml/rml/synth"
@@ -21,6 +22,7 @@ func TestEveryLearnerIsRegistered(t *testing.T) {
 		reflect.TypeFor[train.CoTeaching]():   true,
 		reflect.TypeFor[train.Confident]():    true,
 		reflect.TypeFor[train.Corrected]():    true,
+		reflect.TypeFor[external.Learner]():   true, // its program is the user's
 	}
 	classes := fixture.Must(synth.Moons{Rows: 40}.Sample(0))
 	numbers := fixture.Must(synth.Friedman{Rows: 40}.Sample(0))

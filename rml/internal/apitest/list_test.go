@@ -11,6 +11,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/catalogue"
 	"github.com/rml-notebooks/robustml/rml/claim"
 	"github.com/rml-notebooks/robustml/rml/compare"
+	"github.com/rml-notebooks/robustml/rml/external"
 	"github.com/rml-notebooks/robustml/rml/forest"
 	"github.com/rml-notebooks/robustml/rml/knn"
 	"github.com/rml-notebooks/robustml/rml/linear"
@@ -44,6 +45,7 @@ var zeros = []any{
 	new(compare.Summary), new(compare.Table), new(compare.Grid), new(compare.MeanRank), new(compare.Pair),
 	new(compare.Pairs), new(compare.Ranks),
 	new(data.Table),
+	new(external.Learner),
 	new(forest.Learner), new(forest.Model),
 	new(gbdt.Learner), new(gbdt.Model), new(gbdt.Stop),
 	new(knn.Learner), new(knn.Model),
@@ -86,7 +88,7 @@ var zeros = []any{
 var functions = []any{
 	audit.Run,
 	biasvar.SweepShard, biasvar.Move, biasvar.Order, biasvar.FromCurves, biasvar.Load, biasvar.Merge,
-	biasvar.Simulate, biasvar.Sweep, biasvar.TrainingEffects,
+	biasvar.Simulate, biasvar.Sweep, biasvar.TrainingEffects, biasvar.Rows,
 	boost.AtRounds,
 	catalogue.Methods, catalogue.Named, catalogue.Network, catalogue.Sample, catalogue.Splits, catalogue.Oracles,
 	claim.AtMost, claim.Check, claim.Equal, claim.Falls, claim.Rises, claim.Undecided, claim.Cases, claim.Search, claim.ParseReport,
@@ -112,7 +114,7 @@ var functions = []any{
 	tree.Depths,
 	viz.Comparison, viz.Diagram, viz.Intervals, viz.Panels, viz.Plot, viz.Regions, viz.Scatter, viz.Tradeoff,
 	viz.TradeoffByComplexity, viz.Func, viz.HLine, viz.Mark, viz.Surface, viz.VLine, viz.Zones,
-	viz.Arrow, viz.Data, viz.Shift, viz.Confusion, viz.CriticalDifference, viz.Reliability,
+	viz.Errors, viz.Arrow, viz.Data, viz.Shift, viz.Confusion, viz.CriticalDifference, viz.Reliability,
 	weight.FromLosses, weight.FromProbabilities, weight.Theoretical, weight.CaseI, weight.CaseII,
 	weight.CaseIII, weight.Constant,
 }

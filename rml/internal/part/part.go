@@ -18,6 +18,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
 	"github.com/rml-notebooks/robustml/rml/internal/memory"
 	"github.com/rml-notebooks/robustml/rml/internal/output"
+	"github.com/rml-notebooks/robustml/rml/internal/program"
 	"github.com/rml-notebooks/robustml/rml/internal/value"
 )
 
@@ -49,6 +50,8 @@ type Header struct {
 	// CPU names the type of processor, and Build is a hash of the program. Parts
 	// that differ in these are merged with a warning.
 	CPU, Build string
+	// Programs are the outside learners that this part ran. No two parts may differ on one.
+	Programs []program.Version `json:",omitempty"`
 }
 
 // A Fact is one input of a run, such as its seed.
@@ -67,8 +70,8 @@ func Hashed(name string, v any) Fact {
 }
 
 // New returns a part that was made by this program, on this machine.
-func New(kind, shard string, facts []Fact, body []byte) *Part {
-	return &Part{Header{kind, shard, facts, processor(), program()}, body}
+func New(kind, shard string, facts []Fact, body []byte, programs ...program.Version) *Part {
+	return &Part{Header{kind, shard, facts, processor(), build(), programs}, body}
 }
 
 // processor names the architecture, with those of its extensions that change rounding.
@@ -83,7 +86,7 @@ func processor() string {
 	return name
 }
 
-var program = sync.OnceValue(func() string {
+var build = sync.OnceValue(func() string {
 	path, _ := os.Executable() // without it, the file cannot be read
 	content, err := os.ReadFile(path)
 	if err != nil {
@@ -93,7 +96,7 @@ var program = sync.OnceValue(func() string {
 })
 
 // Format is that of a part's file.
-var Format = codec.Format{Name: "shard.Part", Version: 1}
+var Format = codec.Format{Name: "shard.Part", Version: 2}
 
 // stored is the first two lines of a file. The body follows them.
 type stored struct {
@@ -104,7 +107,11 @@ type stored struct {
 
 // MarshalBinary encodes the part in a versioned format.
 func (p *Part) MarshalBinary() ([]byte, error) {
-	head, err := codec.Marshal(Format, stored{p.Header, len(p.Body), crc32.ChecksumIEEE(p.Body)})
+	format := Format
+	if p.Programs == nil { // which is all that version 2 adds
+		format.Version = 1
+	}
+	head, err := codec.Marshal(format, stored{p.Header, len(p.Body), crc32.ChecksumIEEE(p.Body)})
 	return append(head, p.Body...), err
 }
 
