@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gota/gota/series"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/plot"
 
 	"github.com/rml-notebooks/robustml/rml/nb"
 )
@@ -33,6 +34,7 @@ func ExampleShow() {
 	nb.Show(map[string]int{"dog": 12, "cat": 7})
 	nb.Show(mat.NewDense(2, 2, []float64{1, 2, 3, 4}).T())
 	nb.Show(series.New([]int{31, 45}, series.Int, "age"))
+	nb.Show(plot.New()) // In a notebook, this is a picture.
 	// Output:
 	// [0.5, 3.141592653589793]
 	//    model    loss
@@ -47,6 +49,7 @@ func ExampleShow() {
 	// age
 	//  31
 	//  45
+	// An image of 576×384 pixels
 }
 
 func ExamplePrintf() {

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"image"
 	"image/png"
+	"io"
 	"os"
+	"reflect"
 
 	"github.com/janpfeifer/gonb/gonbui"
 	"github.com/janpfeifer/gonb/gonbui/protocol"
@@ -53,6 +55,24 @@ const longestSide = 1 << 14
 func isViewable(picture image.Image) bool {
 	bounds := picture.Bounds()
 	return !bounds.Empty() && max(bounds.Dx(), bounds.Dy()) <= longestSide
+}
+
+// drawn returns the picture that a *plot.Plot of gonum/plot makes, or else v. It goes by
+// the type's name, since to import that package would slow every cell.
+func drawn(v any) any {
+	p := reflect.ValueOf(v)
+	if t := p.Type().Elem(); t.PkgPath() != "gonum.org/v1/plot" || t.Name() != "Plot" {
+		return v
+	}
+	const width, height = 6 * 72, 4 * 72 // points
+	writerTo := p.MethodByName("WriterTo")
+	length := func(points float64) reflect.Value { return reflect.ValueOf(points).Convert(writerTo.Type().In(0)) }
+	results := writerTo.Call([]reflect.Value{length(width), length(height), reflect.ValueOf("png")})
+	err, _ := reflect.TypeAssert[error](results[1])
+	Check(err)
+	var file bytes.Buffer
+	Must(results[0].Interface().(io.WriterTo).WriteTo(&file))
+	return Must(png.Decode(&file))
 }
 
 func showImage(picture image.Image) {

@@ -37,7 +37,7 @@ type Framer interface {
 //   - a [claim.Card];
 //   - a dataframe, a series, a [Framer] or a gonum matrix or vector, as a table;
 //   - a string, an error or a [fmt.Stringer], as its text;
-//   - an [image.Image], as a picture;
+//   - an [image.Image] or a plot of gonum/plot, as a picture;
 //   - a map, a slice of structs, or slices of one length, as a table;
 //   - anything else, much as it is written in Go, with numbers in full.
 //
@@ -85,7 +85,7 @@ func frameOf(s series.Series) dataframe.DataFrame {
 func showValue(v pretty.Value) {
 	if text, ok := v.Text(); ok {
 		showText(text)
-	} else if picture, ok := v.Pointer().(image.Image); ok && isViewable(picture) {
+	} else if picture, ok := drawn(v.Pointer()).(image.Image); ok && isViewable(picture) {
 		showImage(picture)
 	} else if table, ok := v.Table(); ok {
 		showGrid(table.Grid(roomy))

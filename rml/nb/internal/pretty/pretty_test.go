@@ -2,12 +2,15 @@ package pretty
 
 import (
 	"errors"
+	"image"
 	"math"
 	"math/big"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/go-gota/gota/dataframe"
+	"github.com/go-gota/gota/series"
 	"github.com/google/go-cmp/cmp"
 	"gonum.org/v1/gonum/mat"
 
@@ -61,6 +64,7 @@ func TestString(t *testing.T) {
 		{&run{"a", time.Second, 0.5}, `pretty.run{name: "a", took: 1s, Loss: 0.5}`},
 		{struct{ at time.Time }{time.Unix(0, 0).UTC()}, "{at: 1970-01-01 00:00:00 +0000 UTC}"},
 		{struct{ w *mat.Dense }{mat.NewDense(2, 3, nil)}, "{w: 2×3 matrix}"},
+		{[]any{dataframe.New(series.Ints(1)), image.NewGray(image.Rect(0, 0, 3, 2))}, "[1×1 dataframe, 3×2 image]"},
 		{math.Sqrt, "func(float64) float64"},
 		{ring, "pretty.node{left: pretty.node{left: nil, right: (cycle)}, right: nil}"},
 		{list, "[1, (cycle)]"},

@@ -47,7 +47,10 @@ func ofRows(n int, row func(i int) Value) (tabular.Source, bool) {
 		return tabular.Source{}, false
 	}
 	first := row(0)
-	if _, ok := first.ownWords(); ok || first.width() == 0 {
+	if first.width() == 0 {
+		return tabular.Source{}, false
+	}
+	if _, ok := first.summary(); ok {
 		return tabular.Source{}, false
 	}
 	for i := range n {
@@ -66,17 +69,6 @@ func ofRows(n int, row func(i int) Value) (tabular.Source, bool) {
 
 // width returns the number of cells that v has as a row, or 0 if it is none.
 func (v Value) width() int {
-	if v.IsNil() {
-		return 0
-	}
-	switch p := v.Pointer().(type) {
-	case Matrix:
-		return 0
-	case *[]byte:
-		if isText(*p) {
-			return 0
-		}
-	}
 	switch {
 	case v.isList():
 		return v.v.Len()
@@ -101,10 +93,12 @@ func (v Value) cell() any {
 	if v.IsNil() {
 		return nil
 	}
-	if text, ok := v.Text(); ok {
+	if text, ok := v.summary(); ok {
 		return text
 	}
 	switch {
+	case v.v.Kind() == reflect.String:
+		return v.v.String()
 	case v.v.CanFloat() && math.IsNaN(v.v.Float()):
 		return nil
 	case v.v.CanFloat():

@@ -2,12 +2,15 @@ package pretty
 
 import (
 	"fmt"
+	"image"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/go-gota/gota/dataframe"
 
 	"github.com/rml-notebooks/robustml/rml/internal/tabular"
 )
@@ -49,17 +52,8 @@ func (w *writer) write(v Value) string {
 	if v.IsNil() {
 		return "nil"
 	}
-	if text, ok := v.ownWords(); ok {
-		return tabular.Shorten(strings.TrimSpace(text), mostLetters)
-	}
-	switch p := v.Pointer().(type) {
-	case Matrix:
-		rows, columns := p.Dims()
-		return fmt.Sprintf("%d×%d matrix", rows, columns)
-	case *[]byte:
-		if isText(*p) {
-			return "[]byte(" + quote(string(*p)) + ")"
-		}
+	if text, ok := v.summary(); ok {
+		return text
 	}
 	switch v.v.Kind() {
 	case reflect.String:
@@ -72,6 +66,29 @@ func (w *writer) write(v Value) string {
 		return typeName(v.v.Type())
 	}
 	return fmt.Sprint(v.v)
+}
+
+// summary returns a few words for a value whose insides would tell a reader little.
+func (v Value) summary() (string, bool) {
+	switch p := v.Pointer().(type) {
+	case Matrix:
+		rows, columns := p.Dims()
+		return fmt.Sprintf("%d×%d matrix", rows, columns), true
+	case *dataframe.DataFrame:
+		return fmt.Sprintf("%d×%d dataframe", p.Nrow(), p.Ncol()), true
+	case *[]byte:
+		return "[]byte(" + quote(string(*p)) + ")", isText(*p)
+	}
+	if text, ok := v.ownWords(); ok {
+		return tabular.Shorten(strings.TrimSpace(text), mostLetters), true
+	}
+	switch p := v.Pointer().(type) {
+	case image.Image:
+		return fmt.Sprintf("%d×%d image", p.Bounds().Dx(), p.Bounds().Dy()), true
+	case interface{ PNG() ([]byte, error) }:
+		return "figure", true
+	}
+	return "", false
 }
 
 // inside writes a list, a map or a struct.
