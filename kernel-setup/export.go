@@ -22,6 +22,7 @@ func (c *exportCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
+	a.findPinned(c.Notebooks)
 	name := "book"
 	switch {
 	case len(c.Set) > 0:

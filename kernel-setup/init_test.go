@@ -36,6 +36,8 @@ func TestInit(t *testing.T) {
 		p.at(dir).run("doctor", 0, "ok       pinned copy", "1 in "+p.path("study/notebooks"), "`go tool kernel-setup install`")
 	}
 	p = p.at("study")
+	p.run("render notebooks/your-data.ipynb --no-execute", 0, "uses the book in "+workspace.Pinned, "site/your-data.html")
+	p.run("render your-data.ipynb --in-place", 1, "cannot change the pinned library")
 	p.write(workspace.Pinned+"/rml/doc.go", "package rml\n")
 	p.run("doctor", 0, "with your edits to rml/doc.go")
 	p.run("update", 1, "would be lost, in rml/doc.go")

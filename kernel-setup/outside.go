@@ -50,23 +50,45 @@ func (a *app) goOutside(ctx context.Context, name string, line *commandLine) err
 // findBuiltIn points the paths that name nothing here at the built-in book, tells
 // the user what will be used, and reports whether any of that book will be.
 func (a *app) findBuiltIn(paths []string) bool {
-	used, what := len(paths) == 0, "library"
-	for i, path := range paths {
-		if _, err := os.Stat(path); err == nil || !filepath.IsLocal(path) {
-			continue
-		}
-		for _, dir := range []string{a.kit.Root, filepath.Join(a.kit.Root, book.Folder)} {
-			if _, err := os.Stat(filepath.Join(dir, path)); err == nil {
-				paths[i], used = filepath.Join(dir, path), true
-			}
-		}
-	}
+	used := findIn(a.kit.Root, paths) || len(paths) == 0
+	what := "library"
 	if used {
 		what = "book"
 	}
 	fmt.Fprintf(a.stderr, "There is no workspace here, so this uses the %s built into kernel-setup (%s). For notebooks of your own, run %s.\n",
 		what, version(), a.command("init DIR"))
 	return used
+}
+
+// findIn points the paths that name nothing here at the module in root, and reports
+// whether it found any there.
+func findIn(root string, paths []string) (found bool) {
+	for i, path := range paths {
+		if _, err := os.Stat(path); err == nil || !filepath.IsLocal(path) {
+			continue
+		}
+		for _, dir := range []string{root, filepath.Join(root, book.Folder)} {
+			if _, err := os.Stat(filepath.Join(dir, path)); err == nil {
+				paths[i], found = filepath.Join(dir, path), true
+			}
+		}
+	}
+	return found
+}
+
+// findPinned points the paths that name nothing in a workspace at the book in its
+// pinned library, and reports whether it found any there.
+func (a *app) findPinned(paths []string) bool {
+	if !workspace.Is(a.kit.Root) {
+		return false
+	}
+	findIn(a.kit.Root, paths) // The user's own notebooks come first.
+	found := findIn(filepath.Join(a.kit.Root, workspace.Pinned), paths)
+	if found {
+		fmt.Fprintf(a.stderr, "This uses the book in %s. To edit a notebook of it, copy that to %s/.\n",
+			workspace.Pinned, book.Folder)
+	}
+	return found
 }
 
 func (a *app) useReadersCopy(ctx context.Context) error {

@@ -47,6 +47,9 @@ func (c *renderCommand) Run(ctx context.Context, a *app) error {
 	if err := errors.Join(err, c.conflict()); err != nil {
 		return err
 	}
+	if a.findPinned(c.Notebooks) && c.InPlace {
+		return errors.New("--in-place cannot change the pinned library: leave it out, or render a copy")
+	}
 	opt.InPlace, opt.Jobs = c.InPlace, c.Jobs
 	out := c.Out
 	switch {
