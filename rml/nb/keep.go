@@ -13,10 +13,6 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/value"
 )
 
-// A File is the path of a file or a folder. As an input of [Keep], it stands
-// for its contents.
-type File string
-
 // Keep returns the result of compute, which it runs only if it has not kept
 // that result already, in this cell or another, before a restart or since.
 //

@@ -139,7 +139,7 @@ func (r *renderer) hideFolders(j *job, scratch string) func(string) string {
 		filepath.Dir(r.cache.Dir), filepath.Dir(filepath.Dir(r.Kit.Go))}
 	for _, p := range j.params {
 		if value := r.Values[p.Name]; p.IsFile() && value != "" {
-			folders = append(folders, filepath.Dir(absolute(value)))
+			folders = append(folders, filepath.Dir(meant(value)))
 		}
 	}
 	folders = slices.DeleteFunc(folders, func(f string) bool { return !filepath.IsAbs(f) || f == "/" })

@@ -28,7 +28,7 @@ func (r *renderer) finish(j *job) error {
 	}
 	// The published notebook names the same files from its own folder, so it
 	// repeats the run without showing where on this machine that was.
-	err := param.Set(j.nb, r.Values, func(path string) string { return relative(j.folder, absolute(path)) })
+	err := param.Set(j.nb, r.Values, func(path string) string { return relative(j.folder, meant(path)) })
 	if err := errors.Join(err, j.nb.Stamp(origin)); err != nil || !r.InPlace {
 		return err
 	}

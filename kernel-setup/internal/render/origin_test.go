@@ -30,7 +30,7 @@ func TestPathsLeadToTheUsersFile(t *testing.T) {
 	t.Chdir(dir + "/link")
 	t.Setenv("HOME", dir)
 	for path, want := range map[string]string{"../a.csv": "/deep/a.csv", "~/a.csv": "/a.csv", "new/a.csv": "/deep/down/new/a.csv"} {
-		if got := absolute(path); got != dir+want {
+		if got := meant(path); got != dir+want {
 			t.Errorf("%s leads to %s", path, got)
 		}
 	}

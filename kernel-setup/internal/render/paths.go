@@ -3,17 +3,16 @@ package render
 import (
 	"os"
 	"path/filepath"
-	"strings"
+
+	"github.com/rml-notebooks/robustml/internal/userpath"
 )
 
-// absolute returns the file that the user means by path, with no link among its
-// folders. It expands ~/, which not every shell does after an equals sign.
+// meant returns the file that the user means by a parameter's value. It expands ~/,
+// which not every shell does after an equals sign.
+func meant(path string) string { return absolute(userpath.Find(path)) }
+
+// absolute returns the whole of a path, with no link among its folders.
 func absolute(path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			path = home + "/" + rest
-		}
-	}
 	if wd, err := os.Getwd(); err == nil && !filepath.IsAbs(path) {
 		path = wd + "/" + path // Join would drop a link that ".." follows.
 	}

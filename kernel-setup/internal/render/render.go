@@ -108,7 +108,7 @@ func (r *renderer) read(ctx context.Context, jobs []*job) error {
 		if r.NoExecute || j.nb.Foreign() {
 			return nil
 		}
-		if err := param.Set(j.nb, r.Values, absolute); err != nil {
+		if err := param.Set(j.nb, r.Values, meant); err != nil {
 			return err
 		}
 		j.params, err = param.Read(j.nb)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/internal/inputs"
 	"github.com/rml-notebooks/robustml/internal/trail"
+	"github.com/rml-notebooks/robustml/internal/userpath"
 	"github.com/rml-notebooks/robustml/rml/internal/value"
 )
 
@@ -82,7 +83,7 @@ func (p *Program) CallKey(call Call) (Key, error) {
 	observer := c.observer()
 	observer.Text = func(v reflect.Value) {
 		if v.Type() == call.FileType {
-			listed[v.String()] = true
+			listed[userpath.Find(v.String())] = true
 		} else if v.Len() <= longestPath {
 			others[v.String()] = true
 		}
