@@ -24,7 +24,7 @@ import (
 func must[T any](v T, err error) T { return fixture.Must(v, err) }
 
 func moons(seed uint64) []compare.Table {
-	return []compare.Table{{"moons", must(synth.Moons{Rows: 120}.Sample(seed))}}
+	return []compare.Table{{Name: "moons", Data: must(synth.Moons{Rows: 120}.Sample(seed))}}
 }
 
 // parity has 400 rows whose class is 1 if their ID is a multiple of 4.
@@ -35,7 +35,7 @@ func parity() []compare.Table {
 			y[i] = 1
 		}
 	}
-	return []compare.Table{{"parity", must(rml.New(rml.Schema{Classes: []string{"a", "b"}}, mat.NewDense(400, 1, x), y))}}
+	return []compare.Table{{Name: "parity", Data: must(rml.New(rml.Schema{Classes: []string{"a", "b"}}, mat.NewDense(400, 1, x), y))}}
 }
 
 func neighbours(ks ...float64) compare.Method {
@@ -120,7 +120,7 @@ func TestNoises(t *testing.T) {
 	if got := count(must(compare.Asymmetric().Apply(d, 1, 0))); got != [2]int{0, 400} {
 		t.Errorf("certain asymmetric noise leaves %v", got)
 	}
-	line := []compare.Table{{"line", must(synth.Curve{F: func(x float64) float64 { return x }}.Sample(0))}}
+	line := []compare.Table{{Name: "line", Data: must(synth.Curve{F: func(x float64) float64 { return x }}.Sample(0))}}
 	o := compare.Options{Splits: 2, Noises: []compare.Noise{compare.Outliers(0, 0.3)}}
 	for _, run := range must(compare.Run(t.Context(), line, []compare.Method{compare.Fixed("1-NN", knn.Learner{K: 1})}, o)).Runs() {
 		if hurt := run.Scores[0] > 0.1; hurt != (run.Rate > 0) {
@@ -190,7 +190,7 @@ func TestRefusals(t *testing.T) {
 		return fixture.Err(compare.Run(t.Context(), tables, methods, o))
 	}
 	with := func(n ...compare.Noise) compare.Options { return compare.Options{Noises: n} }
-	curve := []compare.Table{{"curve", must(synth.Curve{}.Sample(0))}}
+	curve := []compare.Table{{Name: "curve", Data: must(synth.Curve{}.Sample(0))}}
 	r := must(compare.Run(t.Context(), moons(0), []compare.Method{logistic}, compare.Options{}))
 	fixture.Refusals{
 		"no table":              run(nil, with(), logistic),

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat"
 
@@ -25,6 +26,9 @@ type Summary struct {
 	// Baseline names the method whose scores were subtracted, if any.
 	Baseline  string
 	Estimates []Estimate
+	// Min and Max are the range that the estimates can take, at which intervals are cut off. They
+	// are equal if it is not known.
+	Min, Max float64
 }
 
 // An Estimate is a mean over seeds, of scores or of paired differences.
@@ -36,7 +40,14 @@ type Summary struct {
 //
 //	(1/J + test rows/training rows)·s²
 //
-// It is an approximation, whose measured coverage is in docs/compare.md.
+// Under [TimeOrder] the values are those of J periods, and the test rows are one period's. The
+// interval is for the mean score in periods like these, and cannot foresee a change.
+//
+// Under [FixedTest] the seeds are independent, but share the luck of the test rows. The variance
+// is s²/J plus that luck, which a jackknife over 20 parts of the test rows measures. The interval
+// is for the score on new rows like them, after training on this table and no other.
+//
+// These are approximations, whose measured coverage is in docs/compare.md.
 type Estimate struct {
 	Table, Noise string
 	Rate         float64
@@ -105,29 +116,98 @@ func (r *Result) summarise(metric, baseline string) (Summary, error) {
 		rate         float64
 		seed         uint64
 	}
-	base := map[split]float64{}
+	base := map[split]entry{}
 	for _, o := range r.record.Runs {
 		if o.Method == baseline {
-			base[split{o.Table, o.Noise, o.Rate, o.Seed}] = o.score(m)
+			base[split{o.Table, o.Noise, o.Rate, o.Seed}] = o
 		}
 	}
-	s := Summary{Metric: metric, Higher: r.record.Metrics[m].Higher, Baseline: baseline}
-	values := map[Estimate][]float64{}
-	for _, o := range r.record.Runs {
-		if o.Method == baseline {
+	h := r.record.Metrics[m]
+	s := Summary{Metric: metric, Higher: h.Higher, Baseline: baseline, Min: h.Min, Max: h.Max}
+	if baseline != "" {
+		s.Min, s.Max = h.Min-h.Max, h.Max-h.Min
+	}
+	estimateOf := func(o entry) Estimate {
+		return Estimate{Table: o.Table, Noise: o.Noise, Rate: o.Rate, Method: o.Method}
+	}
+	for _, runs := range groupby.Key(r.record.Runs, estimateOf) {
+		if runs[0].Method == baseline {
 			continue
 		}
-		e := Estimate{Table: o.Table, Noise: o.Noise, Rate: o.Rate, Method: o.Method}
-		if values[e] == nil {
-			s.Estimates = append(s.Estimates, e)
+		var samples []sample
+		for _, o := range runs {
+			value := o.sample(m)
+			if baseline != "" {
+				value = value.less(base[split{o.Table, o.Noise, o.Rate, o.Seed}].sample(m))
+			}
+			samples = append(samples, value)
 		}
-		values[e] = append(values[e], o.score(m)-base[split{o.Table, o.Noise, o.Rate, o.Seed}])
+		e := estimateOf(runs[0])
+		r.record.estimate(&e, runs[0].Protocol, samples)
+		s.Estimates = append(s.Estimates, e)
 	}
-	for i, e := range s.Estimates {
-		s.Estimates[i].fill(values[e], r.record.Test/(1-r.record.Test)/(1-r.record.Validation))
-	}
-	s.adjust()
+	s.finish()
 	return s, nil
+}
+
+// A sample is what one seed gave: a value, which is NaN if it was lost, and any jackknife of it.
+type sample struct {
+	value     float64
+	jackknife []float64
+}
+
+func (e entry) sample(metric int) sample {
+	s := sample{value: e.score(metric)}
+	for _, scores := range e.Jackknife {
+		s.jackknife = append(s.jackknife, scores[metric])
+	}
+	return s
+}
+
+func (s sample) less(other sample) sample {
+	gap := sample{value: s.value - other.value}
+	if len(s.jackknife) == len(other.jackknife) {
+		gap.jackknife = floats.SubTo(s.jackknife, s.jackknife, other.jackknife)
+	}
+	return gap
+}
+
+// estimate fills e in, with the variance that suits the protocol.
+func (r record) estimate(e *Estimate, protocol Protocol, samples []sample) {
+	var values []float64
+	for _, s := range samples {
+		values = append(values, s.value)
+	}
+	switch protocol {
+	case FixedTest:
+		e.fill(values, 0)
+		e.addTestRows(slices.DeleteFunc(samples, func(s sample) bool { return math.IsNaN(s.value) }))
+	case TimeOrder:
+		period, past := r.Test/float64(len(samples)), 1-r.Test/2
+		e.fill(values, period/past/(1-r.Validation))
+	default:
+		e.fill(values, r.Test/(1-r.Test)/(1-r.Validation))
+	}
+}
+
+// addTestRows sets the interval from both the seeds and the jackknife of their mean, with the
+// degrees of freedom of Welch and Satterthwaite. If any seed lacks a jackknife, there is none.
+func (e *Estimate) addTestRows(samples []sample) {
+	e.unbound()
+	if len(samples) < 2 {
+		return
+	}
+	means := make([]float64, len(samples[0].jackknife))
+	seeds, parts := float64(len(samples)), float64(len(means))
+	for _, s := range samples {
+		if len(s.jackknife) != len(means) || parts < 2 {
+			return
+		}
+		floats.AddScaled(means, 1/seeds, s.jackknife)
+	}
+	ofSeeds, ofRows := e.SD*e.SD/seeds, (parts-1)*stat.PopVariance(means, nil)
+	variance := ofSeeds + ofRows
+	e.bound(math.Sqrt(variance), variance*variance/(ofSeeds*ofSeeds/(seeds-1)+ofRows*ofRows/(parts-1)))
 }
 
 // fill computes the estimate from a value for each seed, of which the lost are NaN.
@@ -135,6 +215,7 @@ func (e *Estimate) fill(all []float64, overlap float64) {
 	values := slices.DeleteFunc(slices.Clone(all), math.IsNaN)
 	e.Runs, e.Lost = len(values), len(all)-len(values)
 	e.Mean = stat.Mean(values, nil)
+	e.SD = math.NaN()
 	e.unbound()
 	if n := float64(len(values)); n >= 2 {
 		e.SD = stat.StdDev(values, nil)
@@ -177,26 +258,32 @@ func (s Summary) Overall() Summary {
 			variance, doubt = variance+v, doubt+v*v/float64(e.Runs-1)
 			all.Mean, all.Runs, all.Lost = all.Mean+e.Mean/float64(len(group)), all.Runs+e.Runs, all.Lost+e.Lost
 		}
+		all.SD = math.NaN()
 		all.unbound()
 		all.bound(math.Sqrt(variance), variance*variance/doubt)
 	}
-	s.adjust()
+	s.finish()
 	return s
 }
 
 func (e *Estimate) unbound() {
 	nan := math.NaN()
-	e.SE, e.Low, e.High, e.P, e.Holm, e.SD = nan, nan, nan, nan, nan, nan
+	e.SE, e.Low, e.High, e.P, e.Holm = nan, nan, nan, nan, nan
 }
 
-// adjust keeps the p-values only of differences, and adjusts them for each other.
-func (s Summary) adjust() {
+// finish cuts the intervals off at the metric's range, which loses no value that could be true. It
+// keeps the p-values only of differences, and adjusts them for each other.
+func (s Summary) finish() {
 	p := make([]float64, len(s.Estimates))
 	for i := range s.Estimates {
-		if s.Baseline == "" {
-			s.Estimates[i].P = math.NaN()
+		e := &s.Estimates[i]
+		if s.Min < s.Max && s.Min <= e.Mean && e.Mean <= s.Max {
+			e.Low, e.High = max(e.Low, s.Min), min(e.High, s.Max)
 		}
-		p[i] = s.Estimates[i].P
+		if s.Baseline == "" {
+			e.P = math.NaN()
+		}
+		p[i] = e.P
 	}
 	for i, adjusted := range holm(p) {
 		s.Estimates[i].Holm = adjusted

@@ -26,7 +26,7 @@ func TestDifferencesAgreeWithSciPy(t *testing.T) {
 	r := Result{record: record{Metrics: []heading{{Name: "m"}}, Test: 0.2}}
 	for j, scores := range append(peer.Others, peer.Base) {
 		for seed, score := range scores {
-			r.record.Runs = append(r.record.Runs, Outcome{Method: "abcd_"[j : j+1], Seed: uint64(seed), Scores: []float64{score}})
+			r.record.Runs = append(r.record.Runs, entry{Outcome: Outcome{Method: "abcd_"[j : j+1], Seed: uint64(seed), Scores: []float64{score}}})
 		}
 	}
 	s := fixture.Must(r.Differences("m", "_"))
@@ -58,7 +58,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		var corrected, naive int
 		for seed := range uint64(tables) {
 			d := fixture.Must(synth.Gaussians{Classes: 4}.Sample(seed))
-			r := fixture.Must(Run(t.Context(), []Table{{"t", d}}, methods, Options{Splits: seeds}))
+			r := fixture.Must(Run(t.Context(), []Table{{Name: "t", Data: d}}, methods, Options{Splits: seeds}))
 			if e := fixture.Must(r.Differences("accuracy", "first")).Estimates[0]; e.Low <= 0 && 0 <= e.High {
 				corrected++
 			}

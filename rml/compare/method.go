@@ -3,15 +3,22 @@ package compare
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/rml-notebooks/robustml/internal/trail"
 	"github.com/rml-notebooks/robustml/rml"
 )
 
-// A Table is a data set whose labels are taken to be right.
+// A Table is a data set whose labels are taken to be right, unless it has test rows of its own.
+// If Data has [rml.Dataset.Times], methods are tuned and tested only on rows later than those that
+// they learn from.
 type Table struct {
 	Name string
 	Data *rml.Dataset
+	// Test, if it is not nil, has the test rows of every split, such as ones whose labels were
+	// checked. Features and classes are matched by name. Splits then differ only in their noise
+	// and their validation rows.
+	Test *rml.Dataset
 }
 
 // A Method is a learner with the settings among which tuning may choose.
@@ -62,15 +69,50 @@ type Metric struct {
 	// OfModel is for a score that needs more than predictions, such as accuracy
 	// under attack.
 	OfModel func(ctx context.Context, m rml.Model, d *rml.Dataset) (float64, error)
+	// Min and Max are the range of the scores, within which intervals stay. Either may be
+	// infinite. If they are equal, as they are by default, there is no limit.
+	Min, Max float64
+
+	ofClass func(rml.Class, *rml.Predictions, *rml.Dataset) (float64, error)
+	class   rml.Class
 }
 
 // The metrics of package rml.
 var (
-	Accuracy         = Metric{Name: "accuracy", Higher: true, Score: rml.Accuracy}
-	BalancedAccuracy = Metric{Name: "balanced accuracy", Higher: true, Score: rml.BalancedAccuracy}
-	AUC              = Metric{Name: "AUC", Higher: true, Score: rml.AUC}
-	LogLoss          = Metric{Name: "log loss", Score: rml.LogLoss}
-	SquaredError     = Metric{Name: "squared error", Score: rml.SquaredError}
-	AbsoluteError    = Metric{Name: "absolute error", Score: rml.AbsoluteError}
-	R2               = Metric{Name: "R²", Higher: true, Score: rml.R2}
+	Accuracy         = Metric{Name: "accuracy", Higher: true, Score: rml.Accuracy, Max: 1}
+	BalancedAccuracy = Metric{Name: "balanced accuracy", Higher: true, Score: rml.BalancedAccuracy, Max: 1}
+	LogLoss          = Metric{Name: "log loss", Score: rml.LogLoss, Max: -math.Log(rml.MinProbability)}
+	SquaredError     = Metric{Name: "squared error", Score: rml.SquaredError, Max: math.Inf(1)}
+	AbsoluteError    = Metric{Name: "absolute error", Score: rml.AbsoluteError, Max: math.Inf(1)}
+	R2               = Metric{Name: "R²", Higher: true, Score: rml.R2, Min: math.Inf(-1), Max: 1}
 )
+
+// The metrics of package rml that [Metric.Of] can turn to one class.
+var (
+	Precision        = Metric{Name: "precision", Higher: true, Score: rml.Precision, Max: 1, ofClass: rml.Class.Precision}
+	Recall           = Metric{Name: "recall", Higher: true, Score: rml.Recall, Max: 1, ofClass: rml.Class.Recall}
+	F1               = Metric{Name: "F1", Higher: true, Score: rml.F1, Max: 1, ofClass: rml.Class.F1}
+	AUC              = Metric{Name: "AUC", Higher: true, Score: rml.AUC, Max: 1, ofClass: rml.Class.AUC}
+	AveragePrecision = Metric{
+		Name: "average precision", Higher: true, Score: rml.AveragePrecision, Max: 1, ofClass: rml.Class.AveragePrecision,
+	}
+	CalibrationError = Metric{
+		Name: "calibration error", Score: rml.CalibrationError, Max: 1, ofClass: rml.Class.CalibrationError,
+	}
+)
+
+// Of returns the metric of one class against the rest, named as in "F1 of fraud". See [rml.Class].
+func (m Metric) Of(class string) Metric {
+	m.Name += " of " + class
+	m.class = rml.Class(class)
+	m.Score = nil // a store could not see into a function that held the class
+	return m
+}
+
+// scorer returns what scores predictions, or nil if the metric needs the model.
+func (m Metric) scorer() rml.Metric {
+	if m.Score != nil || m.class == "" {
+		return m.Score
+	}
+	return func(p *rml.Predictions, d *rml.Dataset) (float64, error) { return m.ofClass(m.class, p, d) }
+}

@@ -24,11 +24,14 @@ type Options struct {
 	// Metrics score the test rows, and the first also tunes. The default is [Accuracy]
 	// for classes and [AbsoluteError] for numbers.
 	Metrics []Metric
-	// Splits is the number of splits of each table. The default is 10.
+	// Splits is the number of splits of each table. The default is 10, or 5 if every table is
+	// split in order of time, when each split tests on one period.
 	Splits int
 	// Seed is that of the first split, and the rest follow on from it.
 	Seed uint64
-	// Test is the share of a table that is set aside for testing. The default is 0.25.
+	// Test is the share of a table that is set aside for testing. The default is 0.25. In
+	// order of time it is that of all the periods together, and the default is 0.5 if every table
+	// is split so. It does not apply to a table with a Test of its own.
 	Test float64
 	// Validation is the share of the other rows that is set aside for tuning. No method
 	// trains on them, tuned or not. The default is 0.25, and a negative number means none.
@@ -56,8 +59,12 @@ type plan struct {
 
 func newPlan(tables []Table, methods []Method, o Options) (plan, error) {
 	p := plan{o, tables, methods}
-	p.Splits, p.Workers = cmp.Or(o.Splits, 10), cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
-	p.Test, p.Validation = cmp.Or(o.Test, 0.25), cmp.Or(o.Validation, 0.25)
+	splits, test := 10, 0.25
+	if !slices.ContainsFunc(tables, func(t Table) bool { return t.protocol() != TimeOrder }) {
+		splits, test = 5, 0.5 // short periods would be too like their neighbours to count as separate
+	}
+	p.Splits, p.Workers = cmp.Or(o.Splits, splits), cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
+	p.Test, p.Validation = cmp.Or(o.Test, test), cmp.Or(o.Validation, 0.25)
 	if len(o.Noises) == 0 {
 		unchanged := func(d *rml.Dataset, _ float64, _ uint64) (*rml.Dataset, error) { return d, nil }
 		p.Noises = []Noise{{Name: noNoise, Rates: []float64{0}, Apply: unchanged}}
@@ -101,6 +108,12 @@ func (p plan) checkTables() error {
 			return fmt.Errorf("table %q is for %v and %q is not; compare on each kind separately",
 				t.Name, task, first.Name)
 		}
+		if t.Test == nil {
+			continue
+		}
+		if _, err := t.alignedTest(); err != nil {
+			return fmt.Errorf("the test rows of table %q: %w", t.Name, err)
+		}
 	}
 	return nil
 }
@@ -142,7 +155,14 @@ func (p plan) checkNoises() error {
 
 func (p plan) checkMetrics() error {
 	for _, m := range p.Metrics {
-		if (m.Score == nil) == (m.OfModel == nil) {
+		if m.class != "" && m.ofClass == nil {
+			return fmt.Errorf("there is no %s; only precision, recall, F1, AUC, average precision "+
+				"and calibration error can be of one class", m.Name)
+		}
+		if !(m.Min <= m.Max) {
+			return fmt.Errorf("metric %q has the range %g to %g; make Min no more than Max", m.Name, m.Min, m.Max)
+		}
+		if (m.scorer() == nil) == (m.OfModel == nil) {
 			return fmt.Errorf("metric %q needs just one of Score and OfModel", m.Name)
 		}
 		if slices.Contains(runColumns, m.Name) {

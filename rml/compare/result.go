@@ -34,6 +34,15 @@ type Outcome struct {
 	// says why the first did.
 	Tried, Failed int
 	Error         string `json:",omitempty"`
+
+	Protocol Protocol `json:",omitempty"`
+}
+
+// An entry is a run as a result keeps it.
+type entry struct {
+	Outcome
+	// Jackknife has, under FixedTest, the Scores with each part of the test rows left out in turn.
+	Jackknife [][]float64 `json:",omitempty"`
 }
 
 // A Result is a finished comparison. It never changes.
@@ -46,20 +55,22 @@ type Result struct {
 type record struct {
 	Metrics          []heading
 	Test, Validation float64 // the shares, as in Options
-	Runs             []Outcome
+	Runs             []entry
 }
 
 type heading struct {
-	Name   string
-	Higher bool
+	Name     string
+	Higher   bool
+	Min, Max float64 `json:",omitempty"` // finite, for JSON
 }
 
 // Runs returns every run, by table, noise, rate, seed and method.
 func (r *Result) Runs() []Outcome {
 	r = cmp.Or(r, new(Result))
-	runs := slices.Clone(r.record.Runs)
-	for i := range runs {
-		runs[i].Scores = slices.Clone(runs[i].Scores)
+	var runs []Outcome
+	for _, e := range r.record.Runs {
+		e.Scores = slices.Clone(e.Scores)
+		runs = append(runs, e.Outcome)
 	}
 	return runs
 }
@@ -87,7 +98,7 @@ var runColumns = []string{
 // each metric. A run that failed has missing scores, and its cause under "failure".
 func (r *Result) Frame() dataframe.DataFrame {
 	r = cmp.Or(r, new(Result))
-	runs := r.record.Runs
+	runs := r.Runs()
 	seeds := groupby.Series("seed", series.Int, runs, func(o Outcome) string { return strconv.FormatUint(o.Seed, 10) })
 	if seeds.HasNaN() { // too large for an int
 		seeds = groupby.Series("seed", series.String, runs, func(o Outcome) string { return strconv.FormatUint(o.Seed, 10) })
@@ -168,7 +179,7 @@ func (r *Result) noteUnstored(method string, why error) {
 	r.unstored[method] = why
 }
 
-var resultFormat = codec.Format{Name: "compare.Result", Version: 1}
+var resultFormat = codec.Format{Name: "compare.Result", Version: 2}
 
 // Load reads a result from a file that holds what [Result.MarshalBinary] gave, such as
 // one that the rml command wrote with --save.
@@ -185,7 +196,10 @@ func (r *Result) UnmarshalBinary(data []byte) error {
 	if err != nil {
 		return err
 	}
-	misfit := func(o Outcome) bool { return o.Scores != nil && len(o.Scores) != len(s.Metrics) }
+	misfit := func(e entry) bool {
+		wrong := func(scores []float64) bool { return len(scores) != len(s.Metrics) }
+		return e.Scores != nil && wrong(e.Scores) || slices.ContainsFunc(e.Jackknife, wrong)
+	}
 	if len(s.Metrics) == 0 || !(s.Test > 0 && s.Test < 1 && s.Validation >= 0 && s.Validation < 1) ||
 		slices.ContainsFunc(s.Runs, misfit) {
 		return resultFormat.Damaged()

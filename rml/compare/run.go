@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -19,6 +20,10 @@ import (
 // run in which all do has no scores. The result reports both, and the rest go on. Run
 // itself fails if the options are wrong, the work cannot fit in memory, the store cannot
 // be written, an outside program crashes or hangs, or ctx is done.
+//
+// It warns, through the standard logger of package log, if neighbouring rows are related and
+// are split at random, if a table's Test repeats rows of its data, or if the labels being scored
+// are an audit's suggestions.
 func Run(ctx context.Context, tables []Table, methods []Method, o Options) (*Result, error) {
 	p, err := newPlan(tables, methods, o)
 	if err != nil {
@@ -57,6 +62,9 @@ func (p plan) perform(ctx context.Context, first, end int) (*Result, error) {
 	if err := p.rehearse(ctx); err != nil {
 		return nil, err
 	}
+	for _, t := range p.tables {
+		t.warn()
+	}
 	s, err := openStore(p)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
@@ -68,7 +76,7 @@ func (p plan) perform(ctx context.Context, first, end int) (*Result, error) {
 
 	r := &Result{record: record{Test: p.Test, Validation: max(0, p.Validation)}}
 	for _, m := range p.Metrics {
-		r.record.Metrics = append(r.record.Metrics, heading{m.Name, m.Higher})
+		r.record.Metrics = append(r.record.Metrics, p.heading(m))
 	}
 	for i, run := range runs {
 		r.record.Runs = append(r.record.Runs, p.tune(*run.trial, p.methods[run.method], fits[i]))
@@ -82,6 +90,15 @@ func (p plan) perform(ctx context.Context, first, end int) (*Result, error) {
 		}
 	}
 	return r, nil
+}
+
+func (p plan) heading(m Metric) heading {
+	const worstBrier = 2
+	h := heading{m.Name, m.Higher, max(m.Min, -math.MaxFloat64), min(m.Max, math.MaxFloat64)}
+	if m.Name == SquaredError.Name && p.tables[0].Data.Schema().Task() == rml.Classification {
+		h.Max = min(h.Max, worstBrier)
+	}
+	return h
 }
 
 // fitAll returns the fits of each run. Each has a place of its own, so the order in

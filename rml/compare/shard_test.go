@@ -74,7 +74,7 @@ func TestGroupsStayInOnePart(t *testing.T) {
 		}), nil
 	})
 	noises := []compare.Noise{compare.Symmetric(0.2), compare.Asymmetric(0.2), compare.InstanceDependent(0.2), compare.Imbalance(0.5)}
-	must(compare.Run(t.Context(), []compare.Table{{"grouped", must(d.WithGroups(groups))}}, []compare.Method{compare.Fixed("spy", spy)}, compare.Options{Splits: 3, Noises: noises}))
+	must(compare.Run(t.Context(), []compare.Table{{Name: "grouped", Data: must(d.WithGroups(groups))}}, []compare.Method{compare.Fixed("spy", spy)}, compare.Options{Splits: 3, Noises: noises}))
 	if scored.Load() == 0 || leaks.Load() > 0 {
 		t.Errorf("%d of %d scored rows had a relative in training", leaks.Load(), scored.Load())
 	}

@@ -43,7 +43,7 @@ func openStore(p plan) (*store, error) {
 	}
 	var metrics []Metric // their type brings in the code of this package
 	for _, m := range p.Metrics {
-		metrics = append(metrics, Metric{Score: m.Score, OfModel: m.OfModel})
+		metrics = append(metrics, Metric{Score: m.Score, OfModel: m.OfModel, ofClass: m.ofClass, class: m.class})
 	}
 	_, err := keyOf(metrics, nil)
 	if isRefusal(err) {
@@ -102,6 +102,7 @@ func (s *store) hashRows(rows parts) ([]byte, error) {
 		fmt.Fprintln(h, len(data))
 		h.Write(data)
 	}
+	fmt.Fprintln(h, len(rows.jackknife))
 	return h.Sum(nil), nil
 }
 

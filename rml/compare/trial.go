@@ -2,6 +2,7 @@ package compare
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"math"
@@ -45,6 +46,7 @@ func (p plan) trials() iter.Seq[trial] {
 type parts struct {
 	train, validation, test *rml.Dataset              // validation may be nil
 	noise                   func() (TrueNoise, error) // for oracles
+	jackknife               [][]int                   // samples of the test rows, if every split has the same ones
 }
 
 // split makes the validation rows after the noise, so that not even their
@@ -57,7 +59,7 @@ func (p plan) split(t trial) (_ parts, err error) {
 			err = fmt.Errorf("compare: table %q, %s at %g: %w", t.table.Name, t.noise.Name, t.rate, err)
 		}
 	}()
-	outer, err := rml.Holdout(t.table.Data, p.Test, t.seed)
+	outer, err := p.setAside(t)
 	if err != nil {
 		return parts{}, err
 	}
@@ -65,18 +67,26 @@ func (p plan) split(t trial) (_ parts, err error) {
 	if err == nil {
 		_, err = noisy.Training()
 	}
+	if err == nil && outer.Train.Times() != nil && noisy.Times() == nil {
+		err = errors.New("the noise lost the rows' times; make it with Subset and WithLabels, or restore them with WithTimes")
+	}
 	inner := rml.Split{Train: noisy}
 	if err == nil && p.Validation >= 0 {
 		inner, err = rml.Holdout(noisy, p.Validation, random.New(t.seed, "validation", 0).Uint64())
 	}
 	noise := sync.OnceValues(func() (TrueNoise, error) { return t.trueNoise(outer.Train, noisy, inner.Train) })
-	return parts{inner.Train, inner.Test, outer.Test, noise}, err
+	rows := parts{train: inner.Train, validation: inner.Test, test: outer.Test, noise: noise}
+	if t.table.protocol() == FixedTest {
+		rows.jackknife = jackknife(outer.Test)
+	}
+	return rows, err
 }
 
 // rehearse finds, before any fit, a noise or a metric that does not suit a table.
 func (p plan) rehearse(ctx context.Context) error {
 	for t := range p.trials() {
-		if t.seed != p.Seed {
+		timed := t.table.protocol() == TimeOrder // and so one period may be unlike the next
+		if t.seed != p.Seed && !timed {
 			continue
 		}
 		rows, err := p.split(t)
@@ -88,10 +98,14 @@ func (p plan) rehearse(ctx context.Context) error {
 		}
 		truth := perfect(rows.test)
 		for _, m := range p.Metrics {
-			if m.Score == nil {
+			if m.OfModel != nil {
 				continue
 			}
-			if _, err := m.Score(truth, rows.test); err != nil {
+			_, err := m.scorer()(truth, rows.test)
+			if err != nil && timed {
+				return fmt.Errorf("compare: period %d of the %d splits of table %q cannot be scored by %s: %w",
+					t.seed-p.Seed+1, p.Splits, t.table.Name, m.Name, err)
+			} else if err != nil {
 				return fmt.Errorf("compare: table %q cannot be scored by %s: %w", t.table.Name, m.Name, err)
 			}
 		}
@@ -120,8 +134,9 @@ func (p plan) settings(m Method, seed uint64) []int {
 
 // A fit is how one setting did in one trial.
 type fit struct {
-	Validation float64   // by the first metric
-	Test       []float64 // by each metric
+	Validation float64     // by the first metric
+	Test       []float64   // by each metric
+	Jackknife  [][]float64 `json:",omitempty"` // the same, on each sample of parts.jackknife
 	err        error
 	stored     bool
 	unstored   error // why it was not stored, in spite of a store
@@ -145,33 +160,65 @@ func (p plan) fit(ctx context.Context, l rml.Learner, rows parts) (f fit) {
 		return fit{err: err}
 	}
 	if rows.validation != nil {
-		scores, err := score(ctx, model, rows.validation, p.Metrics[:1])
+		scores, _, err := evaluate(ctx, model, rows.validation, nil, p.Metrics[:1])
 		if err != nil {
 			return fit{err: fmt.Errorf("on the validation rows: %w", err)}
 		}
 		f.Validation = scores[0]
 	}
-	f.Test, f.err = score(ctx, model, rows.test, p.Metrics)
+	f.Test, f.Jackknife, f.err = evaluate(ctx, model, rows.test, rows.jackknife, p.Metrics)
 	return f
 }
 
-func score(ctx context.Context, model rml.Model, d *rml.Dataset, metrics []Metric) ([]float64, error) {
+// evaluate scores a model on d, and on each sample of its rows. If some sample cannot be scored,
+// as when it lacks a class, it returns the scores of none.
+func evaluate(
+	ctx context.Context, model rml.Model, d *rml.Dataset, samples [][]int, metrics []Metric,
+) (scores []float64, ofSamples [][]float64, err error) {
 	// A model sees no label of a row that it is scored on.
 	unlabelled, err := d.WithLabels(nil)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	predictions, err := model.Predict(ctx, unlabelled)
 	if err == nil {
 		err = predictions.Check(d)
 	}
-	if err != nil {
-		return nil, err
+	if err == nil {
+		scores, err = score(ctx, model, predictions, d, metrics)
 	}
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, rows := range samples {
+		sample, err := d.Subset(rows)
+		var again []float64
+		if err == nil {
+			again, err = score(ctx, model, pick(predictions, rows), sample, metrics)
+		}
+		if err != nil {
+			return scores, nil, ctx.Err()
+		}
+		ofSamples = append(ofSamples, again)
+	}
+	return scores, ofSamples, nil
+}
+
+func pick(p *rml.Predictions, rows []int) *rml.Predictions {
+	values := mat.NewDense(len(rows), max(1, len(p.Classes)), nil)
+	for i, row := range rows {
+		values.SetRow(i, p.Values.RawRowView(row))
+	}
+	return &rml.Predictions{Classes: p.Classes, Values: values}
+}
+
+func score(
+	ctx context.Context, model rml.Model, predictions *rml.Predictions, d *rml.Dataset, metrics []Metric,
+) (_ []float64, err error) {
 	scores := make([]float64, len(metrics))
 	for i, m := range metrics {
-		if m.Score != nil {
-			scores[i], err = m.Score(predictions, d)
+		if m.OfModel == nil {
+			scores[i], err = m.scorer()(predictions, d)
 		} else {
 			scores[i], err = m.OfModel(ctx, model, d)
 		}
@@ -186,8 +233,11 @@ func score(ctx context.Context, model rml.Model, d *rml.Dataset, metrics []Metri
 }
 
 // tune makes a run out of the fits of the settings that a method tried.
-func (p plan) tune(t trial, m Method, fits []fit) Outcome {
-	o := Outcome{Table: t.table.Name, Noise: t.noise.Name, Rate: t.rate, Seed: t.seed, Method: m.Name, Tried: len(fits)}
+func (p plan) tune(t trial, m Method, fits []fit) entry {
+	o := entry{Outcome: Outcome{
+		Table: t.table.Name, Noise: t.noise.Name, Rate: t.rate, Seed: t.seed, Method: m.Name,
+		Tried: len(fits), Protocol: t.table.protocol(),
+	}}
 	settings, merit := p.settings(m, t.seed), make([]float64, len(fits))
 	for i, f := range fits {
 		merit[i] = f.Validation
@@ -208,6 +258,7 @@ func (p plan) tune(t trial, m Method, fits []fit) Outcome {
 	}
 	if best := floats.MaxIdx(merit); fits[best].err == nil {
 		o.Setting, o.Validation, o.Scores = m.Grid[settings[best]].Name, fits[best].Validation, fits[best].Test
+		o.Jackknife = fits[best].Jackknife
 	}
 	return o
 }

@@ -43,7 +43,7 @@ var zeros = []any{
 	new(compare.Estimate), new(compare.Method), new(compare.Metric), new(compare.Noise),
 	new(compare.Options), new(compare.Outcome), new(compare.Result), new(compare.Setting),
 	new(compare.Summary), new(compare.Table), new(compare.Grid), new(compare.MeanRank), new(compare.Pair),
-	new(compare.Pairs), new(compare.Ranks),
+	new(compare.Pairs), new(compare.Ranks), new(compare.Protocol),
 	new(data.Table),
 	new(external.Learner),
 	new(forest.Learner), new(forest.Model),
