@@ -75,6 +75,7 @@ type Metric struct {
 
 	ofClass func(rml.Class, *rml.Predictions, *rml.Dataset) (float64, error)
 	class   rml.Class
+	ofAll   rml.Metric // the Score before Of, by which a store knows ofClass
 }
 
 // The metrics of package rml.
@@ -105,7 +106,10 @@ var (
 func (m Metric) Of(class string) Metric {
 	m.Name += " of " + class
 	m.class = rml.Class(class)
-	m.Score = nil // a store could not see into a function that held the class
+	if m.Score != nil {
+		m.ofAll = m.Score
+		m.Score = nil // a store could not see into a function that held the class
+	}
 	return m
 }
 

@@ -156,7 +156,7 @@ func TestAFixedTestIsMatchedByName(t *testing.T) {
 func TestIntervalsStayWithinTheMetricsRange(t *testing.T) {
 	unlimited := compare.Metric{Name: "unlimited", Score: rml.Accuracy}
 	o := compare.Options{Splits: 2, Metrics: []compare.Metric{compare.Accuracy, compare.SquaredError, unlimited}}
-	r := must(compare.Run(t.Context(), []compare.Table{{Name: "t", Data: drifting(0, 24, 0)}}, rivals, o))
+	r := must(compare.Run(t.Context(), []compare.Table{{Name: "t", Data: drifting(2, 24, 0)}}, rivals, o))
 	for name, c := range map[string]struct {
 		s         compare.Summary
 		low, high float64
@@ -193,9 +193,13 @@ func TestEveryProtocolIsStoredAndSharded(t *testing.T) {
 			t.Errorf("after %d fits, got\n%s\nwant\n%s", r.Fitted(), got, want)
 		}
 	}
-	o.Metrics = []compare.Metric{compare.F1.Of("down")}
-	if fits := must(compare.Run(t.Context(), tables, rivals, o)).Fitted(); fits != 8 {
-		t.Errorf("another class took %d fits, want 8", fits)
+	for _, m := range []compare.Metric{compare.F1.Of("down"), compare.Recall.Of("up"), compare.F1} {
+		o.Metrics = []compare.Metric{m}
+		for _, want := range []int{8, 0} {
+			if fits := must(compare.Run(t.Context(), tables, rivals, o)).Fitted(); fits != want {
+				t.Errorf("%s took %d fits, want %d", m.Name, fits, want)
+			}
+		}
 	}
 }
 

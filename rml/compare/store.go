@@ -43,7 +43,7 @@ func openStore(p plan) (*store, error) {
 	}
 	var metrics []Metric // their type brings in the code of this package
 	for _, m := range p.Metrics {
-		metrics = append(metrics, Metric{Score: m.Score, OfModel: m.OfModel, ofClass: m.ofClass, class: m.class})
+		metrics = append(metrics, Metric{Score: m.Score, OfModel: m.OfModel, ofAll: m.ofAll, class: m.class})
 	}
 	_, err := keyOf(metrics, nil)
 	if isRefusal(err) {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/rml-notebooks/robustml/rml"
@@ -18,11 +20,13 @@ const usualRows = 5000
 
 type compareCommand struct {
 	input
+	sources
 	Noise     []float64 `placeholder:"RATE" help:"Damage this share of the training labels, such as 0.2, or 0,0.2,0.4 for each in turn. The default is none."`
 	NoiseKind string    `enum:",symmetric,pair-flip,asymmetric,instance,imbalance,outliers" default:"" placeholder:"KIND" help:"For classes: symmetric (the default), pair-flip, asymmetric, instance or imbalance. For numbers: outliers."`
 	Methods   []string  `placeholder:"NAME" help:"Run only these methods."`
-	Metric    string    `enum:",accuracy,balanced-accuracy,auc,log-loss,absolute-error,squared-error,r2" default:"" placeholder:"NAME" help:"For classes: accuracy (the default), balanced-accuracy, auc or log-loss. For numbers: absolute-error (the default), squared-error or r2."`
-	Splits    uint16    `placeholder:"N" help:"The number of splits into training and test rows. The default is 10, or 5 above 2,000 rows."`
+	Metric    string    `enum:",accuracy,balanced-accuracy,f1,precision,recall,auc,average-precision,log-loss,calibration-error,absolute-error,squared-error,r2" default:"" placeholder:"NAME" help:"For classes: accuracy (the default), balanced-accuracy, f1, precision, recall, auc, average-precision, log-loss or calibration-error. For numbers: absolute-error (the default), squared-error or r2."`
+	Positive  string    `placeholder:"CLASS" help:"Give the metric of this class against the rest. The default is the second of two classes, or the mean over more."`
+	Splits    uint16    `placeholder:"N" help:"The number of splits into training and test rows. The default is 10, or 5 above 2,000 rows or with --time."`
 	Rows      *uint32   `placeholder:"N" help:"Use a random sample of at most this many rows, or all of them for 0. The default is 5,000."`
 	Seed      uint64    `placeholder:"N" help:"Chooses the splits and the noise."`
 	Store     string    `placeholder:"DIR" help:"Keep each fit's scores in this folder, so that a run can resume or grow."`
@@ -31,12 +35,13 @@ type compareCommand struct {
 	Vary   string `placeholder:"NAME" help:"A parameter to tune, in the models of --python and --program."`
 	Ladder string `placeholder:"STEPS" help:"Its values, written as for rml sweep."`
 	sharded
+	grids
 }
 
 func (*compareCommand) Help() string {
 	return `Tunes every method that suits the table, and tests it on rows that it has not seen, over several
 splits. Noise is added only to the rows that it learns from. Prints the methods, best first, and says
-which are clearly behind the leader.
+which are clearly behind the leader. Given several tables, it also ranks the methods across them.
 
 Examples:
 
@@ -44,6 +49,9 @@ Examples:
   rml compare patients.csv --label outcome --noise 0,0.2,0.4 --out ranking.csv
   rml compare patients.csv --label outcome --python sklearn.svm.SVC --vary C --ladder 0.1,1,10
   rml compare houses.xlsx --label price --methods ridge,forest,huber --rows 0
+  rml compare sales.csv --label sold --time date
+  rml compare noisy.csv --label outcome --test checked.csv --metric f1 --positive relapse
+  rml compare a.csv b.csv c.csv --label class --noise 0.2 --grid results.tex
 
 Methods for classes: ` + methodNames(rml.Schema{Classes: []string{"a", "b"}, Features: []rml.Feature{{}}}) + `.
 
@@ -70,7 +78,9 @@ var (
 	measures = map[rml.Task]map[string]compare.Metric{
 		rml.Classification: {
 			"": compare.Accuracy, "accuracy": compare.Accuracy, "balanced-accuracy": compare.BalancedAccuracy,
-			"auc": compare.AUC, "log-loss": compare.LogLoss,
+			"auc": compare.AUC, "log-loss": compare.LogLoss, "calibration-error": compare.CalibrationError,
+			"f1": compare.F1, "precision": compare.Precision, "recall": compare.Recall,
+			"average-precision": compare.AveragePrecision,
 		},
 		rml.Regression: {
 			"": compare.AbsoluteError, "absolute-error": compare.AbsoluteError,
@@ -78,9 +88,6 @@ var (
 		},
 	}
 )
-
-// leastGroups leaves one to test on, one to tune on, and two to learn from.
-const leastGroups = 4
 
 // A comparison is the work of a compareCommand, ready to start.
 type comparison struct {
@@ -105,42 +112,64 @@ func (c *compareCommand) prepare(ctx context.Context, a *app) (w comparison, err
 	if own != nil && c.Store != "" {
 		a.say("note: --store keeps no fit of --python or --program, since it cannot tell when one is stale")
 	}
-	d, err := c.labelled(ctx, a)
+	w.tables, err = c.tables(ctx, a)
 	if err != nil {
 		return w, err
 	}
-	w.options, err = c.options(d.Schema())
+	w.options, err = c.options(w.tables[0].Data.Schema())
 	if err != nil {
 		return w, err
 	}
-	w.methods = catalogue.Methods(d.Schema())
-	if len(c.Methods) > 0 {
-		w.methods, err = catalogue.Named(d.Schema(), c.Methods...)
-		if err != nil {
-			return w, err
-		}
+	w.methods, err = c.builtIn(w.tables)
+	if err != nil {
+		return w, err
 	}
 	w.methods = append(own, w.methods...) // first, so that one which cannot start is found at once
-	if n := d.GroupCount(); n < leastGroups {
-		return w, fmt.Errorf("%d independent rows or groups are too few to train, tune and test on; "+
-			"give at least %d, or a finer --group", n, leastGroups)
-	}
-	rows := usualRows
-	if c.Rows != nil {
-		rows = cmp.Or(int(*c.Rows), d.Len())
-	}
-	if all := d.Len(); rows < all {
-		d, err = catalogue.Sample(d, rows, c.Seed)
-		if err != nil {
-			return w, err
+	w.options.Splits = cmp.Or(int(c.Splits), usualSplits(w.tables))
+	for _, t := range w.tables {
+		if s := t.Data.Schema(); c.Positive == "" && len(s.Classes) == 2 && slices.Contains(oneSided, c.Metric) {
+			a.say("note: in %q the positive class is %q; for the other, pass --positive %s",
+				t.Name, s.Classes[1], shellQuote(s.Classes[0]))
 		}
-		a.say("note: to save time, the methods are compared on a random %d of the %d rows; "+
-			"to use them all, pass --rows 0, and perhaps fewer --methods", d.Len(), all)
 	}
-	w.options.Splits = cmp.Or(int(c.Splits), catalogue.Splits(d.Len()))
-	// Shards may read copies of the file under different names, so it is named for its label.
-	w.tables = []compare.Table{{Name: d.Schema().Label, Data: d}}
 	return w, nil
+}
+
+// usualSplits returns the fewest splits that suit any of the tables.
+func usualSplits(tables []compare.Table) int {
+	const (
+		periods      = 5 // as in package compare
+		timesToLearn = 2 // one to train on and one to tune on
+	)
+	splits := math.MaxInt
+	for _, t := range tables {
+		splits = min(splits, catalogue.Splits(t.Data.Len()))
+		if times := slices.Compact(slices.Sorted(slices.Values(t.Data.Times()))); len(times) > 0 {
+			splits = min(splits, periods, max(1, len(times)-timesToLearn))
+		}
+	}
+	return splits
+}
+
+// oneSided has the metrics whose value depends on which of two classes is positive.
+var oneSided = []string{"f1", "precision", "recall", "average-precision"}
+
+// builtIn returns the methods that --methods names, or else those that suit every table.
+func (c *compareCommand) builtIn(tables []compare.Table) (methods []compare.Method, err error) {
+	methods = catalogue.Methods(tables[0].Data.Schema())
+	for _, t := range tables {
+		if len(c.Methods) > 0 {
+			methods, err = catalogue.Named(t.Data.Schema(), c.Methods...)
+			if err != nil {
+				return nil, err
+			}
+		}
+		suited := catalogue.Methods(t.Data.Schema())
+		methods = slices.DeleteFunc(methods, func(m compare.Method) bool {
+			return !slices.ContainsFunc(suited, func(other compare.Method) bool { return other.Name == m.Name })
+		})
+	}
+	return methods, nil
 }
 
 func (c *compareCommand) options(s rml.Schema) (compare.Options, error) {
@@ -157,12 +186,11 @@ func (c *compareCommand) options(s rml.Schema) (compare.Options, error) {
 	if !ok {
 		return o, unsuited("--metric", c.Metric)
 	}
-	if c.Metric == "auc" && len(s.Classes) > 2 {
-		return o, fmt.Errorf("--metric auc needs two classes, and %q has %d; use balanced-accuracy or log-loss",
-			s.Label, len(s.Classes))
-	}
 	if c.Metric == "" && c.NoiseKind == "imbalance" {
 		metric = compare.BalancedAccuracy // plain accuracy would reward ignoring the thinned classes
+	}
+	if c.Positive != "" {
+		metric = metric.Of(c.Positive)
 	}
 	o.Metrics = []compare.Metric{metric}
 	if len(c.Noise) > 0 {
@@ -172,7 +200,10 @@ func (c *compareCommand) options(s rml.Schema) (compare.Options, error) {
 }
 
 func (c *compareCommand) Run(ctx context.Context, a *app) error {
-	if err := c.check(a, c.files()...); err != nil {
+	if !c.whole() && c.Grid != nil {
+		return errors.New("a shard is not a whole result; give --grid to rml merge")
+	}
+	if err := cmp.Or(c.check(a, c.inputs()...), c.checkGrids(&c.destination, c.inputs())); err != nil {
 		return err
 	}
 	w, err := c.prepare(ctx, a)
@@ -190,5 +221,5 @@ func (c *compareCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	return c.reportRanking(ctx, a, r)
+	return errors.Join(c.reportRanking(ctx, a, r), c.writeGrids(r))
 }

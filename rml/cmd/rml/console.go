@@ -24,7 +24,9 @@ import (
 type console struct {
 	stderr io.Writer
 	quiet  bool
-	now    func() time.Time
+	// subject opens each note and warning, while one of several files is being read.
+	subject string
+	now     func() time.Time
 	// columns is the width of the terminal, or 0 if standard error is not one.
 	columns int
 
@@ -57,13 +59,13 @@ func isTerminal(w io.Writer) bool {
 // say prints a line, unless the user asked for quiet.
 func (c *console) say(format string, values ...any) {
 	if !c.quiet {
-		c.println(fmt.Sprintf(format, values...))
+		c.println(strings.Replace(fmt.Sprintf(format, values...), "note: ", "note: "+c.subject, 1))
 	}
 }
 
 // warn prints a line that the user should see even so.
 func (c *console) warn(format string, values ...any) {
-	c.println("warning: " + fmt.Sprintf(format, values...))
+	c.println("warning: " + c.subject + fmt.Sprintf(format, values...))
 }
 
 // notify passes on what was noticed in a table, with the flags that would change it.

@@ -35,6 +35,8 @@ type input struct {
 	Header    int    `group:"The file" xor:"header" placeholder:"LINE" help:"The line that names the columns, counting from 1."`
 	NoHeader  bool   `group:"The file" xor:"header" help:"No line names the columns."`
 	AllRows   bool   `group:"The file" help:"Keep last rows that look like totals or notes."`
+
+	time string // the column that orders the rows, in a command that has a flag for it
 }
 
 // read reads the table, and passes on what was noticed in it.
@@ -79,7 +81,7 @@ func (in *input) data(a *app, t *table.Table) (*table.Data, error) {
 	d, err := t.Dataset(in.Label, table.Roles{
 		Task:   map[string]rml.Task{"classification": rml.Classification, "regression": rml.Regression}[in.Task],
 		Ignore: in.Ignore, Keep: in.Keep, Categorical: in.Categorical,
-		Numeric: in.Numeric, Group: in.Group, Weight: in.Weight,
+		Numeric: in.Numeric, Group: in.Group, Weight: in.Weight, Time: in.time,
 	})
 	if err != nil {
 		return nil, err
@@ -88,17 +90,23 @@ func (in *input) data(a *app, t *table.Table) (*table.Data, error) {
 	return d, nil
 }
 
-// labelled returns the rows of the table that have a label, with duplicates grouped.
+// labelled returns the rows of the table that have a label, to be learned from and scored.
 func (in *input) labelled(ctx context.Context, a *app) (*rml.Dataset, error) {
 	t, err := in.read(ctx, a)
 	if err != nil {
 		return nil, err
 	}
+	warnOfSuggestions(a, t, in.Label)
+	return in.grouped(a, t)
+}
+
+// grouped returns the rows of t that have a label, with duplicates grouped.
+func (in *input) grouped(a *app, t *table.Table) (*rml.Dataset, error) {
 	data, err := in.data(a, t)
 	if err != nil {
 		return nil, err
 	}
-	if in.SplitDuplicates {
+	if in.SplitDuplicates || in.time != "" { // what has happened before may fairly happen again
 		return data.Labelled, nil
 	}
 	d := data.Labelled.GroupDuplicates()
@@ -115,10 +123,12 @@ func (in *input) labelled(ctx context.Context, a *app) (*rml.Dataset, error) {
 	return d, nil
 }
 
+const standardInput = "/dev/stdin"
+
 // files returns the names under which the input must not be overwritten.
 func (in *input) files() []string {
 	if in.File == "-" {
-		return []string{"/dev/stdin"} // the shell may have opened a file there
+		return []string{standardInput} // the shell may have opened a file there
 	}
 	return []string{in.File}
 }

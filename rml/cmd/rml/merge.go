@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/rml-notebooks/robustml/rml/biasvar"
@@ -13,6 +15,7 @@ import (
 type mergeCommand struct {
 	Files []string `arg:"" name:"file" help:"Every shard of one run, in any order, or a folder of .shard files."`
 	destination
+	grids
 }
 
 func (*mergeCommand) Help() string {
@@ -30,7 +33,7 @@ func (c *mergeCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	if err := c.check(parts.Paths()...); err != nil {
+	if err := cmp.Or(c.check(parts.Paths()...), c.checkGrids(&c.destination, parts.Paths())); err != nil {
 		return err
 	}
 	for _, warning := range parts.Warnings() {
@@ -38,6 +41,9 @@ func (c *mergeCommand) Run(ctx context.Context, a *app) error {
 	}
 	switch parts.Kind() {
 	case part.Sweep:
+		if c.Grid != nil {
+			return errors.New("--grid is for a comparison, and these are the shards of a sweep; use --out")
+		}
 		r, err := biasvar.Merge(ctx, parts)
 		if err != nil {
 			return err
@@ -48,7 +54,7 @@ func (c *mergeCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return err
 		}
-		return c.reportRanking(ctx, a, r)
+		return errors.Join(c.reportRanking(ctx, a, r), c.writeGrids(r))
 	}
 	return fmt.Errorf("these are the shards of a %.40q, which this build cannot merge; "+
 		"update rml, or use the program that made them", parts.Kind())

@@ -22,6 +22,8 @@ type ranking struct {
 	metric   string
 	better   string // "Higher" or "Lower"
 	contests [][]standing
+	protocol compare.Protocol
+	across   *compare.Ranks // over the tables, if there are several
 }
 
 // A contest is one table at one rate of one noise.
@@ -50,7 +52,7 @@ func rank(a *app, r *compare.Result) (ranking, error) {
 	if err := reportFailures(a, runs); err != nil {
 		return ranking{}, err
 	}
-	ranks := ranking{metric: means.Metric, better: "Lower"}
+	ranks := ranking{metric: means.Metric, better: "Lower", protocol: runs[0].Protocol, across: rankAcross(a, means)}
 	if means.Higher {
 		ranks.better = "Higher"
 	}
@@ -59,6 +61,9 @@ func rank(a *app, r *compare.Result) (ranking, error) {
 		var standings []standing
 		for _, e := range estimates {
 			behind := slices.ContainsFunc(gaps.Estimates, func(gap compare.Estimate) bool {
+				if ranks.protocol == compare.FixedTest && math.IsNaN(gap.Low) {
+					return false // splits that test on the same rows may well agree
+				}
 				return contestOf(gap) == contestOf(e) && gap.Method == e.Method && clearlyWorse(gap, means.Higher)
 			})
 			standings = append(standings, standing{e, usualSetting(runs, e), behind})
@@ -66,6 +71,25 @@ func rank(a *app, r *compare.Result) (ranking, error) {
 		ranks.contests = append(ranks.contests, standings)
 	}
 	return ranks, nil
+}
+
+// rankAcross ranks the methods that have a score on every table. It returns nil if there are not
+// two of each.
+func rankAcross(a *app, means compare.Summary) *compare.Ranks {
+	var failed []string
+	for _, e := range means.Estimates {
+		if e.Runs == 0 && !slices.Contains(failed, e.Method) {
+			failed = append(failed, e.Method)
+		}
+	}
+	ranks, err := means.Where(func(e compare.Estimate) bool { return !slices.Contains(failed, e.Method) }).Ranks()
+	if err != nil {
+		return nil
+	}
+	if failed != nil {
+		a.warn("the ranks across tables leave out %s, for want of a score on each", strings.Join(failed, ", "))
+	}
+	return &ranks
 }
 
 // clearlyWorse goes by the interval of a paired difference. One that is the same in every
@@ -149,13 +173,51 @@ func (r ranking) String() string {
 		if leader.Rate != 0 {
 			noise = fmt.Sprintf("%s at %g", leader.Noise, leader.Rate)
 		}
-		heading := fmt.Sprintf("%q with %s, over %d splits. %s is better.",
-			leader.Table, noise, leader.Runs+leader.Lost, r.better)
+		heading := fmt.Sprintf("%q with %s, over %d %s. %s is better.",
+			leader.Table, noise, leader.Runs+leader.Lost, splitsUnder[r.protocol], r.better)
 		fmt.Fprintf(&b, "%s\n\n%s\n\n", printable(heading), columns(r.rows(standings)))
 	}
+	if r.across != nil {
+		fmt.Fprintf(&b, "%s\n\n%s\n\n", printable(r.across.String()), columns(acrossRows(*r.across)))
+	}
 	b.WriteString("Methods that are not clearly behind may be as good as the leader.\n")
-	b.WriteString("Scores are against the table's own labels, wrong ones included.")
+	if r.protocol == compare.FixedTest {
+		b.WriteString("Scores are against the test table's labels. Intervals allow for the luck of its rows.")
+	} else {
+		b.WriteString("Scores are against the table's own labels, wrong ones included.")
+	}
 	return b.String()
+}
+
+var splitsUnder = map[compare.Protocol]string{
+	compare.RandomSplits: "splits",
+	compare.TimeOrder:    "periods of time, each predicted from those before",
+	compare.FixedTest:    "splits that share one test table",
+}
+
+// acrossRows sets each method against the one with the best mean rank.
+func acrossRows(r compare.Ranks) [][]string {
+	leader := r.Methods[0]
+	tied := []compare.MeanRank{leader}
+	if groups := r.Groups(); groups != nil && groups[0][0] == leader {
+		tied = groups[0]
+	}
+	rows := [][]string{
+		{"", "method", "mean rank", "won-tied-lost to the leader", "Wilcoxon's p", "adjusted"},
+		{"1", leader.Method, fmt.Sprintf("%.2f", leader.Rank)},
+	}
+	for i, m := range r.Methods[1:] {
+		p := r.Pairs[i] // the leader's come first
+		row := []string{
+			fmt.Sprint(i + 2), m.Method, fmt.Sprintf("%.2f", m.Rank), fmt.Sprintf("%d-%d-%d", p.Losses, p.Ties, p.Wins),
+			fmt.Sprintf("%.2g", p.P), fmt.Sprintf("%.2g", p.Holm),
+		}
+		if !slices.Contains(tied, m) {
+			row = append(row, "beyond the critical difference")
+		}
+		rows = append(rows, row)
+	}
+	return rows
 }
 
 func (r ranking) rows(standings []standing) [][]string {

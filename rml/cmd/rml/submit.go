@@ -182,11 +182,12 @@ func dryRun(ctx context.Context, a *app, plan slurm.Plan) error {
 	switch {
 	case name != "sweep" && name != "compare":
 		err = fmt.Errorf("rml %s cannot be sharded; submit sweep or compare", name)
-	case line.Sweep.File == "-", line.Compare.File == "-":
+	case line.Sweep.File == "-", slices.Contains(line.Compare.inputs(), standardInput):
 		err = errors.New("a job cannot read standard input; name a file")
-	case name == "sweep" && line.Sweep.sharded != sharded{}, name == "compare" && line.Compare.sharded != sharded{}:
+	case name == "sweep" && line.Sweep.sharded != sharded{}, name == "compare" && line.Compare.sharded != sharded{},
+		line.Compare.Grid != nil:
 		err = errors.New("rml submit chooses each task's shard and file; " +
-			"leave --shard, --out, --save and --overwrite out of the command")
+			"leave --shard, --out, --save, --grid and --overwrite out of the command")
 	case name == "sweep":
 		_, err = line.Sweep.prepare(ctx, a)
 	default:
