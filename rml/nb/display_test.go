@@ -45,6 +45,13 @@ func TestDisplay(t *testing.T) {
 		}
 	})
 
+	t.Run("its own Markdown", func(t *testing.T) {
+		want := []protocol.DisplayData{{Data: bundle{"text/plain": "best", "text/markdown": "**best**"}}}
+		if diff := cmp.Diff(want, displays("laid out")); diff != "" {
+			t.Error(diff)
+		}
+	})
+
 	t.Run("vectors", func(t *testing.T) {
 		var sizes []int
 		for _, d := range displays("vectors") {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
+	"github.com/janpfeifer/gonb/gonbui/protocol"
 
 	"github.com/rml-notebooks/robustml/rml/claim"
 	"github.com/rml-notebooks/robustml/rml/internal/tabular"
@@ -31,10 +32,17 @@ type Framer interface {
 	Frame() dataframe.DataFrame
 }
 
+// A laidOut value is a table that has its own layout.
+type laidOut interface {
+	fmt.Stringer
+	Markdown() string
+}
+
 // Show displays any value, as the first of these that it is:
 //
 //   - a [Figure], as a picture;
 //   - a [claim.Card];
+//   - a value with the methods Markdown and String, such as a compare.Grid, as its Markdown;
 //   - a dataframe, a series, a [Framer] or a gonum matrix or vector, as a table;
 //   - a string, an error or a [fmt.Stringer], as its text;
 //   - an [image.Image] or a plot of gonum/plot, as a picture;
@@ -59,6 +67,8 @@ func Show(v any) {
 		Format{}.Show(*v)
 	case *series.Series:
 		Format{}.Show(frameOf(*v))
+	case laidOut:
+		display(v.String(), bundle{protocol.MIMETextMarkdown: v.Markdown()}, nil)
 	case Framer:
 		Format{}.Show(v.Frame())
 	case pretty.Matrix:

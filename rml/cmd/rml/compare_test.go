@@ -2,11 +2,13 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rml-notebooks/robustml/rml/compare"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
 func TestCompareRanksBestFirst(t *testing.T) {
@@ -50,4 +52,87 @@ func TestComparisonShardsMerge(t *testing.T) {
 	if runs := must(compare.Load("r.rml")).Runs(); len(runs) != 6 {
 		t.Errorf("the saved result has %d runs, want 6", len(runs))
 	}
+}
+
+// drift has two features that wander from day to day, and a label that changes every 25 days.
+func drift(days ...int) string {
+	text := "day,a,b,y\n"
+	for _, day := range days {
+		text += fmt.Sprintf("%d,%.3f,%.3f,%c\n", day, math.Sin(float64(day)/70), math.Cos(float64(day)/90), "pq"[day/25%2])
+	}
+	return text
+}
+
+func TestCompareInOrderOfTime(t *testing.T) {
+	t.Chdir(t.TempDir())
+	days := ints.UpTo(500)
+	command := []string{"compare", writeFile(t, "days.csv", drift(days...)), "--label", "y", "--methods", "knn", "-o", "-"}
+	random, timed := succeed(t, command...), succeed(t, append(command, "--time", "day")...)
+	contains(t, random.stderr, "warning: neighbouring rows are related", "--time COLUMN")
+	contains(t, timed.stderr, "over 5 periods")
+	if strings.Contains(timed.stderr, "warning") || numbers(random.stdout, 2)[0] < 0.9 || numbers(timed.stdout, 2)[0] > 0.65 {
+		t.Errorf("at random: %+v; in order of time: %+v", random, timed)
+	}
+	slices.Reverse(days)
+	writeFile(t, "days.csv", drift(days...))
+	if got := succeed(t, append(command, "--time", "day")...); got != timed {
+		t.Errorf("with the latest row first: %+v, want %+v", got, timed)
+	}
+	contains(t, succeed(t, append(command, "--time", "day", "--rows", "200")...).stderr, "the latest 200 of the 500")
+}
+
+func TestCompareOnATestTable(t *testing.T) {
+	t.Chdir(t.TempDir())
+	train := "site,x,y\n"
+	for i := range 40 {
+		train += fmt.Sprintf("s%d,%d.5,%s\n", i%8, i, []string{"low", "high"}[i/20])
+	}
+	writeFile(t, "train.csv", train)
+	writeFile(t, "test.csv", "y;x;site\nlow;1;s1\nlow;2;t\nlow;38;t\nhigh;39;u\nother;5;u\n")
+	command := []string{"compare", "train.csv", "--label", "y", "--test", "test.csv", "--methods", "tree", "--group", "site"}
+	got := succeed(t, append(command, "--metric", "precision", "--positive", "high")...)
+	contains(t, got.stdout, "precision of high", "0.5000", "one test table")
+	contains(t, got.stderr, "test.csv: 1 of its 5 rows", `1 of the 4 test rows share their "site"`)
+	refuse(t, "would overwrite the input", append(command, "--out", "test.csv", "--overwrite")...)
+	writeFile(t, "test.csv", train)
+	contains(t, succeed(t, command...).stderr, "40 of the 40 test rows have the same features")
+	writeFile(t, "test.csv", "x,site\n1,a\n2,b\n")
+	refuse(t, "test.csv: no row has a label", command...)
+}
+
+func TestSuggestedLabelsAreWarnedOf(t *testing.T) {
+	text := "x,original,copied,rml_flag,rml_suggested\n"
+	for i := range 30 {
+		text += fmt.Sprintf("%d.5,%d,%d.0,%v,%[3]d\n", i, (i+i/28)%2, i%2, i >= 28)
+	}
+	for _, c := range []struct{ text, label, want string }{
+		{text, "original", ""},
+		{text, "rml_suggested", "warning: the labels are an audit's"},
+		{text, "copied", "warning: 2 of the labels are an audit's"},
+		{strings.Replace(text, "rml_suggested", "clean", 1), "clean", "warning: the labels are an audit's"},
+	} {
+		got := rmlRun(t, c.text, "compare", "-", "--label", c.label, "--methods", "constant").stderr
+		if !strings.Contains(got, c.want) || c.want == "" && strings.Contains(got, "suggestions") {
+			t.Errorf("for the label %s, got %q, want %q", c.label, got, c.want)
+		}
+	}
+}
+
+func TestCompareAcrossTables(t *testing.T) {
+	t.Chdir(t.TempDir())
+	other := writeFile(t, "other_%.csv", strings.Replace(readFile(wine), "label", "kind", 1))
+	command := []string{
+		"compare", wine, other, "--label", "label", "--label-of", other + "=kind", "--methods", "constant,ridge",
+		"--splits", "2", "--metric", "auc", "--grid", "grid.tex", "--grid", "grid.md",
+	}
+	contains(t, succeed(t, command...).stdout, "Ranks by AUC on 2 tables", "χ² = 2.00", "0-0-2")
+	contains(t, readFile("grid.tex"), `other\_\%`, `constant &`, `\mathbf{`)
+	contains(t, readFile("grid.md"), "| constant |", "0.500 ± 0.000", "**")
+	succeed(t, command...)
+	writeFile(t, "grid.tex", "edited")
+	refuse(t, "--overwrite", command...)
+	refuse(t, "ends in .md or .tex", "compare", wine, "--label", "label", "--grid", "grid.csv")
+	refuse(t, "given twice", "compare", wine, wine, "--label", "label")
+	refuse(t, "not among the tables", "compare", wine, "--label", "label", "--label-of", "x.csv=y")
+	refuse(t, "--test suits one table", "compare", wine, other, "--label", "label", "--test", "x.csv")
 }

@@ -40,6 +40,11 @@ func (v vector) PDF() ([]byte, error) {
 	return make([]byte, v.size), nil
 }
 
+type bold string
+
+func (b bold) String() string   { return string(b) }
+func (b bold) Markdown() string { return "**" + string(b) + "**" }
+
 func work() {
 	rml.ReportProgress(ctx, rml.Progress{Task: "<b>sweep", Done: 0, Total: 3})
 	time.Sleep(600 * time.Millisecond)
@@ -56,6 +61,8 @@ func descend(depth int) {
 
 func main() {
 	switch os.Args[1] {
+	case "laid out":
+		nb.Show(bold("best"))
 	case "show":
 		nb.Show(figure{1200})
 		nb.Show(nb.NewTable("k").Add(1))
