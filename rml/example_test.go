@@ -8,6 +8,8 @@ import (
 	"github.com/go-gota/gota/dataframe"
 	"gonum.org/v1/gonum/stat"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/rml-notebooks/robustml/data"
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/linear"
@@ -56,4 +58,28 @@ func ExampleLadderOf() {
 	// 0.0
 	// 76.1
 	// 152.1
+}
+
+func ExampleTimeSplits() {
+	days := []float64{1, 2, 3, 4, 5, 6}
+	d, _ := rml.New(rml.Schema{}, mat.NewDense(6, 1, days), []float64{10, 12, 11, 15, 14, 18})
+	d, _ = d.WithTimes(days)
+	splits, _ := rml.TimeSplits(d, 3, 0.5)
+	for _, s := range splits {
+		fmt.Println("train on", s.Train.Times(), "and test on", s.Test.Times())
+	}
+	// Output:
+	// train on [1 2 3] and test on [4]
+	// train on [1 2 3 4] and test on [5]
+	// train on [1 2 3 4 5] and test on [6]
+}
+
+func ExampleClass() {
+	classes := []string{"fraud", "ok"}
+	d, _ := rml.New(rml.Schema{Classes: classes}, mat.NewDense(3, 1, nil), []float64{0, 0, 1})
+	p := &rml.Predictions{Classes: classes, Values: mat.NewDense(3, 2, []float64{0.9, 0.1, 0.4, 0.6, 0.2, 0.8})}
+	recall, _ := rml.Class("fraud").Recall(p, d)
+	matrix, _ := rml.Confusion(p, d)
+	fmt.Println(recall, matrix.Counts)
+	// Output: 0.5 [[1 1] [0 1]]
 }

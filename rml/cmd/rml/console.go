@@ -87,7 +87,7 @@ func (c *console) fail(err error) {
 	for _, pkg := range []string{"rml", "biasvar", "compare", "catalogue", "shard", "table", "audit", "external"} {
 		message = strings.TrimPrefix(message, pkg+": ")
 	}
-	c.println("rml: " + strings.NewReplacer(": rml: ", ": ", ": external: ", ": ").Replace(message))
+	c.println("rml: " + strings.NewReplacer(": rml: ", ": ", ": external: ", ": ", ": table: ", ": ").Replace(message))
 }
 
 func asFlag(f table.Fix) string {
