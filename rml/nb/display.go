@@ -35,6 +35,7 @@ func display(plain string, rich bundle, metadata map[string]any) {
 // send returns once the kernel has published d. Without that wait, what is
 // still in the pipe when the cell ends is lost.
 func send(d *protocol.DisplayData) error {
+	endWithKernel()
 	gonbui.SendData(d)
 	gonbui.Sync()
 	if err := gonbui.Error(); err != nil {
