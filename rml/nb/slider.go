@@ -28,9 +28,10 @@ const (
 //
 // Every frame is drawn at once and stored in the output, so the slider needs no
 // kernel. Where scripts may not run, as in a notebook that is not trusted, the
-// frame at start is shown as a still picture. Figures of package viz keep the same
-// axes in every frame. More than 50 frames, or 1 MB in all, fail the cell. The
-// figure at start is also stored as a PDF, drawn by itself; see [Figure].
+// frame at start is shown as a still picture, with a note on how to move it. Figures
+// of package viz keep the same axes in every frame. More than 50 frames, or 1 MB in
+// all, fail the cell. The figure at start is also stored as a PDF, drawn by itself;
+// see [Figure].
 func Slider[V comparable, F Figure](name string, values []V, start V, draw func(V) F) {
 	s, err := newSlider(name, values, start, draw)
 	var page string
@@ -157,10 +158,13 @@ func (s *slider) html() (string, error) {
 	return page, nil
 }
 
-// The classes keep MathJax off the name, and the data attribute keeps JupyterLab off the arrow keys.
+// The classes keep MathJax off the name. The control keeps the keys that move it, and leaves
+// the rest, such as Ctrl+S, to JupyterLab.
 const sliderHTML = `<div class="tex2jax_ignore mathjax_ignore">
 <img src="data:image/png;base64,%s" alt="%s" width="%d" style="max-width: 100%%">
 <p><span>%s</span> = <span>%s</span></p>
+<p><small>To bring this slider to life, run the cell, or choose Trust Notebook
+in the command palette (Ctrl+Shift+C, or ⇧⌘C).</small></p>
 <script type="application/json" class="rml-slider">%s</script>
 <script>
 (box => {
@@ -168,7 +172,7 @@ const sliderHTML = `<div class="tex2jax_ignore mathjax_ignore">
 	const image = box.querySelector("img"), line = box.querySelector("p"), value = line.lastElementChild;
 	const input = box.querySelector("input") ?? document.createElement("input");
 	Object.assign(input, {type: "range", min: 0, max: frames.length - 1, value: start, ariaLabel: name});
-	input.dataset.lmSuppressShortcuts = "true";
+	input.onkeydown = event => /^(Arrow|Page|Home|End)/.test(event.key) && event.stopPropagation();
 	input.style.cssText = "width: 20em; max-width: 60%%; margin: 0 1em; vertical-align: middle";
 	input.oninput = () => {
 		const frame = frames[input.value];
@@ -178,6 +182,7 @@ const sliderHTML = `<div class="tex2jax_ignore mathjax_ignore">
 	};
 	input.oninput();
 	line.prepend(input);
+	box.querySelector("small")?.parentElement.remove();
 })(document.currentScript.parentElement);
 </script>
 </div>`

@@ -67,7 +67,7 @@ func TestSliderHoldsItsFramesAndKeepsTextAsText(t *testing.T) {
 			t.Errorf("the picture has lost its text: %v", n.Attr)
 		}
 	}
-	if want := "html head body div img p span span script script"; err != nil || strings.Join(tags, " ") != want {
+	if want := "html head body div img p span span p small script script"; err != nil || strings.Join(tags, " ") != want {
 		t.Fatalf("got %v and %v, want %s", tags, err, want)
 	}
 	frame := func(side int) any {
