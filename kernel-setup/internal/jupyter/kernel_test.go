@@ -12,8 +12,8 @@ import (
 	"github.com/go-zeromq/zmq4"
 )
 
-// The real kernel is tested through the program. The one here misbehaves on
-// demand, in ways that the real one does only by chance.
+// TestMain lets this binary play a kernel that misbehaves on demand, in ways that
+// the real one does only by chance.
 func TestMain(m *testing.M) {
 	if os.Getenv("FAKE_KERNEL") != "" {
 		panic(serve(os.Args[1]))

@@ -45,13 +45,6 @@ if [ "$(uname)" = Linux ]; then GOFLAGS="-tags=netgo,osusergo $GOFLAGS"; fi
 case $GOFLAGS in *-trimpath*) GOFLAGS="$GOFLAGS -trimpath=false" ;; esac
 case $GOFLAGS in *-mod=*) GOFLAGS="$GOFLAGS -mod=readonly" ;; esac
 
-# Jupyter expects a kernel to end itself when Jupyter has gone, and GoNB does not.
-if [ -n "${JPY_PARENT_PID-}" ] && kill -0 "$JPY_PARENT_PID" 2>/dev/null; then
-	while sleep 1 && kill -0 $$; do
-		kill -0 "$JPY_PARENT_PID" || { kill $$; break; }
-	done >/dev/null 2>&1 &
-fi
-
 # GoNB's log is chatty. Only render wants its errors, to explain a crash.
 level=FATAL
 if [ -n "${RML_HEADLESS-}" ]; then level=ERROR; fi
