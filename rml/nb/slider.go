@@ -172,7 +172,9 @@ in the command palette (Ctrl+Shift+C, or ⇧⌘C).</small></p>
 	const image = box.querySelector("img"), line = box.querySelector("p"), value = line.lastElementChild;
 	const input = box.querySelector("input") ?? document.createElement("input");
 	Object.assign(input, {type: "range", min: 0, max: frames.length - 1, value: start, ariaLabel: name});
-	input.onkeydown = event => /^(Arrow|Page|Home|End)/.test(event.key) && event.stopPropagation();
+	input.onkeydown = event => {
+		if (/^(Arrow|Page|Home|End)/.test(event.key)) event.stopPropagation();
+	};
 	input.style.cssText = "width: 20em; max-width: 60%%; margin: 0 1em; vertical-align: middle";
 	input.oninput = () => {
 		const frame = frames[input.value];
