@@ -93,7 +93,7 @@ var reservedLooks = map[string]look{
 	"variance": {colour: VarianceColour, dash: DashDot, marker: Triangle},
 	"noise":    {colour: NoiseColour, dash: Dotted, marker: Diamond},
 
-	"training error": {colour: Green, dash: Dashed, marker: Diamond},
+	"training error": {colour: Green, dash: Dotted, marker: Diamond},
 }
 
 // assignStyles completes the look of every layer. The chart with most names goes first,
