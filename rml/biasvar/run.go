@@ -16,6 +16,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
+	"github.com/rml-notebooks/robustml/rml/internal/program"
 	"github.com/rml-notebooks/robustml/rml/shard"
 )
 
@@ -47,6 +48,7 @@ func run(ctx context.Context, src source, ladder rml.Ladder, o Options) (*Result
 	if err := s.reserve(need); err != nil {
 		return nil, err
 	}
+	ctx = program.Watch(ctx)
 	for s.pass = range s.passes {
 		if err := s.fitAll(ctx, s.stretches(shard.Shard{Count: 1})); err != nil {
 			return nil, err

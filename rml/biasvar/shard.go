@@ -66,7 +66,7 @@ func SweepShard(
 		{Name: "loss", Value: measured},
 		part.Hashed("training weights", o.TrainingWeights),
 	}
-	ctx, programs := program.Watch(ctx)
+	ctx = program.Watch(ctx)
 	if err := s.fitAll(ctx, s.stretches(which)); err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func SweepShard(
 	if err != nil {
 		return nil, err
 	}
-	return part.New(part.Sweep, which.String(), facts, body, programs()...).MarshalBinary()
+	return part.New(part.Sweep, which.String(), facts, body, program.Used(ctx)...).MarshalBinary()
 }
 
 // Merge joins the parts of a sweep. The result is that of [Sweep], but for rounding

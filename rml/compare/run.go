@@ -29,7 +29,7 @@ func Run(ctx context.Context, tables []Table, methods []Method, o Options) (*Res
 	if err != nil {
 		return nil, fmt.Errorf("compare: %w", err)
 	}
-	return p.perform(ctx, 0, p.runCount())
+	return p.perform(program.Watch(ctx), 0, p.runCount())
 }
 
 // A run is one method in one trial.

@@ -24,7 +24,7 @@ func RunShard(ctx context.Context, tables []Table, methods []Method, o Options, 
 	}
 	facts := p.facts()
 	from, to := which.Span(p.runCount())
-	ctx, programs := program.Watch(ctx)
+	ctx = program.Watch(ctx)
 	r, err := p.perform(ctx, from, to)
 	if err != nil {
 		return nil, err
@@ -33,7 +33,7 @@ func RunShard(ctx context.Context, tables []Table, methods []Method, o Options, 
 	if err != nil {
 		return nil, err
 	}
-	return part.New(part.Comparison, which.String(), facts, body, programs()...).MarshalBinary()
+	return part.New(part.Comparison, which.String(), facts, body, program.Used(ctx)...).MarshalBinary()
 }
 
 func (p plan) facts() []part.Fact {

@@ -107,7 +107,7 @@ func TestFaultsAreExplained(t *testing.T) {
 		"set RML_PYTHON":          fit(external.Learner{Python: "a.B", Command: absent}),
 		"must suit JSON":          fit(serving("sound").With("k", math.NaN())),
 		"no greeting in 100ms":    fit(hasty(serving("mute"))),
-		" in 100ms; see that":     fit(hasty(serving("hang"))),
+		" in 100ms; raise the":    fit(hasty(serving("hang"))),
 		"names no protocol":       fit(serving("greet", "{}")),
 		"protocol 2":              fit(serving("greet", `{"protocol": 2}`)),
 		"no licence":              fit(serving("greet", `{"error": "no licence"}`)),
@@ -148,6 +148,17 @@ func TestAStoreKeepsOnlyTheOtherMethods(t *testing.T) {
 			t.Errorf("it made %d fits, want %d", got, want)
 		}
 	}
+}
+
+func TestAnEditDuringASweepStopsIt(t *testing.T) {
+	script := filepath.Join(t.TempDir(), "model.R")
+	ctx := rml.WithProgress(t.Context(), func(p rml.Progress) {
+		if err := os.WriteFile(script, make([]byte, p.Done), 0o600); err != nil {
+			t.Error(err)
+		}
+	})
+	_, err := biasvar.Sweep(ctx, clouds(), serving("sound", script).Ladder("split", 0), biasvar.Options{Workers: 1})
+	fixture.Refusals{"changed during the run": err}.Check(t)
 }
 
 func TestAnEditedProgramIsNotMistakenForTheOld(t *testing.T) {

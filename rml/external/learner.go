@@ -87,7 +87,9 @@ func (l Learner) Ladder(parameter string, values ...float64) rml.Ladder {
 }
 
 // name is what errors call the program.
-func (l Learner) name() string { return cmp.Or(l.Python, strings.Join(l.Command, " ")) }
+func (l Learner) name() string {
+	return strings.TrimSpace(strings.Join(l.Command, " ") + " " + l.Python)
+}
 
 func (l Learner) fail(err error) error { return fmt.Errorf("external: %s: %w", l.name(), err) }
 

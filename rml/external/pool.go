@@ -60,7 +60,10 @@ func (l Learner) ask(ctx context.Context, q request) (_ answer, version string, 
 			return answer{}, "", cmp.Or(ctx.Err(), l.fault(err))
 		}
 	}
-	program.Use(ctx, program.Version{Name: l.name(), Hash: s.source.hash})
+	if !program.Use(ctx, program.Version{Name: l.name(), Hash: s.source.hash}) {
+		pool.put(s)
+		return answer{}, "", l.fault(errors.New("its code changed during the run; run again"))
+	}
 	if q.Weights != nil && !s.weights {
 		pool.put(s)
 		return answer{}, "", l.fail(errors.New(`the rows have weights, and its greeting lacks "weights": true; ` +

@@ -94,7 +94,7 @@ func exchange[T any](ctx context.Context, p *process, request []byte, what strin
 	var fault string
 	switch {
 	case killed:
-		fault = fmt.Sprintf("it gave no %s in %v; see that it flushes each line, or raise the timeout", what, limit)
+		fault = fmt.Sprintf("it gave no %s in %v; raise the timeout, or see that it flushes each line", what, limit)
 	case answered:
 		fault = fmt.Sprintf("it printed %.100q where its %s was due (%v); "+
 			"print one line of JSON, and all else to standard error",

@@ -3,12 +3,12 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"log"
 	"maps"
 	"math"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -35,31 +35,43 @@ type Version struct {
 	Hash string // of its files, and of what it says of its libraries
 }
 
-type watchKey struct{}
-
-// Watch returns a context, and a function that lists the programs used under it so far.
-func Watch(ctx context.Context) (_ context.Context, used func() []Version) {
-	var mu sync.Mutex
-	seen := map[Version]bool{}
-	add := func(v Version) {
-		mu.Lock()
-		defer mu.Unlock()
-		seen[v] = true
-	}
-	return context.WithValue(ctx, watchKey{}, add), func() []Version {
-		mu.Lock()
-		defer mu.Unlock()
-		return slices.SortedFunc(maps.Keys(seen), func(a, b Version) int {
-			return strings.Compare(a.Name+a.Hash, b.Name+b.Hash)
-		})
-	}
+// A watch holds the hash of each program that a piece of work has used, by name.
+type watch struct {
+	mu     sync.Mutex
+	hashes map[string]string
 }
 
-// Use says that a program has been used.
-func Use(ctx context.Context, v Version) {
-	if add, ok := ctx.Value(watchKey{}).(func(Version)); ok {
-		add(v)
+type watchKey struct{}
+
+// Watch returns a context under which no program may change. Work within watched work shares its watch.
+func Watch(ctx context.Context) context.Context {
+	if ctx.Value(watchKey{}) != nil {
+		return ctx
 	}
+	return context.WithValue(ctx, watchKey{}, &watch{hashes: map[string]string{}})
+}
+
+// Use says that a program is being used. It reports false if another version of it has been.
+func Use(ctx context.Context, v Version) bool {
+	w, ok := ctx.Value(watchKey{}).(*watch)
+	if !ok {
+		return true
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.hashes[v.Name] = cmp.Or(w.hashes[v.Name], v.Hash)
+	return w.hashes[v.Name] == v.Hash
+}
+
+// Used lists the programs that have been used under a context from [Watch].
+func Used(ctx context.Context) (versions []Version) {
+	w := ctx.Value(watchKey{}).(*watch)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, name := range slices.Sorted(maps.Keys(w.hashes)) {
+		versions = append(versions, Version{name, w.hashes[name]})
+	}
+	return versions
 }
 
 type warnKey struct{}
