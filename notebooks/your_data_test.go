@@ -1,0 +1,31 @@
+package notebooks_test
+
+import (
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rml-notebooks/robustml/rml/table"
+)
+
+// A note may advise any option of package table, so the reader must be able to set each.
+func TestYourDataOffersEveryOption(t *testing.T) {
+	var code string
+	for name, cells := range readBook(t) {
+		for _, c := range cells {
+			if strings.HasPrefix(name, "your-data") && c.Type == "code" {
+				code += c.text()
+			}
+		}
+	}
+	for _, options := range []reflect.Type{reflect.TypeFor[table.Options](), reflect.TypeFor[table.Roles]()} {
+		for field := range options.Fields() {
+			parameter := strings.ToLower(field.Name[:1]) + field.Name[1:]
+			passed := regexp.MustCompile(field.Name + `: (\w+\((\w+, )?)?` + parameter + `\b`)
+			if field.Name != "Weight" && !passed.MatchString(code) { // An audit takes no weights.
+				t.Errorf("no parameter %s sets %v.%s", parameter, options, field.Name)
+			}
+		}
+	}
+}
