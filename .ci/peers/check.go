@@ -79,7 +79,28 @@ func accuracy(classes, truth []float64) float64 {
 	return float64(right) / float64(len(truth))
 }
 
-// asPrecise does the same for the average precision of suspicions, on the rows that the
+// asLikely lets the log loss of our probabilities for the second class exceed the peer's by a share.
+func asLikely(tolerance float64) check {
+	return func(ours, peer, truth []float64) (string, bool) {
+		if len(ours) != len(truth) || len(peer) != len(truth) {
+			return misshapen, false
+		}
+		a, b := logLoss(ours, truth), logLoss(peer, truth)
+		return fmt.Sprintf("log loss %.4f, %.4f", a, b), a <= b*(1+tolerance)
+	}
+}
+
+func logLoss(second, truth []float64) (mean float64) {
+	for i, p := range second {
+		if truth[i] == 0 {
+			p = 1 - p
+		}
+		mean -= math.Log(p) / float64(len(truth))
+	}
+	return mean
+}
+
+// asPrecise is asAccurate for the average precision of suspicions, on the rows that the
 // peer judged, which are the first.
 func asPrecise(tolerance float64) check {
 	return func(ours, peer, truth []float64) (string, bool) {

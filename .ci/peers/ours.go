@@ -19,6 +19,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/audit"
 	"github.com/rml-notebooks/robustml/rml/biasvar"
 	"github.com/rml-notebooks/robustml/rml/boost"
+	"github.com/rml-notebooks/robustml/rml/boost/gbdt"
 	"github.com/rml-notebooks/robustml/rml/forest"
 	"github.com/rml-notebooks/robustml/rml/knn"
 	"github.com/rml-notebooks/robustml/rml/linear"
@@ -66,6 +67,8 @@ func newWork(j job) (work, error) {
 		return m.fit(forest.Learner{Trees: 100}), nil
 	case "stumps":
 		return m.fit(boost.AdaBoost{Rounds: 200}), nil
+	case "boost":
+		return m.fitAndRead(gbdt.Learner{Rounds: 200}, secondClass), nil
 	case "svm":
 		return m.fit(svm.Learner{C: 1, Kernel: kernel, Options: options}), nil
 	case "nu-svm":
@@ -117,7 +120,12 @@ func (m matrix) halves(ctx context.Context, ladder rml.Ladder, loss biasvar.Loss
 }
 
 // fit answers with the class of each test row.
-func (m matrix) fit(l rml.Learner) work {
+func (m matrix) fit(l rml.Learner) work { return m.fitAndRead(l, (*rml.Predictions).Labels) }
+
+func secondClass(p *rml.Predictions) []float64 { return mat.Col(nil, 1, p.Values) }
+
+// fitAndRead answers with what it reads from the predictions for the test rows.
+func (m matrix) fitAndRead(l rml.Learner, read func(*rml.Predictions) []float64) work {
 	return func(ctx context.Context, rows int) (answer, error) {
 		d, err := m.dataset(0, rows)
 		if err != nil {
@@ -133,7 +141,7 @@ func (m matrix) fit(l rml.Learner) work {
 			if err != nil {
 				return nil, err
 			}
-			return p.Labels(), nil
+			return read(p), nil
 		}, err
 	}
 }

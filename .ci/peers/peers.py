@@ -94,15 +94,24 @@ def adaboost(job):
     return fit(job, AdaBoostClassifier(n_estimators=200, random_state=1), np.float32, "F")
 
 
-def lightgbm(job):
+def boosted(job, answer, **settings):
     import lightgbm as lgb
 
     x, y, test = load(job, np.float32, "F")
-    settings = {"objective": "binary", "num_leaves": 2, "force_col_wise": True, "verbose": -1}
+    settings |= {"objective": "binary", "num_threads": job.Threads, "verbose": -1}
     return (
         lambda rows: lgb.train(settings, lgb.Dataset(x[:rows], y[:rows]), 200),
-        lambda model: model.predict(test) > 0.5,
+        lambda model: answer(model.predict(test)),
     )
+
+
+def lightgbm(job):
+    return boosted(job, lambda p: p > 0.5, num_leaves=2, force_col_wise=True)
+
+
+def boost(job):
+    # LightGBM times both of its ways to make histograms, and takes the quicker.
+    return boosted(job, lambda p: p, num_leaves=31)
 
 
 def svm(job):
@@ -199,7 +208,7 @@ def read_arrow(job):
 WORKS = {
     work.__name__.replace("_", "-"): work
     for work in (tree_sweep, class_sweep, knn_sweep, ridge_sweep, tree, forest, adaboost, lightgbm)
-    + (svm, nu_svm, network, audit, labels, read, read_arrow)
+    + (boost, svm, nu_svm, network, audit, labels, read, read_arrow)
 }
 
 

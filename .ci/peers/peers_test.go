@@ -36,6 +36,8 @@ func TestChecks(t *testing.T) {
 		"nearly as accurate": {asAccurate(0.3), v{1, 0, 1, 1}, truth, true},
 		"less accurate":      {asAccurate(0.2), v{1, 0, 1, 1}, truth, false},
 		"too few classes":    {asAccurate(0.2), truth, truth[:3], false},
+		"nearly as likely":   {asLikely(0.02), v{0.8, 0.2, 0.8, 0.21}, v{0.8, 0.2, 0.8, 0.2}, true},
+		"less likely":        {asLikely(0.02), v{0.8, 0.2, 0.8, 0.22}, v{0.8, 0.2, 0.8, 0.2}, false},
 		"more precise":       {asPrecise(0), v{4, 1, 3, 2}, v{4, 3, 2, 1}, true},
 		"less precise":       {asPrecise(0.1), v{4, 3, 2, 1}, v{4, 1, 3, 2}, false},
 		"on the peer's rows": {asPrecise(0), v{4, 3, 2, 9}, v{4, 3}, true},

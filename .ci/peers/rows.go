@@ -19,6 +19,7 @@ type row struct {
 	input   input
 	size    int       // the usual number of rows
 	oneSize bool      // it is not made at ten times that
+	long    bool      // the diamonds are too few for ten times that
 	steps   []float64 // of a sweep
 	threads int
 	// rounds is how many rounds the work has, and timed how many of them the peer
@@ -57,6 +58,7 @@ var rows = []row{
 	fitRow("forest", "forest", "Forest of 100", "scikit-learn", 2, 0.01),
 	fitRow("adaboost", "stumps", "200 stumps", "scikit-learn", 15, 0.002),
 	fitRow("lightgbm", "stumps", "200 stumps", "LightGBM", 1, 0.02),
+	boostRow("boost", "", 1), boostRow("boost-cores", ", two cores", 2),
 	fitRow("svm", "svm", "RBF SVM", "scikit-learn", 1.5, 0.002),
 	fitRow("nu-svm", "nu-svm", "ν-SVM", "scikit-learn", 1.5, 0.002),
 	fitRow("network", "network", "Network of 64", "scikit-learn", 1.5, 0.02),
@@ -105,6 +107,14 @@ func fitRow(name, ours, title, rival string, faster, tolerance float64) row {
 		name: name, title: title, rival: rival, ours: ours, peer: name,
 		input: twoClasses, size: usualRows, threads: 1,
 		check: asAccurate(tolerance), faster: faster,
+	}
+}
+
+func boostRow(name, suffix string, threads int) row {
+	return row{
+		name: name, title: "200 trees of 31 leaves" + suffix, rival: "LightGBM", ours: "boost", peer: "boost",
+		input: twoClasses, size: 10_000, long: true, threads: threads,
+		check: asLikely(0.02), faster: 1, leaner: 1,
 	}
 }
 

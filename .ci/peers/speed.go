@@ -36,7 +36,7 @@ func (c speedCommand) Run(ctx context.Context, b *bench) error {
 		}
 		for _, table := range c.Tables {
 			for _, size := range c.Sizes {
-				if size > 1 && r.oneSize {
+				if size > 1 && (r.oneSize || r.long && table == "diamonds") {
 					continue
 				}
 				l, err := c.compare(ctx, b, r, table, size, done)
