@@ -1,7 +1,9 @@
 package rml
 
 import (
+	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 	"sync"
 
@@ -77,8 +79,8 @@ func (t *table) rank(feature int) (values []float64, ranks []uint32) {
 	for at, c := range cells {
 		if at == 0 || c.key != cells[at-1].key {
 			rank = uint32(len(values))
-			if v := t.row(int(c.row))[feature]; !math.IsNaN(v) {
-				values = append(values, v)
+			if c.key != sortable(math.NaN()) {
+				values = append(values, unsortable(c.key))
 			}
 		}
 		ranks[c.row] = rank
@@ -92,27 +94,42 @@ type cell struct {
 	row uint32
 }
 
+const signBit = 1 << 63
+
 // sortable maps numbers to whole numbers in the same order, with NaN last.
 func sortable(v float64) uint64 {
-	const sign = 1 << 63
 	switch {
 	case math.IsNaN(v):
-		return sign | math.Float64bits(math.Inf(1))
+		return signBit | math.Float64bits(math.Inf(1))
 	case v < 0:
 		return -math.Float64bits(v)
 	}
-	return sign | math.Float64bits(v) // the same for 0 and −0
+	return signBit | math.Float64bits(v) // the same for 0 and −0
 }
 
-// radixSort sorts by each byte of the keys in turn, from the lowest. It skips the bytes
-// that never differ, which for whole numbers is most of them.
+// unsortable is the inverse of sortable, for a number.
+func unsortable(key uint64) float64 {
+	if key&signBit == 0 {
+		return math.Float64frombits(-key)
+	}
+	return math.Float64frombits(key &^ signBit)
+}
+
+// radixBytes is how many of the keys' leading bytes are sorted by counting. Few numbers agree
+// in so many unless they are equal.
+const radixBytes = 4
+
+// radixSort sorts by each leading byte of the keys in turn, from the lowest, and then sorts any
+// runs that agree in those. It skips the bytes that never differ, which for whole numbers is
+// most of them.
 func radixSort(cells []cell) []cell {
 	var differ uint64
 	for _, c := range cells {
 		differ |= c.key ^ cells[0].key
 	}
 	sorted := make([]cell, len(cells))
-	for shift := 0; shift < 64; shift += 8 {
+	lowest := max(0, bits.Len64(differ)-8*radixBytes)
+	for shift := lowest; shift < 64; shift += 8 {
 		if byte(differ>>shift) == 0 {
 			continue
 		}
@@ -130,6 +147,15 @@ func radixSort(cells []cell) []cell {
 			next[digit]++
 		}
 		cells, sorted = sorted, cells
+	}
+	for from, to := 0, 1; from < len(cells); to++ {
+		if to < len(cells) && cells[to].key>>lowest == cells[from].key>>lowest {
+			continue
+		}
+		if to > from+1 {
+			slices.SortFunc(cells[from:to], func(a, b cell) int { return cmp.Compare(a.key, b.key) })
+		}
+		from = to
 	}
 	return cells
 }
