@@ -67,14 +67,20 @@ func (d *derivatives) compute(o loss.Objective, omega []float64) {
 				floats.Mul(g, omega[from:to])
 				floats.Mul(h, omega[from:to])
 			}
-			var s size
-			for i, w := range d.weights[from:to] {
-				s.gradient += w * math.Abs(g[i])
-				s.hessian += w * h[i]
-			}
-			d.sizes[k][from/blockRows] = s
+			d.sizes[k][from/blockRows] = d.size(g, h, d.weights[from:to])
 		}
 	})
+}
+
+func (d *derivatives) size(g, h, weights []float64) size {
+	if d.uniform {
+		return size{floats.Norm(g, 1), floats.Sum(h)}
+	}
+	s := size{hessian: simd.Dot(weights, h)}
+	for i, w := range weights {
+		s.gradient += w * math.Abs(g[i])
+	}
+	return s
 }
 
 func (d *derivatives) leastSquares(from, to int) {
@@ -88,9 +94,10 @@ func (d *derivatives) leastSquares(from, to int) {
 func (d *derivatives) logistic(from, to int) {
 	g, h := d.gradients[0][from:to], d.hessians[0][from:to]
 	simd.Exp(g, -1, d.scores[0][from:to])
-	for i, y := range d.targets[from:to] {
-		p := 1 / (1 + g[i])
-		g[i] = p - y
+	targets := d.targets[from:to]
+	for i, odds := range g {
+		p := 1 / (1 + odds)
+		g[i] = p - targets[i]
 		h[i] = p * (1 - p)
 	}
 }

@@ -21,27 +21,28 @@ type grower struct {
 	team    *team
 	all     []*column // those that vary
 	columns []*column // those that this tree may use
-	uniform bool      // every weight is 1
 
 	pairs                   []pair  // by row
 	perGradient, perHessian float64 // how many whole units make 1
 
-	every, order, spare []int32    // all the rows; those of the tree, leaf after leaf; and room to move them
-	gathered            []pair     // those of one leaf's rows
-	splits              [2][]split // of two sisters, by column
-	free                [][]histogram
-	leaves              []*leaf
-	tree                tree
+	drawn        []int32    // every row, beginning with those that this round sees
+	seen         int        // their number
+	order, spare []int32    // the same, leaf after leaf, and room to move them
+	gathered     []pair     // those of one leaf's rows
+	splits       [2][]split // of two sisters, by column
+	free         [][]histogram
+	leaves       []*leaf
+	tree         tree
 }
 
 // A leaf is one of the tree so far.
 type leaf struct {
 	search
-	node, depth int
-	rows        []int32
-	histograms  []histogram // by column
-	best        split
-	column      int // of that split
+	node, depth  int
+	rows, unseen []int32
+	histograms   []histogram // by column
+	best         split
+	column       int // of that split
 }
 
 func newGrower(ctx context.Context, r *run, t *team) (*grower, error) {
@@ -62,9 +63,8 @@ func newGrower(ctx context.Context, r *run, t *team) (*grower, error) {
 	columns = slices.DeleteFunc(columns, func(c *column) bool { return !c.varies() })
 	return &grower{
 		run: r, team: t, all: columns, columns: columns,
-		uniform: floats.Min(r.rows.weights) == 1 && floats.Max(r.rows.weights) == 1,
-		pairs:   make([]pair, d.Len()), gathered: make([]pair, d.Len()),
-		every: cart.AllRows(d), spare: make([]int32, d.Len()),
+		pairs: make([]pair, d.Len()), gathered: make([]pair, d.Len()),
+		drawn: cart.AllRows(d), seen: d.Len(), spare: make([]int32, d.Len()),
 		splits: [2][]split{make([]split, len(columns)), make([]split, len(columns))},
 	}, nil
 }
@@ -86,12 +86,12 @@ func (g *grower) load(d *derivatives, score int) error {
 	// would round to nothing, so they are taken in lots.
 	const mostLots = 1 << 20
 	lot := 1.0
-	if !g.uniform {
+	if !g.rows.uniform {
 		lot = max(1, floats.Sum(d.weights)/mostLots)
 	}
 	g.team.eachBlock(len(g.pairs), func(from, to int) {
 		gradients, hessians, pairs := d.gradients[score][from:to], d.hessians[score][from:to], g.pairs[from:to]
-		if g.uniform {
+		if g.rows.uniform {
 			for i := range pairs {
 				pairs[i] = pack(whole(gradients[i]*perGradient), whole(hessians[i]*perHessian))
 			}
@@ -106,25 +106,36 @@ func (g *grower) load(d *derivatives, score int) error {
 	return nil
 }
 
-func whole(v float64) int64 { return int64(math.RoundToEven(v)) }
+// whole rounds a number of under 2⁵¹, and is quicker than math.RoundToEven. Adding the shift
+// leaves no room for a fraction, and puts the units in the last bit.
+func whole(v float64) int64 {
+	const shift = 3 << 51
+	return int64(math.Float64bits(v+shift) - math.Float64bits(shift))
+}
 
-// grow returns a tree for the loaded pairs of some rows, or of all if that is nil, and adds
-// its steps to their scores.
-func (g *grower) grow(rows []int32, scores []float64) tree {
-	if rows == nil {
-		rows = g.every
+// sample draws the rows that a round sees.
+func (g *grower) sample() {
+	in := make([]uint8, slices.Max(g.groups)+1)
+	for group := range in {
+		in[group] = uint8(bit(g.rng.Float64() < g.RowFraction))
 	}
+	g.drawn = cart.AllRows(g.rows.data)
+	g.seen = partition(g.drawn, g.spare, func(row int32) int { return int(in[g.groups[row]]) })
+}
+
+// grow returns a tree for the loaded pairs, and adds its steps to the scores.
+func (g *grower) grow(scores []float64) tree {
 	if g.FeatureFraction < 1 && len(g.all) > 0 {
 		count := max(1, int(math.Round(g.FeatureFraction*float64(len(g.all)))))
 		g.columns = ints.Pick(g.all, slices.Sorted(slices.Values(g.rng.Perm(len(g.all))[:count])))
 	}
-	g.order = append(g.order[:0], rows...)
+	g.order = append(g.order[:0], g.drawn...)
 	g.tree = append(g.tree[:0], node{})
 	var total pair
-	for _, row := range rows {
+	for _, row := range g.order[:g.seen] {
 		total += g.pairs[row]
 	}
-	g.leaves = append(g.leaves[:0], g.newLeaf(0, 0, g.order, total))
+	g.leaves = append(g.leaves[:0], g.newLeaf(0, 0, g.order[:g.seen], g.order[g.seen:], total))
 	g.examine(g.leaves[0], nil)
 
 	for len(g.leaves) < g.Leaves {
@@ -144,9 +155,8 @@ func (g *grower) grow(rows []int32, scores []float64) tree {
 		l := g.leaves[i]
 		step := g.step(l.total)
 		g.tree[l.node].value = step
-		for _, row := range l.rows {
-			scores[row] += step
-		}
+		addTo(scores, l.rows, step)
+		addTo(scores, l.unseen, step)
 	})
 	for _, l := range g.leaves {
 		if l.histograms != nil {
@@ -165,23 +175,24 @@ func (g *grower) step(total pair) float64 {
 	return g.Rate * newton
 }
 
-func (g *grower) newLeaf(node, depth int, rows []int32, total pair) *leaf {
+func (g *grower) newLeaf(node, depth int, rows, unseen []int32, total pair) *leaf {
 	weight := float64(len(rows))
-	if !g.uniform {
+	if !g.rows.uniform {
 		weight = 0
 		for _, row := range rows {
 			weight += g.rows.weights[row]
 		}
 	}
-	least := math.Inf(1)
+	least := float64(math.MaxInt32)
 	if weight > 0 && depth < g.MaxDepth {
-		least = max(1, math.Floor(hessianOf(total)/weight*g.MinLeaf))
+		least = min(max(1, hessianOf(total)/weight*g.MinLeaf), least)
 	}
-	return &leaf{search: search{total, least, g.Penalty * g.perHessian}, node: node, depth: depth, rows: rows}
+	s := search{total, int32(least), g.Penalty * g.perHessian}
+	return &leaf{search: s, node: node, depth: depth, rows: rows, unseen: unseen}
 }
 
 // splittable reports whether the leaf has enough for two.
-func (l *leaf) splittable() bool { return l != nil && hessianOf(l.total) >= 2*l.least }
+func (l *leaf) splittable() bool { return l != nil && hessianOf(l.total) >= 2*float64(l.least) }
 
 // divide makes the best split of a leaf.
 func (g *grower) divide(at int) {
@@ -192,10 +203,10 @@ func (g *grower) divide(at int) {
 	g.tree[parent.node] = n
 	g.tree = append(g.tree, node{}, node{})
 
-	codes := c.codes
-	count := partition(parent.rows, g.spare, func(row int32) int { return int(goesLeft[codes[row]]) })
-	small := g.newLeaf(int(n.left), parent.depth+1, parent.rows[:count], sum)
-	large := g.newLeaf(int(n.left)+1, parent.depth+1, parent.rows[count:], parent.total-sum)
+	count := goesLeft.divide(parent.rows, g.spare, c.codes)
+	unseen := goesLeft.divide(parent.unseen, g.spare, c.codes)
+	small := g.newLeaf(int(n.left), parent.depth+1, parent.rows[:count], parent.unseen[:unseen], sum)
+	large := g.newLeaf(int(n.left)+1, parent.depth+1, parent.rows[count:], parent.unseen[unseen:], parent.total-sum)
 	g.leaves[at] = small
 	g.leaves = append(g.leaves, large)
 	if len(small.rows) > len(large.rows) {
@@ -231,8 +242,10 @@ func (g *grower) examine(small, large *leaf) {
 		from, to := task*abreast, min((task+1)*abreast, len(g.columns))
 		tally(small.histograms[from:to], g.columns[from:to], small.rows, pairs)
 		for j := from; j < to; j++ {
-			if large.splittable() {
-				large.histograms[j].subtract(&small.histograms[j], g.columns[j].bins)
+			if large == nil {
+				small.histograms[j].accumulate(g.columns[j].bins)
+			} else {
+				small.histograms[j].accumulateFrom(&large.histograms[j], g.columns[j].bins)
 			}
 			for side, l := range sisters {
 				if l.splittable() {

@@ -35,7 +35,7 @@ func (h *histogram) in(bin int) pair {
 // the first cache, and additions to one need not wait for those to another.
 const abreast = 4
 
-// tally fills the histograms of up to [abreast] columns, from some rows and their pairs.
+// tally sums the pairs of some rows in each bin, for up to [abreast] columns.
 func tally(histograms []histogram, columns []*column, rows []int32, pairs []pair) {
 	for j, c := range columns {
 		clear(histograms[j][:c.bins+1])
@@ -47,14 +47,6 @@ func tally(histograms []histogram, columns []*column, rows []int32, pairs []pair
 			tallyOne(&histograms[j], c.codes, rows, pairs)
 		}
 	}
-	for j, c := range columns {
-		var sum pair
-		h := histograms[j][:c.bins+1]
-		for bin, p := range h {
-			sum += p
-			h[bin] = sum
-		}
-	}
 }
 
 func tallyAbreast(h *[abreast]histogram, columns []*column, rows []int32, pairs []pair) {
@@ -63,10 +55,11 @@ func tallyAbreast(h *[abreast]histogram, columns []*column, rows []int32, pairs 
 	pairs = pairs[:len(rows)]
 	for i, row := range rows {
 		p := pairs[i]
-		h[0][a[row]] += p
-		h[1][b[row]] += p
-		h[2][c[row]] += p
-		h[3][d[row]] += p
+		bin0, bin1, bin2, bin3 := a[row], b[row], c[row], d[row] // read before any write can delay them
+		h[0][bin0] += p
+		h[1][bin1] += p
+		h[2][bin2] += p
+		h[3][bin3] += p
 	}
 }
 
@@ -77,9 +70,22 @@ func tallyOne(h *histogram, codes []uint8, rows []int32, pairs []pair) {
 	}
 }
 
-// subtract leaves the rows that are not in part.
-func (h *histogram) subtract(part *histogram, bins int) {
-	for bin, p := range part[:bins+1] {
-		h[bin] -= p
+// accumulate turns the sums in each bin, as [tally] leaves them, into running sums.
+func (h *histogram) accumulate(bins int) {
+	var sum pair
+	for bin, p := range h[:bins+1] {
+		sum += p
+		h[bin] = sum
+	}
+}
+
+// accumulateFrom also takes them away from the parent's, which leaves the sister's.
+func (h *histogram) accumulateFrom(parent *histogram, bins int) {
+	var sum pair
+	own, rest := h[:bins+1], parent[:bins+1]
+	for bin, p := range own {
+		sum += p
+		own[bin] = sum
+		rest[bin] -= sum
 	}
 }

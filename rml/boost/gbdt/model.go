@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
-	"github.com/rml-notebooks/robustml/rml/internal/cart"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
@@ -101,8 +99,10 @@ func (s staged) Predict(ctx context.Context, d *rml.Dataset) ([]*rml.Predictions
 		return nil, err
 	}
 	all := batch.Blank(c.Schema, d, len(s))
-	scores, spare := c.startScores(d.Len()), make([]int32, blockRows)
-	for rows := range slices.Chunk(cart.AllRows(d), blockRows) {
+	var b block
+	for from := 0; from < d.Len(); from += blockRows {
+		b.load(d, from, min(from+blockRows, d.Len()))
+		scores := c.startScores(len(b.rows))
 		done := 0
 		for step, m := range s {
 			for ; done < len(m.rounds); done++ {
@@ -110,11 +110,11 @@ func (s staged) Predict(ctx context.Context, d *rml.Dataset) ([]*rml.Predictions
 					return nil, err
 				}
 				for k, t := range m.rounds[done] {
-					t.add(scores[k], d, rows, spare)
+					t.add(scores[k], &b)
 				}
 			}
-			for _, row := range rows {
-				c.decode(all[step].Values.RawRowView(int(row)), scores, int(row))
+			for i := range b.rows {
+				c.decode(all[step].Values.RawRowView(from+i), scores, i)
 			}
 		}
 	}

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml"
-	"github.com/rml-notebooks/robustml/rml/internal/cart"
 	"github.com/rml-notebooks/robustml/rml/internal/reweigh"
 	"github.com/rml-notebooks/robustml/rml/weight"
 )
@@ -19,7 +17,8 @@ import (
 type run struct {
 	Learner
 	coding        coding
-	rows, heldOut *scored          // heldOut is nil without early stopping
+	rows, heldOut *scored // heldOut is nil without early stopping
+	heldOutRows   block
 	bulk          []float64        // by row: 0 for a gross outlier, and otherwise 1
 	groups        []int            // by row, if rows are sampled
 	weigher       *reweigh.Weigher // nil without a weighting
@@ -77,7 +76,9 @@ func (r *run) round(ctx context.Context, d *derivatives, g *grower) error {
 	}
 	d.compute(objective, omega)
 
-	seen, unseen := r.sample()
+	if r.groups != nil {
+		g.sample()
+	}
 	trees := make([]tree, len(r.rows.scores))
 	for k, scores := range r.rows.scores {
 		if err := ctx.Err(); err != nil {
@@ -86,8 +87,7 @@ func (r *run) round(ctx context.Context, d *derivatives, g *grower) error {
 		if err := g.load(d, k); err != nil {
 			return err
 		}
-		trees[k] = g.grow(seen, scores)
-		trees[k].add(scores, r.rows.data, unseen, g.spare)
+		trees[k] = g.grow(scores)
 	}
 	r.rounds = append(r.rounds, trees)
 	return r.validate()
@@ -111,28 +111,13 @@ func (r *run) reweigh() ([]float64, error) {
 	return nil, nil
 }
 
-// sample returns the rows that a round sees and those that it does not. Both are nil if it sees all.
-func (r *run) sample() (seen, unseen []int32) {
-	if r.groups == nil {
-		return nil, nil
-	}
-	drawn := make([]bool, slices.Max(r.groups)+1)
-	for group := range drawn {
-		drawn[group] = r.rng.Float64() < r.RowFraction
-	}
-	rows := cart.AllRows(r.rows.data)
-	count := partition(rows, make([]int32, len(rows)), func(row int32) int { return bit(drawn[r.groups[row]]) })
-	return rows[:count], rows[count:]
-}
-
 // validate notes the best round so far. Without held-out rows that is the latest, and a plain
 // round is the best only until there is another.
 func (r *run) validate() error {
 	done := len(r.rounds)
 	if h := r.heldOut; h != nil {
-		rows, spare := cart.AllRows(h.data), make([]int32, h.data.Len())
 		for k, t := range r.rounds[done-1] {
-			t.add(h.scores[k], h.data, rows, spare)
+			t.add(h.scores[k], &r.heldOutRows)
 		}
 		mean := floats.Dot(h.losses(r.Loss), h.weights) / floats.Sum(h.weights)
 		if !finite(mean) {

@@ -56,11 +56,13 @@ type scored struct {
 	classes int       // those that were seen, or 0 for a number
 	targets []float64 // the labels as a loss sees them
 	weights []float64 // 0 for a row whose class has no score
+	uniform bool      // every weight is 1
 	scores  [][]float64
 }
 
 func (c coding) scored(d *rml.Dataset) *scored {
 	s := &scored{data: d, classes: len(c.Seen), targets: d.Labels(), weights: d.Weights(), scores: c.startScores(d.Len())}
+	s.uniform = !slices.ContainsFunc(s.weights, func(w float64) bool { return w != 1 })
 	if s.classes == 0 {
 		floats.AddConst(-c.Shift, s.targets)
 		floats.Scale(1/c.Spread, s.targets)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // A split divides the bins of a column in two.
@@ -17,7 +19,7 @@ type split struct {
 // A search looks for the best split of one node.
 type search struct {
 	total   pair
-	least   float64 // hessian on either side
+	least   int32 // hessian on either side
 	penalty float64
 }
 
@@ -26,26 +28,21 @@ const leastGain = 1e-12
 
 // best returns the first of the best splits whose left side is one of lefts, and extra.
 func (s search) best(lefts []pair, extra pair) split {
-	G, H := gradientOf(s.total), hessianOf(s.total)
-	own := G * G / (H + s.penalty)
-	top, at := own*(1+leastGain), -1
-	for i, p := range lefts {
-		gl, hl := gradientOf(p+extra), hessianOf(p+extra)
-		gr, hr := G-gl, H-hl
-		if hl < s.least || hr < s.least {
-			continue
-		}
-		hl += s.penalty
-		hr += s.penalty
-		if score := (float64(gl*gl*hr) + float64(gr*gr*hl)) / (hl * hr); score > top {
-			top = score
-			at = i
-		}
-	}
+	at := simd.BestSplit(lefts, extra, s.total, s.least, float32(s.penalty))
 	if at < 0 {
 		return split{}
 	}
-	return split{gain: top - own, left: lefts[at] + extra, bin: at}
+	left := lefts[at] + extra
+	own := s.score(s.total)
+	gain := s.score(left) + s.score(s.total-left) - own
+	if gain <= leastGain*own {
+		return split{}
+	}
+	return split{gain: gain, left: left, bin: at}
+}
+
+func (s search) score(p pair) float64 {
+	return gradientOf(p) * gradientOf(p) / (hessianOf(p) + s.penalty)
 }
 
 // of returns the best split of a column.
@@ -83,7 +80,7 @@ func (s search) order(c *column, h *histogram) []int {
 	mean := gradientOf(s.total) / hessianOf(s.total)
 	for bin := range c.bins + 1 {
 		if p := h.in(bin); p != 0 {
-			steps[bin] = (gradientOf(p) - mean*hessianOf(p)) / (hessianOf(p) + s.least)
+			steps[bin] = (gradientOf(p) - mean*hessianOf(p)) / (hessianOf(p) + float64(s.least))
 			order = append(order, bin)
 		}
 	}
@@ -93,6 +90,14 @@ func (s search) order(c *column, h *histogram) []int {
 
 // sides has 1 for each bin that goes left, and otherwise 0.
 type sides [math.MaxUint8 + 1]uint8
+
+// divide is [partition] by the bin of each row. Inlined in its caller, the loop would be short
+// of registers.
+//
+//go:noinline
+func (s *sides) divide(rows, spare []int32, codes []uint8) int {
+	return partition(rows, spare, func(row int32) int { return int(s[codes[row]]) })
+}
 
 // rule returns a split as new rows meet it and as binned rows do, and the sum of its left side.
 func (s search) rule(best split, c *column, h *histogram) (_ node, goesLeft sides, left pair) {

@@ -44,6 +44,7 @@ func (l Learner) start(d *rml.Dataset) (*run, error) {
 	r.bulk = inBulk(d)
 	if split.Test != nil {
 		r.heldOut = r.coding.scored(split.Test)
+		r.heldOutRows.load(split.Test, 0, split.Test.Len())
 		floats.Mul(r.heldOut.weights, inBulk(split.Test))
 		if floats.Sum(r.heldOut.weights) == 0 {
 			return nil, errors.New("gbdt: the rows held out for early stopping are all gross outliers, " +

@@ -1,10 +1,6 @@
 package gbdt
 
-import (
-	"math"
-
-	"github.com/rml-notebooks/robustml/rml"
-)
+import "github.com/rml-notebooks/robustml/rml"
 
 // A tree lists its nodes from the root. Sisters are side by side, and come after their parent.
 type tree []node
@@ -29,38 +25,62 @@ func (s levelSet) with(level int) levelSet {
 
 func (t tree) leaves() int { return (len(t) + 1) / 2 }
 
-// add adds to the scores of some rows of d the values of their leaves. It takes the rows down
-// together, and leaves them in another order.
-func (t tree) add(scores []float64, d *rml.Dataset, rows, spare []int32) {
-	t.addFrom(0, scores, d, rows, spare)
+// A block holds some rows by column, so that they can go down a tree together.
+type block struct {
+	columns     [][]float64 // by feature and row
+	rows, spare []int32     // all of them, in any order, and room to move them
 }
 
-func (t tree) addFrom(at int32, scores []float64, d *rml.Dataset, rows, spare []int32) {
+// load makes it the rows of d from one up to another.
+func (b *block) load(d *rml.Dataset, from, to int) {
+	if len(b.rows) != to-from {
+		*b = block{make([][]float64, len(d.Row(from))), make([]int32, to-from), make([]int32, to-from)}
+		for j := range b.columns {
+			b.columns[j] = make([]float64, to-from)
+		}
+	}
+	for i := range b.rows {
+		b.rows[i] = int32(i)
+		for j, v := range d.Row(from + i) {
+			b.columns[j][i] = v
+		}
+	}
+}
+
+// add adds to the score of each row the value of its leaf.
+func (t tree) add(scores []float64, b *block) { t.addFrom(0, scores, b, b.rows) }
+
+func (t tree) addFrom(at int32, scores []float64, b *block, rows []int32) {
 	for len(rows) > 0 && t[at].left != 0 {
-		count := t[at].divide(d, rows, spare)
-		t.addFrom(t[at].left, scores, d, rows[:count], spare)
+		count := t[at].divide(rows, b.spare, b.columns[t[at].feature])
+		t.addFrom(t[at].left, scores, b, rows[:count])
 		rows = rows[count:]
 		at = t[at].left + 1
 	}
+	addTo(scores, rows, t[at].value)
+}
+
+func addTo(scores []float64, rows []int32, step float64) {
 	for _, row := range rows {
-		scores[row] += t[at].value
+		scores[row] += step
 	}
 }
 
-func (n *node) divide(d *rml.Dataset, rows, spare []int32) int {
-	feature, threshold := n.feature, n.value
+// divide is [partition] by the value of each row. A comparison with a missing one is false.
+func (n *node) divide(rows, spare []int32, values []float64) int {
+	threshold := n.value
 	switch {
 	case n.levels != nil:
 		return partition(rows, spare, func(row int32) int {
-			if v := d.Row(int(row))[feature]; !math.IsNaN(v) && int(v) < len(n.levels) {
-				return int(n.levels[int(v)])
+			if level := values[row]; level < float64(len(n.levels)) {
+				return int(n.levels[int(level)])
 			}
 			return 0
 		})
 	case n.missingLeft:
-		return partition(rows, spare, func(row int32) int { return 1 - bit(d.Row(int(row))[feature] > threshold) })
+		return partition(rows, spare, func(row int32) int { return 1 - bit(values[row] > threshold) })
 	}
-	return partition(rows, spare, func(row int32) int { return bit(d.Row(int(row))[feature] <= threshold) })
+	return partition(rows, spare, func(row int32) int { return bit(values[row] <= threshold) })
 }
 
 // partition moves to the front the rows for which goesLeft is 1 and not 0, keeps the order

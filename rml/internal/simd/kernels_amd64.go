@@ -48,3 +48,8 @@ func stripAVX2(s *strip, c, a, b *float64, width int)
 //
 //go:noescape
 func scaledDistancesAVX2(dst, a []float64, down int, rows []int, x, scales []float64)
+
+// bestSplitAVX2 needs at least eight words.
+//
+//go:noescape
+func bestSplitAVX2(lefts []int64, extra, total int64, least int32, penalty float32) (at int)

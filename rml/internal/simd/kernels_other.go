@@ -16,5 +16,6 @@ func atMostAVX2(*[64]float64, float64) uint64             { panic(noAssembly) }
 func stripAVX2(_ *strip, _, _, _ *float64, _ int)         { panic(noAssembly) }
 
 func scaledDistancesAVX2(_, _ []float64, _ int, _ []int, _, _ []float64) { panic(noAssembly) }
+func bestSplitAVX2(_ []int64, _, _ int64, _ int32, _ float32) int        { panic(noAssembly) }
 
 const noAssembly = "simd: built without assembly"
