@@ -46,10 +46,14 @@ func newDerivatives(s *scored, t *team) *derivatives {
 	return d
 }
 
-// compute finds them at the present scores, times the weights omega unless that is nil.
-func (d *derivatives) compute(o loss.Objective, omega []float64) {
+// A lossOf gives the loss of each row.
+type lossOf func(row int) loss.Objective
+
+// compute finds them at the present scores, times the weights omega. A nil loss is the plain one,
+// and nil weights are all 1.
+func (d *derivatives) compute(o lossOf, omega []float64) {
 	d.team.eachBlock(len(d.targets), func(from, to int) {
-		switch plain := o == plainLoss(d.classes > 0); {
+		switch plain := o == nil; {
 		case plain && d.classes == 0:
 			d.leastSquares(from, to)
 		case plain && d.classes == 2:
@@ -133,44 +137,42 @@ func (d *derivatives) softmax(from, to int) {
 func (d *derivatives) overlap() float64 { return float64(len(d.scores)) / float64(d.classes-1) }
 
 // ofResiduals is any loss for a number.
-func (d *derivatives) ofResiduals(o loss.Objective, from, to int) {
+func (d *derivatives) ofResiduals(o lossOf, from, to int) {
 	score, gradient := make([]float64, 1), make([]float64, 1)
-	slope := func(s, y float64) float64 {
+	slope := func(row int, s float64) float64 {
 		score[0] = s
-		o.Eval(gradient, score, y)
+		o(row).Eval(gradient, score, d.targets[row])
 		return gradient[0]
 	}
 	for i := from; i < to; i++ {
 		s, y := d.scores[0][i], d.targets[i]
-		g := slope(s, y)
+		g := slope(i, s)
 		// The difference is taken away from the label, and so does not cross a kink there.
 		step := math.Copysign(nudge*max(1, math.Abs(s-y)), s-y)
 		d.gradients[0][i] = g
-		d.hessians[0][i] = max(math.Abs(g)/max(math.Abs(s-y), leastResidual), (slope(s+step, y)-g)/step)
+		weight := math.Abs(g) / max(math.Abs(s-y), leastResidual)
+		d.hessians[0][i] = max(weight, math.Abs((slope(i, s+step)-g)/step))
 	}
 }
 
 // ofClasses is any loss for classes. Its own curvature is read from how each slope changes
-// with the label's score, which takes one more evaluation however many classes there are.
-func (d *derivatives) ofClasses(o loss.Objective, from, to int) {
+// with the greatest score, which takes one more evaluation however many classes there are.
+func (d *derivatives) ofClasses(o lossOf, from, to int) {
 	scores, p := make([]float64, d.classes), make([]float64, d.classes)
 	gradient, nudged := make([]float64, d.classes), make([]float64, d.classes)
 	overlap, unscored := d.overlap(), d.classes-len(d.scores)
 	for i := from; i < to; i++ {
-		y := int(d.targets[i])
 		d.row(scores, i)
 		copy(p, scores)
 		simd.Softmax(p)
-		o.Eval(gradient, scores, d.targets[i])
-		scores[y] += nudge
-		o.Eval(nudged, scores, d.targets[i])
-		weight := math.Abs(gradient[y]) / max(1-p[y], leastMiss)
+		y, top := d.targets[i], floats.MaxIdx(scores)
+		o(i).Eval(gradient, scores, y)
+		scores[top] += nudge
+		o(i).Eval(nudged, scores, y)
+		weight := floats.Norm(gradient, 1) / (2 * max(1-p[int(y)], leastMiss)) // 1 under cross-entropy
 		for k := range d.scores {
 			class := k + unscored
-			curvature := (gradient[class] - nudged[class]) / nudge
-			if class == y {
-				curvature = -curvature
-			}
+			curvature := math.Abs(nudged[class]-gradient[class]) / nudge
 			d.gradients[k][i] = gradient[class]
 			d.hessians[k][i] = overlap * max(weight*p[class]*max(1-p[class], leastMiss), curvature)
 		}

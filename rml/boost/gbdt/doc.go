@@ -11,8 +11,9 @@
 // A robust loss has no curvature, or a negative one, just where it gives up on a row, and
 // Newton's method would run away there. So a loss is treated as the plain one, with a weight
 // on each row that gives it the same slope: that is iteratively reweighted least squares.
-// A row's hessian is the plain loss's times that weight, or the loss's own if that is more.
-// For cross-entropy and least squares, both are the true hessian.
+// A row's hessian is the plain loss's times that weight, or the absolute value of the loss's
+// own if that is more, which keeps a tree from seeking out the rows that the loss has given up
+// on. For cross-entropy and least squares, both are the true hessian.
 //
 // # Sums are exact
 //

@@ -30,13 +30,15 @@ const (
 // 31 leaves, at a rate of 0.1, on cross-entropy or least squares.
 //
 // Two classes have one score, which is their log odds. More have a score each, and so a tree
-// each in every round. A class with no training row gets probability zero.
+// each in every round. A class with no training row gets probability zero, except under a
+// [loss.Rowwise] loss, since a soft label or a correction may call for it.
 //
 // A label that is a number is standardised, so losses see residuals in standard deviations
 // of the label. Gross outliers are treated as in train.Learner: unless the loss is plain least
 // squares, they have no part in that scale, in the plain rounds, or in early stopping.
 type Learner struct {
 	// Loss is loss.CrossEntropy for classes and loss.LeastSquares for a number, by default.
+	// One that is [loss.Rowwise] sees all the rows as one batch, and a round as an epoch.
 	Loss loss.Objective
 	// Weighting weighs the rows before each round but the first. It takes a round for an
 	// epoch, and its weights are scaled to a mean of 1.
@@ -62,7 +64,8 @@ type Learner struct {
 	// keep the scores finite.
 	Penalty float64
 	// Bins is the most bins for a number, from 2 to 255, which is the default. A category
-	// has one for each of its 255 commonest levels, and the others count as missing.
+	// has one for each of its 255 commonest levels, and the others count as missing. So does,
+	// within a node, a level that has under half of MinLeaf there.
 	Bins int
 
 	// RowFraction is the chance that a round sees a row, or a group of rows if the data has

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/reweigh"
+	"github.com/rml-notebooks/robustml/rml/loss"
 	"github.com/rml-notebooks/robustml/rml/weight"
 )
 
@@ -22,6 +23,7 @@ type run struct {
 	bulk          []float64        // by row: 0 for a gross outlier, and otherwise 1
 	groups        []int            // by row, if rows are sampled
 	weigher       *reweigh.Weigher // nil without a weighting
+	chooser       *chooser         // nil without a row-wise loss
 	rng           *rand.Rand
 
 	rounds [][]tree  // by round and score
@@ -70,11 +72,19 @@ func (r *run) round(ctx context.Context, d *derivatives, g *grower) error {
 	if err != nil {
 		return err
 	}
-	objective := r.Loss
-	if len(r.rounds) < r.Warmup {
-		objective = plainLoss(r.rows.classes > 0)
+	switch done := len(r.rounds); {
+	case done < r.Warmup || r.Loss == plainLoss(r.rows.classes > 0):
+		d.compute(nil, omega)
+	case r.chooser == nil:
+		d.compute(func(int) loss.Objective { return r.Loss }, omega)
+	default:
+		progress := float64(done-r.Warmup) / float64(max(1, r.Rounds-r.Warmup-1))
+		omega, err = r.chooser.choose(r.rows, omega, done, progress)
+		if err != nil {
+			return err
+		}
+		d.compute(func(row int) loss.Objective { return r.chooser.losses[row] }, omega)
 	}
-	d.compute(objective, omega)
 
 	if r.groups != nil {
 		g.sample()

@@ -14,7 +14,7 @@ import (
 // A coding translates between labels and the scores that the trees add to.
 type coding struct {
 	Schema rml.Schema
-	// Seen lists the classes that had training rows.
+	// Seen lists the classes that can be predicted.
 	Seen []int `json:",omitempty"`
 	// A label that is a number is Shift + Spread·score.
 	Shift, Spread float64 `json:",omitzero"`

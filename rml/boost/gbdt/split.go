@@ -48,14 +48,8 @@ func (s search) score(p pair) float64 {
 // of returns the best split of a column.
 func (s search) of(c *column, h *histogram) split {
 	if c.levels != nil {
-		var lefts histogram
-		var sum pair
-		order := s.order(c, h)
-		for i, bin := range order {
-			sum += h.in(bin)
-			lefts[i] = sum
-		}
-		return s.best(lefts[:len(order)], 0)
+		_, lefts := s.order(c, h)
+		return s.best(lefts, 0)
 	}
 
 	best := s.best(h[:c.bins], 0)
@@ -71,21 +65,40 @@ func (s search) of(c *column, h *histogram) split {
 	return best
 }
 
-// order returns the bins of a category that have rows in the node, by the step that each
-// would take alone. The best set of them is a run from one end (Fisher, 1958). The steps are
-// shrunk to the node's own, so that a level of a few rows does not reach an end by chance.
-func (s search) order(c *column, h *histogram) []int {
-	var steps [maxBins + 1]float64
-	order := make([]int, 0, c.bins+1)
-	mean := gradientOf(s.total) / hessianOf(s.total)
-	for bin := range c.bins + 1 {
-		if p := h.in(bin); p != 0 {
-			steps[bin] = (gradientOf(p) - mean*hessianOf(p)) / (hessianOf(p) + float64(s.least))
-			order = append(order, bin)
+// order sorts the bins of a category by the step that each would take alone, and returns them
+// with their running sums. The best set of them is a run from one end (Fisher, 1958).
+//
+// Among many levels of a few rows each, some would reach the ends by chance. So the steps are
+// shrunk to the node's own, and a level with under half of a leaf's weight counts as missing.
+func (s search) order(c *column, h *histogram) (bins []int, lefts []pair) {
+	var sums [maxBins + 1]pair
+	bins = make([]int, 0, c.bins+1)
+	sums[c.bins] = s.total
+	for bin := range c.bins {
+		if p := h.in(bin); 2*hessianOf(p) >= float64(s.least) {
+			bins = append(bins, bin)
+			sums[bin] = p
+			sums[c.bins] -= p
 		}
 	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(steps[a], steps[b]), a-b) })
-	return order
+	if sums[c.bins] != 0 {
+		bins = append(bins, c.bins)
+	}
+
+	var steps [maxBins + 1]float64
+	mean := gradientOf(s.total) / hessianOf(s.total)
+	for _, bin := range bins {
+		steps[bin] = (gradientOf(sums[bin]) - mean*hessianOf(sums[bin])) / (hessianOf(sums[bin]) + float64(s.least))
+	}
+	slices.SortFunc(bins, func(a, b int) int { return cmp.Or(cmp.Compare(steps[a], steps[b]), a-b) })
+
+	var sum pair
+	lefts = make([]pair, len(bins))
+	for i, bin := range bins {
+		sum += sums[bin]
+		lefts[i] = sum
+	}
+	return bins, lefts
 }
 
 // sides has 1 for each bin that goes left, and otherwise 0.
@@ -103,8 +116,8 @@ func (s *sides) divide(rows, spare []int32, codes []uint8) int {
 func (s search) rule(best split, c *column, h *histogram) (_ node, goesLeft sides, left pair) {
 	n := node{feature: int32(c.feature)}
 	if c.levels != nil {
-		// The right side takes the missing values, and the levels that the node has not seen.
-		order := s.order(c, h)
+		// The right side takes the missing values, and the levels that count as such.
+		order, _ := s.order(c, h)
 		chosen, rest := order[:best.bin+1], order[best.bin+1:]
 		heavier := hessianOf(best.left) > hessianOf(s.total-best.left)
 		if slices.Contains(chosen, c.bins) || heavier && !slices.Contains(rest, c.bins) {

@@ -13,6 +13,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/memory"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
 	"github.com/rml-notebooks/robustml/rml/internal/reweigh"
+	"github.com/rml-notebooks/robustml/rml/loss"
 )
 
 // start checks the options and the data, and sets up a run.
@@ -36,7 +37,8 @@ func (l Learner) start(d *rml.Dataset) (*run, error) {
 
 	r := &run{Learner: l, rng: random.New(l.Seed, "gbdt", 0)}
 	inBulk := l.bulk(d)
-	r.coding = newCoding(d, inBulk)
+	rowwise, byRow := l.Loss.(loss.Rowwise)
+	r.coding = newCoding(d, inBulk, byRow)
 	if err := memory.Check(l.need(d, len(r.coding.Start))); err != nil {
 		return nil, fmt.Errorf("gbdt: %w; use fewer rows, classes, Leaves or Rounds", err)
 	}
@@ -53,6 +55,12 @@ func (l Learner) start(d *rml.Dataset) (*run, error) {
 	}
 	if l.Weighting != nil {
 		r.weigher, err = reweigh.New(l.Weighting, d, l.Rounds)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if byRow {
+		r.chooser, err = newChooser(rowwise, r.rows)
 		if err != nil {
 			return nil, err
 		}
@@ -91,8 +99,11 @@ func (l Learner) bulk(d *rml.Dataset) mask {
 	}
 }
 
+// absentScore is the start of a class that has a score and no rows: about one in twenty thousand.
+const absentScore = -10
+
 // newCoding starts from the classes' shares, or from the mean of the labels in the bulk.
-func newCoding(d *rml.Dataset, inBulk mask) coding {
+func newCoding(d *rml.Dataset, inBulk mask, everyClass bool) coding {
 	c := coding{Schema: d.Schema()}
 	if c.Schema.Task() == rml.Regression {
 		weights := d.Weights()
@@ -106,10 +117,15 @@ func newCoding(d *rml.Dataset, inBulk mask) coding {
 		totals[int(d.Label(i))] += d.Weight(i)
 	}
 	for class, total := range totals {
-		if total > 0 {
-			c.Seen = append(c.Seen, class)
+		switch {
+		case total > 0:
 			c.Start = append(c.Start, math.Log(total)-math.Log(slices.Max(totals)))
+		case everyClass:
+			c.Start = append(c.Start, absentScore)
+		default:
+			continue
 		}
+		c.Seen = append(c.Seen, class)
 	}
 	if len(c.Seen) == 2 {
 		c.Start = []float64{c.Start[1] - c.Start[0]}
