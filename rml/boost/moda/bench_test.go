@@ -1,7 +1,6 @@
 package moda
 
 import (
-	"fmt"
 	"math"
 	"runtime"
 	"testing"
@@ -54,24 +53,25 @@ func BenchmarkSplits(b *testing.B) {
 	}
 }
 
-// BenchmarkAccuracy compares test accuracy with that of scikit-learn's two gradient
-// boosters, at their defaults, on the same ten splits.
+// BenchmarkAccuracy compares the test accuracy of ForTables with that of XGBoost and of
+// scikit-learn's two gradient boosters, at their defaults, on the same ten splits.
 func BenchmarkAccuracy(b *testing.B) {
+	xgboost := fixture.JSON[struct{ Accuracies map[string][]float64 }](b, "testdata/xgboost.json").Accuracies
 	for _, c := range fixture.JSON[peers](b, "testdata/sklearn.json").Accuracies {
 		b.Run(c.Table, func(b *testing.B) {
 			source := must(data.Find(c.Table))
 			d := must(rml.FromFrame(source.Frame(), source.Label))
-			var ours, gaps []float64
-			chosen := map[string]int{}
-			for split, theirs := range c.Classic {
-				train, test := hashed(d, split)
-				l := choose(b, train)
-				ours = append(ours, must(rml.Score(b.Context(), must(l.Fit(b.Context(), train)), test, rml.Accuracy)))
+			var zero, ours, gaps []float64
+			for split, theirs := range xgboost[c.Table] {
+				var s rml.Split
+				s.Train, s.Test = hashed(d, split)
+				zero = append(zero, must(s.Score(b.Context(), Learner{}, rml.Accuracy)))
+				ours = append(ours, must(s.Score(b.Context(), ForTables(), rml.Accuracy)))
 				gaps = append(gaps, ours[split]-theirs)
-				chosen[fmt.Sprintf("%T", l.Oracle)]++
 			}
-			b.Log(chosen)
-			b.ReportMetric(100*stat.Mean(ours, nil), "%moda")
+			b.ReportMetric(100*stat.Mean(zero, nil), "%zero-value")
+			b.ReportMetric(100*stat.Mean(ours, nil), "%for-tables")
+			b.ReportMetric(100*stat.Mean(xgboost[c.Table], nil), "%xgboost")
 			b.ReportMetric(100*stat.Mean(c.Classic, nil), "%classic")
 			b.ReportMetric(100*stat.Mean(c.Histogram, nil), "%histogram")
 			b.ReportMetric(100*stat.StdDev(gaps, nil), "sd-of-gap")
@@ -90,26 +90,4 @@ func hashed(d *rml.Dataset, split int) (train, test *rml.Dataset) {
 		rows[min(hash%4, 1)] = append(rows[min(hash%4, 1)], i)
 	}
 	return must(d.Subset(rows[1])), must(d.Subset(rows[0]))
-}
-
-// choose returns the architecture and the round with the least squared error on a
-// quarter of the rows, having fitted the rest.
-func choose(b *testing.B, d *rml.Dataset) (best Learner) {
-	split, least := must(rml.Holdout(d, 0.25, 0)), math.Inf(1)
-	rounds := []int{2, 3, 5, 8, 12, 20, 30, 50, 75, 100, 150, 200, 300}
-	for _, l := range []Learner{
-		{Oracle: Linear{}, Shrinkage: 0.5},
-		{Oracle: Tree{}, MinLeaf: 5},
-		{Oracle: AlternatingTree{}, Shrinkage: 0.2, MinLeaf: 5},
-		{Oracle: Neighbours{}, Shrinkage: 0.2},
-		{Oracle: BranchingProgram{}, Shrinkage: 0.2, MinLeaf: 5},
-	} {
-		for step, p := range must(must(l.AtRounds(rounds...).Fit(b.Context(), split.Train)).Predict(b.Context(), split.Test)) {
-			if cost := must(rml.SquaredError(p, split.Test)); cost < least {
-				best, least = l, cost
-				best.Rounds = rounds[step]
-			}
-		}
-	}
-	return best
 }

@@ -10,7 +10,7 @@
 // The loss is any [loss.Proper]. A [WeakLearner] supplies each hₜ, and an [Oracle]
 // each Xₜ. The oracle decides what kind of model H is: [Linear], [Tree],
 // [AlternatingTree], [Neighbours] or [BranchingProgram]. You can write your own of
-// all three.
+// all three. For accuracy on a real table, start from [ForTables].
 //
 // The loop, in boost.go, is Algorithm 1 of the authors' poster. The poster only
 // names the five architectures, so their oracles are a reconstruction.

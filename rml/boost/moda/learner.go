@@ -61,6 +61,12 @@ type Learner struct {
 	Seed uint64
 }
 
+// ForTables returns the setting to start from on a real table: a sum of about 200 small
+// trees, in short steps. The zero value takes whole steps, as the poster does, and overfits.
+func ForTables() Learner {
+	return Learner{Oracle: AdditiveTrees{}, Rounds: 1000, Shrinkage: 0.1, MinLeaf: 10, Bins: 64}
+}
+
 // Fit returns a [*Model]. With more than two classes, it boosts each against the rest.
 func (l Learner) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) {
 	m, err := l.fit(ctx, d)

@@ -30,6 +30,7 @@ var architectures = map[string]Oracle{
 func TestConformance(t *testing.T) {
 	learners := []Learner{
 		{},
+		{Oracle: AdditiveTrees{Leaves: 3}, Shrinkage: 0.3, Rounds: 30},
 		{Oracle: Linear{Newton: true}, Loss: loss.Arctan},
 		{Oracle: Tree{Impurity}, Loss: loss.Matusita, MinLeaf: 4},
 		{Loss: loss.Square, Rounds: 30, Shrinkage: 0.3, Bins: 16},
@@ -48,6 +49,22 @@ func TestConformance(t *testing.T) {
 			learnertest.Suite{Learner: l, ClassesOnly: true, Ladders: []learnertest.Ladder{{Ladder: l.AtRounds(1, 2, 7, 20), At: at}}}.Run(t)
 		})
 	}
+}
+
+// After the constant, every third term starts a tree of four leaves, and the others split its leaves.
+func TestAdditiveTreesReturnToTheRoot(t *testing.T) {
+	d := must(synth.Moons{Spread: 0.4}.Sample(0))
+	h := run(Learner{Oracle: AdditiveTrees{Leaves: 4}, Shrinkage: 0.1, Rounds: 31}, d)
+	if h.Rounds() != 31 {
+		t.Fatalf("it stopped after %d rounds", h.Rounds())
+	}
+	for round := 1; round < h.Rounds(); round++ {
+		root, place := round-(round-1)%3, h.terms[round].place
+		if place.everywhere() != (round == root) || round > root && place.Branches[0].Term < root {
+			t.Errorf("round %d is in the region %v", round, place.Branches)
+		}
+	}
+	fixture.Refusals{"use 2 or more": fixture.Err(Learner{Oracle: AdditiveTrees{Leaves: 1}}.Fit(t.Context(), d))}.Check(t)
 }
 
 func TestStoredModels(t *testing.T) {
@@ -69,7 +86,7 @@ func TestStoredModels(t *testing.T) {
 // model predicts as it trained.
 func TestEveryStepKeepsItsPromise(t *testing.T) {
 	losses := append(loss.Propers(), must(loss.Square.Partials().Proper()))
-	oracles := []Oracle{Linear{}, throughOrigin, optimum, Tree{}, Tree{Impurity}, AlternatingTree{}, Neighbours{K: 2}, BranchingProgram{}}
+	oracles := []Oracle{Linear{}, throughOrigin, optimum, Tree{}, Tree{Impurity}, AlternatingTree{}, Neighbours{K: 2}, BranchingProgram{}, AdditiveTrees{Leaves: 3}}
 	fixture.Property(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 20).Draw(t, "rows")
 		draw := func(name string, n int, values ...float64) []float64 {
