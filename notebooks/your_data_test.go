@@ -23,7 +23,8 @@ func TestYourDataOffersEveryOption(t *testing.T) {
 		for field := range options.Fields() {
 			parameter := strings.ToLower(field.Name[:1]) + field.Name[1:]
 			passed := regexp.MustCompile(field.Name + `: (\w+\((\w+, )?)?` + parameter + `\b`)
-			if field.Name != "Weight" && !passed.MatchString(code) { // An audit takes no weights.
+			unused := field.Name == "Weight" || field.Name == "Time" // An audit takes neither.
+			if !unused && !passed.MatchString(code) {
 				t.Errorf("no parameter %s sets %v.%s", parameter, options, field.Name)
 			}
 		}
