@@ -20,6 +20,19 @@ func Samples(rows int, names ...string) []compare.Table {
 	return tables
 }
 
+// ClassTables returns every shipped table, with its own classes. A numeric label is cut at its
+// median. A table of more than this many rows is cut to a random sample of them, always the same one.
+func ClassTables(rows int) []compare.Table {
+	tables := TwoClassTables(rows, 0)
+	for i, t := range tables {
+		own := Samples(rows, t.Name)[0]
+		if own.Data.Schema().Task() == rml.Classification {
+			tables[i] = own
+		}
+	}
+	return tables
+}
+
 func atMost(rows int, d *rml.Dataset, seed uint64) *rml.Dataset {
 	if d.Len() <= rows {
 		return d
