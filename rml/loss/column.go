@@ -26,7 +26,7 @@ var errNoColumn = errors.New("loss: the column is a zero series.Series; take one
 // [CrossEntropy] needs. [Bootstrap], [Smoothed] and a [Proper] look at the other classes too,
 // so give those to [FromPredictions] if there are more classes, or the loss is asymmetric.
 func FromProbabilities(o Objective, probabilities series.Series) (series.Series, error) {
-	if err := check(o, true); err != nil {
+	if err := check(o, 2); err != nil {
 		return noColumn(err)
 	}
 	if probabilities.Err == nil && probabilities.Type() == "" {
@@ -65,7 +65,7 @@ func FromPredictions(o Objective, predictions dataframe.DataFrame, labels series
 	columns = slices.DeleteFunc(columns, func(name string) bool {
 		return !strings.HasPrefix(name, "p(") || !strings.HasSuffix(name, ")")
 	})
-	if err := check(o, len(columns) > 0); err != nil {
+	if err := check(o, len(columns)); err != nil {
 		return noColumn(err)
 	}
 	var losses []float64
@@ -177,11 +177,12 @@ func numbers(df dataframe.DataFrame, name string, lo, hi float64) ([]float64, er
 	return values, nil
 }
 
-func check(o Objective, classes bool) error {
+// check returns an error unless o can score a row by itself, with so many classes, or 0 for a number.
+func check(o Objective, classes int) error {
 	if o == nil {
 		return errors.New("loss: the loss is nil; give one, such as loss.Focal{Gamma: 2}")
 	}
-	return o.Check(classes)
+	return checkChosen(o, classes)
 }
 
 func noColumn(err error) (series.Series, error) { return series.Series{Err: err}, err }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/go-gota/gota/series"
 	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
 
@@ -132,6 +133,8 @@ func TestNoiseLossesRefuseBadOptions(t *testing.T) {
 		"has 2 probabilities":   returning(loss.Soft{1, 0}),
 		"has classes":           returning(loss.Huber{}),
 		"by row itself":         returning(loss.EarlyLearning{}),
+		"each of the 2":         fixture.Err(loss.FromProbabilities(loss.Forward{Transition: identity}, series.Floats([]float64{0.5}))),
+		"needs a whole fit":     fixture.Err(loss.FromProbabilities(loss.EarlyLearning{}, series.Floats([]float64{0.5}))),
 		"function is nil":       loss.Stateful(nil).Check(true),
 	}.Check(t)
 }

@@ -107,7 +107,7 @@ func checkChosen(o Objective, classes int) error {
 			return err
 		}
 	case Rowwise:
-		return fmt.Errorf("loss: a %T chooses losses by row itself; make it the learner's Loss", o)
+		return fmt.Errorf("loss: a %T needs a whole fit, to choose losses by row itself; make it a learner's Loss", o)
 	}
 	return o.Check(classes > 0)
 }
