@@ -55,7 +55,10 @@ Examples:
 
 Methods for classes: ` + methodNames(rml.Schema{Classes: []string{"a", "b"}, Features: []rml.Feature{{}}}) + `.
 
-Methods for numbers: ` + methodNames(rml.Schema{Features: []rml.Feature{{}}}) + `.`
+Methods for numbers: ` + methodNames(rml.Schema{Features: []rml.Feature{{}}}) + `.
+
+Oracles are told the noise that was planted, and run only if --methods names them: clean-oracle,
+co-teaching-oracle and, for classes, forward-oracle and backward-oracle.`
 }
 
 func methodNames(s rml.Schema) string {
@@ -163,6 +166,7 @@ func (c *compareCommand) builtIn(tables []compare.Table) (methods []compare.Meth
 			if err != nil {
 				return nil, err
 			}
+			continue
 		}
 		suited := catalogue.Methods(t.Data.Schema())
 		methods = slices.DeleteFunc(methods, func(m compare.Method) bool {

@@ -36,6 +36,14 @@ func TestCompareRanksBestFirst(t *testing.T) {
 	}
 }
 
+func TestCompareRunsANamedOracle(t *testing.T) {
+	out := succeed(t, "compare", wine, "--label", "label", "--methods", "network,clean-oracle", "--splits", "3",
+		"--noise", "0.4", "--noise-kind", "pair-flip", "--out", "-").stdout
+	if got, want := cells(out, 1), []string{"clean-oracle", "network"}; !slices.Equal(got, want) {
+		t.Errorf("the order is %q, want %q", got, want)
+	}
+}
+
 func TestTooFewGroupsToCompareAreNamed(t *testing.T) {
 	contains(t, rmlRun(t, "x,site,y\n1,a,p\n2,a,q\n3,b,p\n4,b,q\n5,c,p\n", "compare", "-", "--label", "y", "--group", "site").stderr, "finer --group")
 }
