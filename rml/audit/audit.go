@@ -66,7 +66,7 @@ func Run(ctx context.Context, d *rml.Dataset, o Options) (*Report, error) {
 	}
 	r.table, err = basemodel.NewTable(r.all)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("audit: %w", err)
 	}
 	r.table.Workers = workers
 	if d.Schema().Task() == rml.Classification {
@@ -148,13 +148,22 @@ func (r *Report) join(unlabelled *rml.Dataset) (err error) {
 	return err
 }
 
-// outOfFold returns predictions for every row: the user's own, or those of the base models on t.
-func (r *Report) outOfFold(ctx context.Context, t *basemodel.Table, o Options) ([]*mat.Dense, error) {
+// outOfFold returns predictions for every row: the user's own, or those of the base models.
+func (r *Report) outOfFold(ctx context.Context, o Options) ([]*mat.Dense, error) {
+	models := basemodel.For(r.table)
+	r.setFamilies(models, o)
 	if o.Predictions != nil {
-		r.Families = []Family{{Name: "your predictions"}}
 		return []*mat.Dense{o.Predictions.Values}, nil
 	}
-	models := basemodel.For(t)
+	return basemodel.OutOfFold(ctx, r.table, models, o.Seed)
+}
+
+// setFamilies names what is stacked: the base models, unless the user's predictions take their place.
+func (r *Report) setFamilies(models []basemodel.Model, o Options) {
+	if o.Predictions != nil {
+		r.Families = []Family{{Name: "your predictions"}}
+		return
+	}
 	for _, f := range models {
 		r.Families = append(r.Families, Family{Name: f.Name})
 	}
@@ -162,7 +171,6 @@ func (r *Report) outOfFold(ctx context.Context, t *basemodel.Table, o Options) (
 		r.notef("The table has over %d rows, so the base models are cheaper ones: "+
 			"smaller forests, and kernels on nearby rows only.", basemodel.Large)
 	}
-	return basemodel.OutOfFold(ctx, t, models, o.Seed)
 }
 
 // leastSuspicion is the least at which a row may be flagged, so that a clean table need have

@@ -19,7 +19,7 @@ const (
 )
 
 func (r *Report) judgeClasses(ctx context.Context, o Options) error {
-	outOfFold, err := r.outOfFold(ctx, r.table, o)
+	outOfFold, err := r.outOfFold(ctx, o)
 	if err != nil {
 		return err
 	}

@@ -1,5 +1,6 @@
-// Package basemodel makes the out-of-fold predictions of the base models that an audit stacks.
-// No model that predicts a row has seen its label, or that of any row in its group.
+// Package basemodel has the base models that an audit and a blend stack. [OutOfFold] predicts each
+// row by models that have seen neither its label nor that of any row in its group. [Fit] fits them
+// to all the rows, to predict new ones.
 package basemodel
 
 import (
@@ -16,7 +17,6 @@ import (
 	"github.com/rml-notebooks/robustml/rml/forest"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
-	"github.com/rml-notebooks/robustml/rml/internal/simd"
 	"github.com/rml-notebooks/robustml/rml/linear"
 )
 
@@ -33,8 +33,14 @@ const (
 // A Model is a base model. It predicts every row of a table out of sample. For classes, its
 // values are near to probabilities but need not be exactly so.
 type Model struct {
-	Name    string
-	predict func(ctx context.Context, t *Table, seed uint64) (*mat.Dense, error)
+	Name string
+	family
+}
+
+type family interface {
+	predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense, error)
+	// refit learns from every labelled row.
+	refit(ctx context.Context, t *Table, seed uint64) (member, error)
 }
 
 // The widest tables for some base models. The cost of boosting grows with the width, and
@@ -50,15 +56,15 @@ const (
 func For(t *Table) []Model {
 	trees, folds, rounds := 200, 5, 50
 	kernels := []Model{
-		{"narrow kernel", kernel{gamma: 4, penalty: 0.5, cell: 1250}.predict},
-		{"wide kernel", kernel{gamma: 0.3, penalty: 0.5, cell: 1250}.predict},
-		{"learned kernel", kernel{gamma: 1, laplacian: true, penalty: 0.3, cell: 1250, folds: 3}.predict},
+		{"narrow kernel", kernel{gamma: 4, penalty: 0.5, cell: 1250}},
+		{"wide kernel", kernel{gamma: 0.3, penalty: 0.5, cell: 1250}},
+		{"learned kernel", kernel{gamma: 1, laplacian: true, penalty: 0.3, cell: 1250, folds: 3}},
 	}
 	if t.data.Len() > Large {
 		trees, folds = 60, 3
 		kernels = []Model{
-			{"local kernel", kernel{gamma: 2, penalty: 0.5, cell: 320}.predict},
-			{"local learned kernel", kernel{gamma: 1, laplacian: true, penalty: 0.3, cell: 320, folds: 2}.predict},
+			{"local kernel", kernel{gamma: 2, penalty: 0.5, cell: 320}},
+			{"local learned kernel", kernel{gamma: 1, laplacian: true, penalty: 0.3, cell: 320, folds: 2}},
 		}
 	}
 	if t.data.Len() > boostedRows { // boosting gains more from more rows than forests do
@@ -68,24 +74,26 @@ func For(t *Table) []Model {
 		Forest("random forest", forest.Learner{Trees: trees, MinLeaf: 2}),
 		Forest("extra trees", forest.Learner{Trees: trees, Extra: true}),
 	}, kernels...)
-	add := func(name string, c crossValidated) { models = append(models, Model{name, c.predict}) }
+	add := func(name string, c crossValidated) { models = append(models, Model{name, c}) }
 
 	s := t.data.Schema()
 	if t.width()*s.Outputs() <= boostedWidth {
-		add("boosted trees", crossValidated{booster(s.Task(), rounds), t.standardised, folds, boostedRows})
+		add(boosterName, crossValidated{booster(s.Task(), rounds), standardised, folds, boostedRows})
 	}
 	switch {
 	case t.width()*s.Outputs() > linearWidth:
 	case s.Task() == rml.Regression:
-		add("linear model", crossValidated{linear.Ridge{Penalty: 3, Unscaled: true}, t.clipped, folds, smoothRows})
+		add("linear model", crossValidated{linear.Ridge{Penalty: 3, Unscaled: true}, clipped, folds, smoothRows})
 	default:
-		add("logistic model", crossValidated{linear.Logistic{Penalty: 3, Unscaled: true}, t.clipped, folds, smoothRows})
+		add("logistic model", crossValidated{linear.Logistic{Penalty: 3, Unscaled: true}, clipped, folds, smoothRows})
 		if t.width() <= discriminantWidth {
-			add("class ellipsoids", crossValidated{discriminant{}, t.standardised, 2 * folds, smoothRows})
+			add("class ellipsoids", crossValidated{discriminant{}, standardised, 2 * folds, smoothRows})
 		}
 	}
 	return models
 }
+
+const boosterName = "boosted trees"
 
 // booster finds sharp thresholds on a few features, which a forest blurs. Its trees are small and
 // its steps damped, so as not to learn the wrong labels. It has one worker, since the base models
@@ -99,31 +107,37 @@ func booster(task rml.Task, rounds int) gbdt.Learner {
 }
 
 // Forest returns the base model that predicts out of bag.
-func Forest(name string, l forest.Learner) Model {
-	return Model{name, func(ctx context.Context, t *Table, seed uint64) (*mat.Dense, error) {
-		l := l
-		// A tree's cost grows faster than its rows, so past some number it sees a smaller
-		// share of them, though always of 20 groups.
-		l.Seed = seed
-		l.Workers = t.Workers
-		l.Fraction = min(0.632, max(treeRows/float64(t.data.Len()), 20/float64(t.data.GroupCount())))
-		p, err := l.OutOfBag(ctx, t.data)
-		if err != nil {
-			return nil, err
-		}
-		return p.Values, nil
-	}}
+func Forest(name string, l forest.Learner) Model { return Model{name, bagged{l}} }
+
+type bagged struct{ learner forest.Learner }
+
+// on returns the forest for a table. A tree's cost grows faster than its rows, so past some number
+// it sees a smaller share of them, though always of 20 groups.
+func (b bagged) on(t *Table, seed uint64) forest.Learner {
+	l := b.learner
+	l.Seed = seed
+	l.Workers = t.Workers
+	l.Fraction = min(0.632, max(treeRows/float64(t.data.Len()), 20/float64(t.data.GroupCount())))
+	return l
+}
+
+func (b bagged) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense, error) {
+	p, err := b.on(t, seed).OutOfBag(ctx, t.data)
+	if err != nil {
+		return nil, err
+	}
+	return p.Values, nil
 }
 
 // OutOfFold returns each base model's predictions.
 func OutOfFold(ctx context.Context, t *Table, models []Model, seed uint64) ([]*mat.Dense, error) {
 	outOfFold := make([]*mat.Dense, len(models))
-	m := progress{ctx: ctx, percent: make([]int, len(models))}
+	m := progress{ctx: ctx, task: "out-of-fold predictions", percent: make([]int, len(models))}
 	err := t.each(ctx, len(models), func(ctx context.Context, i int) (err error) {
 		ctx = rml.WithProgress(ctx, func(p rml.Progress) { m.set(i, 99*p.Done/max(1, p.Total)) })
 		outOfFold[i], err = models[i].predict(ctx, t, random.New(seed, "family", i).Uint64())
 		if err != nil {
-			return fmt.Errorf("audit: %s: %w", models[i].Name, err)
+			return fmt.Errorf("%s: %w", models[i].Name, err)
 		}
 		m.set(i, 100)
 		return nil
@@ -134,6 +148,7 @@ func OutOfFold(ctx context.Context, t *Table, models []Model, seed uint64) ([]*m
 // A progress reports that of several base models as one.
 type progress struct {
 	ctx     context.Context
+	task    string
 	mu      sync.Mutex
 	percent []int
 	sum     int
@@ -145,7 +160,7 @@ func (m *progress) set(model, percent int) {
 	if gain := percent - m.percent[model]; gain > 0 {
 		m.percent[model] = percent
 		m.sum += gain
-		rml.ReportProgress(m.ctx, rml.Progress{Task: "out-of-fold predictions", Done: m.sum, Total: 100 * len(m.percent)})
+		rml.ReportProgress(m.ctx, rml.Progress{Task: m.task, Done: m.sum, Total: 100 * len(m.percent)})
 	}
 }
 
@@ -167,13 +182,13 @@ func (t *Table) each(ctx context.Context, n int, do func(ctx context.Context, i 
 // crossValidated predicts each fold by a fit to the others.
 type crossValidated struct {
 	learner rml.Learner
-	x       simd.Matrix // one of the table's two forms
+	form    form
 	folds   int
 	rows    int // the most to learn from
 }
 
 func (f crossValidated) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense, error) {
-	d, err := t.dataset(f.x)
+	d, err := t.in(f.form)
 	if err != nil {
 		return nil, err
 	}

@@ -68,7 +68,8 @@ func TestCellsOfEqualRowsMixTheClassesOfASortedTable(t *testing.T) {
 		y[i] = 1
 	}
 	d := fixture.Must(rml.New(rml.Schema{Classes: []string{"a", "b"}}, mat.NewDense(n, 1, nil), y))
-	for _, c := range fixture.Must(NewTable(d)).cells(nil, n/4, random.New(1, "cells", 0)) {
+	cells, _ := fixture.Must(NewTable(d)).cells(nil, n/4, random.New(1, "cells", 0))
+	for _, c := range cells {
 		if share := stat.Mean(ints.Pick(y, c.labelled), nil); math.Abs(share-0.5) > 0.15 {
 			t.Errorf("the second class has a share of %g in a cell", share)
 		}

@@ -15,9 +15,29 @@ import (
 // A cell is a set of nearby rows, with and without labels.
 type cell struct{ labelled, others []int }
 
+// A cut sends a point to the first cells if its place along a direction is under a threshold.
+type cut struct {
+	direction []float64
+	threshold float64
+}
+
+// route returns the cell of a point, given the cuts in the order in which they were made.
+func route(cuts []cut, point []float64) (cell int) {
+	for len(cuts) > 0 {
+		first := (len(cuts) + 1) / 2 // cells on the first side
+		if simd.Dot(cuts[0].direction, point) < cuts[0].threshold {
+			cuts = cuts[1:first]
+		} else {
+			cuts = cuts[first:]
+			cell += first
+		}
+	}
+	return cell
+}
+
 // cells cuts the table into cells of at most size labelled rows, and nearly equal
 // numbers of them. Each cut is across a direction in which the rows spread widely.
-func (t *Table) cells(scales []float64, size int, rng *rand.Rand) []cell {
+func (t *Table) cells(scales []float64, size int, rng *rand.Rand) (cells []cell, cuts []cut) {
 	var whole cell
 	for row := range t.data.Len() {
 		if t.labelled(row) {
@@ -30,10 +50,11 @@ func (t *Table) cells(scales []float64, size int, rng *rand.Rand) []cell {
 	// Rows in one place are parted by lot. In a table sorted by label, their order would
 	// fill each cell with one class.
 	lots := random.New(0, "cells", 0).Perm(t.data.Len())
-	var cut func(c cell, pieces int) []cell
-	cut = func(c cell, pieces int) []cell {
+	var divide func(c cell, pieces int)
+	divide = func(c cell, pieces int) {
 		if pieces == 1 {
-			return []cell{c}
+			cells = append(cells, c)
+			return
 		}
 		direction := principalDirection(t.points(ints.Spread(c.labelled, 100), scales), rng)
 		if scales != nil {
@@ -51,17 +72,19 @@ func (t *Table) cells(scales []float64, size int, rng *rand.Rand) []cell {
 		j, _ := slices.BinarySearchFunc(c.others, place[c.labelled[i]], func(row int, at float64) int {
 			return cmp.Compare(place[row], at)
 		})
-		return append(cut(cell{c.labelled[:i], c.others[:j]}, pieces/2),
-			cut(cell{c.labelled[i:], c.others[j:]}, pieces-pieces/2)...)
+		cuts = append(cuts, cut{direction, place[c.labelled[i]]})
+		divide(cell{c.labelled[:i], c.others[:j]}, pieces/2)
+		divide(cell{c.labelled[i:], c.others[j:]}, pieces-pieces/2)
 	}
-	return cut(whole, (len(whole.labelled)+size-1)/size)
+	divide(whole, (len(whole.labelled)+size-1)/size)
+	return cells, cuts
 }
 
 // principalDirection returns a direction of large variance in the rows of x, which it centres. It
 // stops the power method early, so that another start gives other cuts.
 func principalDirection(x simd.Matrix, rng *rand.Rand) []float64 {
 	n, width := x.Dims()
-	centre(x)
+	centre(x, slices.Repeat([]float64{1}, n))
 	direction := make([]float64, width)
 	for i := range n {
 		simd.Axpy(rng.NormFloat64(), x.Row(i), direction)

@@ -76,7 +76,7 @@ func TestConformance(t *testing.T) {
 		"discriminant": {discriminant{}, map[string]string{"weight 0 is no row": counts}},
 	} {
 		c.except["weight 2 is two rows"] = "an audit refuses weights"
-		c.except["survives storage"] = "an audit keeps predictions, and no model"
+		c.except["survives storage"] = "an ensemble stores it, without this wrapper"
 		suite := learnertest.Suite{Learner: encoded{c.learner}, Unmeasured: true, Except: c.except}
 		suite.ClassesOnly = c.learner == discriminant{}
 		t.Run(name, suite.Run)

@@ -8,12 +8,14 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/codec"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 // discriminant is regularised discriminant analysis (Friedman, 1989) with heavy tails:
 // each class follows a multivariate t. It sees what is peculiar to a class in how the
-// features vary together, which distances and splits miss. It ignores weights.
+// features vary together, which distances and splits miss.
 type discriminant struct{}
 
 const (
@@ -39,12 +41,14 @@ func (discriminant) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) 
 		members[int(d.Label(i))] = append(members[int(d.Label(i))], i)
 	}
 	x := simd.View(d.Len(), width, d.Matrix().RawMatrix().Data)
+	weights := d.Weights()
+	total := floats.Sum(weights)
 	pooled := simd.New(width, width)
 	classes := make([]classDensity, len(members))
 	for k, rows := range members {
-		classes[k] = scatter(x.Pick(rows))
+		classes[k] = scatter(x.Pick(rows), ints.Pick(weights, rows))
 		for j := range width {
-			simd.Axpy((1-sphericity)/float64(d.Len()), classes[k].shape.Row(j), pooled.Row(j))
+			simd.Axpy((1-sphericity)/total, classes[k].shape.Row(j), pooled.Row(j))
 		}
 	}
 	trace := 1e-6
@@ -59,9 +63,21 @@ func (discriminant) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) 
 			return nil, err
 		}
 	}
-	return rml.NewModel(s, func(out, x []float64) {
-		offset := make([]float64, width)
-		for k, e := range classes {
+	return &discriminantModel{s, classes}, ctx.Err()
+}
+
+type discriminantModel struct {
+	schema  rml.Schema
+	classes []classDensity
+}
+
+func (m *discriminantModel) Schema() rml.Schema { return m.schema.Clone() }
+
+func (m *discriminantModel) Predict(ctx context.Context, d *rml.Dataset) (*rml.Predictions, error) {
+	width := len(m.schema.Features)
+	offset := make([]float64, width)
+	return rml.NewModel(m.schema, func(out, x []float64) {
+		for k, e := range m.classes {
 			floats.SubTo(offset, x, e.centre)
 			distance := 0.0
 			for j, v := range offset {
@@ -71,13 +87,46 @@ func (discriminant) Fit(ctx context.Context, d *rml.Dataset) (rml.Model, error) 
 			out[k] = (e.logPeak - float64(width+freedom)/2*math.Log1p(distance/freedom)) / 2
 		}
 		simd.Softmax(out)
-	}), ctx.Err()
+	}).Predict(ctx, d)
 }
 
-// scatter returns the centre and the scatter of the rows of x, which it centres.
-func scatter(x simd.Matrix) classDensity {
-	n, width := x.Dims()
-	e := classDensity{rows: float64(n), centre: centre(x), shape: simd.New(width, width)}
+var discriminantFormat = codec.Format{Name: "basemodel.Discriminant", Version: 1}
+
+func (m *discriminantModel) MarshalBinary() ([]byte, error) {
+	var peaks, centres, shapes []float64
+	for _, e := range m.classes {
+		peaks = append(peaks, e.logPeak)
+		centres = append(centres, e.centre...)
+		shapes = append(shapes, e.shape.Clone().Data()...)
+	}
+	return codec.Marshal(discriminantFormat, m.schema, peaks, centres, shapes)
+}
+
+func (m *discriminantModel) UnmarshalBinary(data []byte) error {
+	var peaks, centres, shapes []float64
+	s, err := codec.Unmarshal[rml.Schema](discriminantFormat, data, &peaks, &centres, &shapes)
+	if err != nil {
+		return err
+	}
+	width := len(s.Features)
+	if len(peaks) != s.Outputs() || len(centres) != len(peaks)*width || len(shapes) != len(centres)*width {
+		return discriminantFormat.Damaged()
+	}
+	*m = discriminantModel{schema: s}
+	for k, peak := range peaks {
+		shape := simd.View(width, width, shapes[k*width*width:])
+		m.classes = append(m.classes, classDensity{centre: centres[k*width:][:width], shape: shape, logPeak: peak})
+	}
+	return nil
+}
+
+// scatter returns the centre and the scatter of the rows of x, which it overwrites.
+func scatter(x simd.Matrix, weights []float64) classDensity {
+	_, width := x.Dims()
+	e := classDensity{rows: floats.Sum(weights), centre: centre(x, weights), shape: simd.New(width, width)}
+	for i, w := range weights {
+		floats.Scale(math.Sqrt(w), x.Row(i))
+	}
 	simd.MulAdd(e.shape, x.T(), x)
 	return e
 }
@@ -101,11 +150,12 @@ func (e *classDensity) finish(pooled simd.Matrix, rows float64) error {
 }
 
 // centre subtracts the mean row from x, and returns it.
-func centre(x simd.Matrix) []float64 {
+func centre(x simd.Matrix, weights []float64) []float64 {
 	n, width := x.Dims()
 	mean := make([]float64, width)
-	for i := range n {
-		simd.Axpy(1/float64(n), x.Row(i), mean)
+	total := floats.Sum(weights)
+	for i, w := range weights {
+		simd.Axpy(w/total, x.Row(i), mean)
 	}
 	for i := range n {
 		floats.Sub(x.Row(i), mean)

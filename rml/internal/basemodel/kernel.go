@@ -32,6 +32,9 @@ type kernel struct {
 	folds int
 }
 
+// relevanceRows is enough to tell which coordinates matter.
+const relevanceRows = 700
+
 var errSingular = errors.New("a kernel matrix is not positive definite")
 
 func (k kernel) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense, error) {
@@ -49,7 +52,7 @@ func (k kernel) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense,
 	return out, t.each(ctx, len(folds), func(ctx context.Context, f int) (err error) {
 		var scales []float64
 		if k.folds > 0 {
-			scales, err = relevance(t, ints.Spread(folds[f].train, 700))
+			scales, err = relevance(t, ints.Spread(folds[f].train, relevanceRows))
 			if err != nil {
 				return err
 			}
@@ -58,7 +61,7 @@ func (k kernel) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense,
 		for _, row := range folds[f].test {
 			wanted[row] = true
 		}
-		cells := t.cells(scales, k.cell, random.New(seed, "cells", f))
+		cells, _ := t.cells(scales, k.cell, random.New(seed, "cells", f))
 		return t.each(ctx, len(cells), func(ctx context.Context, i int) error {
 			c := cells[i]
 			fit, err := k.fit(t.points(c.labelled, scales), t.targets(c.labelled))
@@ -145,7 +148,7 @@ func (r *ridge) gram(x simd.Matrix) simd.Matrix {
 // at predicts new rows.
 func (r *ridge) at(x simd.Matrix) simd.Matrix {
 	rows, _ := x.Dims()
-	_, outputs := r.y.Dims()
+	_, outputs := r.alpha.Dims()
 	out := simd.New(rows, outputs)
 	simd.MulAdd(out, r.gram(x), r.alpha)
 	return out

@@ -55,7 +55,8 @@ func TestRelevanceFindsTheFeaturesThatMatter(t *testing.T) {
 
 func TestCellsHoldEveryRowOnce(t *testing.T) {
 	var rows []int
-	for _, c := range friedman(1001).cells(nil, 100, rand.New(rand.NewPCG(1, 2))) {
+	cells, _ := friedman(1001).cells(nil, 100, rand.New(rand.NewPCG(1, 2)))
+	for _, c := range cells {
 		rows = append(rows, c.labelled...)
 		if len(c.labelled) > 100 || len(c.labelled) < 85 {
 			t.Errorf("a cell has %d rows", len(c.labelled))
@@ -87,7 +88,8 @@ func TestCellsKeepNearRowsTogether(t *testing.T) {
 	}
 	table := fixture.Must(NewTable(fixture.Must(rml.New(rml.Schema{}, x, nil))))
 	table = fixture.Must(table.Relabel(nil, even, make([]float64, 50)))
-	for _, c := range table.cells(nil, 10, rand.New(rand.NewPCG(1, 2))) {
+	cells, _ := table.cells(nil, 10, rand.New(rand.NewPCG(1, 2)))
+	for _, c := range cells {
 		values := ints.Pick(x.RawMatrix().Data, slices.Concat(c.labelled, c.others))
 		if slices.Max(values)-slices.Min(values) != float64(len(values)-1) {
 			t.Errorf("a cell has gaps: %v", values)

@@ -2,7 +2,6 @@ package basemodel
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"runtime"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/batch"
 	"github.com/rml-notebooks/robustml/rml/internal/cart"
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
+	"github.com/rml-notebooks/robustml/rml/internal/handover"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
@@ -33,12 +33,33 @@ type Table struct {
 	// own. A clipped number is the mean of the standardised one, cut off at
 	// ±3, and its standardised rank, so that a long tail cannot rule a distance.
 	standardised, clipped simd.Matrix
+	coordinates           []coordinate
+	// soft has, if it is not nil, each row's chance of each class, in place of its label.
+	soft *mat.Dense
 }
+
+// A coordinate is a level of a feature, or else its number or its mark for missing.
+type coordinate struct{ Feature, Level int }
+
+const number, missing = -1, -2
+
+// marks reports whether a coordinate that is not a number is 1 for a row.
+func (c coordinate) marks(row []float64) bool {
+	v := row[c.Feature]
+	return v == float64(c.Level) && c.Level >= 0 || c.Level == missing && math.IsNaN(v)
+}
+
+// A form is a table's features as they were given, or one of its two sets of coordinates.
+type form string
+
+const (
+	given        form = "given"
+	standardised form = "standardised"
+	clipped      form = "clipped"
+)
 
 // NewTable prepares the rows of d, whose IDs must be their positions.
 func NewTable(d *rml.Dataset) (*Table, error) {
-	type coordinate struct{ feature, level int }
-	const number, missing = -1, -2
 	var coordinates []coordinate
 	for j, f := range d.Schema().Features {
 		column := d.Column(j)
@@ -53,21 +74,29 @@ func NewTable(d *rml.Dataset) (*Table, error) {
 		}
 	}
 	if err := encode.CheckSize(d.Len(), len(coordinates)); err != nil {
-		return nil, fmt.Errorf("audit: %w", err)
+		return nil, err
 	}
-	t := &Table{runtime.GOMAXPROCS(0), d, simd.New(d.Len(), len(coordinates)), simd.New(d.Len(), len(coordinates))}
+	t := blank(d, coordinates)
 	for c, at := range coordinates {
-		if at.level == number {
-			t.setNumber(c, at.feature)
+		if at.Level == number {
+			t.setNumber(c, at.Feature)
 			continue
 		}
 		for i := range d.Len() {
-			if v := d.Row(i)[at.feature]; v == float64(at.level) || at.level == missing && math.IsNaN(v) {
+			if at.marks(d.Row(i)) {
 				t.standardised.Row(i)[c], t.clipped.Row(i)[c] = 1, 1
 			}
 		}
 	}
 	return t, nil
+}
+
+// blank returns a table whose coordinates are all zero.
+func blank(d *rml.Dataset, coordinates []coordinate) *Table {
+	return &Table{
+		Workers: runtime.GOMAXPROCS(0), data: d, coordinates: coordinates,
+		standardised: simd.New(d.Len(), len(coordinates)), clipped: simd.New(d.Len(), len(coordinates)),
+	}
 }
 
 // Width returns the number of coordinates of a table with no missing number.
@@ -101,9 +130,11 @@ func (t *Table) setNumber(coordinate, feature int) {
 	standardise(ranks)
 	for i, v := range values {
 		t.standardised.Row(i)[coordinate] = v
-		t.clipped.Row(i)[coordinate] = (max(-3, min(v, 3)) + ranks[i]) / 2
+		t.clipped.Row(i)[coordinate] = (clip(v) + ranks[i]) / 2
 	}
 }
+
+func clip(deviations float64) float64 { return max(-3, min(deviations, 3)) }
 
 // Ranks returns each row's place among the known values of a feature, between 0 and
 // 1. Values that are equal but for rounding share the middle of their places, and a missing
@@ -183,16 +214,27 @@ func (t *Table) targets(rows []int) simd.Matrix {
 	s := t.data.Schema()
 	y := simd.New(len(rows), s.Outputs())
 	for i, row := range rows {
+		if t.soft != nil {
+			copy(y.Row(i), t.soft.RawRowView(row))
+			continue
+		}
 		k, v := batch.Target(s.Task(), t.data.Label(row))
 		y.Row(i)[k] = v
 	}
 	return y
 }
 
-// dataset returns the table with the given coordinates as its features.
-func (t *Table) dataset(x simd.Matrix) (*rml.Dataset, error) {
+// in returns the table with the features of a form.
+func (t *Table) in(f form) (*rml.Dataset, error) {
+	x := t.clipped
+	switch f {
+	case given:
+		return t.data, nil
+	case standardised:
+		x = t.standardised
+	}
 	s := rml.Schema{Classes: t.data.Schema().Classes}
-	features := mat.NewDense(t.data.Len(), t.width(), x.Data())
+	features := handover.Matrix{Dense: mat.NewDense(t.data.Len(), t.width(), x.Data())} // which never changes
 	return NewDataset(s, features, t.data.Labels(), t.data.Weights(), t.data.Groups())
 }
 

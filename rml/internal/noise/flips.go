@@ -25,6 +25,8 @@ type Flips struct {
 	// Gain is how much likelier the base models make the labels than the sizes of the classes
 	// alone do, as a logarithm.
 	Gain float64
+	// Stacker gives q for new rows. Only [FitDirected] sets it.
+	Stacker Stacker
 }
 
 // A BetaPrior is the prior on the rate of errors, as pseudo-counts. Where
@@ -44,6 +46,9 @@ func (b BetaPrior) rate(errors, rows float64) float64 { return (errors + b.error
 
 // rounds is the number of rounds of expectation-maximisation (EM).
 const rounds = 30
+
+// settlingSteps lets the stacker suit a first guess at the transitions, before it revises them.
+const settlingSteps = 5
 
 // FitFlips fits the stacker and the transition matrix together, by EM. The labels are those
 // of the first rows of the predictions.
@@ -99,6 +104,20 @@ func (f *Flips) wrongShare(labels []int) (share float64) {
 func fitFlips(
 	ctx context.Context, outOfFold []*mat.Dense, labels []int, ratePrior BetaPrior, symmetric bool,
 ) (*Flips, error) {
+	return fitFrom(ctx, outOfFold, labels, ratePrior, symmetric, false)
+}
+
+// FitDirected is [FitFlips] for predicting. It makes only the fit in which flips may have a
+// direction, since that direction is what moves the boundary between two classes. It starts from
+// the rows that are surest of their class: from symmetric noise, EM may find that most pairs of
+// classes have no flips, and conclude that none has.
+func FitDirected(ctx context.Context, outOfFold []*mat.Dense, labels []int) (*Flips, error) {
+	return fitFrom(ctx, outOfFold, labels, ClassErrors, false, true)
+}
+
+func fitFrom(
+	ctx context.Context, outOfFold []*mat.Dense, labels []int, ratePrior BetaPrior, symmetric, anchored bool,
+) (*Flips, error) {
 	n, classes := outOfFold[0].Dims()
 
 	// The stacker has few parameters, so a sample of a long table fits it as well. It is drawn
@@ -107,6 +126,12 @@ func fitFlips(
 	slices.Sort(sample)
 	st := newStacker(outOfFold, sample)
 	t := newTransitions(ints.Pick(labels, sample), classes, ratePrior, symmetric)
+	if anchored {
+		t.anchor(outOfFold, sample)
+		for range settlingSteps {
+			st.improve(t.posterior(st.probabilities), t.logLikelihood)
+		}
+	}
 	for range rounds {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -117,6 +142,9 @@ func fitFlips(
 
 	f := &Flips{Prior: mat.NewDense(n, classes, nil), Shares: st.shares()}
 	st.predict(f.Prior)
+	if anchored {
+		f.Stacker = Stacker{st.scales, st.weights, st.offsets}
+	}
 	if len(sample) < len(labels) {
 		t = newTransitions(labels, classes, ratePrior, symmetric)
 		for range rounds / 2 {

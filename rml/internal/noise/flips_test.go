@@ -193,3 +193,22 @@ func TestALongTableOfAlternatingClassesIsSampledFairly(t *testing.T) {
 	f := fixture.Must(fitFlips(t.Context(), []*mat.Dense{outOfFold}, labels, ClassErrors, false))
 	fixture.Near(t, "share of the first class", 0.03, []float64{mat.Sum(f.Prior.ColView(0)) / n}, 0.5)
 }
+
+// A third of the first class is labelled as the second, and the base model has roughly learned that.
+func TestFitDirectedFindsTheFlipsOfOnePair(t *testing.T) {
+	truth := slices.Repeat([]int{0, 1, 2}, 60)
+	labels, outOfFold := slices.Clone(truth), certain(3, truth)
+	rng := rand.New(rand.NewPCG(1, 2))
+	for i := 0; i < len(truth); i += 3 {
+		flipped := 0.6 * rng.Float64()
+		outOfFold.SetRow(i, []float64{1 - flipped, flipped, 0})
+		if i%9 == 0 {
+			labels[i] = 1
+		}
+	}
+	f := fixture.Must(FitDirected(t.Context(), []*mat.Dense{outOfFold}, labels))
+	fixture.Near(t, "wrong share", 0.02, []float64{f.wrongShare(labels)}, 1.0/9)
+	if !mat.Equal(f.Stacker.Predict([]*mat.Dense{outOfFold}), f.Prior) {
+		t.Error("the stacker does not give the prior")
+	}
+}

@@ -93,8 +93,10 @@ func (s student) at(z float64) (density, weight float64) {
 // Stack returns the weighted sum of the base models' predictions, with an intercept, that best
 // predicts the labels of some of their rows, and each model's share of the weight. It
 // is a ridge regression that shrinks towards the plain mean, and that counts each row
-// by its trust.
-func Stack(outOfFold []*mat.Dense, labelled []int, labels, trust []float64) (predictions, shares []float64) {
+// by its trust. The last of the coefficients is the intercept.
+func Stack(
+	outOfFold []*mat.Dense, labelled []int, labels, trust []float64,
+) (predictions, shares, coefficients []float64) {
 	rows, _ := outOfFold[0].Dims()
 	n := len(outOfFold)
 	x := mat.NewDense(rows, n+1, nil)
@@ -129,5 +131,5 @@ func Stack(outOfFold []*mat.Dense, labelled []int, labels, trust []float64) (pre
 		shares[f] = max(0, weights.AtVec(f))
 	}
 	floats.Scale(1/max(floats.Sum(shares), 1e-100), shares)
-	return predictions, shares
+	return predictions, shares, weights.RawVector().Data
 }

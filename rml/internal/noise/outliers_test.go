@@ -66,12 +66,12 @@ func TestStackFindsTheWeights(t *testing.T) {
 	for i := range 50 {
 		labels[i], trust[i] = 1000, 0
 	}
-	predictions, shares := Stack(models, ints.UpTo(rows)[100:], labels, trust)
+	predictions, shares, _ := Stack(models, ints.UpTo(rows)[100:], labels, trust)
 	fixture.Near(t, "shares", 0.01, shares, 0.75, 0.25, 0)
 	if r2 := stat.RSquaredFrom(predictions, truth, nil); r2 < 0.999 {
 		t.Errorf("R² is %.4f", r2)
 	}
 	// Three rows that the models predict badly are too few to leave the plain mean.
-	_, shares = Stack(models, []int{0, 1, 2}, []float64{10, -10, 10}, []float64{1, 1, 1})
+	_, shares, _ = Stack(models, []int{0, 1, 2}, []float64{10, -10, 10}, []float64{1, 1, 1})
 	fixture.Near(t, "shares from three rows", 0.02, shares, 1.0/3, 1.0/3, 1.0/3)
 }

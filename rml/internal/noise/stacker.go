@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
@@ -22,6 +23,31 @@ type stacker struct {
 	scores        simd.Matrix // of a sample: a row for each row and class
 	deviations    simd.Matrix // room for newton, of the same shape
 	probabilities *mat.Dense  // of that sample
+}
+
+// A Stacker is what a stacker has learned.
+type Stacker struct{ Scales, Weights, Offsets []float64 }
+
+// Suits reports whether s can stack so many base models over so many classes.
+func (s Stacker) Suits(models, classes int) bool {
+	return len(s.Scales) == 2*models && len(s.Weights) == 2*models && len(s.Offsets) == classes
+}
+
+// Predict returns the probabilities that the base models' predictions give.
+func (s Stacker) Predict(predictions []*mat.Dense) *mat.Dense {
+	rows, classes := predictions[0].Dims()
+	probabilities := mat.NewDense(rows, classes, nil)
+	(&stacker{outOfFold: predictions, scales: s.Scales, weights: s.Weights, offsets: s.Offsets}).predict(probabilities)
+	return probabilities
+}
+
+// Only returns s for some of its base models. The others should have no weight.
+func (s Stacker) Only(models []int) Stacker {
+	var scores []int
+	for _, f := range models {
+		scores = append(scores, 2*f, 2*f+1)
+	}
+	return Stacker{ints.Pick(s.Scales, scores), ints.Pick(s.Weights, scores), s.Offsets}
 }
 
 // Penalties on half the squares of the weights, of their distances from their mean,

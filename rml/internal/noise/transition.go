@@ -2,6 +2,7 @@ package noise
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -24,6 +25,37 @@ func newTransitions(labels []int, classes int, ratePrior BetaPrior, symmetric bo
 		t.probabilities.Set(i, y, 1-rate)
 	}
 	return t
+}
+
+// anchor guesses the flips of each class from the labels of the rows that the base models most
+// take for it. The sample has the row of the predictions for each label.
+func (t *transitions) anchor(outOfFold []*mat.Dense, sample []int) {
+	const surest = 0.7 // of as many rows as have the label; more would reach into other classes
+	_, classes := t.probabilities.Dims()
+	sizes := make([]float64, classes)
+	for _, y := range t.labels {
+		sizes[y]++
+	}
+	doubts, order := make([]float64, len(sample)), make([]int, len(sample))
+	for z, size := range sizes {
+		clear(doubts)
+		for _, predictions := range outOfFold {
+			for i, row := range sample {
+				doubts[i] -= predictions.At(row, z)
+			}
+		}
+		floats.ArgsortStable(doubts, order)
+		counts := slices.Repeat([]float64{t.ratePrior.start / float64(classes-1)}, classes) // one imaginary row
+		counts[z] = 1 - t.ratePrior.start
+		for _, i := range order[:int(surest*size)] {
+			counts[t.labels[i]]++
+		}
+		counts[z] = max(counts[z], floats.Sum(counts)-counts[z]) // most labels of a class are right
+		floats.Scale(1/floats.Sum(counts), counts)
+		for i, y := range t.labels {
+			t.probabilities.Set(i, z, counts[y])
+		}
+	}
 }
 
 func (t *transitions) logLikelihood(prior *mat.Dense) (sum float64) {

@@ -1,41 +1,39 @@
-package audit
+package continuous
 
 import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/floats/scalar"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/rml-notebooks/robustml/rml/internal/encode"
 	"github.com/rml-notebooks/robustml/rml/internal/limit"
 )
 
-// A scale maps labels to numbers of mean near 0 and spread near 1. With a knee it is
+// A Scale maps labels to numbers of mean near 0 and spread near 1. With a knee it is
 // asinh(y/knee), which is a logarithm that also takes zero and negative labels.
-type scale struct {
-	knee, centre, spread float64
+type Scale struct {
+	Knee, Centre, Spread float64
 	low, high            float64 // labels beyond these are cut off for learning
 }
 
 // scalesFor returns the plain scale and, if nearly all labels have one sign, the
 // logarithmic one.
-func scalesFor(labels []float64) []scale {
+func scalesFor(labels []float64) []Scale {
 	labels = slices.Sorted(slices.Values(labels))
 	low, high := central(labels)
-	plain := scale{}.fitted(withoutWild(labels))
+	plain := Scale{}.fitted(withoutWild(labels))
 	switch {
 	case low >= 0:
-		logarithmic := scale{knee: kneeFor(labels, 1, low)}.fitted(labels)
+		logarithmic := Scale{Knee: kneeFor(labels, 1, low)}.fitted(labels)
 		logarithmic.low = low / 2
-		return []scale{plain, logarithmic}
+		return []Scale{plain, logarithmic}
 	case high <= 0:
-		logarithmic := scale{knee: kneeFor(labels, -1, high)}.fitted(labels)
+		logarithmic := Scale{Knee: kneeFor(labels, -1, high)}.fitted(labels)
 		logarithmic.high = high / 2
-		return []scale{plain, logarithmic}
+		return []Scale{plain, logarithmic}
 	}
-	return []scale{plain}
+	return []Scale{plain}
 }
 
 // central returns the range of some sorted labels, less 2% at each end if that leaves any.
@@ -61,15 +59,15 @@ func withoutWild(labels []float64) []float64 {
 }
 
 // fitted returns the scale with s's knee that suits some sorted labels.
-func (s scale) fitted(labels []float64) scale {
+func (s Scale) fitted(labels []float64) Scale {
 	low, high := central(labels)
-	s = scale{knee: s.knee, spread: 1, low: low - (high - low), high: high + (high - low)}
+	s = Scale{Knee: s.Knee, Spread: 1, low: low - (high - low), high: high + (high - low)}
 	values := make([]float64, len(labels))
 	for at, y := range labels {
-		values[at] = s.of(max(low, min(y, high)))
+		values[at] = s.Of(max(low, min(y, high)))
 	}
-	s.centre, s.spread = stat.MeanStdDev(values, nil)
-	s.spread = max(s.spread, 1/limit.Magnitude)
+	s.Centre, s.Spread = stat.MeanStdDev(values, nil)
+	s.Spread = max(s.Spread, 1/limit.Magnitude)
 	return s
 }
 
@@ -90,36 +88,26 @@ func kneeFor(labels []float64, sign, edge float64) float64 {
 	return sizes[len(sizes)/100] / 10
 }
 
-func (s scale) of(y float64) float64 {
-	if s.knee > 0 {
-		y = math.Asinh(y / s.knee)
+// Of returns a label on the scale.
+func (s Scale) Of(y float64) float64 {
+	if s.Knee > 0 {
+		y = math.Asinh(y / s.Knee)
 	}
-	return (y - s.centre) / s.spread
+	return (y - s.Centre) / s.Spread
 }
 
-func (s scale) back(v float64) float64 {
-	v = v*s.spread + s.centre
-	if s.knee > 0 {
-		return s.knee * math.Sinh(v)
+// Back undoes [Scale.Of].
+func (s Scale) Back(v float64) float64 {
+	v = v*s.Spread + s.Centre
+	if s.Knee > 0 {
+		return s.Knee * math.Sinh(v)
 	}
 	return v
 }
 
-func (s scale) slope(y float64) float64 {
-	if s.knee > 0 {
-		return 1 / (math.Hypot(y, s.knee) * s.spread)
+func (s Scale) slope(y float64) float64 {
+	if s.Knee > 0 {
+		return 1 / (math.Hypot(y, s.Knee) * s.Spread)
 	}
-	return 1 / s.spread
-}
-
-// rounding returns a function that makes a prediction look like the labels: within their
-// range, and with no more decimals.
-func rounding(labels []float64) func(float64) float64 {
-	low, high := floats.Min(labels), floats.Max(labels)
-	for places := range 10 {
-		if !slices.ContainsFunc(labels, func(y float64) bool { return scalar.Round(y, places) != y }) {
-			return func(v float64) float64 { return scalar.Round(max(low, min(v, high)), places) }
-		}
-	}
-	return func(v float64) float64 { return max(low, min(v, high)) }
+	return 1 / s.Spread
 }
