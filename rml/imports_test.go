@@ -18,6 +18,7 @@ var layers = [][]string{
 		"rml/linear", "rml/knn", "rml/tree", "rml/forest", "rml/svm", "rml/boost", "rml/boost/gbdt", "rml/boost/moda",
 		"rml/train", "rml/synth", "rml/biasvar", "rml/external", "rml/nb", "rml/table/xlsx", "rml/table/parquet",
 	},
+	{"rml/blend"},
 	{"rml/compare", "rml/audit", "rml/models"},
 	{"rml/viz", "rml/catalogue"},
 	{command},
