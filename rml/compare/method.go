@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/rml-notebooks/robustml/internal/trail"
 	"github.com/rml-notebooks/robustml/rml"
@@ -26,6 +27,14 @@ type Method struct {
 	Name string
 	// Grid has at least one setting. Of settings that tie, the first is chosen.
 	Grid []Setting
+}
+
+func (m Method) check() error {
+	if len(m.Grid) == 0 || slices.ContainsFunc(m.Grid, func(s Setting) bool { return s.Learner == nil }) {
+		return fmt.Errorf("method %q lacks a learner; "+
+			"make it with compare.Fixed or compare.Tuned, and at least one value", m.Name)
+	}
+	return nil
 }
 
 // A Setting is one point of a grid.
@@ -119,4 +128,50 @@ func (m Metric) scorer() rml.Metric {
 		return m.Score
 	}
 	return func(p *rml.Predictions, d *rml.Dataset) (float64, error) { return m.ofClass(m.class, p, d) }
+}
+
+func usualMetric(s rml.Schema) Metric {
+	if s.Task() == rml.Regression {
+		return AbsoluteError
+	}
+	return Accuracy
+}
+
+// orUsual returns m, or the default if m is the zero value.
+func (m Metric) orUsual(s rml.Schema) Metric {
+	if m.Name == "" && m.Score == nil && m.OfModel == nil {
+		return usualMetric(s)
+	}
+	return m
+}
+
+func (m Metric) check() error {
+	if m.class != "" && m.ofClass == nil {
+		return fmt.Errorf("there is no %s; only precision, recall, F1, AUC, average precision "+
+			"and calibration error can be of one class", m.Name)
+	}
+	if !(m.Min <= m.Max) {
+		return fmt.Errorf("metric %q has the range %g to %g; make Min no more than Max", m.Name, m.Min, m.Max)
+	}
+	if (m.scorer() == nil) == (m.OfModel == nil) {
+		return fmt.Errorf("metric %q needs just one of Score and OfModel", m.Name)
+	}
+	return nil
+}
+
+// merit returns a score with the sign that makes more of it better.
+func (m Metric) merit(score float64) float64 {
+	if m.Higher {
+		return score
+	}
+	return -score
+}
+
+// scoreOf scores a model on d.
+func (m Metric) scoreOf(ctx context.Context, model rml.Model, d *rml.Dataset) (float64, error) {
+	scores, _, err := evaluate(rml.WithProgress(ctx, nil), model, d, nil, []Metric{m})
+	if err != nil {
+		return 0, err
+	}
+	return scores[0], nil
 }

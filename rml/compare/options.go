@@ -73,10 +73,7 @@ func newPlan(tables []Table, methods []Method, o Options) (plan, error) {
 		return p, err
 	}
 	if len(o.Metrics) == 0 {
-		p.Metrics = []Metric{Accuracy}
-		if tables[0].Data.Schema().Task() == rml.Regression {
-			p.Metrics = []Metric{AbsoluteError}
-		}
+		p.Metrics = []Metric{usualMetric(tables[0].Data.Schema())}
 	}
 	return p, cmp.Or(p.checkNumbers(), p.checkMethods(), p.checkNoises(), p.checkMetrics())
 }
@@ -121,10 +118,10 @@ func (p plan) checkTables() error {
 func (p plan) checkMethods() error {
 	var tuned Method
 	for _, m := range p.methods {
+		if err := m.check(); err != nil {
+			return err
+		}
 		switch {
-		case len(m.Grid) == 0 || slices.ContainsFunc(m.Grid, func(s Setting) bool { return s.Learner == nil }):
-			return fmt.Errorf("method %q lacks a learner; "+
-				"make it with compare.Fixed or compare.Tuned, and at least one value", m.Name)
 		case len(m.Grid) == 1:
 			continue
 		case p.Validation < 0:
@@ -155,15 +152,8 @@ func (p plan) checkNoises() error {
 
 func (p plan) checkMetrics() error {
 	for _, m := range p.Metrics {
-		if m.class != "" && m.ofClass == nil {
-			return fmt.Errorf("there is no %s; only precision, recall, F1, AUC, average precision "+
-				"and calibration error can be of one class", m.Name)
-		}
-		if !(m.Min <= m.Max) {
-			return fmt.Errorf("metric %q has the range %g to %g; make Min no more than Max", m.Name, m.Min, m.Max)
-		}
-		if (m.scorer() == nil) == (m.OfModel == nil) {
-			return fmt.Errorf("metric %q needs just one of Score and OfModel", m.Name)
+		if err := m.check(); err != nil {
+			return err
 		}
 		if slices.Contains(runColumns, m.Name) {
 			return fmt.Errorf("a metric is called %q, as another column of the results is; rename it", m.Name)

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/crossfit"
 	"github.com/rml-notebooks/robustml/rml/internal/random"
 )
 
@@ -194,7 +195,8 @@ func evaluate(
 		sample, err := d.Subset(rows)
 		var again []float64
 		if err == nil {
-			again, err = score(ctx, model, pick(predictions, rows), sample, metrics)
+			some := &rml.Predictions{Classes: predictions.Classes, Values: crossfit.Pick(predictions.Values, rows)}
+			again, err = score(ctx, model, some, sample, metrics)
 		}
 		if err != nil {
 			return scores, nil, ctx.Err()
@@ -202,14 +204,6 @@ func evaluate(
 		ofSamples = append(ofSamples, again)
 	}
 	return scores, ofSamples, nil
-}
-
-func pick(p *rml.Predictions, rows []int) *rml.Predictions {
-	values := mat.NewDense(len(rows), max(1, len(p.Classes)), nil)
-	for i, row := range rows {
-		values.SetRow(i, p.Values.RawRowView(row))
-	}
-	return &rml.Predictions{Classes: p.Classes, Values: values}
 }
 
 func score(
@@ -240,10 +234,7 @@ func (p plan) tune(t trial, m Method, fits []fit) entry {
 	}}
 	settings, merit := p.settings(m, t.seed), make([]float64, len(fits))
 	for i, f := range fits {
-		merit[i] = f.Validation
-		if !p.Metrics[0].Higher {
-			merit[i] = -f.Validation
-		}
+		merit[i] = p.Metrics[0].merit(f.Validation)
 		if f.err == nil {
 			continue
 		}
