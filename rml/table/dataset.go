@@ -45,6 +45,7 @@ type Data struct {
 	Unlabelled *rml.Dataset // the rest; nil if there are none
 	All        *rml.Dataset // every row in order, without labels, to be predicted
 	Notices    []Notice     // about the columns; the table has those about the file
+	Style      *Style       // how the features were read
 }
 
 // A role is what the user has said of a column.
@@ -193,22 +194,28 @@ func (t *Table) Match(s rml.Schema) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
+	var absent []string
 	for _, f := range s.Features {
 		if item, ok := listed[f.Name]; ok {
 			b.features = append(b.features, item)
 			continue
 		}
-		c, err := t.find(f.Name)
-		if err == nil {
-			err = b.add(b.match(c, f))
-		}
-		if err != nil {
+		c := t.lookUp(f.Name)
+		if c == nil {
+			absent = append(absent, f.Name)
+		} else if err := b.add(b.match(c, f)); err != nil {
 			return nil, err
 		}
+	}
+	if absent != nil {
+		n := t.absent(absent[0])
+		n.Text += fmt.Sprintf("; add %s, which the model needs, though cells may be empty", list(absent, 10))
+		return nil, &Error{n}
 	}
 	if b.features == nil {
 		return nil, refuse("the schema has no features; use that of a fitted model")
 	}
+	b.notices = append(b.notices, b.departures()...)
 	return b.build()
 }
 
@@ -293,6 +300,7 @@ func (b *builder) build() (*Data, error) {
 		return nil, err
 	}
 	data.Notices = b.notices
+	data.Style = b.style()
 	return data, nil
 }
 

@@ -54,7 +54,13 @@ func (t *Table) toUTF8(file *io.SectionReader, head []byte) (func() io.Reader, e
 		return func() io.Reader { return from.NewDecoder().Reader(text()) }, nil
 	}
 	_, err := io.Copy(io.Discard, transform.NewReader(text(), encoding.UTF8Validator))
-	if errors.Is(err, encoding.ErrInvalidUTF8) {
+	invalid := errors.Is(err, encoding.ErrInvalidUTF8)
+	usual := t.options.like().Encoding
+	if t.options.Encoding == "" && usual != "" && (invalid || bytes.IndexByte(head, 0) >= 0) { // UTF-16 has zeros
+		t.options.Encoding = usual
+		return t.toUTF8(file, head)
+	}
+	if invalid {
 		t.marked = true
 		t.warn(0, encodingFix, "the text is not UTF-8, and is read as Windows-1252")
 		return func() io.Reader { return charmap.Windows1252.NewDecoder().Reader(text()) }, nil

@@ -68,6 +68,9 @@ func (t *Table) reading() reading {
 	for _, c := range t.columns {
 		all.Learn(c)
 	}
+	for c, habit := range t.habits() {
+		all.Follow(c, habit, t.options.like().Shown)
+	}
 	return reading{t, all}
 }
 

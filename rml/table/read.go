@@ -39,6 +39,9 @@ type Options struct {
 	NoHeader bool
 	// AllRows keeps rows that look like units, totals, notes or the header again.
 	AllRows bool
+	// Like is the style of the table that a model learned from. It settles what these options
+	// and the file leave open.
+	Like *Style
 }
 
 // A DateOrder says whether a date starts with its day or its month.
@@ -95,11 +98,7 @@ func Decode(ctx context.Context, r io.Reader, o Options) (*Table, error) {
 	if err != nil {
 		return nil, explain(ctx, err)
 	}
-	g, err := t.decode(ctx, file)
-	if err != nil {
-		return nil, explain(ctx, err)
-	}
-	return t.arrange(g)
+	return t.read(ctx, file)
 }
 
 // open returns what is left of r: in place if it is a file, or else in memory.

@@ -79,26 +79,41 @@ func (t *Table) String() string {
 	return count(t.Len(), "row") + ", " + count(len(t.columns), "column")
 }
 
-// find returns the column of that name, or else the only one whose name differs
-// from it in case, spaces, underscores or a comment's mark.
-func (t *Table) find(name string) (*column.Column, error) {
-	loosen := func(s string) string {
-		return strings.ReplaceAll(column.Fold(strings.TrimPrefix(column.Clean(s), "# ")), "_", "")
-	}
+// lookUp returns the column of that name, or else the only one whose name differs
+// from it in case, spaces, underscores or a comment's mark, or else nil.
+func (t *Table) lookUp(name string) *column.Column {
 	if j := slices.IndexFunc(t.columns, func(c *column.Column) bool { return c.Name == name }); j >= 0 {
-		return t.columns[j], nil
+		return t.columns[j]
 	}
 	want := loosen(name)
 	near := slices.DeleteFunc(slices.Clone(t.columns), func(c *column.Column) bool { return loosen(c.Name) != want })
 	if len(near) == 1 {
-		return near[0], nil
+		return near[0]
 	}
+	return nil
+}
+
+func loosen(name string) string {
+	return strings.ReplaceAll(column.Fold(strings.TrimPrefix(column.Clean(name), "# ")), "_", "")
+}
+
+// find is like lookUp, with an error if there is no such column.
+func (t *Table) find(name string) (*column.Column, error) {
+	if c := t.lookUp(name); c != nil {
+		return c, nil
+	}
+	return nil, &Error{t.absent(name)}
+}
+
+// absent says that there is no such column, and where it may be.
+func (t *Table) absent(name string) Notice {
+	want := loosen(name)
 	n := Notice{Text: fmt.Sprintf("there is no column %s; the columns are %s", quote(name), list(t.Names(), 40))}
 	const searched = 10 // rows in which the true header may stand
 	for i := 0; i < min(t.Len(), searched) && t.placed && want != ""; i++ {
 		if slices.ContainsFunc(t.columns, func(c *column.Column) bool { return loosen(c.Text(i)) == want }) {
 			n.Fixes = []Fix{{"header", fmt.Sprint(t.Line(i)), "takes the names from the line that holds it"}}
-			return nil, &Error{n}
+			return n
 		}
 	}
 	for _, earlier := range t.notices { // the column may be in a part of the file that was passed over
@@ -108,7 +123,7 @@ func (t *Table) find(name string) (*column.Column, error) {
 			}
 		}
 	}
-	return nil, &Error{n}
+	return n
 }
 
 // With returns t with the columns of df after its own. A column of df takes the

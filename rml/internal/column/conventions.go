@@ -6,13 +6,15 @@ import (
 )
 
 // Conventions settle the cells that can be read in two ways, such as 1,234 and 01/02/2024.
-// What the user has said comes first, then the cell's own column, then the other columns.
+// What the user has said comes first, then the cell's own column, then any [Habit], then the
+// other columns.
 type Conventions struct {
 	Decimal              rune // '.' or ',', if the user has said
 	DayFirst, MonthFirst bool // likewise
 	Delimiter            rune // of the file, if it has one
 
 	marks, orders vote // of all columns
+	habits        map[*Column]Habit
 }
 
 // Learn counts how a column of the table writes its numbers or dates.
@@ -46,23 +48,25 @@ func (all *Conventions) Reader(c *Column) *Reader {
 	case r.AsDates:
 		r.DoubtRow = s.orders.firstOpen
 		r.orderGiven = all.DayFirst || all.MonthFirst
-		r.monthFirst, r.Doubt = all.settleOrder(s.orders)
+		r.monthFirst, r.Doubt = all.settleOrder(s.orders, all.habits[c].MonthFirst)
 	case all.Decimal != 0 || s.marks.open == 0:
 		r.Comma = all.Decimal == ','
 	default:
 		r.DoubtRow = s.marks.firstOpen
-		r.Comma, r.Doubt = all.settleMark(s.marks, c.Text(r.DoubtRow))
+		r.Comma, r.Doubt = all.settleMark(s.marks, all.habits[c].Comma, c.Text(r.DoubtRow))
 	}
 	r.literal = !r.AsDates && !r.Comma && s.Unit == ""
 	return r
 }
 
-func (all *Conventions) settleMark(own vote, example string) (comma bool, doubt Doubt) {
+func (all *Conventions) settleMark(own vote, habit Choice, example string) (comma bool, doubt Doubt) {
 	comma, ok := own.winner()
 	if ok {
 		return comma, Settled
 	}
-	if own.first == 0 {
+	if habit != "" {
+		comma, ok = habit == yes, true
+	} else if own.first == 0 {
 		comma, ok = all.marks.winner()
 	}
 	hasComma := strings.Contains(example, ",")
@@ -79,9 +83,12 @@ func (all *Conventions) settleMark(own vote, example string) (comma bool, doubt 
 	return comma, Settled
 }
 
-func (all *Conventions) settleOrder(own vote) (monthFirst bool, doubt Doubt) {
+func (all *Conventions) settleOrder(own vote, habit Choice) (monthFirst bool, doubt Doubt) {
 	if all.DayFirst || all.MonthFirst || own.open == 0 {
 		return all.MonthFirst, Settled
+	}
+	if habit != "" && own.first+own.second == 0 {
+		return habit == yes, Settled
 	}
 	monthFirst, ok := cmp.Or(vote{first: own.first, second: own.second}, all.orders).winner()
 	if !ok {
