@@ -1,8 +1,11 @@
-// Package models saves a fitted model to a file, and loads it again.
+// Package models goes from a table to predictions, as the commands rml fit and rml predict do:
 //
-// The file holds all that the model needs: the names of its columns and classes, its
-// encoding of the features and its parameters. The loaded model predicts exactly as the
-// saved one did. A file is data and never code.
+//	model, _, err := models.FitFile(ctx, "train.csv", "outcome", models.Options{})
+//	predicted, _, err := models.PredictFile(ctx, model, "new.csv")
+//
+// It also saves any built-in model to a file, and loads it again. The file holds all that the model
+// needs: the names of its columns and classes, its encoding of the features and its parameters. The
+// loaded model predicts exactly as the saved one did. A file is data and never code.
 //
 // This package imports every learner, so a program that only loads and predicts needs no
 // other.
@@ -20,20 +23,30 @@ import (
 
 	"github.com/rml-notebooks/robustml/internal/trail"
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/blend"
 	"github.com/rml-notebooks/robustml/rml/boost"
 	"github.com/rml-notebooks/robustml/rml/internal/builtin"
 	"github.com/rml-notebooks/robustml/rml/internal/output"
 )
 
-// empty returns an empty model of the built-in type that has this name, such as
-// "tree.Model", or else nil. The name of its type begins a model's file.
-func empty(kind string) builtin.Model {
+// kinds returns an empty model of each type that a file may hold. None of them runs a program.
+func kinds() []builtin.Model {
+	all := []builtin.Model{new(Model), new(blend.Model)}
 	for _, l := range builtin.Learners() {
-		if reflect.TypeOf(l.Model).Elem().String() == kind {
-			return l.Model
+		all = append(all, l.Model)
+	}
+	return all
+}
+
+// empty returns an empty model of the type that has this name, such as "tree.Model". The name of
+// its type begins a model's file.
+func empty(kind string) (builtin.Model, error) {
+	for _, m := range kinds() {
+		if reflect.TypeOf(m).Elem().String() == kind {
+			return m, nil
 		}
 	}
-	return nil
+	return nil, fmt.Errorf("it holds a %.40s, which this build does not know; update rml", kind)
 }
 
 // Save writes a model to a file, in one step: whatever happens, the file is either as it
@@ -84,11 +97,11 @@ func load(path string) (rml.Model, error) {
 		return nil, err
 	}
 	if kind == "" {
-		return nil, errors.New("it is not a saved model; name a file that models.Save wrote")
+		return nil, errors.New("it is not a saved model; name a file that models.Save wrote, or rml fit")
 	}
-	m := empty(kind)
-	if m == nil {
-		return nil, fmt.Errorf("it holds a %s, which this build does not know; update rml", kind)
+	m, err := empty(kind)
+	if err != nil {
+		return nil, err
 	}
 	data, err := io.ReadAll(r)
 	if err != nil {
@@ -168,9 +181,9 @@ func emptyTwin(m rml.Model) (builtin.Model, error) {
 			}
 		}
 	}
-	for _, l := range builtin.Learners() {
-		if reflect.TypeOf(l.Model) == value.Type() {
-			return l.Model, nil
+	for _, twin := range kinds() {
+		if reflect.TypeOf(twin) == value.Type() {
+			return twin, nil
 		}
 	}
 	return nil, fmt.Errorf("a %T is not a built-in model, and code cannot be saved; "+

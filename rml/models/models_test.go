@@ -17,6 +17,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/data"
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/blend"
 	"github.com/rml-notebooks/robustml/rml/boost"
 	"github.com/rml-notebooks/robustml/rml/boost/gbdt"
 	"github.com/rml-notebooks/robustml/rml/boost/moda"
@@ -115,15 +116,15 @@ func TestEveryStepOfEveryLadder(t *testing.T) {
 // A model's file is its stored form, so each package's fixture stands for a user's file too.
 func TestFilesOfEveryKindLoad(t *testing.T) {
 	kinds := map[string]bool{}
-	for _, path := range append(fixture.Must(filepath.Glob("../*/testdata/*.v1")), fixture.Must(filepath.Glob("../boost/moda/testdata/*.v1"))...) {
+	for _, path := range append(fixture.Must(filepath.Glob("../*/testdata/*.v1")), fixture.Must(filepath.Glob("../boost/*/testdata/*.v1"))...) {
 		if m, err := models.Load(path); err == nil {
 			kinds[fmt.Sprintf("%T", m)] = true
 		} else if name, _, _ := bytes.Cut(fixture.Must(os.ReadFile(path)), []byte(" ")); bytes.HasSuffix(name, []byte(".Model")) {
 			t.Error(err)
 		}
 	}
-	if len(kinds) != 8 {
-		t.Errorf("loaded %v, want all eight kinds", kinds)
+	if len(kinds) != 11 {
+		t.Errorf("loaded %v, want all eleven kinds", kinds)
 	}
 }
 
@@ -229,6 +230,7 @@ func TestEmptyModelsGiveErrors(t *testing.T) {
 	d, path := penguins("species"), filepath.Join(t.TempDir(), "model")
 	for _, m := range []rml.Measured{
 		new(boost.Model), new(forest.Model), new(gbdt.Model), new(knn.Model), new(linear.Model),
+		new(blend.Model), new(models.Model),
 		new(moda.Model), new(svm.Model), new(train.Model), new(tree.Model),
 	} {
 		t.Run(fmt.Sprintf("%T", m), func(t *testing.T) {

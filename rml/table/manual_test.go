@@ -58,15 +58,15 @@ func TestThePageOnPredicting(t *testing.T) {
 	}
 	written := must(table.Read(t.Context(), filepath.Join(folder, "predicted.csv"), table.Options{}))
 	for name, want := range map[string][]string{
-		"tag":         {"007", "008", "009"},
-		"body_mass_g": {"3600", "5600", "N/A"},
-		"prediction":  {"Adelie", "Gentoo", "Chinstrap"},
+		"tag":            {"007", "008", "009"},
+		"body_mass_g":    {"3600", "5600", "N/A"},
+		"rml_prediction": {"Adelie", "Gentoo", "Chinstrap"},
 	} {
 		if got := must(written.Text(name)); !slices.Equal(got, want) {
 			t.Errorf("%s is %q, want %q", name, got, want)
 		}
 	}
-	if p := must(written.Numbers("p(Adelie)")).At(0, 0); p <= 0.5 || p > 1 {
+	if p := must(written.Numbers("rml_p_Adelie")).At(0, 0); p <= 0.5 || p > 1 {
 		t.Errorf("the Adelie has the probability %v", p)
 	}
 }

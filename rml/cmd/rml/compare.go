@@ -24,13 +24,12 @@ type compareCommand struct {
 	Noise     []float64 `placeholder:"RATE" help:"Damage this share of the training labels, such as 0.2, or 0,0.2,0.4 for each in turn. The default is none."`
 	NoiseKind string    `enum:",symmetric,pair-flip,asymmetric,instance,imbalance,outliers" default:"" placeholder:"KIND" help:"For classes: symmetric (the default), pair-flip, asymmetric, instance or imbalance. For numbers: outliers."`
 	Methods   []string  `placeholder:"NAME" help:"Run only these methods."`
-	Metric    string    `enum:",accuracy,balanced-accuracy,f1,precision,recall,auc,average-precision,log-loss,calibration-error,absolute-error,squared-error,r2" default:"" placeholder:"NAME" help:"For classes: accuracy (the default), balanced-accuracy, f1, precision, recall, auc, average-precision, log-loss or calibration-error. For numbers: absolute-error (the default), squared-error or r2."`
-	Positive  string    `placeholder:"CLASS" help:"Give the metric of this class against the rest. The default is the second of two classes, or the mean over more."`
-	Splits    uint16    `placeholder:"N" help:"The number of splits into training and test rows. The default is 10, or 5 above 2,000 rows or with --time."`
-	Rows      *uint32   `placeholder:"N" help:"Use a random sample of at most this many rows, or all of them for 0. The default is 5,000."`
-	Seed      uint64    `placeholder:"N" help:"Chooses the splits and the noise."`
-	Store     string    `placeholder:"DIR" help:"Keep each fit's scores in this folder, so that a run can resume or grow."`
-	Workers   uint16    `placeholder:"N" help:"The number of fits run at once. The default is one for each core."`
+	measure
+	Splits  uint16  `placeholder:"N" help:"The number of splits into training and test rows. The default is 10, or 5 above 2,000 rows or with --time."`
+	Rows    *uint32 `placeholder:"N" help:"Use a random sample of at most this many rows, or all of them for 0. The default is 5,000."`
+	Seed    uint64  `placeholder:"N" help:"Chooses the splits and the noise."`
+	Store   string  `placeholder:"DIR" help:"Keep each fit's scores in this folder, so that a run can resume or grow."`
+	Workers uint16  `placeholder:"N" help:"The number of fits run at once. The default is one for each core."`
 	outside
 	Vary   string `placeholder:"NAME" help:"A parameter to tune, in the models of --python and --program."`
 	Ladder string `placeholder:"STEPS" help:"Its values, written as for rml sweep."`
@@ -176,25 +175,41 @@ func (c *compareCommand) builtIn(tables []compare.Table) (methods []compare.Meth
 	return methods, nil
 }
 
+// measure holds the flags that choose a metric.
+type measure struct {
+	Metric   string `enum:",accuracy,balanced-accuracy,f1,precision,recall,auc,average-precision,log-loss,calibration-error,absolute-error,squared-error,r2" default:"" placeholder:"NAME" help:"For classes: accuracy (the default), balanced-accuracy, f1, precision, recall, auc, average-precision, log-loss or calibration-error. For numbers: absolute-error (the default), squared-error or r2."`
+	Positive string `placeholder:"CLASS" help:"Give the metric of this class against the rest. The default is the second of two classes, or the mean over more."`
+}
+
+func (m measure) metric(s rml.Schema) (compare.Metric, error) {
+	metric, ok := measures[s.Task()][m.Metric]
+	if !ok {
+		return metric, unsuited(s, "--metric", m.Metric)
+	}
+	if m.Positive != "" {
+		metric = metric.Of(m.Positive)
+	}
+	return metric, nil
+}
+
+func unsuited(s rml.Schema, flag, value string) error {
+	return fmt.Errorf("%s %s does not suit %v, which is the task for the label %q; choose another, or set --task",
+		flag, value, s.Task(), s.Label)
+}
+
 func (c *compareCommand) options(s rml.Schema) (compare.Options, error) {
 	o := compare.Options{Seed: c.Seed, Store: c.Store, Workers: int(c.Workers)}
-	unsuited := func(flag, value string) error {
-		return fmt.Errorf("%s %s does not suit %v, which is the task for the label %q; choose another, or set --task",
-			flag, value, s.Task(), s.Label)
-	}
 	noise, ok := noises[s.Task()][c.NoiseKind]
 	if !ok {
-		return o, unsuited("--noise-kind", c.NoiseKind)
+		return o, unsuited(s, "--noise-kind", c.NoiseKind)
 	}
-	metric, ok := measures[s.Task()][c.Metric]
-	if !ok {
-		return o, unsuited("--metric", c.Metric)
-	}
+	chosen := c.measure
 	if c.Metric == "" && c.NoiseKind == "imbalance" {
-		metric = compare.BalancedAccuracy // plain accuracy would reward ignoring the thinned classes
+		chosen.Metric = "balanced-accuracy" // plain accuracy would reward ignoring the thinned classes
 	}
-	if c.Positive != "" {
-		metric = metric.Of(c.Positive)
+	metric, err := chosen.metric(s)
+	if err != nil {
+		return o, err
 	}
 	o.Metrics = []compare.Metric{metric}
 	if len(c.Noise) > 0 {

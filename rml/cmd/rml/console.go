@@ -84,7 +84,7 @@ func (c *console) fail(err error) {
 	if fault, ok := errors.AsType[*table.Error](err); ok {
 		message = strings.Replace(message, fault.Error(), fault.Worded(asFlag), 1)
 	}
-	for _, pkg := range []string{"rml", "biasvar", "compare", "catalogue", "shard", "table", "audit", "external"} {
+	for pkg := range strings.FieldsSeq("rml biasvar compare catalogue shard table audit external models blend") {
 		message = strings.TrimPrefix(message, pkg+": ")
 	}
 	c.println("rml: " + strings.NewReplacer(": rml: ", ": ", ": external: ", ": ", ": table: ", ": ").Replace(message))

@@ -26,7 +26,13 @@ type input struct {
 	Weight          string   `group:"Columns" placeholder:"COLUMN" help:"Weigh the rows by this column."`
 	Group           string   `group:"Columns" placeholder:"COLUMN" help:"Keep rows that agree in this column, such as one patient's, on one side of every split."`
 	SplitDuplicates bool     `group:"Columns" help:"Take rows with equal features as unrelated. By default they stay on one side too."`
+	layout
 
+	time string // the column that orders the rows, in a command that has a flag for it
+}
+
+// layout holds the flags that say how a file is written.
+type layout struct {
 	Sheet     string `group:"The file" placeholder:"NAME" help:"The sheet of a workbook."`
 	Encoding  string `group:"The file" placeholder:"NAME" help:"The text's encoding, such as utf-8, utf-16le or windows-1252."`
 	Delimiter string `group:"The file" placeholder:"CHAR" help:"What separates the cells, such as ';' or tab."`
@@ -35,12 +41,14 @@ type input struct {
 	Header    int    `group:"The file" xor:"header" placeholder:"LINE" help:"The line that names the columns, counting from 1."`
 	NoHeader  bool   `group:"The file" xor:"header" help:"No line names the columns."`
 	AllRows   bool   `group:"The file" help:"Keep last rows that look like totals or notes."`
-
-	time string // the column that orders the rows, in a command that has a flag for it
 }
 
-// read reads the table, and passes on what was noticed in it.
-func (in *input) read(ctx context.Context, a *app) (t *table.Table, err error) {
+func (in *input) read(ctx context.Context, a *app) (*table.Table, error) {
+	return in.readFile(ctx, a, in.File, nil)
+}
+
+// readFile reads a table, in a style if there is one, and passes on what was noticed in it.
+func (in *layout) readFile(ctx context.Context, a *app, file string, like *table.Style) (t *table.Table, err error) {
 	delimiter, errDelimiter := character("--delimiter", in.Delimiter)
 	decimal, errDecimal := character("--decimal", in.Decimal)
 	if err := cmp.Or(errDelimiter, errDecimal); err != nil {
@@ -49,12 +57,12 @@ func (in *input) read(ctx context.Context, a *app) (t *table.Table, err error) {
 	o := table.Options{
 		Sheet: in.Sheet, Encoding: in.Encoding, Delimiter: delimiter, Decimal: decimal,
 		Dates:  map[string]table.DateOrder{"day-first": table.DayFirst, "month-first": table.MonthFirst}[in.Dates],
-		Header: in.Header, NoHeader: in.NoHeader, AllRows: in.AllRows,
+		Header: in.Header, NoHeader: in.NoHeader, AllRows: in.AllRows, Like: like,
 	}
-	if in.File == "-" {
+	if file == "-" {
 		t, err = table.Decode(ctx, a.stdin, o)
 	} else {
-		t, err = table.Read(ctx, in.File, o)
+		t, err = table.Read(ctx, file, o)
 	}
 	if err != nil {
 		return nil, err
@@ -106,11 +114,15 @@ func (in *input) grouped(a *app, t *table.Table) (*rml.Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
+	return in.groupDuplicates(a, data.Labelled), nil
+}
+
+func (in *input) groupDuplicates(a *app, labelled *rml.Dataset) *rml.Dataset {
 	if in.SplitDuplicates || in.time != "" { // what has happened before may fairly happen again
-		return data.Labelled, nil
+		return labelled
 	}
-	d := data.Labelled.GroupDuplicates()
-	before, after := data.Labelled.GroupCount(), d.GroupCount()
+	d := labelled.GroupDuplicates()
+	before, after := labelled.GroupCount(), d.GroupCount()
 	const advice = "if they are separate cases that merely look alike, pass --split-duplicates"
 	switch {
 	case 2*after < before:
@@ -120,15 +132,17 @@ func (in *input) grouped(a *app, t *table.Table) (*rml.Dataset, error) {
 		a.say("note: rows with equal features stay on one side of each split, so the %d rows form %d groups; %s",
 			d.Len(), after, advice)
 	}
-	return d, nil
+	return d
 }
 
 const standardInput = "/dev/stdin"
 
 // files returns the names under which the input must not be overwritten.
-func (in *input) files() []string {
-	if in.File == "-" {
-		return []string{standardInput} // the shell may have opened a file there
+func (in *input) files() []string { return []string{pathOf(in.File)} }
+
+func pathOf(file string) string {
+	if file == "-" {
+		return standardInput // the shell may have opened a file there
 	}
-	return []string{in.File}
+	return file
 }

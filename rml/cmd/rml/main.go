@@ -3,6 +3,10 @@
 //	rml audit FILE --label COLUMN     find the rows whose labels may be wrong
 //	rml sweep FILE --label COLUMN     measure bias and variance against complexity
 //	rml compare FILE --label COLUMN   rank the methods that suit the table
+//	rml fit FILE --label COLUMN --save MODEL
+//	                                  fit a model that withstands wrong labels
+//	rml predict MODEL FILE            apply it to new rows
+//	rml importance MODEL FILE         see which features it relies on
 //	rml merge FILE...                 join the shards of a sweep or a comparison
 //	rml submit -- COMMAND...          run those shards on a Slurm cluster
 //
@@ -34,13 +38,16 @@ import (
 )
 
 type commandLine struct {
-	Audit   auditCommand   `cmd:"" help:"Find the rows whose labels may be wrong, and those that are merely hard."`
-	Sweep   sweepCommand   `cmd:"" help:"Measure error, bias and variance as a model grows more complex."`
-	Compare compareCommand `cmd:"" help:"Rank the methods that suit a table, best first."`
-	Merge   mergeCommand   `cmd:"" help:"Join the shards of a sweep or a comparison."`
-	Submit  submitCommand  `cmd:"" help:"Run a sweep or a comparison on a Slurm cluster."`
-	Version versionCommand `cmd:"" help:"Print the version of this build."`
-	Task    taskCommand    `cmd:"" hidden:"" help:"Run one shard of a submitted run."`
+	Audit      auditCommand      `cmd:"" help:"Find the rows whose labels may be wrong, and those that are merely hard."`
+	Sweep      sweepCommand      `cmd:"" help:"Measure error, bias and variance as a model grows more complex."`
+	Compare    compareCommand    `cmd:"" help:"Rank the methods that suit a table, best first."`
+	Fit        fitCommand        `cmd:"" help:"Fit a model that withstands wrong labels, and save it."`
+	Predict    predictCommand    `cmd:"" help:"Apply a saved model to the rows of a table."`
+	Importance importanceCommand `cmd:"" help:"Measure how much a saved model relies on each feature."`
+	Merge      mergeCommand      `cmd:"" help:"Join the shards of a sweep or a comparison."`
+	Submit     submitCommand     `cmd:"" help:"Run a sweep or a comparison on a Slurm cluster."`
+	Version    versionCommand    `cmd:"" help:"Print the version of this build."`
+	Task       taskCommand       `cmd:"" hidden:"" help:"Run one shard of a submitted run."`
 
 	Quiet bool `short:"q" help:"Print only the result, warnings and errors."`
 }

@@ -5,10 +5,12 @@ import (
 	"testing"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/blend"
 	"github.com/rml-notebooks/robustml/rml/compare"
 	"github.com/rml-notebooks/robustml/rml/external"
 	"github.com/rml-notebooks/robustml/rml/internal/builtin"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
+	"github.com/rml-notebooks/robustml/rml/models"
 	"github.com/rml-notebooks/robustml/rml/synth"
 	"github.com/rml-notebooks/robustml/rml/train"
 )
@@ -18,11 +20,15 @@ func TestEveryLearnerIsRegistered(t *testing.T) {
 	registered := map[reflect.Type]bool{
 		reflect.TypeFor[train.Refit]():        true, // it fits another learner, and has no model of its own
 		reflect.TypeFor[compare.Oracle]():     true, // likewise
+		reflect.TypeFor[compare.Tuner]():      true,
 		reflect.TypeFor[train.ClassWeights](): true,
 		reflect.TypeFor[train.CoTeaching]():   true,
 		reflect.TypeFor[train.Confident]():    true,
 		reflect.TypeFor[train.Corrected]():    true,
 		reflect.TypeFor[external.Learner]():   true, // its program is the user's
+		reflect.TypeFor[blend.Learner]():      true, // it is made of the others, and too slow to compare unasked
+		reflect.TypeFor[blend.Model]():        true, // package models lists it, and its own
+		reflect.TypeFor[models.Model]():       true,
 	}
 	classes := fixture.Must(synth.Moons{Rows: 40}.Sample(0))
 	numbers := fixture.Must(synth.Friedman{Rows: 40}.Sample(0))

@@ -5,6 +5,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/audit"
 	"github.com/rml-notebooks/robustml/rml/biasvar"
+	"github.com/rml-notebooks/robustml/rml/blend"
 	"github.com/rml-notebooks/robustml/rml/boost"
 	"github.com/rml-notebooks/robustml/rml/boost/gbdt"
 	"github.com/rml-notebooks/robustml/rml/boost/moda"
@@ -44,6 +45,10 @@ var zeros = []any{
 	new(compare.Options), new(compare.Outcome), new(compare.Result), new(compare.Setting),
 	new(compare.Summary), new(compare.Table), new(compare.Grid), new(compare.MeanRank), new(compare.Pair),
 	new(compare.Pairs), new(compare.Ranks), new(compare.Protocol),
+	new(compare.Importance), new(compare.Permutation), new(compare.Reliance), new(compare.Tuner),
+	new(blend.Learner), new(blend.Model),
+	new(models.Estimate), new(models.Model), new(models.Options), new(models.Score),
+	new(rml.CrossFitted), new(table.Style),
 	new(data.Table),
 	new(external.Learner),
 	new(forest.Learner), new(forest.Model),
@@ -100,7 +105,8 @@ var functions = []any{
 	knn.Ks,
 	loss.FromPredictions, loss.FromProbabilities, loss.LogOdds, loss.Propers,
 	moda.ForTables,
-	models.Load, models.Save,
+	models.Load, models.Save, models.Fit, models.FitFile, models.PredictFile, models.PredictTable, models.StyleOf,
+	viz.Importance,
 	rml.AUC, rml.AbsoluteError, rml.Accuracy, rml.BalancedAccuracy, rml.Likelihoods, rml.LogLoss,
 	rml.LogSpace, rml.PredictFrame, rml.R2, rml.ReportProgress, rml.Score, rml.SquaredError,
 	rml.WithProgress, rml.FromFrame, rml.New, rml.As, rml.Categorical, rml.GroupedBy, rml.Ignore,
