@@ -55,7 +55,8 @@ func TestTrainingErrorIsThatOfTheWeightedTrainingRows(t *testing.T) {
 	o := biasvar.Options{Replicates: 26, Workers: 1, TrainingError: true, TrainingWeights: ints.Floats(ints.UpTo(30))}
 	r := must(biasvar.Sweep(t.Context(), d, single(spy), o))
 	fixture.Near(t, "training error", 1e-12, r.Frame().Col("training_error").Float(), stat.Mean(variances, nil))
-	for _, c := range []biasvar.Curve{must(r.CurveOf(1)), must(r.Subset(1)).Curve(), must(r.Weighted(d.Weights())).Curve()} {
+	derived := []biasvar.Curve{must(r.CurveOf(1)), must(r.Subset(1)).Curve(), must(r.Weighted(d.Weights())).Curve()}
+	for _, c := range derived {
 		if c.TrainingError != nil {
 			t.Error("a derived curve has the training error of the whole sweep")
 		}
@@ -69,7 +70,8 @@ func TestTrainingErrorChangesNothingElse(t *testing.T) {
 			want := must(biasvar.Sweep(t.Context(), wine(), ladder, o)).Curve()
 			o.TrainingError = true
 			got := must(biasvar.Sweep(t.Context(), wine(), ladder, o)).Curve()
-			fixture.Near(t, "error and bias", 1e-9, slices.Concat(got.Error, got.Bias), slices.Concat(want.Error, want.Bias)...)
+			fixture.Near(t, "error", 1e-9, got.Error, want.Error...)
+			fixture.Near(t, "bias", 1e-9, got.Bias, want.Bias...)
 			if want.TrainingError != nil || got.TrainingError[1] > got.Error[1] {
 				t.Errorf("%v: training error %v, and %v unasked", loss, got.TrainingError, want.TrainingError)
 			}

@@ -31,7 +31,7 @@ type Options struct {
 	// a sample. The opposite, scoring alone, is [Result.Weighted].
 	TrainingWeights []float64
 	// TrainingError also scores each model on its own training rows, for [Curve.TrainingError].
-	// That takes a few times as long, since a built-in ladder must do without its short cuts.
+	// That takes about twice as long, since a built-in ladder must do without its short cuts.
 	TrainingError bool
 	// Seed chooses the training sets.
 	Seed uint64

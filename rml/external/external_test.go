@@ -53,9 +53,11 @@ func TestARequestIsAsDocumented(t *testing.T) {
 			`"classes":["a","b","absent"],"x":[[1e-09,1],[null,0]],"y":[1,0],"weights":[2,0.5],` +
 			`"parameters":{"cap":null,"depth":3,"kernel":"rbf","share":1.0},"seed":5}`: fixture.Err(
 			l.Fit(t.Context(), must(d.WithWeights([]float64{2, 0, 0.5})))),
-		`"y":[0,1],"parameters":{"k":1},"seed":0}`: fixture.Err(serving("echo").Ladder("k", 1, 2).Fit(t.Context(), twoRows())),
-		`{"k":1.0}`: fixture.Err(serving("echo").Ladder("k", 1, 0.5).Fit(t.Context(), twoRows())),
 	}.Check(t)
+	steps := func(values ...float64) error {
+		return fixture.Err(serving("echo").Ladder("k", values...).Fit(t.Context(), twoRows()))
+	}
+	fixture.Refusals{`"y":[0,1],"parameters":{"k":1},"seed":0}`: steps(1, 2), `{"k":1.0}`: steps(1, 0.5)}.Check(t)
 }
 
 func TestPredictionsComeBackExactly(t *testing.T) {
@@ -69,7 +71,8 @@ func TestPredictionsComeBackExactly(t *testing.T) {
 func TestASweepIsTheSameOnAnyNumberOfWorkers(t *testing.T) {
 	sweep := func(workers int) []byte {
 		options := biasvar.Options{Replicates: 8, Workers: workers}
-		return must(must(biasvar.Sweep(t.Context(), clouds(), serving("sound").Ladder("split", -0.5, 0), options)).MarshalBinary())
+		r := must(biasvar.Sweep(t.Context(), clouds(), serving("sound").Ladder("split", -0.5, 0), options))
+		return must(r.MarshalBinary())
 	}
 	if !slices.Equal(sweep(1), sweep(3)) {
 		t.Error("the results differ")
@@ -170,7 +173,8 @@ func TestAnEditedProgramIsNotMistakenForTheOld(t *testing.T) {
 			t.Fatal(err)
 		}
 		which := shard.Shard{Index: index, Count: 2}
-		part := must(biasvar.SweepShard(t.Context(), clouds(), l.Ladder("split", 0), biasvar.Options{Replicates: 4}, which))
+		options := biasvar.Options{Replicates: 4}
+		part := must(biasvar.SweepShard(t.Context(), clouds(), l.Ladder("split", 0), options, which))
 		if err := part.Save(filepath.Join(dir, which.FileName())); err != nil {
 			t.Fatal(err)
 		}

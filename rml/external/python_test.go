@@ -132,8 +132,8 @@ func TestPythonCopesWithAnUntidyTable(t *testing.T) {
 			sklearn.tree.DecisionTreeClassifier())`,
 	} {
 		for _, seen := range [][]float64{{0, 1, 2}, {0, 2}, {1}} {
-			rows := slices.DeleteFunc(ints.UpTo(d.Len()), func(i int) bool { return !slices.Contains(seen, d.Label(i)) })
-			train := must(d.Subset(rows))
+			unseen := func(i int) bool { return !slices.Contains(seen, d.Label(i)) }
+			train := must(d.Subset(slices.DeleteFunc(ints.UpTo(d.Len()), unseen)))
 			m := must(external.Learner{Python: estimator}.Fit(t.Context(), train))
 			for _, class := range must(m.Predict(t.Context(), d)).Labels() {
 				if !slices.Contains(seen, class) {

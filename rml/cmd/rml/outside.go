@@ -63,7 +63,7 @@ func (o outside) models(seed uint64) (models []outsideModel, err error) {
 // is simpler, so the values stay in the order given.
 func outsideSteps(parameter, ladder string) ([]float64, error) {
 	if (parameter == "") != (ladder == "") {
-		return nil, errors.New("an outside model needs --vary and --ladder together, as in --vary max_depth --ladder 1:8")
+		return nil, errors.New("an outside model needs --vary and --ladder together, as in --vary C --ladder 1,10")
 	}
 	if ladder == "" {
 		return nil, nil
