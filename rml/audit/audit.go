@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/audit/internal/review"
 	"github.com/rml-notebooks/robustml/rml/internal/basemodel"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
@@ -30,6 +32,12 @@ type Options struct {
 	// base models. They must be out of sample, as from cross-validation. There is one for
 	// each labelled row, and then one for each row of Unlabelled.
 	Predictions *rml.Predictions
+	// Verified has the rows that somebody has checked, each with its true label. They are of
+	// the same source, and are matched by ID. Classes are matched by name, and may be new.
+	Verified *rml.Dataset
+	// Sample has all the labelled rows, in the random order of an earlier audit. It is needed only
+	// if the source has since been sorted or has lost rows, so that Seed gives another order.
+	Sample *rml.Dataset
 	// SplitDuplicates takes rows with equal features as unrelated, so that they may judge
 	// each other.
 	SplitDuplicates bool
@@ -48,7 +56,7 @@ func Run(ctx context.Context, d *rml.Dataset, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{data: d, classes: d.Schema().Classes}
+	r := &Report{data: d, classes: slices.Clone(d.Schema().Classes)}
 	if !o.SplitDuplicates {
 		r.data = d.GroupDuplicates()
 	}
@@ -64,15 +72,19 @@ func Run(ctx context.Context, d *rml.Dataset, o Options) (*Report, error) {
 			return nil, fmt.Errorf("audit: the predictions given: %w", err)
 		}
 	}
+	truths, err := r.readVerified(o.Verified)
+	if err := cmp.Or(err, r.orderSample(o)); err != nil {
+		return nil, err
+	}
 	r.table, err = basemodel.NewTable(r.all)
 	if err != nil {
 		return nil, fmt.Errorf("audit: %w", err)
 	}
 	r.table.Workers = workers
 	if d.Schema().Task() == rml.Classification {
-		err = r.judgeClasses(ctx, o)
+		err = r.auditClasses(ctx, o, truths)
 	} else {
-		err = r.judgeNumbers(ctx, o)
+		err = r.auditNumbers(ctx, o, truths)
 	}
 	if err == nil {
 		err = r.measureDifficulty(ctx, o.Seed)
@@ -173,22 +185,45 @@ func (r *Report) setFamilies(models []basemodel.Model, o Options) {
 	}
 }
 
-// leastSuspicion is the least at which a row may be flagged, so that a clean table need have
-// no flags.
-const leastSuspicion = 0.3
+// conclude takes the judgement of the table alone through the verified labels, to the flags, the
+// order of review and the range.
+func (r *Report) conclude(ctx context.Context, j judgement, truths []float64) error {
+	if err := r.learn(ctx, j.cases, truths); err != nil {
+		return err
+	}
+	r.orderReview()
+	switch {
+	case r.data.Len()-len(r.ToReview()) >= review.MinSample:
+		r.flag(leastLearnedSuspicion)
+	case !j.guessing:
+		r.flag(leastSuspicion)
+	}
+	r.measure(j, r.outcomes(truths))
+	r.lookAhead()
+	return nil
+}
 
-// flag marks as wrong the most suspect rows, as many as make the expected F1 of the
+// The least suspicion at which a row may be flagged, so that a clean table need have no flags.
+// It is lower once verified labels have calibrated it.
+const leastSuspicion, leastLearnedSuspicion = 0.3, 0.2
+
+// flag marks as wrong the most suspect of the unchecked rows, as many as make the expected F1 of the
 // flags greatest.
-func (r *Report) flag() {
+func (r *Report) flag(least float64) {
 	var suspicions []float64
-	expected := 0.0
+	var expected, corrected, verified float64
 	for _, row := range r.Rows {
-		if row.Verdict != Unlabelled && row.Verdict != Rare {
+		switch row.Verdict {
+		case Unlabelled, Rare:
+		case Confirmed, Corrected:
+			corrected += row.Suspicion
+			verified++
+		default:
 			suspicions = append(suspicions, row.Suspicion)
 			expected += row.Suspicion
 		}
 	}
-	r.WrongShare = expected / float64(max(1, len(suspicions)))
+	r.WrongShare = (expected + corrected) / max(1, float64(len(suspicions))+verified)
 	slices.Sort(suspicions)
 	slices.Reverse(suspicions)
 	var found, best float64
@@ -200,7 +235,7 @@ func (r *Report) flag() {
 		}
 	}
 	for i := range r.data.Len() {
-		if row := &r.Rows[i]; row.Verdict != Rare && row.Suspicion >= max(threshold, leastSuspicion) {
+		if row := &r.Rows[i]; row.Verdict <= Ambiguous && row.Suspicion >= max(threshold, least) {
 			row.Verdict = Wrong
 		}
 	}

@@ -8,7 +8,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/rml-notebooks/robustml/rml/audit/internal/review"
 	"github.com/rml-notebooks/robustml/rml/internal/noise"
+	"github.com/rml-notebooks/robustml/rml/internal/spelling"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 	clearChance = 2.0 / 3
 )
 
-func (r *Report) judgeClasses(ctx context.Context, o Options) error {
+func (r *Report) auditClasses(ctx context.Context, o Options, truths []float64) error {
 	outOfFold, err := r.outOfFold(ctx, o)
 	if err != nil {
 		return err
@@ -32,79 +34,148 @@ func (r *Report) judgeClasses(ctx context.Context, o Options) error {
 		return err
 	}
 	r.setShares(flips.Shares)
+	j := r.judgeClasses(flips, outOfFold, labels)
+	r.noteRare()
+	r.noteOverlap(j)
+	if err := r.conclude(ctx, j, truths); err != nil {
+		return err
+	}
+	r.suggestClasses(flips.Posterior)
+	if !j.guessing || len(r.With(Corrected)) > 0 {
+		r.countConfusions(flips.Posterior)
+	}
+	r.keepLabels()
+	return nil
+}
 
+// judgeClasses gives each row a suspicion and a verdict. It leaves in the posterior of flips each
+// row's chances of being of another class, were its label wrong.
+func (r *Report) judgeClasses(flips *noise.Flips, outOfFold []*mat.Dense, labels []int) judgement {
 	rare := r.rareClasses()
 	classes := r.data.Schema().Classes
-	counts := mat.NewDense(len(classes), len(classes), nil) // by label, then true class
+	o := newOverlap(flips, labels)
+	j := judgement{share: o.share(classes), guessing: flips.Gain < leastGain}
+	if j.guessing {
+		j.share = Range{High: 1, Reason: noBetterThanGuessing}
+	}
+	votes := make([]float64, len(classes))
 	for i := range r.Rows {
 		row := &r.Rows[i]
 		prior := flips.Prior.RawRowView(i)
-		row.Suggested = float64(floats.MaxIdx(prior))
+		likeliest := floats.MaxIdx(prior)
+		row.Suggested = float64(likeliest)
 		if i >= len(labels) {
 			continue
 		}
 		y := labels[i]
 		others := flips.Posterior.RawRowView(i)
+		vote(votes, outOfFold, i)
+		o.doubt(others, votes, y)
 		others[y] = 0
-		row.Suspicion, row.Suggested = min(1, floats.Sum(others)), float64(floats.MaxIdx(others))
+		row.Suspicion = min(1, floats.Sum(others))
+		floats.Scale(1/floats.Sum(others), others)
 		switch {
-		case rare[y] && misspells(classes[y], classes[floats.MaxIdx(prior)]) && floats.Max(prior) > 0.5:
+		case rare[y] && spelling.Misspells(classes[y], classes[likeliest]) && prior[likeliest] > 0.5:
 			row.Verdict = Ambiguous
-			row.Suggested = float64(floats.MaxIdx(prior))
-			row.Suspicion = max(row.Suspicion, floats.Max(prior))
+			row.Suspicion = max(row.Suspicion, prior[likeliest])
+			clear(others)
+			others[likeliest] = 1
 		case rare[y]:
 			row.Verdict = Rare
-			continue
-		case prior[y] < clearChance:
+		case prior[y] < clearChance || j.guessing:
 			row.Verdict = Ambiguous
 		default:
 			row.Verdict = Sound
 		}
-		floats.Add(counts.RawRowView(y), others)
+		j.cases = append(j.cases,
+			review.Case{Suspicion: row.Suspicion, Agreement: votes[y], Label: y, Rival: floats.MaxIdx(others)})
 	}
-	r.noteRare()
-	if !r.noteOverlap(flips.Gain) {
-		for i := range labels {
-			if r.Rows[i].Verdict == Sound {
-				r.Rows[i].Verdict = Ambiguous
-			}
-		}
-		r.keepLabels()
-		return nil
-	}
-	r.flag()
-	r.keepLabels()
+	return j
+}
 
-	for y, label := range classes {
+// vote sets dst to the plain mean of the base models' probabilities for a row. None is zero.
+func vote(dst []float64, outOfFold []*mat.Dense, row int) {
+	const least = 1e-9
+	clear(dst)
+	for _, predictions := range outOfFold {
+		for k, p := range predictions.RawRowView(row) {
+			dst[k] += max(least, p)
+		}
+	}
+	floats.Scale(1/floats.Sum(dst), dst)
+}
+
+// suggestClasses gives each unchecked row its likeliest other class. The chances of those, which it
+// updates, rise for a mistake that the corrected rows show more often than was expected of them.
+func (r *Report) suggestClasses(others *mat.Dense) {
+	_, classes := others.Dims()
+	found, expected := map[int][]float64{}, map[int][]float64{} // by label, then true class
+	for i, row := range r.Rows {
+		if row.Verdict != Corrected || int(row.Suggested) >= classes {
+			continue
+		}
+		label := int(row.Label)
+		if found[label] == nil { // one imaginary row of each, so that a single find does not rule
+			found[label], expected[label] = slices.Repeat([]float64{1}, classes), slices.Repeat([]float64{1}, classes)
+		}
+		found[label][int(row.Suggested)]++
+		floats.Add(expected[label], others.RawRowView(i))
+	}
+	for i := range r.data.Len() {
+		row, chances := &r.Rows[i], others.RawRowView(i)
+		if row.Verdict.verified() {
+			continue
+		}
+		if y := int(row.Label); found[y] != nil {
+			floats.Mul(chances, found[y])
+			floats.Div(chances, expected[y])
+			floats.Scale(1/floats.Sum(chances), chances)
+		}
+		row.Suggested = float64(floats.MaxIdx(chances))
+	}
+}
+
+func (r *Report) countConfusions(others *mat.Dense) {
+	_, classes := others.Dims()
+	counts := mat.NewDense(classes, len(r.classes), nil) // by label, then true class
+	for i, row := range r.Rows[:r.data.Len()] {
+		switch byTruth := counts.RawRowView(int(row.Label)); row.Verdict {
+		case Rare:
+		case Corrected:
+			byTruth[int(row.Suggested)]++
+		default:
+			floats.AddScaled(byTruth[:classes], row.Suspicion, others.RawRowView(i))
+		}
+	}
+	for y, label := range r.classes[:classes] {
 		for z, rows := range counts.RawRowView(y) {
 			if rows >= 0.5 {
-				r.Confusions = append(r.Confusions, Confusion{classes[z], label, rows})
+				r.Confusions = append(r.Confusions, Confusion{r.classes[z], label, rows})
 			}
 		}
 	}
 	slices.SortStableFunc(r.Confusions, func(a, b Confusion) int { return cmp.Compare(b.Rows, a.Rows) })
-	return nil
 }
 
-// noteOverlap says how far the features settle the labels at all. It reports whether they
-// do so well enough for any row to be flagged.
-func (r *Report) noteOverlap(gain float64) bool {
-	if gain < leastGain {
-		r.notef("The other columns predict %.40q no better than guessing, so no row is flagged. "+
-			"See that none that matters was left out.", r.data.Schema().Label)
-		return false
+// noteOverlap says how far the features settle the labels at all.
+func (r *Report) noteOverlap(j judgement) {
+	switch {
+	case j.guessing:
+		r.noteGuessing()
+	case 3*len(r.With(Ambiguous)) > r.data.Len():
+		r.notef("The classes overlap widely, which looks much like error, so many flags may be false.")
 	}
-	if 3*len(r.With(Ambiguous)) > r.data.Len() {
-		r.notef("The classes overlap widely, which looks much like error. " +
-			"So the share of wrong labels is rough, and many flags may be false.")
-	}
-	return true
 }
 
-// keepLabels suggests its own label for each row that has one and is not flagged.
+func (r *Report) noteGuessing() {
+	r.notef("The other columns predict %.40q no better than guessing. See that none that matters was left out.",
+		r.data.Schema().Label)
+}
+
+// keepLabels suggests its own label for each row that has one and is neither flagged nor corrected.
 func (r *Report) keepLabels() {
 	for i := range r.data.Len() {
-		if r.Rows[i].Verdict != Wrong {
+		if r.Rows[i].Verdict != Wrong && r.Rows[i].Verdict != Corrected {
 			r.Rows[i].Suggested = r.data.Label(i)
 		}
 	}

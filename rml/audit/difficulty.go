@@ -61,9 +61,13 @@ func (r *Report) measurePart(ctx context.Context, rows []int, o biasvar.Options)
 	}
 	// The trees learn the suggested labels, so a wrong one does not make its neighbours
 	// look hard.
+	classes := len(d.Schema().Classes)
 	suggested := make([]float64, len(rows))
 	for at, i := range rows {
 		suggested[at] = r.Rows[i].Suggested
+		if classes > 0 && int(suggested[at]) >= classes { // a new class, from a verified label
+			suggested[at] = r.Rows[i].Label
+		}
 	}
 	d, err = d.WithLabels(suggested)
 	if err != nil {
@@ -87,7 +91,7 @@ func (r *Report) measurePart(ctx context.Context, rows []int, o biasvar.Options)
 		row.Bias = r.squaredError(i, central.Values.RawRowView(at))
 		row.Variance = variances[at]
 		// Definition 6 alone would call a wrong label easy, since no depth helps it.
-		if row.Verdict != Sound {
+		if row.Verdict != Sound && row.Verdict != Confirmed {
 			row.Difficulty = biasvar.Hard
 		} else if difficulty.Rows[at].Level == biasvar.Hard {
 			row.Difficulty = biasvar.Medium

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
@@ -12,8 +13,8 @@ import (
 const missing = "NaN" // as gota spells it
 
 // Frame returns a line for each row of the source, in its order, to set beside it. The
-// columns are rml_suspicion, rml_flag, rml_suggested, rml_bias, rml_variance and
-// rml_difficulty. What a row lacks is missing, but for its flag, which is false.
+// columns are rml_suspicion, rml_flag, rml_suggested, rml_bias, rml_variance,
+// rml_difficulty, rml_review and rml_sample. What a row lacks is missing, but for its flag, which is false.
 func (r *Report) Frame() dataframe.DataFrame {
 	r = cmp.Or(r, new(Report))
 	if r.all == nil {
@@ -44,5 +45,14 @@ func (r *Report) Frame() dataframe.DataFrame {
 			}
 			return row.Difficulty.String()
 		}),
+		groupby.Series("rml_review", series.Int, rows, func(row Row) string { return ordinal(row.Review) }),
+		groupby.Series("rml_sample", series.Int, rows, func(row Row) string { return ordinal(row.Sample) }),
 	)
+}
+
+func ordinal(place int) string {
+	if place == 0 {
+		return missing
+	}
+	return strconv.Itoa(place)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 )
 
-func (r *Report) judgeNumbers(ctx context.Context, o Options) (err error) {
+func (r *Report) auditNumbers(ctx context.Context, o Options, truths []float64) (err error) {
 	c := continuous.Labels{Table: r.table, Rows: ints.UpTo(r.data.Len()), Values: r.data.Labels()}
 	if rest, mass, found := c.OffMass(r.data.Groups()); found && o.Predictions == nil {
 		err = r.judgeInflated(ctx, rest, mass, o)
@@ -23,11 +23,14 @@ func (r *Report) judgeNumbers(ctx context.Context, o Options) (err error) {
 	if err != nil {
 		return err
 	}
+	j := r.judgeScatter()
 	round := rounding(c.Values)
 	for i := range r.Rows {
 		r.Rows[i].Suggested = round(r.Rows[i].Suggested)
 	}
-	r.flag()
+	if err := r.conclude(ctx, j, truths); err != nil {
+		return err
+	}
 	r.keepLabels()
 	return nil
 }

@@ -22,7 +22,7 @@ func TestFlagsMaximiseTheExpectedF1(t *testing.T) {
 		for _, s := range c.suspicions {
 			r.Rows = append(r.Rows, Row{Suspicion: s})
 		}
-		r.flag()
+		r.flag(leastSuspicion)
 		if got := len(r.With(Wrong)); got != c.flags {
 			t.Errorf("%v: %d flags, want %d", c.suspicions, got, c.flags)
 		}

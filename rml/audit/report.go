@@ -29,11 +29,19 @@ const (
 	Rare
 	// Unlabelled rows have only a suggestion.
 	Unlabelled
+	// Confirmed labels have been checked, and are right.
+	Confirmed
+	// Corrected labels have been checked, and are wrong. They are not flagged, as they need
+	// no more checking.
+	Corrected
 )
+
+func (v Verdict) verified() bool { return v == Confirmed || v == Corrected }
 
 // String returns the verdict's name in lower case.
 func (v Verdict) String() string {
-	if names := []string{"sound", "ambiguous", "wrong", "rare", "unlabelled"}; v >= 0 && int(v) < len(names) {
+	names := []string{"sound", "ambiguous", "wrong", "rare", "unlabelled", "confirmed", "corrected"}
+	if v >= 0 && int(v) < len(names) {
 		return names[v]
 	}
 	return fmt.Sprintf("Verdict(%d)", int(v))
@@ -46,18 +54,22 @@ type Row struct {
 	ID      int
 	Verdict Verdict
 	// Label and Suggested are numbers, or indices of classes; see [Report.Name]. The
-	// suggestion is the row's own label, unless that is Wrong or missing.
+	// suggestion is the row's own label, unless that is Wrong or missing, or else its verified one.
 	Label, Suggested float64
-	// Suspicion is the estimated chance that the label is wrong.
+	// Suspicion is the estimated chance that the label is wrong. It is 0 or 1 once verified.
 	Suspicion float64
 	// Bias and Variance split the squared error of trees on this row, at the depth that is
 	// best for the table. The trees learn the suggested labels, and Bias is measured from
 	// the given one.
 	Bias, Variance float64
-	// Difficulty is Hard if no model predicts the label, so that it is not Sound. It is
+	// Difficulty is Hard if no model predicts the label, or it has been Corrected. It is
 	// Medium if the row needs deeper trees than the table as a whole does (Wu et al.,
 	// Definition 6), and otherwise Easy.
 	Difficulty biasvar.Level
+	// Review and Sample are the row's places, from 1, in two orders of checking. The first finds
+	// errors, and is 0 once the row is verified. The second is random and measures their share,
+	// and stays as it is. Both are 0 without a label.
+	Review, Sample int
 }
 
 func unlabelledRow(id int) Row {
@@ -81,8 +93,12 @@ type Family struct {
 type Report struct {
 	// Rows has the labelled rows in their order, and then the unlabelled ones.
 	Rows []Row
-	// WrongShare is the estimated share of wrong labels: the mean suspicion. It is rough
-	// where classes overlap, and 0 if the features do not predict the labels at all.
+	// Range is what is known of the share of wrong labels.
+	Range Range
+	// Outlook is what more checking would buy.
+	Outlook Outlook
+	// WrongShare is the mean suspicion, or 0 if the features do not predict the labels at all. It
+	// can be far from the share of wrong labels, so report Range.
 	WrongShare float64
 	// Confusions lists, commonest first, those expected in half a row or more.
 	Confusions []Confusion
@@ -107,7 +123,7 @@ func (r *Report) With(v Verdict) []Row {
 	return rows
 }
 
-// String sums up the audit in a sentence or two.
+// String sums up the audit in a few sentences.
 func (r *Report) String() string {
 	r = cmp.Or(r, new(Report))
 	counts := map[Verdict]int{}
@@ -115,12 +131,19 @@ func (r *Report) String() string {
 		counts[row.Verdict]++
 	}
 	var s strings.Builder
-	if n := len(r.Rows) - counts[Unlabelled]; counts[Sound]+counts[Wrong] == 0 {
-		fmt.Fprintf(&s, "The other columns settle none of the %d labels, so the wrong ones cannot be found.", n)
+	if n := len(r.Rows) - counts[Unlabelled]; r.Range.Low == 0 && r.Range.High == 1 || n == 0 {
+		fmt.Fprintf(&s, "The share of the %d labels that are wrong is unknown.", n)
 	} else {
-		fmt.Fprintf(&s, "About %.1f%% of %d labels look wrong. Flagged to recheck: %d. Ambiguous, and so merely hard: %d.",
-			100*r.WrongShare, n, counts[Wrong], counts[Ambiguous])
+		fmt.Fprintf(&s, "Wrong labels: %v of %d.", r.Range, n)
 	}
+	if r.Range.Reason != "" {
+		s.WriteString(" " + r.Range.Reason)
+	}
+	verified := counts[Confirmed] + counts[Corrected]
+	if verified > 0 {
+		fmt.Fprintf(&s, " Verified: %d, with %d wrong.", verified, counts[Corrected])
+	}
+	fmt.Fprintf(&s, " Flagged to recheck: %d. Ambiguous, and so merely hard: %d.", counts[Wrong], counts[Ambiguous])
 	if n := counts[Rare]; n > 0 {
 		fmt.Fprintf(&s, " Of classes too rare to judge: %d.", n)
 	}
@@ -130,7 +153,7 @@ func (r *Report) String() string {
 	if n := len(r.Oddities); n > 0 {
 		fmt.Fprintf(&s, " Implausible values in other columns: %d.", n)
 	}
-	return s.String()
+	return s.String() + r.advice(verified)
 }
 
 // Name returns a label as text: the name of the class that it indexes, or the number to

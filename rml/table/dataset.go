@@ -36,6 +36,9 @@ type Roles struct {
 	// Time names a column of dates or numbers that orders the rows, so that splits
 	// test on the future. It is not a feature. See [rml.Dataset.WithTimes].
 	Time string
+	// Verified names a column that has the true label of each row that somebody has checked,
+	// and is empty elsewhere. It is not a feature. See [Data.Verified].
+	Verified string
 }
 
 // Data is a table made ready for learning. Its data sets share their features, and
@@ -46,6 +49,14 @@ type Data struct {
 	All        *rml.Dataset // every row in order, without labels, to be predicted
 	Notices    []Notice     // about the columns; the table has those about the file
 	Style      *Style       // how the features were read
+
+	// Verified has the rows with an entry in the column [Roles.Verified], which is their label
+	// here. It is nil if there are none. An entry that is one slip from a class is read as that
+	// class, and any other is a new class, which follows those of Labelled.
+	Verified *rml.Dataset
+	// Sample has the rows of Labelled in the order of an earlier audit's column rml_sample. It is
+	// nil without that column, or without Roles.Verified.
+	Sample *rml.Dataset
 }
 
 // A role is what the user has said of a column.
@@ -60,6 +71,7 @@ const (
 	group       role = "the group"
 	weight      role = "the weight"
 	timing      role = "the time"
+	verified    role = "the verified label"
 )
 
 // A variable is a column as a data set will hold it.
@@ -124,6 +136,14 @@ func (t *Table) Dataset(label string, r Roles) (*Data, error) {
 	if data.Labelled == nil {
 		return nil, refuseColumn(target.Name, "no row has a label that can be learned from; choose another column")
 	}
+	for c, given := range roles {
+		if given == verified {
+			err = all.addReview(data, c)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
 	data.Notices = condense(append(data.Notices, leaks(data.Labelled)...))
 	return data, nil
 }
@@ -140,6 +160,7 @@ func (t *Table) assign(label *column.Column, r Roles) (map[*column.Column]role, 
 	}{
 		{kept, r.Keep}, {categorical, r.Categorical}, {numeric, r.Numeric},
 		{ignored, r.Ignore}, {group, optional(r.Group)}, {weight, optional(r.Weight)}, {timing, optional(r.Time)},
+		{verified, optional(r.Verified)},
 	} {
 		for _, name := range given.names {
 			c, err := t.find(name)

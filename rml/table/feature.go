@@ -19,7 +19,7 @@ func (all reading) feature(c *column.Column, given role) variable {
 	r := all.Reader(c)
 	guessing := given == unsaid
 	switch {
-	case given == ignored, given == group, given == weight, given == timing:
+	case given == ignored, given == group, given == weight, given == timing, given == verified:
 		return variable{}
 	case given == numeric:
 		return all.asNumbers(r)

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/rml-notebooks/robustml/rml/audit"
 )
@@ -12,9 +14,11 @@ import (
 type auditCommand struct {
 	input
 	ownModel
-	Seed uint64 `placeholder:"N" help:"Fixes every random choice."`
+	Verified string `placeholder:"COLUMN" help:"The column with the true label of each row that you have checked, empty elsewhere."`
+	Seed     uint64 `placeholder:"N" help:"Fixes every random choice."`
 
 	Out       string `group:"Output" short:"o" placeholder:"FILE" help:"Write every row with its findings here, in the format of the file's extension, or as CSV to standard output for -."`
+	Summary   string `group:"Output" placeholder:"FILE" help:"Also write the range of the share of wrong labels, and the counts, as JSON."`
 	Explain   bool   `group:"Output" help:"Add three columns to it: the verdict, a suspect's nearest rows, and implausible values."`
 	Show      uint   `group:"Output" default:"10" placeholder:"N" help:"List this many rows in each part of the summary. The default is 10."`
 	Overwrite bool   `group:"Output" help:"Replace a file even if it is not as rml wrote it. The input is never replaced."`
@@ -26,12 +30,18 @@ wrong and which rows are merely hard. Rows with no label get a suggestion. Witho
 summary, in which rows are named by their line in the file.
 
 With --out it writes the table as it was, and then the columns rml_suspicion (the chance that the label
-is wrong), rml_flag (recheck it), rml_suggested, rml_bias, rml_variance and rml_difficulty.
+is wrong), rml_flag (recheck it), rml_suggested, rml_bias, rml_variance, rml_difficulty, rml_review
+and rml_sample.
+
+The share of wrong labels is a range, which is often wide until some rows are checked. Check them in the
+order of rml_review to find errors, or of rml_sample to measure their share. Enter the true labels in a
+new column, and audit that file with --verified.
 
 Examples:
 
   rml audit patients.csv --label outcome
   rml audit visits.xlsx --label outcome --group patient --out checked.xlsx --explain
+  rml audit checked.xlsx --label outcome --verified truth --out again.xlsx
   rml audit scored.csv --label animal --probabilities p_`
 }
 
@@ -47,13 +57,14 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 			"to leave that column out, pass --ignore %s", shellQuote(c.Weight))
 	}
 	out := destination{Out: c.Out, Overwrite: c.Overwrite}
-	if err := out.check(c.files()...); err != nil {
+	if err := cmp.Or(out.check(c.files()...), c.checkSummary()); err != nil {
 		return err
 	}
 	t, err := c.read(ctx, a)
 	if err != nil {
 		return err
 	}
+	c.verified = c.Verified
 	d, predictions, err := c.separate(a, t, c.input)
 	if err != nil {
 		return err
@@ -63,12 +74,16 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 	}
 	r, err := audit.Run(ctx, d.Labelled, audit.Options{
 		Unlabelled: d.Unlabelled, Predictions: predictions, SplitDuplicates: c.SplitDuplicates, Seed: c.Seed,
+		Verified: d.Verified, Sample: d.Sample,
 	})
 	if err != nil {
 		return err
 	}
 	for _, notice := range r.Notices {
 		a.say("note: %s", notice)
+	}
+	if err := c.writeSummary(r); err != nil {
+		return err
 	}
 
 	f := newFindings(r, t, d.All.Schema())
@@ -81,7 +96,7 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	t, err = t.With(f.frame())
-	if err == nil && c.Explain {
+	if err == nil && (c.Explain || slices.Contains(t.Names(), "rml_verdict")) { // an earlier audit's would be stale
 		t, err = f.explained(ctx, t)
 	}
 	if err == nil {

@@ -70,17 +70,18 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 	}
 	line := func(id int) string { return strconv.Itoa(f.table.Line(id)) }
 
-	wrong := f.With(audit.Wrong)
-	nearest, err := f.nearest(ctx, wrong[:min(limit, len(wrong))])
+	suspects := f.ToReview()
+	nearest, err := f.nearest(ctx, suspects[:min(limit, len(suspects))])
 	if err != nil {
 		return "", err
 	}
-	add("Recheck these first", "line,label,suggested,suspicion,nearest rows", len(wrong), func(i int) []string {
-		row := wrong[i]
-		return []string{
-			line(row.ID), f.label(row.Label), f.label(row.Suggested),
-			fmt.Sprintf("%.3f", row.Suspicion), nearest[row.ID],
+	add("Recheck these first", "line,label,suggested,suspicion,nearest rows", len(suspects), func(i int) []string {
+		row := suspects[i]
+		suggested := "(not flagged)"
+		if row.Verdict == audit.Wrong {
+			suggested = f.label(row.Suggested)
 		}
+		return []string{line(row.ID), f.label(row.Label), suggested, fmt.Sprintf("%.3f", row.Suspicion), nearest[row.ID]}
 	})
 	add("Classes that get confused", "truly,labelled,rows", len(f.Confusions), func(i int) []string {
 		c := f.Confusions[i]
@@ -90,8 +91,9 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 	add("Rows of rare classes, whose spelling is worth a look", "line,label", len(rare), func(i int) []string {
 		return []string{line(rare[i].ID), f.label(rare[i].Label)}
 	})
-	hard := f.With(audit.Ambiguous)
-	const hardTitle = "Hard rows, whose features do not settle their labels"
+	listed := func(row audit.Row) bool { return row.Review <= limit }
+	hard := slices.DeleteFunc(f.With(audit.Ambiguous), listed)
+	const hardTitle = "More hard rows, whose features do not settle their labels"
 	add(hardTitle, "line,label,suspicion", len(hard), func(i int) []string {
 		return []string{line(hard[i].ID), f.label(hard[i].Label), fmt.Sprintf("%.3f", hard[i].Suspicion)}
 	})
@@ -110,13 +112,13 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 		names = append(names, fmt.Sprintf("%s %.0f%%", family.Name, 100*family.Share))
 	}
 	parts = append(parts, "Judged by: "+strings.Join(names, ", ")+".")
-	return strings.Join(parts, "\n\n") + "\nTo get every row with its findings, add --out FILE.", nil
+	return strings.Join(parts, "\n\n") + "\nTo get every row with its findings and the two orders of checking, add --out FILE.", nil
 }
 
 // explained returns t with the columns of --explain.
 func (f findings) explained(ctx context.Context, t *table.Table) (*table.Table, error) {
-	wrong := f.With(audit.Wrong)
-	nearest, err := f.nearest(ctx, wrong[:min(maxExplained, len(wrong))])
+	suspects := f.ToReview()
+	nearest, err := f.nearest(ctx, suspects[:min(maxExplained, max(len(f.With(audit.Wrong)), f.Outlook.Rows))])
 	if err != nil {
 		return nil, err
 	}

@@ -61,7 +61,7 @@ func flaggedLines(rows [][]string) (lines []int) {
 func TestAuditWritesEveryRowAsItWasAndThenItsFindings(t *testing.T) {
 	stdout, stderr, _ := auditPets(t, "--out", "-")
 	got, given := cellsOf(t, stdout), cellsOf(t, pets())
-	if want := "rml_suspicion rml_flag rml_suggested rml_bias rml_variance rml_difficulty"; strings.Join(got[0][6:], " ") != want || len(got) != len(given) {
+	if want := "rml_suspicion rml_flag rml_suggested rml_bias rml_variance rml_difficulty rml_review rml_sample"; strings.Join(got[0][6:], " ") != want || len(got) != len(given) {
 		t.Fatalf("%d lines, with the columns %q\n%s", len(got), got[0], stderr)
 	}
 	for i, row := range got {
@@ -73,7 +73,7 @@ func TestAuditWritesEveryRowAsItWasAndThenItsFindings(t *testing.T) {
 	if lines := flaggedLines(got); !slices.Equal(lines, []int{7}) || got[6][8] != "dog" || got[6][11] != "hard" {
 		t.Errorf("lines %v are flagged, and line 7 is %q", lines, got[6])
 	}
-	if want := []string{"", "false", "cat", "", "", ""}; !slices.Equal(got[9][6:], want) {
+	if want := []string{"", "false", "cat", "", "", "", "", ""}; !slices.Equal(got[9][6:], want) {
 		t.Errorf("the row with no label is %q", got[9])
 	}
 }
@@ -81,7 +81,7 @@ func TestAuditWritesEveryRowAsItWasAndThenItsFindings(t *testing.T) {
 func TestAuditExplains(t *testing.T) {
 	stdout, _, _ := auditPets(t, "--out", "-", "--explain")
 	got := cellsOf(t, stdout)
-	if wrong := got[6][12:]; wrong[0] != "wrong" || strings.Count(wrong[1], "(dog)") != 3 || !strings.HasPrefix(got[11][14], "height is -999") {
+	if wrong := got[6][14:]; wrong[0] != "wrong" || strings.Count(wrong[1], "(dog)") != 3 || !strings.HasPrefix(got[11][16], "height is -999") {
 		t.Errorf("line 7 is %q, and line 12 is %q", got[6], got[11])
 	}
 	summary, _, _ := auditPets(t)

@@ -28,7 +28,8 @@ type input struct {
 	SplitDuplicates bool     `group:"Columns" help:"Take rows with equal features as unrelated. By default they stay on one side too."`
 	layout
 
-	time string // the column that orders the rows, in a command that has a flag for it
+	time     string // the column that orders the rows, in a command that has a flag for it
+	verified string // the column of checked labels, likewise
 }
 
 // layout holds the flags that say how a file is written.
@@ -89,7 +90,7 @@ func (in *input) data(a *app, t *table.Table) (*table.Data, error) {
 	d, err := t.Dataset(in.Label, table.Roles{
 		Task:   map[string]rml.Task{"classification": rml.Classification, "regression": rml.Regression}[in.Task],
 		Ignore: in.Ignore, Keep: in.Keep, Categorical: in.Categorical,
-		Numeric: in.Numeric, Group: in.Group, Weight: in.Weight, Time: in.time,
+		Numeric: in.Numeric, Group: in.Group, Weight: in.Weight, Time: in.time, Verified: in.verified,
 	})
 	if err != nil {
 		return nil, err

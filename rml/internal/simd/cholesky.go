@@ -36,6 +36,14 @@ func factoriseBelow(m Matrix, done int) bool {
 	return factoriseBelow(rows.Rows(0, half), 0) && factoriseBelow(rows.Cols(half, rows.cols), half)
 }
 
+// LogDeterminant returns the logarithm of A's determinant.
+func (c Cholesky) LogDeterminant() (sum float64) {
+	for i := range c.u.rows {
+		sum += 2 * math.Log(c.u.At(i, i))
+	}
+	return sum
+}
+
 // Solve overwrites b with A⁻¹·b.
 func (c Cholesky) Solve(b Matrix) {
 	need(b.rows == c.u.rows)

@@ -1,0 +1,140 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/internal/column"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/limit"
+	"github.com/rml-notebooks/robustml/rml/internal/spelling"
+)
+
+// addReview gives data the verified labels in a column, and the order of an earlier audit's sample.
+func (all reading) addReview(data *Data, c *column.Column) error {
+	s := data.All.Schema()
+	read := all.verifiedClasses
+	if s.Task() == rml.Regression {
+		read = all.verifiedNumbers
+	}
+	v := read(all.Reader(c), s.Classes)
+	if v.err != nil {
+		return v.err
+	}
+	data.Notices = append(data.Notices, v.notices...)
+	all.addSample(data)
+	var rows []int
+	var labels []float64
+	for i := range all.Len() {
+		if y := v.value(i); !math.IsNaN(y) {
+			rows = append(rows, i)
+			labels = append(labels, y)
+		}
+	}
+	if rows == nil {
+		return nil
+	}
+	d := data.All
+	var err error
+	if len(v.Levels) > len(s.Classes) {
+		s.Classes = v.Levels
+		d, err = rml.New(s, d.Matrix(), nil)
+	}
+	if err == nil {
+		d, err = d.Subset(rows)
+	}
+	if err == nil {
+		data.Verified, err = d.WithLabels(labels)
+	}
+	return err
+}
+
+func (all reading) verifiedNumbers(r *column.Reader, _ []string) variable {
+	v := variable{value: r.Value}
+	v.notices, v.err = all.doubts(r)
+	if n, found := all.strays(r); found {
+		n.Text += "; enter the true label there, or nothing"
+		v.err = &Error{n}
+	}
+	for i := range all.Len() {
+		if math.Abs(r.Value(i)) > limit.Magnitude {
+			text := fmt.Sprintf("%s is beyond the limit of ±%g; enter the true label", quote(r.Text(i)), limit.Magnitude)
+			v.err = &Error{Notice{Line: all.Line(i), Column: r.Name, Text: text}}
+		}
+	}
+	return v
+}
+
+// verifiedClasses reads each entry as one of the classes, as a slip for one, or else as a new class.
+func (all reading) verifiedClasses(r *column.Reader, classes []string) variable {
+	known, entered := r.Match(classes), r.Levels(column.Loose)
+	v := variable{Feature: rml.Feature{Levels: slices.Clone(classes)}}
+	meanings := map[float64]float64{} // from a level of entered to one of v
+	var strangers []int
+	for _, i := range known.Unknown {
+		level := entered.Value(i)
+		if math.IsNaN(level) {
+			continue
+		}
+		if _, seen := meanings[level]; !seen {
+			name := entered.Names[int(level)]
+			text := quote(name) + " is not among the labels, and is read as "
+			if class, found := spelling.Meant(name, classes); found {
+				meanings[level] = float64(class)
+				text += "a slip for " + quote(classes[class])
+			} else {
+				meanings[level] = float64(len(v.Levels))
+				v.Levels = append(v.Levels, name)
+				text += "a new class, so the row's label counts as wrong"
+			}
+			v.notices = append(v.notices, Notice{Line: all.Line(i), Column: r.Name, Warning: true, Text: text})
+		}
+		if int(meanings[level]) >= len(classes) {
+			strangers = append(strangers, i)
+		}
+	}
+	isVerdict := func(i int) bool { return slices.Contains(verdictWords, column.Fold(r.Text(i))) }
+	if at := slices.IndexFunc(strangers, isVerdict); at >= 0 {
+		v.err = &Error{Notice{Line: all.Line(strangers[at]), Column: r.Name, Text: fmt.Sprintf(
+			"%s is not a class; enter the true label (%s), even if it is the same, or nothing if you cannot tell",
+			quote(r.Text(strangers[at])), list(classes, 6))}}
+	} else if len(v.Levels)-len(classes) > max(len(classes), column.Few) {
+		v.err = refuseColumn(r.Name, fmt.Sprintf("it holds %s, unlike the labels; name the column of true labels",
+			list(v.Levels[len(classes):], 3)))
+	}
+	v.value = func(i int) float64 {
+		if meaning, found := meanings[entered.Value(i)]; found && math.IsNaN(known.Value(i)) {
+			return meaning
+		}
+		return known.Value(i)
+	}
+	return v
+}
+
+// verdictWords are what people enter in place of a label. Read as new classes, they would count
+// right labels as wrong.
+var verdictWords = []string{
+	"ok", "okay", "correct", "right", "same", "yes", "y", "true", "x", "✓", "✔", "checked", "verified", "done",
+	"wrong", "incorrect", "no", "n", "false", "unsure", "unclear", "notsure", "maybe", "skip", "skipped",
+}
+
+// addSample reads the order of the sample, which a seed cannot give again if rows were sorted or deleted.
+func (all reading) addSample(data *Data) {
+	const name = "rml_sample"
+	numbers, err := all.Numbers(name)
+	if err != nil {
+		return
+	}
+	places := ints.Pick(numbers.RawMatrix().Data, data.Labelled.IDs())
+	order := ints.UpTo(len(places))
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(places[a], places[b]) })
+	if slices.ContainsFunc(places, math.IsNaN) || len(slices.Compact(ints.Pick(places, order))) < len(places) {
+		data.Notices = append(data.Notices, Notice{Column: name, Warning: true,
+			Text: "it does not give each labelled row a place of its own, so the random sample starts afresh"})
+		return
+	}
+	data.Sample, _ = data.Labelled.Subset(order) // they are its own rows
+}
