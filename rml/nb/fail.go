@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/janpfeifer/gonb/gonbui"
 	"github.com/janpfeifer/gonb/gonbui/protocol"
 )
 
@@ -34,7 +35,9 @@ func fail(err error) {
 	failing.Lock()
 	bar.close()
 	if interrupted.Load() {
-		fmt.Fprintln(os.Stderr, errInterrupted)
+		if !gonbui.IsNotebook { // A kernel says so itself.
+			fmt.Fprintln(os.Stderr, errInterrupted)
+		}
 		os.Exit(130) // what a shell reports after Ctrl-C
 	}
 	fmt.Fprintf(os.Stderr, "Error: %v\n%s", err, trace()) // in one write, so that the kernel reads each place whole
