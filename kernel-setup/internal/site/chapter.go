@@ -52,6 +52,9 @@ func layOut(p Page, number int, f form) (*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
+	if f == onPaper && number == 0 {
+		cells = paperWithin(cells, front)
+	}
 	cards, err := sh.readCards(cells)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package site
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/rml-notebooks/robustml/kernel-setup/internal/notebook"
@@ -53,4 +54,23 @@ func applyTags(nb *notebook.Notebook, front frontMatter, hideCode bool) ([]shown
 		}
 	}
 	return cells, nil
+}
+
+// openingHeading matches the marks of a heading that opens a text.
+var openingHeading = regexp.MustCompile(`^\s*#+ `)
+
+// paperWithin returns the cells from the one tagged paper-start, or all of them if none is. The
+// heading that opens it becomes the title, unless the front matter has one.
+func paperWithin(cells []shown, front frontMatter) []shown {
+	start := slices.IndexFunc(cells, func(c shown) bool {
+		tags, _ := c.Tags() // applyTags has reported bad tags.
+		return notebook.HasTag(tags, "paper-start")
+	})
+	if start < 0 {
+		return cells
+	}
+	if first := cells[start]; first.Type == notebook.Markdown && front.Title == "" {
+		first.Source = openingHeading.ReplaceAllString(first.Text(), "# ")
+	}
+	return cells[start:]
 }

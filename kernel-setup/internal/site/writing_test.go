@@ -3,6 +3,7 @@ package site
 import (
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -205,6 +206,27 @@ func TestBoundBook(t *testing.T) {
 	ids := s.attributes("any.html", "id")
 	if slices.Sort(ids); len(slices.Compact(slices.Clone(ids))) < len(ids) {
 		t.Errorf("an anchor is repeated among %q", ids)
+	}
+}
+
+func TestPaperWithinANotebook(t *testing.T) {
+	b, pages := module{
+		"a.ipynb": cellsOf(text("# Notes\n\nScratch."), text("## Findings\n\n### Method\n\nKept.").tagged("paper-start")),
+		"b.ipynb": cellsOf(text("# More")),
+	}.load(t)
+	manuscript := func(pages ...Page) string {
+		root, err := Manuscript(b, pages, io.Discard)
+		must(t, err)
+		var out strings.Builder
+		must(t, html.Render(&out, root))
+		return out.String()
+	}
+	alone := manuscript(pages[0])
+	if !regexp.MustCompile(`(?s)"title">Findings<.*<h2.*Method.*Kept`).MatchString(alone) || strings.Contains(alone, "Scratch") {
+		t.Errorf("want only the paper, under its own title, and got %s", alone)
+	}
+	if !strings.Contains(manuscript(pages...), "Scratch") {
+		t.Error("a book left out part of a chapter")
 	}
 }
 
