@@ -86,5 +86,8 @@ func (c Class) Reliability(p *Predictions, d *Dataset, bins int) (ReliabilityCur
 // Frame returns the columns predicted, observed and weight.
 func (c ReliabilityCurve) Frame() dataframe.DataFrame {
 	return dataframe.New(
-		toSeries("predicted", c.Predicted, nil), toSeries("observed", c.Observed, nil), toSeries("weight", c.Weight, nil))
+		toSeries("predicted", c.Predicted, nil),
+		toSeries("observed", c.Observed, nil),
+		toSeries("weight", c.Weight, nil),
+	)
 }

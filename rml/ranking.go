@@ -66,7 +66,10 @@ func precisionRecall(scores []float64, wanted []bool, weights []float64) (c PRCu
 // Frame returns the columns threshold, precision and recall.
 func (c PRCurve) Frame() dataframe.DataFrame {
 	return dataframe.New(
-		toSeries("threshold", c.Threshold, nil), toSeries("precision", c.Precision, nil), toSeries("recall", c.Recall, nil))
+		toSeries("threshold", c.Threshold, nil),
+		toSeries("precision", c.Precision, nil),
+		toSeries("recall", c.Recall, nil),
+	)
 }
 
 // AUC is the area under the ROC curve: the chance that a row of the second class outscores a row

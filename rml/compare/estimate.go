@@ -306,7 +306,8 @@ func (s Summary) Ranked() Summary {
 	}
 	s.Estimates = slices.Clone(s.Estimates)
 	slices.SortStableFunc(s.Estimates, func(a, b Estimate) int {
-		return cmp.Or(cmp.Compare(first[a.contest()], first[b.contest()]), cmp.Compare(s.merit(b.Mean), s.merit(a.Mean)))
+		byContest := cmp.Compare(first[a.contest()], first[b.contest()])
+		return cmp.Or(byContest, cmp.Compare(s.merit(b.Mean), s.merit(a.Mean)))
 	})
 	return s
 }

@@ -105,7 +105,9 @@ func (g Grid) cells() map[Estimate]tabular.Score {
 			baselineWins := g.summary.Baseline != "" && g.summary.merit(best) < 0
 			for _, e := range contest {
 				bold := !math.IsNaN(e.Mean) && write(e.Mean) == write(best) && !baselineWins
-				cells[e.key()] = tabular.Score{Mean: write(e.Mean), Deviation: write(e.SD), Bold: bold, Dagger: e.Lost > 0}
+				cells[e.key()] = tabular.Score{
+					Mean: write(e.Mean), Deviation: write(e.SD), Bold: bold, Dagger: e.Lost > 0,
+				}
 			}
 		}
 	}

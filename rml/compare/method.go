@@ -82,7 +82,7 @@ type Metric struct {
 	// infinite. If they are equal, as they are by default, there is no limit.
 	Min, Max float64
 
-	ofClass func(rml.Class, *rml.Predictions, *rml.Dataset) (float64, error)
+	ofClass classMetric
 	class   rml.Class
 	ofAll   rml.Metric // the Score before Of, by which a store knows ofClass
 }
@@ -99,17 +99,20 @@ var (
 
 // The metrics of package rml that [Metric.Of] can turn to one class.
 var (
-	Precision        = Metric{Name: "precision", Higher: true, Score: rml.Precision, Max: 1, ofClass: rml.Class.Precision}
-	Recall           = Metric{Name: "recall", Higher: true, Score: rml.Recall, Max: 1, ofClass: rml.Class.Recall}
-	F1               = Metric{Name: "F1", Higher: true, Score: rml.F1, Max: 1, ofClass: rml.Class.F1}
-	AUC              = Metric{Name: "AUC", Higher: true, Score: rml.AUC, Max: 1, ofClass: rml.Class.AUC}
-	AveragePrecision = Metric{
-		Name: "average precision", Higher: true, Score: rml.AveragePrecision, Max: 1, ofClass: rml.Class.AveragePrecision,
-	}
-	CalibrationError = Metric{
-		Name: "calibration error", Score: rml.CalibrationError, Max: 1, ofClass: rml.Class.CalibrationError,
-	}
+	Precision        = byClass("precision", true, rml.Precision, rml.Class.Precision)
+	Recall           = byClass("recall", true, rml.Recall, rml.Class.Recall)
+	F1               = byClass("F1", true, rml.F1, rml.Class.F1)
+	AUC              = byClass("AUC", true, rml.AUC, rml.Class.AUC)
+	AveragePrecision = byClass("average precision", true, rml.AveragePrecision, rml.Class.AveragePrecision)
+	CalibrationError = byClass("calibration error", false, rml.CalibrationError, rml.Class.CalibrationError)
 )
+
+// A classMetric is a method of [rml.Class].
+type classMetric func(rml.Class, *rml.Predictions, *rml.Dataset) (float64, error)
+
+func byClass(name string, higher bool, score rml.Metric, ofClass classMetric) Metric {
+	return Metric{Name: name, Higher: higher, Score: score, Max: 1, ofClass: ofClass}
+}
 
 // Of returns the metric of one class against the rest, named as in "F1 of fraud". See [rml.Class].
 func (m Metric) Of(class string) Metric {

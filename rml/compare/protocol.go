@@ -103,7 +103,8 @@ func jackknife(d *rml.Dataset) [][]int {
 	parts := min(jackknifeParts, count)
 	var samples [][]int
 	for part := range parts {
-		rest := slices.DeleteFunc(ints.UpTo(d.Len()), func(row int) bool { return places[units[row]]*parts/count == part })
+		inPart := func(row int) bool { return places[units[row]]*parts/count == part }
+		rest := slices.DeleteFunc(ints.UpTo(d.Len()), inPart)
 		if len(rest) < d.Len() {
 			samples = append(samples, rest)
 		}
@@ -120,7 +121,7 @@ func (t Table) warn() {
 	switch t.protocol() {
 	case RandomSplits:
 		if leakage.Neighbours(t.Data) {
-			warn("%s; give the data times with WithTimes or groups with WithGroups, or the table a Test", leakage.Related)
+			warn("%s; use Dataset.WithTimes, Dataset.WithGroups or Table.Test", leakage.Related)
 		}
 	case FixedTest:
 		scored = t.Test

@@ -59,7 +59,8 @@ func friedman(merits [][]float64) (means []float64, statistic, p float64) {
 	spread := 0.0
 	for j := range means {
 		means[j] /= n
-		spread += math.Pow(means[j]-(k+1)/2, 2)
+		gap := means[j] - (k+1)/2
+		spread += gap * gap
 	}
 	if spread == 0 { // if everything ties, the formula is 0/0
 		return means, 0, 1

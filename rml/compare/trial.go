@@ -69,7 +69,7 @@ func (p plan) split(t trial) (_ parts, err error) {
 		_, err = noisy.Training()
 	}
 	if err == nil && outer.Train.Times() != nil && noisy.Times() == nil {
-		err = errors.New("the noise lost the rows' times; make it with Subset and WithLabels, or restore them with WithTimes")
+		err = errors.New("the noise lost the rows' times; restore them with WithTimes")
 	}
 	inner := rml.Split{Train: noisy}
 	if err == nil && p.Validation >= 0 {

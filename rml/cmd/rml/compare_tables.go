@@ -55,7 +55,7 @@ func (c *compareCommand) tables(ctx context.Context, a *app) (tables []compare.T
 	}
 	for file := range c.LabelOf {
 		if !slices.Contains(files, file) {
-			return nil, fmt.Errorf("--label-of names %q, which is not among the tables; spell it as it is given there", file)
+			return nil, fmt.Errorf("--label-of names %q, which is not among the tables; spell it as it is there", file)
 		}
 	}
 	for i, name := range c.inputs() {
@@ -171,7 +171,7 @@ func (c *compareCommand) testRows(
 	a.notify(data.Notices)
 	test := data.Labelled
 	if test == nil {
-		return nil, fmt.Errorf("no row has a label to test by; give it the column %q, as in the training table", schema.Label)
+		return nil, fmt.Errorf("no row has a label to test by; give it the training table's column %q", schema.Label)
 	}
 	if n := data.Unlabelled.Len(); n > 0 {
 		a.warn("%d of its %d rows have no label that the training table knows, and are not scored", n, cells.Len())
@@ -187,7 +187,9 @@ func (c *compareCommand) testRows(
 }
 
 // groupTestRows lets the intervals allow for the test table's groups, and warns of any that are trained on.
-func (c *compareCommand) groupTestRows(a *app, test *rml.Dataset, cells, trainCells *table.Table) (*rml.Dataset, error) {
+func (c *compareCommand) groupTestRows(
+	a *app, test *rml.Dataset, cells, trainCells *table.Table,
+) (*rml.Dataset, error) {
 	names, errTest := cells.Text(c.Group)
 	trainNames, errTrain := trainCells.Text(c.Group)
 	if err := cmp.Or(errTest, errTrain); err != nil {
@@ -212,7 +214,7 @@ func (c *compareCommand) groupTestRows(a *app, test *rml.Dataset, cells, trainCe
 		}
 	}
 	if shared > 0 {
-		a.warn("%d of the %d test rows share their %q with a training row, so the scores may be too good for new groups",
+		a.warn("%d of the %d test rows share their %q with a training row, so new groups may score worse",
 			shared, test.Len(), c.Group)
 	}
 	return test.WithGroups(groups)

@@ -64,11 +64,12 @@ func TestComparisonShardsMerge(t *testing.T) {
 
 // drift has two features that wander from day to day, and a label that changes every 25 days.
 func drift(days ...int) string {
-	text := "day,a,b,y\n"
+	var text strings.Builder
+	text.WriteString("day,a,b,y\n")
 	for _, day := range days {
-		text += fmt.Sprintf("%d,%.3f,%.3f,%c\n", day, math.Sin(float64(day)/70), math.Cos(float64(day)/90), "pq"[day/25%2])
+		fmt.Fprintf(&text, "%d,%.3f,%.3f,%c\n", day, math.Sin(float64(day)/70), math.Cos(float64(day)/90), "pq"[day/25%2])
 	}
-	return text
+	return text.String()
 }
 
 func TestCompareInOrderOfTime(t *testing.T) {
@@ -91,10 +92,11 @@ func TestCompareInOrderOfTime(t *testing.T) {
 
 func TestCompareOnATestTable(t *testing.T) {
 	t.Chdir(t.TempDir())
-	train := "site,x,y\n"
+	var rows strings.Builder
 	for i := range 40 {
-		train += fmt.Sprintf("s%d,%d.5,%s\n", i%8, i, []string{"low", "high"}[i/20])
+		fmt.Fprintf(&rows, "s%d,%d.5,%s\n", i%8, i, []string{"low", "high"}[i/20])
 	}
+	train := "site,x,y\n" + rows.String()
 	writeFile(t, "train.csv", train)
 	writeFile(t, "test.csv", "y;x;site\nlow;1;s1\nlow;2;t\nlow;38;t\nhigh;39;u\nother;5;u\n")
 	command := []string{"compare", "train.csv", "--label", "y", "--test", "test.csv", "--methods", "tree", "--group", "site"}
@@ -109,10 +111,11 @@ func TestCompareOnATestTable(t *testing.T) {
 }
 
 func TestSuggestedLabelsAreWarnedOf(t *testing.T) {
-	text := "x,original,copied,rml_flag,rml_suggested\n"
+	var rows strings.Builder
 	for i := range 30 {
-		text += fmt.Sprintf("%d.5,%d,%d.0,%v,%[3]d\n", i, (i+i/28)%2, i%2, i >= 28)
+		fmt.Fprintf(&rows, "%d.5,%d,%d.0,%v,%[3]d\n", i, (i+i/28)%2, i%2, i >= 28)
 	}
+	text := "x,original,copied,rml_flag,rml_suggested\n" + rows.String()
 	for _, c := range []struct{ text, label, want string }{
 		{text, "original", ""},
 		{text, "rml_suggested", "warning: the labels are an audit's"},
