@@ -235,3 +235,14 @@ func TestLeaksAreWarnedOf(t *testing.T) {
 		}
 	}
 }
+
+func TestATunerFoldsByStretchesOfTime(t *testing.T) {
+	firstFeature := learnerFunc(func(d *rml.Dataset) (rml.Model, error) {
+		if times := d.Times(); len(times) == 20 && slices.Max(times)-slices.Min(times) != 19 {
+			t.Errorf("a fold trains on the times %v", times)
+		}
+		return byFeature(0).Fit(t.Context(), d)
+	})
+	tuner := compare.Tuner{Method: compare.Fixed("first", firstFeature), Metric: compare.F1.Of("up"), Folds: 2}
+	must(tuner.Fit(t.Context(), inOrder(drifting(0, 40, 0))))
+}

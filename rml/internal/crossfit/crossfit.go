@@ -37,6 +37,9 @@ func Folds(d *rml.Dataset, k int, seed uint64) ([]Fold, error) {
 	if err == nil {
 		numbered, err = numbered.WithGroups(d.Groups())
 	}
+	if err == nil {
+		numbered, err = numbered.WithTimes(d.Times())
+	}
 	if err != nil {
 		return nil, err
 	}
