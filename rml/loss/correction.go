@@ -32,7 +32,8 @@ func (t Transition) check() error {
 
 func (t Transition) checkClasses(classes int) error {
 	if len(t) != classes {
-		return fmt.Errorf("loss: the transition matrix has %d rows; give one for each of the %d classes", len(t), classes)
+		return fmt.Errorf("loss: the transition matrix has %d rows; give one for each of the %d classes",
+			len(t), classes)
 	}
 	return nil
 }

@@ -28,7 +28,8 @@ func (q Soft) Check(classes bool) error {
 func (q Soft) checkClasses(classes int) error {
 	if len(q) != classes {
 		return cmp.Or(forClasses("Soft", classes > 0),
-			fmt.Errorf("loss: the soft label has %d probabilities; give one for each of the %d classes", len(q), classes))
+			fmt.Errorf("loss: the soft label has %d probabilities; give one for each of the %d classes",
+				len(q), classes))
 	}
 	return nil
 }

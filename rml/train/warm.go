@@ -32,7 +32,8 @@ func (l Learner) resume(d *rml.Dataset) (*Model, *rml.Dataset, error) {
 			"read the rows with model.Schema().Read", classes, got)
 	}
 	for k, class := range classes {
-		if _, scored := m.coding.target(float64(k)); !scored && (l.rowwise() || slices.Contains(d.Labels(), float64(k))) {
+		_, scored := m.coding.target(float64(k))
+		if !scored && (l.rowwise() || slices.Contains(d.Labels(), float64(k))) {
 			return nil, nil, fmt.Errorf("train: the model in From saw no row of the class %q, so it has no score "+
 				"for it; start from one that did", class)
 		}
