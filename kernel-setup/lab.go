@@ -73,14 +73,30 @@ func (c *labCommand) arguments(root string) []string {
 }
 
 // firstSettings are JupyterLab's settings until the user changes them: no
-// question about news from the network, the tabs that gofmt expects, and long
-// lines wrapped.
+// question about news from the network, the tabs that gofmt expects, long
+// lines wrapped, and more than a second for completions on a busy machine.
 var firstSettings = map[string]string{
 	"@jupyterlab/apputils-extension/notification.jupyterlab-settings": `{"fetchNews": "false", ` +
 		`"checkForUpdates": false}`,
+	"@jupyterlab/completer-extension/manager.jupyterlab-settings": `{"providerTimeout": 10000}`,
 	"@jupyterlab/notebook-extension/tracker.jupyterlab-settings": `{"codeCellConfig": ` +
 		`{"indentUnit": "Tab", "lineWrap": true}}`,
 }
+
+// serverConfig makes sure that Ctrl-C ends JupyterLab. With no terminal, it would not stop its
+// kernels first. And if it is reading a file just then, it would wait for ever for that thread.
+const serverConfig = `import os, signal, threading, time
+
+signal.signal(signal.SIGINT, lambda *_: os.kill(os.getpid(), signal.SIGTERM))
+
+def leave():
+    threading.main_thread().join()
+    time.sleep(2)
+    if any(t.is_alive() and not t.daemon for t in threading.enumerate()):
+        os._exit(0)
+
+threading.Thread(target=leave, daemon=True).start()
+`
 
 // configureLab gives JupyterLab a folder of its own in the cache, so that it neither reads nor
 // changes the user's. It returns the variables that name it.
@@ -92,8 +108,11 @@ func configureLab(kit *tools.Kit, kernel []string) (env []string, err error) {
 	home := filepath.Join(kit.Cache, fmt.Sprintf("lab-%x", sum[:6]))
 	settings := filepath.Join(home, "settings")
 	err = kernelspec.Write(home, kit.Root, kernel)
+	files := map[string]string{filepath.Join(home, "config", "jupyter_server_config.py"): serverConfig}
 	for name, content := range firstSettings {
-		path := filepath.Join(settings, name)
+		files[filepath.Join(settings, name)] = content
+	}
+	for path, content := range files {
 		if _, absent := os.Stat(path); absent != nil {
 			err = errors.Join(err, disk.Write(path, []byte(content), 0o644))
 		}
