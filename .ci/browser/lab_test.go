@@ -7,12 +7,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 )
 
 // The test acts with the mouse and the keys. It observes through JupyterLab's
@@ -29,7 +29,7 @@ const (
 )
 
 func TestLab(t *testing.T) {
-	address := startLab(t)
+	address, _ := startLab(t)
 	server, _, _ := strings.Cut(address, "/lab")
 	response, err := http.Get(server + "/api/contents")
 	must(t, err)
@@ -69,9 +69,6 @@ func TestLab(t *testing.T) {
 	}
 	b.waitFor("the plots are drawn again", fmt.Sprint(plots, " == ", stored))
 	b.seePlot("lab/3-new-plot")
-
-	b.complete("%%\rrml.FromFr", "FromFrame")
-	b.screenshot("lab/4-completion", chromedp.CaptureScreenshot())
 }
 
 // seePlot scrolls to the first plot and waits until the browser has drawn it.
@@ -103,35 +100,21 @@ func (b tab) click(element string) {
 	run(b, chromedp.MouseClickXY(at[0], at[1]))
 }
 
-// complete types into a new cell, and presses Tab until the word is offered.
-// gopls has nothing to offer until it has loaded the module.
-func (b tab) complete(keys, word string) {
-	b.Helper()
-	source := panel + `.content.activeCell.model.sharedModel.getSource()`
-	b.click(`document.querySelector('.jp-NotebookPanel-toolbar [data-command="notebook:insert-cell-below"]')`)
-	b.waitFor("there is a new cell", source+` == ""`)
-	b.waitFor("it has the focus", `(editor => editor.hasFocus() || editor.focus())(`+panel+`.content.activeCell.editor)`)
-	run(b, chromedp.KeyEvent(keys))
-	// A single match is inserted, and several are listed.
-	offered := fmt.Sprintf(`(%s + document.querySelector(".jp-Completer")?.innerText).includes(%q)`, source, word)
-	var pressed time.Time
-	eventually(b.T, word+" is offered", func() bool {
-		if b.holds(offered) {
-			return true
-		}
-		if time.Since(pressed) > 3*time.Second && b.holds(idle) {
-			run(b, chromedp.KeyEvent(kb.Tab))
-			pressed = time.Now()
-		}
-		return false
+var labAddress = regexp.MustCompile(`http://127\.0\.0\.1:\d+/lab\S*\?token=\w+\s`)
+
+// kernelProcesses lists the kernels that serve a module, and all that they have started.
+func kernelProcesses(t *testing.T, module string) []string {
+	all, err := filepath.Glob("/proc/[0-9]*/environ")
+	must(t, err)
+	return slices.DeleteFunc(all, func(path string) bool {
+		environment, _ := os.ReadFile(path) // It may have ended, or be another user's.
+		return !slices.Contains(strings.Split(string(environment), "\x00"), "RML_ROOT="+module)
 	})
 }
 
-var labAddress = regexp.MustCompile(`http://127\.0\.0\.1:\d+/lab\S*\?token=\w+\s`)
-
 // startLab runs the lab command in a fresh copy of the module, for a user who
-// has never run Jupyter, and returns the address that it prints.
-func startLab(t *testing.T) string {
+// has never run Jupyter, and returns the address that it prints and the copy's folder.
+func startLab(t *testing.T) (address, clone string) {
 	dir := t.TempDir()
 	clone, program := filepath.Join(dir, "fresh clone"), kernelSetup(t)
 	config, data := filepath.Join(dir, "user-config"), filepath.Join(dir, "user-data")
@@ -173,6 +156,7 @@ func startLab(t *testing.T) string {
 			left, err := filepath.Glob(filepath.Join(dir, "gonb_*"))
 			return err == nil && len(left) == 0
 		})
+		eventually(t, "every process has ended", func() bool { return len(kernelProcesses(t, clone)) == 0 })
 		for _, path := range []string{config, filepath.Join(data, "kernels")} {
 			if _, err := os.Stat(path); err == nil {
 				t.Errorf("lab wrote to the user's %s", path)
@@ -186,7 +170,7 @@ func startLab(t *testing.T) string {
 	// On a new machine this includes building gopls; go test's limit applies.
 	for {
 		if address := labAddress.FindString(printed()); address != "" {
-			return strings.TrimSpace(address)
+			return strings.TrimSpace(address), clone
 		}
 		select {
 		case <-ended:

@@ -21,7 +21,8 @@ const (
 
 func TestSliderInLab(t *testing.T) {
 	const path = "label-noise/01-why-this-work.ipynb"
-	server, rest, _ := strings.Cut(startLab(t), "/lab")
+	address, _ := startLab(t)
+	server, rest, _ := strings.Cut(address, "/lab")
 	_, token, _ := strings.Cut(rest, "?")
 	b := newTab(t)
 	open := func() {
@@ -36,6 +37,9 @@ func TestSliderInLab(t *testing.T) {
 	b.seeLabFrame(start)
 	if b.holds(labSliderCell+".model.trusted") || b.holds(labSliderInput) {
 		t.Fatal("a fresh notebook should be untrusted, and show a still picture with no control")
+	}
+	if !b.holds(labSliderText + `.includes("Trust Notebook")`) {
+		t.Error("the still picture does not say how to move it")
 	}
 	b.screenshot("lab/slider-untrusted", chromedp.CaptureScreenshot())
 
@@ -64,10 +68,13 @@ func TestSliderInLab(t *testing.T) {
 		run(b, chromedp.KeyEvent(step.key))
 		b.seeLabFrame(step.frame)
 	}
+	if b.holds(labSliderText + `.includes("\n")`) {
+		t.Error("a slider that moves has more text than its value")
+	}
 	b.screenshot("lab/slider-trusted", chromedp.CaptureScreenshot())
 }
 
-// seeLabFrame scrolls to the slider, and waits until it shows a frame and its value, and no other text.
+// seeLabFrame scrolls to the slider, and waits until it shows a frame and its value.
 func (b tab) seeLabFrame(frame int) {
 	b.Helper()
 	b.waitFor(fmt.Sprint("frame ", frame, " is in view"), fmt.Sprintf(`((image, {name, frames}) => {
@@ -75,6 +82,6 @@ func (b tab) seeLabFrame(frame int) {
 		const box = image.getBoundingClientRect(), frame = frames[%d];
 		image.scrollIntoView({block: "center"});
 		return image.naturalWidth && box.top > 0 && box.bottom < innerHeight - 100 &&
-			image.src.endsWith(frame.png) && image.alt == frame.alt && %s == name + " = " + frame.value;
+			image.src.endsWith(frame.png) && image.alt == frame.alt && %s.split("\n")[0] == name + " = " + frame.value;
 	})(%s, %s)`, panel, labSliderCell, frame, labSliderText, labSliderImage, labSliderData))
 }
