@@ -73,6 +73,7 @@ func (t *Table) arrange(g *grid.Grid) (*Table, error) {
 	}
 	t.lines = g.Lines[first:last]
 	t.addColumns(names, cells)
+	t.beside = g.Notes
 	for _, c := range side {
 		t.beside = append(t.beside, c.Name)
 	}

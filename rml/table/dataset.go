@@ -37,7 +37,8 @@ type Roles struct {
 	// test on the future. It is not a feature. See [rml.Dataset.WithTimes].
 	Time string
 	// Verified names a column that has the true label of each row that somebody has checked,
-	// and is empty elsewhere. It is not a feature. See [Data.Verified].
+	// and is empty elsewhere. It is not a feature. By default it is [VerifiedColumn], if the
+	// table has that. See [Data.Verified].
 	Verified string
 }
 
@@ -180,6 +181,9 @@ func (t *Table) assign(label *column.Column, r Roles) (map[*column.Column]role, 
 			}
 			roles[c] = given.role
 		}
+	}
+	if c := t.lookUp(VerifiedColumn); r.Verified == "" && c != nil && c != label && roles[c] == unsaid {
+		roles[c] = verified
 	}
 	return roles, nil
 }

@@ -29,6 +29,8 @@ type WriteOptions struct {
 	// Overwrite allows an existing file to be replaced, unless the table was read
 	// from it.
 	Overwrite bool
+	// Review makes a workbook ready for its labels to be checked. Other formats hold the table alone.
+	Review *Review
 }
 
 // Write writes the table in the format of the path's extension: .csv, .tsv or .jsonl,
@@ -38,8 +40,15 @@ func (t *Table) Write(ctx context.Context, path string, o WriteOptions) error {
 	if err := t.CheckWrite(path, o); err != nil {
 		return err
 	}
+	encode := func(w io.Writer) error { return t.encode(ctx, w, extension(path)) }
+	if o.Review != nil && extension(path) == "xlsx" {
+		if err := t.checkEntries(ctx, path); err != nil {
+			return err
+		}
+		encode = func(w io.Writer) error { return t.writeReview(ctx, w, *o.Review) }
+	}
 	err := output.Stream(path, func(w io.Writer) error {
-		if err := t.encode(ctx, w, extension(path)); err != nil {
+		if err := encode(w); err != nil {
 			return err
 		}
 		return t.checkTarget(path, o) // a file may have appeared meanwhile

@@ -35,13 +35,14 @@ and rml_sample.
 
 The share of wrong labels is a range, which is often wide until some rows are checked. Check them in the
 order of rml_review to find errors, or of rml_sample to measure their share. Enter the true labels in a
-new column, and audit that file with --verified.
+new column, and audit that file with --verified. A workbook (--out FILE.xlsx) is ready for that: it lists
+both orders on sheets of their own, with a column to fill in.
 
 Examples:
 
   rml audit patients.csv --label outcome
   rml audit visits.xlsx --label outcome --group patient --out checked.xlsx --explain
-  rml audit checked.xlsx --label outcome --verified truth --out again.xlsx
+  rml audit checked.xlsx --label outcome --verified rml_verified --out again.xlsx
   rml audit scored.csv --label animal --probabilities p_`
 }
 
@@ -100,10 +101,12 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 		t, err = f.explained(ctx, t)
 	}
 	if err == nil {
+		out.review = c.review(f, d.All.Schema())
 		err = out.writeTable(ctx, a, t)
 	}
 	if err == nil {
 		a.say("%v", r)
+		invite(a, out.review)
 	}
 	return err
 }

@@ -112,7 +112,7 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 		names = append(names, fmt.Sprintf("%s %.0f%%", family.Name, 100*family.Share))
 	}
 	parts = append(parts, "Judged by: "+strings.Join(names, ", ")+".")
-	return strings.Join(parts, "\n\n") + "\nTo get every row with its findings and the two orders of checking, add --out FILE.", nil
+	return strings.Join(parts, "\n\n") + "\nTo get every row with its findings in a workbook that is ready to check, add --out FILE.xlsx.", nil
 }
 
 // explained returns t with the columns of --explain.

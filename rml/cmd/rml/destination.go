@@ -23,6 +23,8 @@ type destination struct {
 	Out       string `group:"Output" short:"o" placeholder:"FILE" help:"Write the table here, in the format of the file's extension, or as CSV to standard output for -."`
 	Save      string `group:"Output" placeholder:"FILE" help:"Also keep the whole result here, for a notebook to load."`
 	Overwrite bool   `group:"Output" help:"Replace a file even if it is not as rml wrote it. The input is never replaced."`
+
+	review *table.Review // if the table is an audit's, and goes to a workbook
 }
 
 // check finds, before the work is done, any reason why it could not be written.
@@ -54,7 +56,7 @@ func isStream(path string) bool {
 }
 
 func (d *destination) writeOptions() table.WriteOptions {
-	return table.WriteOptions{Overwrite: d.Overwrite || untouched(d.Out)}
+	return table.WriteOptions{Overwrite: d.Overwrite || untouched(d.Out), Review: d.review}
 }
 
 // checkBinary lets a file be replaced, unasked, only by another of its own format.

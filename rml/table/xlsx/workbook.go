@@ -19,6 +19,9 @@ import (
 // and their texts.
 const maxPartBytes = 64 << 20
 
+// judgedCells is how many cells are read to judge what a sheet holds.
+const judgedCells = 2000
+
 // A workbook is what the sheets of a file share.
 //
 // The sheets are streamed through encoding/xml. Excelize tells a cell's type only from
@@ -43,6 +46,9 @@ func read(ctx context.Context, file *io.SectionReader, name string) (*grid.Grid,
 	w, err := open(ctx, file)
 	if err != nil {
 		return nil, err
+	}
+	if g, err := w.readReview(ctx, name); g != nil || err != nil {
+		return g, err
 	}
 	sheets, err := w.choose(ctx, name)
 	if err != nil || sheets == nil {
@@ -189,20 +195,19 @@ func (w *workbook) choose(ctx context.Context, name string) ([]sheet, error) {
 	if len(w.sheets) == 1 {
 		return w.sheets, nil
 	}
-	const enough = 2000 // cells to judge a sheet by
 	var sheets []sheet
 	var sizes []int
 	for _, s := range w.sheets {
 		if strings.HasSuffix(strings.ToLower(s.State), "hidden") {
 			continue
 		}
-		g, err := w.readSheet(ctx, s, enough)
+		g, err := w.readSheet(ctx, s, judgedCells)
 		if err != nil {
 			return nil, err
 		}
 		if g.Len() > 0 {
 			sheets = append(sheets, s)
-			sizes = append(sizes, min(enough, (g.Len()-1)*(len(g.Columns)-1)))
+			sizes = append(sizes, min(judgedCells, (g.Len()-1)*(len(g.Columns)-1)))
 		}
 	}
 	if sheets == nil {

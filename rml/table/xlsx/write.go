@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -32,7 +33,7 @@ func fits(rows, columns int) error {
 }
 
 // styles are the IDs of the styles that cells are written in.
-type styles struct{ header, text, date, moment int }
+type styles struct{ header, text, date, moment, wrapped, chance, entry int }
 
 // A sheetWriter writes the cells of a sheet.
 type sheetWriter struct {
@@ -42,16 +43,16 @@ type sheetWriter struct {
 	shared []string
 }
 
-// The parts of the empty workbook that are written anew.
-const (
-	sheetPart  = "xl/worksheets/sheet1.xml"
-	sharedPart = "xl/sharedStrings.xml"
-)
+// sharedPart and each sheetPart are the parts of the empty workbook that are written anew.
+const sharedPart = "xl/sharedStrings.xml"
 
-// write has Excelize make an empty workbook, and streams the rows into its sheet.
+func sheetPart(i int) string { return fmt.Sprintf("xl/worksheets/sheet%d.xml", i+1) }
+
+// write has Excelize make an empty workbook, and streams the rows into its sheets.
 // Excelize's own stream would round numbers to 15 digits.
 func write(w io.Writer, g *grid.Grid) error {
-	empty, s, err := emptyWorkbook(g)
+	all := pages(g)
+	empty, s, err := emptyWorkbook(all, g.Review)
 	if err != nil {
 		return err
 	}
@@ -61,7 +62,7 @@ func write(w io.Writer, g *grid.Grid) error {
 	}
 	out := zip.NewWriter(w)
 	for _, part := range parts.File {
-		if part.Name == sheetPart || part.Name == sharedPart {
+		if strings.HasPrefix(part.Name, "xl/worksheets/sheet") || part.Name == sharedPart {
 			continue
 		}
 		if err := out.Copy(part); err != nil {
@@ -69,8 +70,10 @@ func write(w io.Writer, g *grid.Grid) error {
 		}
 	}
 	sheet := sheetWriter{styles: s}
-	if err := sheet.writeSheet(out, parts, g); err != nil {
-		return err
+	for i, p := range all {
+		if err := sheet.writeSheet(out, parts, sheetPart(i), p); err != nil {
+			return err
+		}
 	}
 	return errors.Join(sheet.writeShared(out), out.Close())
 }
@@ -89,35 +92,72 @@ func (s *sheetWriter) writeShared(archive *zip.Writer) error {
 	return out.Flush()
 }
 
-// emptyWorkbook returns a workbook whose columns fit the first cells of g, and whose
-// top row stays in view.
-func emptyWorkbook(g *grid.Grid) (file []byte, s styles, err error) {
+// emptyWorkbook returns a workbook with a sheet for each page.
+func emptyWorkbook(all []page, review *grid.Review) (file []byte, s styles, err error) {
 	book := excelize.NewFile()
 	defer func() { err = errors.Join(err, book.Close()) }()
-	add := func(format string, bold bool) int {
-		font := &excelize.Font{Bold: bold, Family: "Calibri", Size: 11}
-		id, failure := book.NewStyle(&excelize.Style{CustomNumFmt: &format, Font: font})
+	add := func(format string, style excelize.Style) int {
+		style.CustomNumFmt = &format
+		style.Font = cmp.Or(style.Font, &excelize.Font{})
+		style.Font.Family = "Calibri"
+		style.Font.Size = 11
+		id, failure := book.NewStyle(&style)
 		err = errors.Join(err, failure)
 		return id
 	}
-	s = styles{add("@", true), add("@", false), add("yyyy-mm-dd", false), add("yyyy-mm-dd hh:mm:ss", false)}
-	sheet := book.GetSheetName(0)
-	for j, c := range g.Columns[:min(len(g.Columns), 200)] { // each width costs as much as all before it
-		width := utf8.RuneCountInString(g.Names[j])
-		for i := range min(g.Len(), 100) {
+	var plain excelize.Style
+	s.header = add("@", excelize.Style{Font: &excelize.Font{Bold: true}})
+	s.text = add("@", plain)
+	s.date = add("yyyy-mm-dd", plain)
+	s.moment = add("yyyy-mm-dd hh:mm:ss", plain)
+	for _, p := range all {
+		err = errors.Join(err, addSheet(book, p))
+	}
+	if review != nil {
+		s.wrapped = add("General", excelize.Style{Alignment: &excelize.Alignment{WrapText: true}})
+		s.chance = add("0.00", excelize.Style{Alignment: &excelize.Alignment{Horizontal: "center"}})
+		format := "General"
+		if len(review.Classes) > 0 {
+			format = "@" // or a class such as 007 or 1-2 would change as it is entered
+		}
+		s.entry = add(format, excelize.Style{
+			Fill:   excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"FFF6CC"}},
+			Border: []excelize.Border{{Type: "bottom", Style: 1, Color: "D9D9D9"}},
+		})
+		err = errors.Join(err, askForLabels(book, all, len(review.Classes), s.entry))
+	}
+	var b bytes.Buffer
+	err = errors.Join(err,
+		book.SetCellStr(tableSheet, "A1", "-"), // so that the workbook has shared strings
+		book.Write(&b))
+	return b.Bytes(), s, err
+}
+
+// addSheet adds an empty sheet whose columns fit the first cells of a page, and whose top row stays in
+// view. On a list, so do the columns up to that for true labels.
+func addSheet(book *excelize.File, p page) error {
+	if err := fits(p.Len(), len(p.Columns)); err != nil {
+		return err
+	}
+	_, err := book.NewSheet(p.name)
+	for j, c := range p.Columns[:min(len(p.Columns), 200)] { // each width costs as much as all before it
+		width := utf8.RuneCountInString(p.Names[j])
+		for i := range min(p.Len(), 100) {
 			if c.Kind(i) != column.Number {
 				width = max(width, utf8.RuneCountInString(c.Text(i)))
 			}
 		}
-		err = errors.Join(err, book.SetColWidth(sheet, letters(j), letters(j), float64(min(max(width+2, 10), 40))))
+		err = errors.Join(err, book.SetColWidth(p.name, letters(j), letters(j), float64(min(max(width+2, 10), p.widest))))
 	}
-	var b bytes.Buffer
-	err = errors.Join(err,
-		book.SetCellStr(sheet, "A1", "-"), // so that the workbook has shared strings
-		book.SetPanes(sheet, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}),
-		book.SetSheetDimension(sheet, fmt.Sprint("A1:", letters(len(g.Columns)-1), g.Len()+1)),
-		book.Write(&b))
-	return b.Bytes(), s, err
+	panes := excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}
+	if p.isList() {
+		panes.XSplit = p.entry + 1
+		panes.TopLeftCell = letters(p.entry+1) + "2"
+		panes.ActivePane = "bottomRight"
+	}
+	return errors.Join(err,
+		book.SetPanes(p.name, &panes),
+		book.SetSheetDimension(p.name, fmt.Sprint("A1:", letters(len(p.Columns)-1), p.Len()+1)))
 }
 
 // letters returns the name of column j, which fits has allowed.
@@ -126,8 +166,8 @@ func letters(j int) string {
 	return name
 }
 
-func (s *sheetWriter) writeSheet(archive *zip.Writer, parts fs.FS, g *grid.Grid) error {
-	empty, err := fs.ReadFile(parts, sheetPart)
+func (s *sheetWriter) writeSheet(archive *zip.Writer, parts fs.FS, name string, g page) error {
+	empty, err := fs.ReadFile(parts, name)
 	if err != nil {
 		return err
 	}
@@ -137,34 +177,50 @@ func (s *sheetWriter) writeSheet(archive *zip.Writer, parts fs.FS, g *grid.Grid)
 	if !ok {
 		return errors.New("the empty sheet has no place for its rows")
 	}
-	part, err := archive.Create(sheetPart)
+	part, err := archive.Create(name)
 	if err != nil {
 		return err
 	}
 	out := bufio.NewWriter(part) // it keeps its first error for Flush
 	fmt.Fprint(out, before, start)
 	for i := -1; i < g.Len(); i++ {
-		fmt.Fprintf(out, `<row r="%d">`, i+2)
+		fmt.Fprintf(out, `<row r="%d"%s>`, i+2, g.height(i))
 		for j, c := range g.Columns {
 			cell := column.Cell{Text: g.Names[j]}
 			style := s.header
 			if i >= 0 {
 				cell = c.Cell(i)
-				style = s.text
+				style = s.textStyle(g, j, cell)
 			}
 			const longest = excelize.TotalCellChars
 			if len(cell.Text) > longest && len(utf16.Encode([]rune(cell.Text))) > longest {
 				return fmt.Errorf("column %.60q has a cell longer than the %d characters that a sheet allows; "+
 					"write CSV or Parquet", g.Names[j], longest)
 			}
-			if cell.Text != "" {
-				fmt.Fprintf(out, `<c r="%s%d"%s</c>`, letters(j), i+2, s.markup(cell, style))
+			if cell.Text == "" {
+				continue
 			}
+			markup := s.markup(cell, style)
+			if g.isList() && cell.Kind == column.Number && (c.Name == "rml_suspicion" || c.Name == "rml_confidence") {
+				markup = fmt.Sprintf(` s="%d"><v>%s</v>`, s.chance, cell.Text)
+			}
+			fmt.Fprintf(out, `<c r="%s%d"%s</c>`, letters(j), i+2, markup)
 		}
 		fmt.Fprint(out, "</row>")
 	}
 	fmt.Fprint(out, end, after)
 	return out.Flush()
+}
+
+// textStyle returns the style for a cell of column j, should it be written as text.
+func (s *sheetWriter) textStyle(p page, j int, cell column.Cell) int {
+	switch {
+	case j == p.entry:
+		return s.entry
+	case p.wraps() && len(cell.Text) > p.widest:
+		return s.wrapped
+	}
+	return s.text
 }
 
 // markup returns a cell from its last attributes on: in its own type if a sheet can

@@ -41,6 +41,10 @@ type Grid struct {
 	Sources [][]byte
 	// Warnings tell of what may have been misread.
 	Warnings []LineError
+	// Notes names the columns that a review's workbook knows to be remarks, and no features.
+	Notes []string
+	// Review, if set, is written beside the table in a workbook.
+	Review *Review
 }
 
 // Len returns the number of rows.
