@@ -31,6 +31,8 @@ const leastGroups = 5
 // No row is judged by a model that saw its group, so group any duplicates first, with
 // [rml.Dataset.GroupDuplicates].
 type Learner struct {
+	// Trusted has the IDs of the rows whose labels have been verified. They are learned as they are.
+	Trusted []int
 	// Seed fixes every random choice.
 	Seed uint64
 }
@@ -70,10 +72,11 @@ func (l Learner) CrossFit(ctx context.Context, d *rml.Dataset) (*rml.CrossFitted
 
 // A run is one fit.
 type run struct {
-	data   *rml.Dataset
-	table  *basemodel.Table
-	models []basemodel.Model
-	seed   uint64
+	data    *rml.Dataset
+	table   *basemodel.Table
+	models  []basemodel.Model
+	seed    uint64
+	trusted []bool // by row
 }
 
 func (l Learner) start(d *rml.Dataset) (*run, error) {
@@ -91,6 +94,11 @@ func (l Learner) start(d *rml.Dataset) (*run, error) {
 		return nil, fmt.Errorf("%d rows of %d columns: %w; use fewer rows, columns or classes, or another method",
 			d.Len(), len(s.Features), err)
 	}
+	ids := slices.Sorted(slices.Values(l.Trusted))
+	trusted := make([]bool, d.Len())
+	for i, id := range d.IDs() {
+		_, trusted[i] = slices.BinarySearch(ids, id)
+	}
 	d, err = basemodel.NewDataset(s, handover.Matrix{Dense: d.Matrix()}, d.Labels(), nil, d.Groups())
 	if err != nil {
 		return nil, err
@@ -100,7 +108,7 @@ func (l Learner) start(d *rml.Dataset) (*run, error) {
 		return nil, err
 	}
 	t.Workers = workers
-	return &run{d, t, basemodel.ForBlend(t), l.Seed}, nil
+	return &run{d, t, basemodel.ForBlend(t), l.Seed, trusted}, nil
 }
 
 // need estimates the peak of a fit, but for the forests, which check their own. It counts numbers.

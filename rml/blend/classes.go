@@ -39,6 +39,12 @@ func (r *run) fitClasses(ctx context.Context) (*Model, *mat.Dense, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	for i, y := range labels {
+		if r.trusted[i] {
+			clear(flips.Posterior.RawRowView(i))
+			flips.Posterior.Set(i, y, 1)
+		}
+	}
 	outOfFold, err := r.crossStack(ctx, predictions, labels)
 	if err != nil {
 		return nil, nil, err

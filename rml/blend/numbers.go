@@ -57,6 +57,11 @@ func (r *run) fitNumbers(ctx context.Context) (*Model, *mat.Dense, error) {
 	}
 
 	cleaned := c.Cleaned(fit)
+	for i, trusted := range r.trusted {
+		if trusted {
+			cleaned[i] = fit.Scale.Of(r.data.Label(i))
+		}
+	}
 	stack.Coefficients = fit.Coefficients
 	stack.Scale = fit.Scale
 	if fit.Scale.Knee > 0 {

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -28,6 +29,10 @@ type Options struct {
 	Uncalibrated bool
 	// SplitDuplicates takes rows with equal features as unrelated, so that they may judge each other.
 	SplitDuplicates bool
+	// Verified has the rows that somebody has checked, each with its true label, as [table.Data] does.
+	// Those labels take the place of the given ones, and a blend never doubts them. Rows are matched by
+	// ID and classes by name. A row that had no label joins the rest, in a group of its own.
+	Verified *rml.Dataset
 	// Style is that of the table which the rows came from, so that new files are read alike.
 	Style *table.Style
 	// Seed chooses the folds, and seeds the default learner.
@@ -46,6 +51,7 @@ func FitFile(ctx context.Context, path, label string, o Options) (*Model, []tabl
 		return nil, t.Notices(), err
 	}
 	o.Style = data.Style
+	o.Verified = cmp.Or(o.Verified, data.Verified)
 	m, err := Fit(ctx, data.Labelled, o)
 	return m, append(t.Notices(), data.Notices...), err
 }
@@ -53,7 +59,14 @@ func FitFile(ctx context.Context, path, label string, o Options) (*Model, []tabl
 // Fit fits a model to all the rows. By cross-validation it also calibrates the model's
 // probabilities, and estimates how well it predicts.
 func Fit(ctx context.Context, d *rml.Dataset, o Options) (*Model, error) {
-	d, err := d.Training()
+	var trusted []int
+	var err error
+	if o.Verified.Len() > 0 && d.Labels() != nil {
+		d, trusted, err = correct(d, o.Verified)
+	}
+	if err == nil {
+		d, err = d.Training()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -66,6 +79,10 @@ func Fit(ctx context.Context, d *rml.Dataset, o Options) (*Model, error) {
 	}
 	if o.Learner == nil {
 		o.Learner = blend.Learner{Seed: o.Seed}
+	}
+	if l, ok := o.Learner.(blend.Learner); ok && trusted != nil {
+		l.Trusted = trusted
+		o.Learner = l
 	}
 	fitted, err := crossFit(ctx, o.Learner, d, o.Seed)
 	if err == nil {

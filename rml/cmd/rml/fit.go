@@ -14,7 +14,8 @@ import (
 
 type fitCommand struct {
 	input
-	Seed uint64 `placeholder:"N" help:"Chooses the folds, and the random draws of the default method."`
+	Verified string `placeholder:"COLUMN" help:"The column with the true label of each row that you have checked, empty elsewhere. Those labels are trusted."`
+	Seed     uint64 `placeholder:"N" help:"Chooses the folds, and the random draws of the default method."`
 
 	Method string `default:"blend" placeholder:"NAME" help:"Tune and fit this method of rml compare, in place of the blend. It is tuned by --metric."`
 	measure
@@ -33,6 +34,7 @@ Examples:
 
   rml fit patients.csv --label outcome --save outcome.model
   rml fit visits.xlsx --label outcome --group patient --save outcome.model
+  rml fit checked.xlsx --label outcome --verified rml_verified --save outcome.model
   rml fit houses.csv --label price --method boosted-trees --save price.model
 
 rml help compare lists the other methods.`
@@ -57,6 +59,7 @@ func (c *fitCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	warnOfSuggestions(a, t, c.Label)
+	c.verified = c.Verified
 	data, err := c.data(a, t)
 	if err != nil {
 		return err
@@ -71,6 +74,7 @@ func (c *fitCommand) Run(ctx context.Context, a *app) error {
 	}
 	m, err := models.Fit(ctx, d, models.Options{
 		Learner: learner, Uncalibrated: c.Uncalibrated, Style: data.Style, Seed: c.Seed,
+		Verified:        data.Verified,
 		SplitDuplicates: true, // any that should be grouped already are
 	})
 	if err == nil {
@@ -78,6 +82,9 @@ func (c *fitCommand) Run(ctx context.Context, a *app) error {
 	}
 	if err != nil {
 		return err
+	}
+	if n := data.Verified.Len(); n > 0 {
+		a.say("note: verified labels take the place of those given, in %d of the rows", n)
 	}
 	a.erase()
 	_, err = fmt.Fprintln(a.stdout, m.Estimate())
