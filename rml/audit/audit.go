@@ -38,16 +38,17 @@ type Options struct {
 	// Sample has all the labelled rows, in the random order of an earlier audit. It is needed only
 	// if the source has since been sorted or has lost rows, so that Seed gives another order.
 	Sample *rml.Dataset
-	// SplitDuplicates takes rows with equal features as unrelated, so that they may judge
-	// each other.
+	// SplitDuplicates takes rows with equal or nearly equal features as unrelated, so that
+	// they may judge each other.
 	SplitDuplicates bool
 	// Seed fixes every random choice.
 	Seed uint64
 }
 
 // Run audits the labels of d. No row is judged by a model that saw a row of its group,
-// or a duplicate of it; see [rml.Dataset.GroupDuplicates]. Weights are refused, since
-// every row is judged once. So is a table whose audit cannot fit in memory.
+// or a duplicate of it; see [rml.Dataset.GroupDuplicates]. If d has no groups, near-copies
+// count as duplicates. Weights are refused, since every row is judged once. So is a table
+// whose audit cannot fit in memory.
 func Run(ctx context.Context, d *rml.Dataset, o Options) (*Report, error) {
 	if err := check(d, o); err != nil {
 		return nil, err
@@ -76,9 +77,11 @@ func Run(ctx context.Context, d *rml.Dataset, o Options) (*Report, error) {
 	if err := cmp.Or(err, r.orderSample(o)); err != nil {
 		return nil, err
 	}
-	r.table, err = basemodel.NewTable(r.all)
-	if err != nil {
-		return nil, fmt.Errorf("audit: %w", err)
+	r.noteDuplicates(d)
+	if d.Groups() == nil && !o.SplitDuplicates && o.Predictions == nil {
+		if err := r.groupNearCopies(ctx); err != nil {
+			return nil, err
+		}
 	}
 	r.table.Workers = workers
 	if d.Schema().Task() == rml.Classification {
@@ -93,7 +96,9 @@ func Run(ctx context.Context, d *rml.Dataset, o Options) (*Report, error) {
 		return nil, err
 	}
 	r.findOddities()
-	r.noteGroups(d)
+	if n := r.data.GroupCount(); n < 50 {
+		r.notef("There are only %d independent rows or groups, so every figure is rough.", n)
+	}
 	return r, nil
 }
 
@@ -152,17 +157,31 @@ func (r *Report) join(unlabelled *rml.Dataset) (err error) {
 		return err
 	}
 	padding := make([]float64, n-d.Len())
-	groups := d.Groups()
-	if groups != nil {
-		groups = append(groups, ints.UpTo(n)[d.Len():]...)
+	r.all, err = basemodel.NewDataset(s, x, append(d.Labels(), padding...), append(d.Weights(), padding...), nil)
+	if err != nil {
+		return err
 	}
-	r.all, err = basemodel.NewDataset(s, x, append(d.Labels(), padding...), append(d.Weights(), padding...), groups)
-	return err
+	return r.prepare()
+}
+
+// prepare gives the joined rows the groups of the labelled ones, and makes the base models' table of them.
+func (r *Report) prepare() (err error) {
+	if groups := r.data.Groups(); groups != nil {
+		r.all, err = r.all.WithGroups(append(groups, ints.UpTo(r.all.Len())[len(groups):]...))
+		if err != nil {
+			return err
+		}
+	}
+	r.table, err = basemodel.NewTable(r.all)
+	if err != nil {
+		return fmt.Errorf("audit: %w", err)
+	}
+	return nil
 }
 
 // outOfFold returns predictions for every row: the user's own, or those of the base models.
 func (r *Report) outOfFold(ctx context.Context, o Options) ([]*mat.Dense, error) {
-	models := basemodel.For(r.table)
+	models := basemodel.ForAudit(r.table)
 	r.setFamilies(models, o)
 	if o.Predictions != nil {
 		return []*mat.Dense{o.Predictions.Values}, nil
@@ -241,12 +260,9 @@ func (r *Report) flag(least float64) {
 	}
 }
 
-func (r *Report) noteGroups(given *rml.Dataset) {
+func (r *Report) noteDuplicates(given *rml.Dataset) {
 	if joined := given.GroupCount() - r.data.GroupCount(); joined > 0 && given.Groups() == nil {
 		r.notef("Rows that repeat the features of another were held out together with it (%d of them).", joined)
-	}
-	if n := r.data.GroupCount(); n < 50 {
-		r.notef("There are only %d independent rows or groups, so every figure is rough.", n)
 	}
 }
 

@@ -165,7 +165,7 @@ func TestRelatedRowsDoNotLeak(t *testing.T) {
 			}
 			d := must(rml.New(rml.Schema{Classes: []string{"a", "b"}}, x, y))
 			if jitter > 0 {
-				if leaky := must(audit.Run(t.Context(), d, audit.Options{})); len(leaky.With(audit.Sound)) < n*9/10 {
+				if leaky := must(audit.Run(t.Context(), d, audit.Options{SplitDuplicates: true})); len(leaky.With(audit.Sound)) < n*9/10 {
 					t.Errorf("without groups, nothing leaks: %v", leaky)
 				}
 				d = must(d.WithGroups(groups))

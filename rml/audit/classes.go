@@ -13,12 +13,8 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/spelling"
 )
 
-const (
-	// leastGain is about the most [noise.Flips.Gain] that useless features reach by luck.
-	leastGain = 4
-	// clearChance is the chance that the features must give a label for it not to be ambiguous.
-	clearChance = 2.0 / 3
-)
+// clearChance is the chance that the features must give a label for it not to be ambiguous.
+const clearChance = 2.0 / 3
 
 func (r *Report) auditClasses(ctx context.Context, o Options, truths []float64) error {
 	outOfFold, err := r.outOfFold(ctx, o)
@@ -29,6 +25,9 @@ func (r *Report) auditClasses(ctx context.Context, o Options, truths []float64) 
 	for i := range labels {
 		labels[i] = int(r.data.Label(i))
 	}
+	if o.Predictions != nil {
+		outOfFold[0] = matchShares(outOfFold[0], labels)
+	}
 	flips, err := noise.FitFlips(ctx, outOfFold, labels, noise.ClassErrors)
 	if err != nil {
 		return err
@@ -36,7 +35,11 @@ func (r *Report) auditClasses(ctx context.Context, o Options, truths []float64) 
 	r.setShares(flips.Shares)
 	j := r.judgeClasses(flips, outOfFold, labels)
 	r.noteRare()
-	r.noteOverlap(j)
+	if j.guessing {
+		r.noteGuessing()
+	} else if 3*len(r.With(Ambiguous)) > r.data.Len() {
+		r.notef("The classes overlap widely, which looks much like error, so many flags may be false.")
+	}
 	if err := r.conclude(ctx, j, truths); err != nil {
 		return err
 	}
@@ -48,13 +51,53 @@ func (r *Report) auditClasses(ctx context.Context, o Options, truths []float64) 
 	return nil
 }
 
+func classShares(labels []int, classes int) []float64 {
+	shares := make([]float64, classes)
+	for _, y := range labels {
+		shares[y] += 1 / float64(len(labels))
+	}
+	return shares
+}
+
+// matchShares reweights each class's probabilities until their mean is its share of the labels, by
+// iterative proportional fitting. A model may have learned from balanced classes, or from another table.
+func matchShares(probabilities *mat.Dense, labels []int) *mat.Dense {
+	const rounds, tolerance, least = 200, 1e-3, 1e-6 // least lets a certainty move
+	rows, classes := probabilities.Dims()
+	matched := mat.DenseCopyOf(probabilities)
+	floats.AddConst(least, matched.RawMatrix().Data)
+	shares := classShares(labels, classes)
+	floats.AddConst(least, shares)
+	weights := slices.Repeat([]float64{1}, classes)
+	for range rounds {
+		means := make([]float64, classes)
+		for i := range rows {
+			row := matched.RawRowView(i)
+			floats.Mul(row, weights)
+			floats.Scale(1/floats.Sum(row), row)
+			if i < len(labels) {
+				floats.AddScaled(means, 1/float64(len(labels)), row)
+			}
+		}
+		floats.DivTo(weights, shares, means)
+		if floats.Max(weights)-floats.Min(weights) < tolerance {
+			break
+		}
+	}
+	return matched
+}
+
 // judgeClasses gives each row a suspicion and a verdict. It leaves in the posterior of flips each
 // row's chances of being of another class, were its label wrong.
 func (r *Report) judgeClasses(flips *noise.Flips, outOfFold []*mat.Dense, labels []int) judgement {
 	rare := r.rareClasses()
 	classes := r.data.Schema().Classes
 	o := newOverlap(flips, labels)
-	j := judgement{share: o.share(classes), guessing: flips.Gain < leastGain}
+	shares := classShares(labels, len(classes))
+	j := judgement{share: o.share(classes)}
+	j.guessing = r.guesses(flips.Gain, func(dst []float64, row int) {
+		floats.ScaleTo(dst, -1, shares)[labels[row]]++
+	})
 	if j.guessing {
 		j.share = Range{High: 1, Reason: noBetterThanGuessing}
 	}
@@ -155,21 +198,6 @@ func (r *Report) countConfusions(others *mat.Dense) {
 		}
 	}
 	slices.SortStableFunc(r.Confusions, func(a, b Confusion) int { return cmp.Compare(b.Rows, a.Rows) })
-}
-
-// noteOverlap says how far the features settle the labels at all.
-func (r *Report) noteOverlap(j judgement) {
-	switch {
-	case j.guessing:
-		r.noteGuessing()
-	case 3*len(r.With(Ambiguous)) > r.data.Len():
-		r.notef("The classes overlap widely, which looks much like error, so many flags may be false.")
-	}
-}
-
-func (r *Report) noteGuessing() {
-	r.notef("The other columns predict %.40q no better than guessing. See that none that matters was left out.",
-		r.data.Schema().Label)
 }
 
 // keepLabels suggests its own label for each row that has one and is neither flagged nor corrected.

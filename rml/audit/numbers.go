@@ -39,6 +39,9 @@ func (r *Report) auditNumbers(ctx context.Context, o Options, truths []float64) 
 func (r *Report) judgeContinuous(ctx context.Context, c continuous.Labels, o Options) error {
 	models := basemodel.For(c.Table)
 	fit, err := c.Fit(ctx, models, o.Predictions, o.Seed)
+	if err == nil {
+		err = c.Rescale(ctx, fit, o.Seed)
+	}
 	if err != nil {
 		return err
 	}

@@ -12,10 +12,10 @@ import (
 // An overlap is what the model of flips puts down to classes that overlap. Errors that follow the
 // features look just the same, so any part of it may be error.
 type overlap struct {
-	rows    float64
-	flipped float64   // the share of labels that the model takes for flips
-	mixed   float64   // the share of rows whose true class it expects not to be the likeliest
-	sizes   []float64 // each class's share of the rows
+	rows     float64
+	flipped  float64   // the share of labels that the model takes for flips
+	variance float64   // of the number of flips, given the model
+	sizes    []float64 // each class's share of the rows
 	// missed is how many rows of each class bear another label, for each that bears its own, if all
 	// of the overlap is error. That is the estimator of Elkan and Noto (2008).
 	missed []float64
@@ -35,7 +35,7 @@ func newOverlap(flips *noise.Flips, labels []int) overlap {
 	for i, y := range labels {
 		prior, posterior := flips.Prior.RawRowView(i), flips.Posterior.RawRowView(i)
 		o.flipped += (1 - posterior[y]) / o.rows
-		o.mixed += (1 - floats.Max(prior)) / o.rows
+		o.variance += posterior[y] * max(0, 1-posterior[y])
 		for z, chance := range posterior {
 			o.sizes[z] += chance / o.rows
 			recognised[z] += chance * prior[z] / o.rows
@@ -72,9 +72,9 @@ func (o overlap) share(classes []string) Range {
 	const narrow = 0.05 // of hidden error, at which classes count as well apart
 	missed := floats.MulTo(make([]float64, len(o.sizes)), o.sizes, o.missed)
 	hidden := (1 - o.flipped) * floats.Sum(missed) / (1 + floats.Sum(missed))
-	chance := math.Sqrt(o.flipped / o.rows)
+	chance := 2 * math.Sqrt(o.variance) / o.rows
 	r := Range{
-		Low:    max(0, o.flipped-o.mixed-chance),
+		Low:    max(0, o.flipped-hidden-chance),
 		High:   min(1, o.flipped+hidden+chance+unseenErrors/o.rows),
 		Reason: "The classes overlap, and from the table alone errors that follow the features look just like that.",
 	}

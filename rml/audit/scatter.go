@@ -41,9 +41,12 @@ func (r *Report) judgeScatter() judgement {
 	j.share.High = min(1, max(mostSwapped(labels, predictions), (expected+math.Sqrt(expected)+unseenErrors)/n))
 
 	correlation := stat.Correlation(labels, predictions, nil)
-	gain := -float64(r.data.GroupCount()) / 2 * math.Log1p(-min(1, correlation*correlation))
+	gain := -n / 2 * math.Log1p(-min(1, correlation*correlation))
+	if !(correlation > 0) {
+		gain = 0
+	}
 	switch {
-	case !(correlation > 0 && gain >= leastGain):
+	case r.guesses(gain, func(dst []float64, row int) { dst[0] = labels[row] - 0.5 }):
 		r.noteGuessing()
 		j.share.High, j.share.Reason = 1, noBetterThanGuessing
 	case j.share.High-expected/n < narrow:

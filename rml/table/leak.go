@@ -6,11 +6,14 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/column"
+	"github.com/rml-notebooks/robustml/rml/internal/groupby"
+	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/limit"
 	"github.com/rml-notebooks/robustml/rml/table/internal/grid"
 )
@@ -28,9 +31,9 @@ func leaks(d *rml.Dataset) []Notice {
 		first, next := at*d.Len()/len(rows), (at+1)*d.Len()/len(rows)
 		rows[at] = first + draw.IntN(next-first)
 	}
+	distinct := sync.OnceValue(func() []int { return withoutDuplicates(d, rows) })
 	s := d.Schema()
-	findings := make([]string, len(s.Features))
-	grid.Each(len(s.Features), func(j int) {
+	find := func(j int, rows []int) string {
 		pairs := make([]pair, 0, len(rows))
 		for _, i := range rows {
 			if x := d.Row(i)[j]; !math.IsNaN(x) {
@@ -39,9 +42,16 @@ func leaks(d *rml.Dataset) []Notice {
 				pairs = append(pairs, pair{missing, d.Label(i)})
 			}
 		}
-		if len(pairs) >= max(fewest, len(rows)/2) {
-			slices.SortFunc(pairs, func(a, b pair) int { return cmp.Or(cmp.Compare(a.x, b.x), cmp.Compare(a.y, b.y)) })
-			findings[j] = leak(pairs, s.Features[j], s.Classes)
+		if len(pairs) < max(fewest, len(rows)/2) {
+			return ""
+		}
+		slices.SortFunc(pairs, func(a, b pair) int { return cmp.Or(cmp.Compare(a.x, b.x), cmp.Compare(a.y, b.y)) })
+		return leak(pairs, s.Features[j], s.Classes)
+	}
+	findings := make([]string, len(s.Features))
+	grid.Each(len(s.Features), func(j int) {
+		if finding := find(j, rows); finding != "" && (len(distinct()) < fewest || find(j, distinct()) != "") {
+			findings[j] = finding
 		}
 	})
 	var notices []Notice
@@ -52,6 +62,21 @@ func leaks(d *rml.Dataset) []Notice {
 		}
 	}
 	return notices
+}
+
+// withoutDuplicates keeps the first of rows that repeat each other. They share every value and
+// their label, so any feature would seem to give it away.
+func withoutDuplicates(d *rml.Dataset, rows []int) (kept []int) {
+	sample, _ := d.Subset(rows)        // they are its own rows
+	sample, _ = sample.WithGroups(nil) // which always suits
+	groups := sample.GroupDuplicates().Groups()
+	if groups == nil {
+		return rows
+	}
+	for _, alike := range groupby.Key(ints.UpTo(len(rows)), func(at int) int { return groups[at] }) {
+		kept = append(kept, rows[alike[0]])
+	}
+	return kept
 }
 
 // A pair is a feature's value and the label in one row.

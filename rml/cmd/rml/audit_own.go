@@ -44,10 +44,14 @@ func (m ownModel) separate(a *app, t *table.Table, in input) (*table.Data, *rml.
 		}
 	}
 	s := d.All.Schema()
+	prefixed := names
 	names, err = m.ordered(names, s)
 	if err != nil {
 		return nil, nil, err
 	}
+	absent := absentClasses(a, t, slices.DeleteFunc(slices.Clone(prefixed), func(name string) bool {
+		return slices.Contains(names, name)
+	}))
 	values, err := t.Numbers(names...)
 	if err != nil {
 		return nil, nil, err
@@ -59,6 +63,9 @@ func (m ownModel) separate(a *app, t *table.Table, in input) (*table.Data, *rml.
 	p := &rml.Predictions{Classes: s.Classes, Values: mat.NewDense(len(rows), len(names), nil)}
 	for i, row := range rows {
 		v := values.RawRowView(row)
+		if absent != nil && math.Abs(floats.Sum(v)+absent[row]-1) < math.Abs(floats.Sum(v)-1) {
+			floats.AddConst(absent[row]/float64(len(v)), v)
+		}
 		sum := floats.Sum(v)
 		switch {
 		case math.IsNaN(sum):
@@ -74,6 +81,24 @@ func (m ownModel) separate(a *app, t *table.Table, in input) (*table.Data, *rml.
 		p.Values.SetRow(i, v)
 	}
 	return d, p, nil
+}
+
+// absentClasses returns each row's probability of the classes that no row is labelled with, or nil
+// if these columns are not such probabilities.
+func absentClasses(a *app, t *table.Table, columns []string) []float64 {
+	if len(columns) == 0 {
+		return nil
+	}
+	values, err := t.Numbers(columns...)
+	if err != nil || mat.Min(values) < 0 || mat.Max(values) > 1 {
+		return nil
+	}
+	a.say("note: no row is labelled with the class of %.40q, so its probability is shared among the others", columns)
+	sums := make([]float64, t.Len())
+	for i := range sums {
+		sums[i] = floats.Sum(values.RawRowView(i))
+	}
+	return sums
 }
 
 // ordered returns, from among the names, the column for each output of the schema.

@@ -96,3 +96,23 @@ func TestASecondAuditRenewsAnExplanation(t *testing.T) {
 		t.Errorf("the mended row is %q", got)
 	}
 }
+
+func TestProbabilitiesMayCoverAClassThatNoRowHas(t *testing.T) {
+	text := "x,y,p_a,p_b,p_c\n"
+	for i := range 40 {
+		text += strconv.Itoa(i*i%41) + []string{",a,0.8,0.1,0.1\n", ",b,0.1,0.7,0.2\n"}[i%2]
+	}
+	got := rmlRun(t, text, "audit", "-", "--label", "y", "--probabilities", "p_")
+	contains(t, got.stderr, `"p_c"`)
+	contains(t, got.stdout, "Flagged to recheck: 0.")
+}
+
+func TestDuplicatesAreNoLeak(t *testing.T) {
+	var rows string
+	for i := range 60 {
+		rows += strconv.Itoa(i*37%101) + ".5," + strconv.Itoa(i*53%103) + ".5," + []string{"a\n", "b\n"}[i*i%7%2]
+	}
+	if got := rmlRun(t, "u,v,y\n"+rows+rows, "audit", "-", "--label", "y"); strings.Contains(got.stderr, "give the label away") || got.stdout == "" {
+		t.Error(got.stderr)
+	}
+}

@@ -93,6 +93,20 @@ func For(t *Table) []Model {
 	return models
 }
 
+// ForAudit is like [For], but gives the booster of a long, narrow table of classes more folds and every
+// feature. An audit has only the out-of-fold predictions, so a fold's missing rows cost it more.
+func ForAudit(t *Table) []Model {
+	const folds, rounds, narrow = 5, 35, 200 // narrow is in coordinates times outputs; wider would be slow
+	models, s := For(t), t.data.Schema()
+	if n := t.data.Len(); n > Large && n <= boostedRows && s.Classes != nil && t.width()*s.Outputs() <= narrow {
+		l := booster(s.Task(), rounds)
+		l.FeatureFraction = 1
+		at := slices.IndexFunc(models, func(m Model) bool { return m.Name == boosterName })
+		models[at].family = crossValidated{l, standardised, folds, boostedRows}
+	}
+	return models
+}
+
 const boosterName = "boosted trees"
 
 // booster finds sharp thresholds on a few features, which a forest blurs. Its trees are small and

@@ -41,6 +41,7 @@ type Fit struct {
 	Shares, Coefficients []float64 // see [noise.Stack]
 	Residuals            []float64 // of the labelled rows
 	Outliers             noise.Outliers
+	Widths               []float64 // of the labelled rows, or nil if all are alike; see [noise.FitOutliers]
 }
 
 // Fit fits twice. A pilot fit chooses the scale and finds the grossest errors, which would
@@ -78,8 +79,28 @@ func (c Labels) Fit(ctx context.Context, models []basemodel.Model, own *rml.Pred
 	if err != nil {
 		return nil, err
 	}
-	f.Outliers = noise.FitOutliers(f.Residuals, widths)
+	f.Widths, f.Outliers = widths, noise.FitOutliers(f.Residuals, widths)
 	return f, nil
+}
+
+// Rescale corrects the widths of f for as long as that explains the labels better. One estimate of
+// them is cautious, and cannot reach a scatter that differs many times over between rows.
+func (c Labels) Rescale(ctx context.Context, f *Fit, seed uint64) error {
+	const rounds, leastGain = 3, 2 // in log likelihood
+	for round := uint64(1); round <= rounds && f.Widths != nil; round++ {
+		widths, err := c.widths(ctx, floats.DivTo(make([]float64, len(c.Rows)), f.Residuals, f.Widths), seed+round)
+		if err != nil || widths == nil {
+			return err
+		}
+		floats.Mul(widths, f.Widths)
+		floats.Scale(1/stat.Mean(widths, nil), widths)
+		outliers := noise.FitOutliers(f.Residuals, widths)
+		if outliers.LogLikelihood < f.Outliers.LogLikelihood+leastGain {
+			break
+		}
+		f.Widths, f.Outliers = widths, outliers
+	}
+	return nil
 }
 
 // FitTrusting is like [Labels.Fit], but takes every label as right and their scale as plain.
