@@ -26,11 +26,11 @@ func shownBy(i int) string { return cellAt(i) + `.node.querySelector(".jp-Output
 
 func TestSitting(t *testing.T) {
 	address, clone := startLab(t)
-	csv := "site,depth,yield\n"
+	csv := []byte("site,depth,yield\n")
 	for i := range 40 {
-		csv += fmt.Sprintf("%s,%d,%d\n", []string{"north", "süd"}[i%2], i, i*i%17+i)
+		csv = fmt.Appendf(csv, "%s,%d,%d\n", []string{"north", "süd"}[i%2], i, i*i%17+i)
 	}
-	write(t, filepath.Join(clone, "notebooks", "my plots.csv"), []byte(csv))
+	write(t, filepath.Join(clone, "notebooks", "my plots.csv"), csv)
 	b := newTab(t)
 	see := func(name string) { b.screenshot("sitting/"+name, chromedp.CaptureScreenshot()) }
 

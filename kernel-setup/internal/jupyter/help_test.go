@@ -89,7 +89,7 @@ func TestHelpWhileTyping(t *testing.T) {
 			t.Errorf("Shift+Tab in %q gives %+v, want %s", cell, r, want)
 		}
 	}
-	for _, cell := range []string{"‸", "\n\n‸", "%%\n‸", "nothing.Here(‸", "% ‸", "!\t‸", ")]}‸", "`‸", "/*‸", "\"‸"} {
+	for _, cell := range []string{"‸", "\n\n‸", "%%\n‸", "nothing.Here(‸", "% ‸", "!\t‸", ")]}‸", "`‸", "/*‸", "%%\nvar p []*‸", "\"‸"} {
 		s.checkList(cell, s.at("complete", cell))
 		s.checkHelp(cell, s.at("inspect", cell))
 	}
