@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/blend"
 	"github.com/rml-notebooks/robustml/rml/compare"
 	"github.com/rml-notebooks/robustml/rml/internal/builtin"
 )
@@ -36,8 +37,9 @@ func Methods(s rml.Schema) []compare.Method {
 }
 
 // Named returns the methods of [Methods] and [Oracles] that have these names, in any case, each once.
+// It also knows "blend", the default of rml fit, which is too slow to compare unasked.
 func Named(s rml.Schema, names ...string) ([]compare.Method, error) {
-	all := append(Methods(s), Oracles(s)...)
+	all := slices.Concat(Methods(s), Oracles(s), []compare.Method{compare.Fixed("blend", blend.Learner{})})
 	var chosen []compare.Method
 	for _, name := range names {
 		i := slices.IndexFunc(all, func(m compare.Method) bool { return strings.EqualFold(m.Name, strings.TrimSpace(name)) })
