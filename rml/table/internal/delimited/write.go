@@ -17,9 +17,12 @@ func Write(w io.Writer, g *grid.Grid, delimiter rune) error {
 	row := make([]string, len(g.Columns))
 	for i := -1; i < g.Len(); i++ {
 		for j, c := range g.Columns {
-			if i < 0 {
+			switch {
+			case i < 0:
 				row[j] = guard(g.Names[j])
-			} else {
+			case c.IsFloat(i): // which spares reading each negative number again
+				row[j] = c.Text(i)
+			default:
 				row[j] = guard(c.Text(i))
 			}
 		}
