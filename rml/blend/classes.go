@@ -57,7 +57,8 @@ func (r *run) fitClasses(ctx context.Context) (*Model, *mat.Dense, error) {
 		return nil, nil, err
 	}
 	members, err := basemodel.Fit(ctx, "the last fit", r.table.Soften(flips.Posterior), r.models, r.seed)
-	return &Model{members, stored{Names: r.names(), Shares: ints.Pick(flips.Shares, kept), Classes: stack}}, outOfFold, err
+	m := &Model{members, stored{Names: r.names(), Shares: ints.Pick(flips.Shares, kept), Classes: stack}}
+	return m, outOfFold, err
 }
 
 // crossStack predicts each row with a stacker that was fitted to other rows. On a short table, even

@@ -137,7 +137,7 @@ func (r *Importance) Frame() dataframe.DataFrame {
 		deviations = append(deviations, f.Deviation)
 	}
 	if names == nil {
-		return dataframe.DataFrame{Err: errors.New("compare: there is no importance; check the error that came with it")}
+		return dataframe.DataFrame{Err: errors.New("compare: the importance is empty; check its error")}
 	}
 	return dataframe.New(series.New(names, series.String, "feature"),
 		series.New(losses, series.Float, "importance"), series.New(deviations, series.Float, "deviation"))

@@ -76,9 +76,8 @@ func (t Tuner) CrossFit(ctx context.Context, d *rml.Dataset) (*rml.CrossFitted, 
 	if err != nil {
 		return nil, err
 	}
-	return &rml.CrossFitted{
-		Model: m, OutOfFold: &rml.Predictions{Classes: d.Schema().Classes, Values: outOfFold}, Method: t.name(best.Setting),
-	}, nil
+	predictions := &rml.Predictions{Classes: d.Schema().Classes, Values: outOfFold}
+	return &rml.CrossFitted{Model: m, OutOfFold: predictions, Method: t.name(best.Setting)}, nil
 }
 
 func (t Tuner) name(s Setting) string {
@@ -96,7 +95,7 @@ func (t Tuner) try(ctx context.Context, d *rml.Dataset, folds []crossfit.Fold) (
 	for at, s := range t.Method.Grid {
 		progress.Done = at * len(folds)
 		scores := make([]float64, len(folds))
-		outOfFold, err := crossfit.OutOfFold(ctx, s.Learner, d, folds, func(i int, m rml.Model, test *rml.Dataset) error {
+		visit := func(i int, m rml.Model, test *rml.Dataset) error {
 			own, err := t.Metric.scoreOf(ctx, m, test)
 			scores[i] = own
 			mu.Lock()
@@ -104,7 +103,8 @@ func (t Tuner) try(ctx context.Context, d *rml.Dataset, folds []crossfit.Fold) (
 			progress.Done++
 			rml.ReportProgress(ctx, progress)
 			return err
-		})
+		}
+		outOfFold, err := crossfit.OutOfFold(ctx, s.Learner, d, folds, visit)
 		if err == nil {
 			candidates = append(candidates, candidate{s, scores, outOfFold})
 		} else if failure == nil {

@@ -77,7 +77,8 @@ func Save(path string, m rml.Model) error {
 func Load(path string) (rml.Model, error) {
 	m, err := load(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("models: cannot load %q: %w; check the name and the working directory", path, fs.ErrNotExist)
+		return nil, fmt.Errorf("models: cannot load %q: %w; check the name and the working directory",
+			path, fs.ErrNotExist)
 	} else if err != nil {
 		return nil, fmt.Errorf("models: cannot load %q: %w", path, err)
 	}

@@ -89,13 +89,14 @@ func (c *importanceCommand) Run(ctx context.Context, a *app) error {
 	}
 	a.notify(data.Notices)
 	if data.Labelled == nil {
-		return fmt.Errorf("no row has a label in the column %q, so the model cannot be scored; give rows that do", s.Label)
+		return fmt.Errorf("no row has a label in the column %q; give rows that do, to score the model on", s.Label)
 	}
 	metric, err := c.metric(s)
 	if err != nil {
 		return err
 	}
-	r, err := compare.Permutation{Metric: metric, Repeats: int(c.Repeats), Seed: c.Seed}.Importance(ctx, m, data.Labelled)
+	shuffles := compare.Permutation{Metric: metric, Repeats: int(c.Repeats), Seed: c.Seed}
+	r, err := shuffles.Importance(ctx, m, data.Labelled)
 	if err != nil {
 		return err
 	}

@@ -109,12 +109,33 @@ func (e *Ensemble) predict(ctx context.Context, d *rml.Dataset, rows []int) ([]*
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
+		if predictions[i] != nil {
+			continue
+		}
+		if places, kernels := e.twins(m); len(places) > 1 {
+			for at, p := range predictKernels(t, kernels) {
+				predictions[places[at]] = p
+			}
+			continue
+		}
 		predictions[i], err = m.predict(ctx, t)
 		if err != nil {
 			return nil, err
 		}
 	}
 	return predictions, nil
+}
+
+// twins returns the kernels that have the same points as a member, and their places.
+func (e *Ensemble) twins(m member) (places []int, kernels []*kernelModel) {
+	own, isKernel := m.(*kernelModel)
+	for i, other := range e.members {
+		if k, ok := other.(*kernelModel); ok && isKernel && k.samePoints(own) {
+			places = append(places, i)
+			kernels = append(kernels, k)
+		}
+	}
+	return places, kernels
 }
 
 var ensembleFormat = codec.Format{Name: "basemodel.Ensemble", Version: 1}

@@ -31,7 +31,7 @@ func TestARefittedKernelPredictsAsForUnlabelledRows(t *testing.T) {
 	table = fixture.Must(table.Relabel(nil, ints.UpTo(200), table.data.Labels()[:200]))
 	stored := fixture.Must(fixture.Must(k.refit(t.Context(), table, 1)).MarshalBinary())
 	got := fixture.Must(fixture.Must(decodeKernel(stored, table.width(), 1)).predict(t.Context(), table))
-	want := fixture.Must(k.predict(t.Context(), table, 1))
+	want := fixture.Must(k.predict(t.Context(), table, 0))
 	fixture.Near(t, "predictions", 1e-12, mat.Col(nil, 0, got)[200:], mat.Col(nil, 0, want)[200:]...)
 }
 

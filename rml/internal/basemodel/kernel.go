@@ -83,7 +83,8 @@ func (k kernel) predict(ctx context.Context, t *Table, seed uint64) (*mat.Dense,
 			for rows := range slices.Chunk(c.others, k.cell) {
 				keep(rows, fit.at(t.points(rows, scales)))
 			}
-			rml.ReportProgress(ctx, rml.Progress{Done: int(done.Add(int64(len(c.labelled)))), Total: len(folds) * t.data.Len()})
+			rows := int(done.Add(int64(len(c.labelled))))
+			rml.ReportProgress(ctx, rml.Progress{Done: rows, Total: len(folds) * t.data.Len()})
 			return nil
 		})
 	})

@@ -19,7 +19,8 @@ type kernelModel struct {
 	cells  []*ridge
 }
 
-func (k kernel) refit(ctx context.Context, t *Table, seed uint64) (_ member, err error) {
+// refit ignores its seed, so that kernels which do not scale the points have the same cells.
+func (k kernel) refit(ctx context.Context, t *Table, _ uint64) (_ member, err error) {
 	m := new(kernelModel)
 	if k.folds > 0 {
 		m.scales, err = relevance(t, ints.Spread(t.labelledRows(), relevanceRows))
@@ -27,7 +28,7 @@ func (k kernel) refit(ctx context.Context, t *Table, seed uint64) (_ member, err
 			return nil, err
 		}
 	}
-	cells, cuts := t.cells(m.scales, k.cell, random.New(seed, "cells", 0))
+	cells, cuts := t.cells(m.scales, k.cell, random.New(0, "cells", 0))
 	m.cuts = cuts
 	m.cells = make([]*ridge, len(cells))
 	return m, t.each(ctx, len(cells), func(_ context.Context, i int) error {
@@ -42,23 +43,55 @@ func (k kernel) refit(ctx context.Context, t *Table, seed uint64) (_ member, err
 func (*kernelModel) reads() form { return clipped }
 
 func (m *kernelModel) predict(ctx context.Context, t *Table) (*mat.Dense, error) {
-	const block = 64 // rows whose kernel values stay in the cache
-	members := make([][]int, len(m.cells))
+	return predictKernels(t, []*kernelModel{m})[0], ctx.Err()
+}
+
+// samePoints reports whether two models have the same cells of the same points.
+func (m *kernelModel) samePoints(other *kernelModel) bool {
+	return slices.Equal(m.scales, other.scales) &&
+		slices.EqualFunc(m.cuts, other.cuts, func(a, b cut) bool {
+			return a.threshold == b.threshold && slices.Equal(a.direction, b.direction)
+		}) &&
+		slices.EqualFunc(m.cells, other.cells, func(a, b *ridge) bool { return slices.Equal(a.x.Data(), b.x.Data()) })
+}
+
+// predictKernels returns the predictions of models that have the same points. They share the
+// distances, which are most of the work.
+func predictKernels(t *Table, models []*kernelModel) []*mat.Dense {
+	const block = 32 // rows whose distances stay in the cache
+	first := models[0]
+	members := make([][]int, len(first.cells))
 	for row := range t.data.Len() {
-		cell := route(m.cuts, t.clipped.Row(row))
+		cell := route(first.cuts, t.clipped.Row(row))
 		members[cell] = append(members[cell], row)
 	}
-	_, outputs := m.cells[0].alpha.Dims()
-	out := mat.NewDense(t.data.Len(), outputs, nil)
-	for cell, fit := range m.cells {
-		for rows := range slices.Chunk(members[cell], block) {
-			values := fit.at(t.points(rows, m.scales))
-			for at, row := range rows {
-				out.SetRow(row, values.Row(at))
+	_, outputs := first.cells[0].alpha.Dims()
+	all := make([]*mat.Dense, len(models))
+	for i := range all {
+		all[i] = mat.NewDense(t.data.Len(), outputs, nil)
+	}
+	for cell, rows := range members {
+		if rows == nil {
+			continue
+		}
+		points := first.cells[cell].x.ByColumns()
+		n, _ := points.Dims()
+		size := min(block, len(rows))
+		distances, gram, values := simd.New(size, n), simd.New(size, n), simd.New(size, outputs)
+		for rows := range slices.Chunk(rows, block) {
+			size := len(rows)
+			simd.SquaredDistances(distances.Rows(0, size), t.points(rows, first.scales), points)
+			for i, m := range models {
+				copy(gram.Data(), distances.Data())
+				m.cells[cell].applyKernel(gram.Rows(0, size).Data())
+				simd.Mul(values.Rows(0, size), gram.Rows(0, size), m.cells[cell].alpha)
+				for at, row := range rows {
+					all[i].SetRow(row, values.Row(at))
+				}
 			}
 		}
 	}
-	return out, ctx.Err()
+	return all
 }
 
 var kernelFormat = codec.Format{Name: "basemodel.Kernel", Version: 1}

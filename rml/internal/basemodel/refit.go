@@ -159,10 +159,11 @@ func (f crossValidated) refit(ctx context.Context, t *Table, _ uint64) (member, 
 	return learn(ctx, f.learner, t, f.form, f.rows)
 }
 
-// refit grows half the trees. Only a third of them predicted each row out of bag.
+// refit grows a third of the trees, which is about as many as predicted each row out of bag.
 func (b bagged) refit(ctx context.Context, t *Table, seed uint64) (member, error) {
+	const leastTrees = 15
 	l := b.on(t, seed)
-	l.Trees /= 2
+	l.Trees = max(l.Trees/3, leastTrees)
 	if l.Extra && t.data.Len() <= treeRows {
 		l.Fraction = 1
 	}
