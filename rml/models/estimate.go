@@ -23,6 +23,8 @@ type Estimate struct {
 	Rows   int
 	// Scores has the accuracy and the balanced accuracy, or the absolute error and R².
 	Scores []Score
+	// LikeGuessing says that the model is not clearly better than ignoring the features.
+	LikeGuessing bool
 }
 
 // A Score is one metric of an [Estimate].
@@ -35,7 +37,7 @@ type Score struct {
 	Guess float64
 }
 
-const absoluteError, r2 = "absolute error", "R²"
+const r2 = "R²"
 
 // normalQuantile leaves 2.5% of a normal distribution above it.
 const normalQuantile = 1.96
@@ -44,8 +46,9 @@ func estimate(method string, p *rml.Predictions, d *rml.Dataset) Estimate {
 	e := Estimate{Method: method, Rows: d.Len()}
 	if len(p.Classes) > 0 {
 		e.Scores = classScores(p, d)
+		e.LikeGuessing = !slices.ContainsFunc(e.Scores, func(s Score) bool { return s.Low > s.Guess })
 	} else {
-		e.Scores = numberScores(p, d)
+		e.Scores, e.LikeGuessing = numberScores(p, d)
 	}
 	return e
 }
@@ -84,7 +87,7 @@ func shareScore(metric string, hits, weights []float64, d *rml.Dataset, guess fl
 	return Score{metric, share, max(0, centre-reach), min(centre+reach, 1), guess}
 }
 
-func numberScores(p *rml.Predictions, d *rml.Dataset) []Score {
+func numberScores(p *rml.Predictions, d *rml.Dataset) (scores []Score, likeGuessing bool) {
 	labels, weights := d.Labels(), d.Weights()
 	residuals := floats.SubTo(make([]float64, d.Len()), p.Labels(), labels)
 	mean := stat.Mean(labels, weights)
@@ -102,7 +105,12 @@ func numberScores(p *rml.Predictions, d *rml.Dataset) []Score {
 	absolute, variance := groupedMean(rows(func(_, r float64) float64 { return math.Abs(r) }), weights, d)
 	reach := normalQuantile * math.Sqrt(variance)
 	guess := stat.Mean(rows(func(y, _ float64) float64 { return math.Abs(y - median) }), weights)
-	scores := []Score{{absoluteError, absolute, max(0, absolute-reach), absolute + reach, guess}}
+	scores = []Score{{"absolute error", absolute, max(0, absolute-reach), absolute + reach, guess}}
+
+	// Row by row, a gross error in a label costs the model and the guess alike, and cancels.
+	gains := rows(func(y, r float64) float64 { return math.Abs(y-median) - math.Abs(r) })
+	gain, variance := groupedMean(gains, weights, d)
+	likeGuessing = gain <= normalQuantile*math.Sqrt(variance)
 
 	// 1 − R² is a ratio of two means, and its variance is by the delta method.
 	spread := max(stat.MomentAbout(2, labels, mean, weights), math.SmallestNonzeroFloat64)
@@ -110,7 +118,8 @@ func numberScores(p *rml.Predictions, d *rml.Dataset) []Score {
 	influence := rows(func(y, r float64) float64 { return (r*r - ratio*(y-mean)*(y-mean)) / spread })
 	_, variance = groupedMean(influence, weights, d)
 	reach = normalQuantile * math.Sqrt(variance)
-	return append(scores, Score{r2, 1 - ratio, 1 - ratio - reach, min(1-ratio+reach, 1), 0})
+	scores = append(scores, Score{r2, 1 - ratio, 1 - ratio - reach, min(1-ratio+reach, 1), 0})
+	return scores, likeGuessing && scores[1].Low <= 0
 }
 
 // groupedMean returns a weighted mean, and its variance if each of d's groups is one independent draw.
@@ -158,17 +167,10 @@ func (e Estimate) String() string {
 		fmt.Fprintf(&b, "  %-17s  %.*f  (95%% interval %.*f to %.*f; guessing gives %.*f)\n",
 			s.Metric, places, s.Value, places, s.Low, places, s.High, places, s.Guess)
 	}
-	if len(e.Scores) > 0 && !slices.ContainsFunc(e.Scores, Score.beatsGuess) {
+	if e.LikeGuessing {
 		b.WriteString("That is not clearly better than guessing.\n")
 	}
 	b.WriteString("These scores are against the labels as given, which may be wrong. Random errors make the model\n" +
 		"look worse than it is, and errors that follow the features can make it look better.")
 	return b.String()
-}
-
-func (s Score) beatsGuess() bool {
-	if s.Metric == absoluteError {
-		return s.High < s.Guess
-	}
-	return s.Low > s.Guess
 }

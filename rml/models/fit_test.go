@@ -17,12 +17,14 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/rml-notebooks/robustml/rml"
+	"github.com/rml-notebooks/robustml/rml/boost/gbdt"
 	"github.com/rml-notebooks/robustml/rml/compare"
 	"github.com/rml-notebooks/robustml/rml/external"
 	"github.com/rml-notebooks/robustml/rml/internal/codec"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
 	"github.com/rml-notebooks/robustml/rml/knn"
 	"github.com/rml-notebooks/robustml/rml/linear"
+	"github.com/rml-notebooks/robustml/rml/loss"
 	"github.com/rml-notebooks/robustml/rml/models"
 	"github.com/rml-notebooks/robustml/rml/synth"
 	"github.com/rml-notebooks/robustml/rml/table"
@@ -75,6 +77,16 @@ func TestCopiesOfRowsNeitherRaiseNorNarrowTheEstimate(t *testing.T) {
 	e := fixture.Must(models.Fit(t.Context(), d, models.Options{Learner: knn.Learner{K: 1}})).Estimate()
 	if s := e.Scores[0]; s.Value > 0.65 || s.High-s.Low < 0.17 || !strings.Contains(e.String(), "not clearly better") {
 		t.Errorf("got %v", e)
+	}
+}
+
+func TestGrossErrorsDoNotHideThatAModelBeatsGuessing(t *testing.T) {
+	d := fixture.Must(synth.Friedman{Rows: 200}.Sample(1))
+	noisy, _, err := synth.Outliers{Rate: 0.05, Size: 100}.Corrupt(d, 1)
+	o := models.Options{Learner: gbdt.Learner{Loss: loss.Huber{}, Rounds: 30}}
+	e := fixture.Must(models.Fit(t.Context(), fixture.Must(noisy, err), o)).Estimate()
+	if s := e.Scores[0]; s.High < s.Guess || e.LikeGuessing {
+		t.Errorf("want a wide interval, and yet a clear gain; got %v", e)
 	}
 }
 
