@@ -101,7 +101,8 @@ func extent(outcomes []Outcome) (rows, skipped int) {
 
 // assisted is an interval for the mean of a 0 or 1 that is known for the first rows, given a
 // covariate that is known for all. It centres on the regression estimator, which allows for a
-// sample that drew too many suspects or too few. The variance that this saves counts as more rows.
+// sample that drew too many suspects or too few. The variance that this saves counts as more rows,
+// as in the interval of Korn and Graubard (1998).
 func assisted(wrong, covariate []float64) (low, high float64) {
 	const (
 		steepest = 2 // a steeper slope comes of a sample with no suspects, and must not be extrapolated
@@ -120,9 +121,15 @@ func assisted(wrong, covariate []float64) (low, high float64) {
 	for i, w := range wrong {
 		residuals[i] = w - slope*sampled[i]
 	}
-	designEffect := min(1, (n*stat.Variance(residuals, nil)+unexplained)/(n*variance+unexplained))
-	share += slope * (stat.Mean(covariate, nil) - stat.Mean(sampled, nil))
-	return Interval(max(0, min(share, 1)), n/designEffect, n/float64(len(covariate)))
+	imbalance := stat.Mean(covariate, nil) - stat.Mean(sampled, nil)
+	residualVariance := stat.Variance(residuals, nil) * (n - 1) / (n - 2)
+	slopeVariance := min(steepest*steepest/4, residualVariance/(n*stat.PopVariance(sampled, nil)))
+	squares := n*residualVariance + n*n*imbalance*imbalance*slopeVariance
+	// The variance is itself estimated, which Student's t allows for.
+	const upper = (1 + Confidence) / 2
+	inflation := distuv.StudentsT{Sigma: 1, Nu: n - 2}.Quantile(upper) / distuv.UnitNormal.Quantile(upper)
+	designEffect := min(1, inflation*inflation*(squares+unexplained)/(n*variance+unexplained))
+	return Interval(max(0, min(share+slope*imbalance, 1)), n/designEffect, n/float64(len(covariate)))
 }
 
 // Interval is the Clopper–Pearson interval for a share seen in so many rows, which need not be a
