@@ -62,8 +62,8 @@ func copyReach(points simd.Matrix) (reach float64, found bool) {
 		return 0, false
 	}
 	var neighbourhoods [][]float64 // squared distances, from the row's own
-	var outerGaps []float64
 	logGap := func(d []float64, k int) float64 { return math.Log(d[k+1]/d[k]) / 2 }
+	var inverseDimensions []float64 // by Levina and Bickel's estimator
 	for _, i := range random.New(0, "copies", 0).Perm(n)[:min(n, probes)] {
 		var d []float64
 		for _, other := range simd.Nearest(points, points.Row(i), 2*mostCopies+2, nil) {
@@ -74,13 +74,16 @@ func copyReach(points simd.Matrix) (reach float64, found bool) {
 			continue
 		}
 		neighbourhoods = append(neighbourhoods, d)
+		inverse := 0.0
 		for k := mostCopies + 1; k <= 2*mostCopies; k++ {
-			outerGaps = append(outerGaps, float64(k)*logGap(d, k))
+			inverse += float64(k) * logGap(d, k) / mostCopies
 		}
+		inverseDimensions = append(inverseDimensions, inverse)
 	}
-	dimension := float64(len(outerGaps)) / floats.Sum(outerGaps) // Levina and Bickel's estimator
+	usual := floats.Sum(inverseDimensions) / float64(len(inverseDimensions))
 	var spans []float64
-	for _, d := range neighbourhoods {
+	for at, d := range neighbourhoods {
+		dimension := 1 / max(usual, inverseDimensions[at]) // a part of the table may lie along a line
 		most, span := float64(surprise), 0.0
 		for k := 1; k <= mostCopies; k++ {
 			if s := float64(k) * dimension * logGap(d, k); s > most && logGap(d, k) > math.Log(leastGap) {
@@ -98,17 +101,18 @@ func copyReach(points simd.Matrix) (reach float64, found bool) {
 	return margin * stat.Quantile(0.9, stat.Empirical, spans, nil), true
 }
 
-// measurements returns the coordinates with more than two values. The others part rows into
-// clumps of one category, which are no copies.
+// measurements returns the coordinates that have many values. The others part rows into clumps
+// of one category or count, which are no copies.
 func measurements(points simd.Matrix) simd.Matrix {
+	const few = 12
 	n, width := points.Dims()
 	var kept []int
 	for j := range width {
 		values := map[float64]bool{}
-		for i := 0; i < n && len(values) <= 2; i++ {
+		for i := 0; i < n && len(values) <= few; i++ {
 			values[points.At(i, j)] = true
 		}
-		if len(values) > 2 {
+		if len(values) > few {
 			kept = append(kept, j)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/rml-notebooks/robustml/rml/internal/basemodel"
 	"github.com/rml-notebooks/robustml/rml/internal/continuous"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
+	"github.com/rml-notebooks/robustml/rml/internal/simd"
 )
 
 func (r *Report) auditNumbers(ctx context.Context, o Options, truths []float64) (err error) {
@@ -24,15 +25,41 @@ func (r *Report) auditNumbers(ctx context.Context, o Options, truths []float64) 
 		return err
 	}
 	j := r.judgeScatter()
+	predictions := make([]float64, len(r.Rows))
 	round := rounding(c.Values)
 	for i := range r.Rows {
-		r.Rows[i].Suggested = round(r.Rows[i].Suggested)
+		predictions[i] = r.Rows[i].Suggested
+		r.Rows[i].Suggested = round(predictions[i])
 	}
 	if err := r.conclude(ctx, j, truths); err != nil {
 		return err
 	}
+	r.suggestNumbers(predictions, round)
 	r.keepLabels()
 	return nil
+}
+
+// suggestNumbers moves a flagged row's suggestion by as much as the nearest corrected rows' missed
+// their true labels. If errors follow a rule, the predictions have learned it.
+func (r *Report) suggestNumbers(predictions []float64, round func(float64) float64) {
+	const neighbours = 5
+	corrected := slices.DeleteFunc(ints.UpTo(len(r.Rows)), func(i int) bool { return r.Rows[i].Verdict != Corrected })
+	if len(corrected) < neighbours {
+		return
+	}
+	points := r.table.Points()
+	known := points.Pick(corrected)
+	for i := range r.Rows {
+		if r.Rows[i].Verdict != Wrong {
+			continue
+		}
+		var misses []float64
+		for _, n := range simd.Nearest(known, points.Row(i), neighbours, nil) {
+			misses = append(misses, r.Rows[corrected[n.Row]].Suggested-predictions[corrected[n.Row]])
+		}
+		slices.Sort(misses)
+		r.Rows[i].Suggested = round(predictions[i] + misses[len(misses)/2])
+	}
 }
 
 // judgeContinuous judges the rows of c, and gives every row a suggestion.

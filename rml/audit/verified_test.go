@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/audit"
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
@@ -52,6 +54,13 @@ func TestASampleRevealsErrorsThatFollowARule(t *testing.T) {
 		if found := 100 * share(ints.Pick(wrong, rest[:100])); math.Abs(r.Outlook.Errors-found) > 25 ||
 			r.Outlook.Width >= r.Range.High-r.Range.Low {
 			t.Errorf("%s: the next rows hold %.0f errors; %+v", name, found, r.Outlook)
+		}
+		var misses []float64
+		for _, row := range r.With(audit.Wrong) {
+			misses = append(misses, math.Abs(row.Suggested-clean.Label(row.ID)))
+		}
+		if miss := stat.Mean(misses, nil); !(miss < 0.3) {
+			t.Errorf("%s: the suggestions miss by %.2f, and the errors are of 1", name, miss)
 		}
 		for i, row := range r.Rows {
 			checked := slices.Contains(sample, i)
