@@ -17,7 +17,7 @@ type frameReader struct {
 	df          dataframe.DataFrame
 	types       map[string]series.Type
 	texts       map[string]*column.Column
-	items       map[string]func(row int) float64 // the features that are items of lists
+	items       map[string]func(row int) float64 // the features that are items of lists, or components of text
 	conventions column.Conventions
 }
 
@@ -105,7 +105,8 @@ func (f *frameReader) checkCategory(r *column.Reader, c *column.Category) error 
 	case f.types[r.Name] == series.Bool && 2*c.Known < r.Len():
 		doubt = "is mostly missing, as when gota takes numbers for booleans because of one true or false"
 	case c.MostlyDistinct():
-		doubt = fmt.Sprintf("has %d different values in %d rows, as an identifier or free text does",
+		doubt = fmt.Sprintf("has %d different values in %d rows, as an identifier or free text does "+
+			"(package table reads free text)",
 			len(c.Names), c.Known)
 	case r.Content == column.Texts && len(c.Names) > column.Few && r.ManyNumbers() && r.Others > 0:
 		doubt = "mixes numbers with other text or units"

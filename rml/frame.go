@@ -125,6 +125,9 @@ func (s Schema) Read(df dataframe.DataFrame) (*Dataset, error) {
 	if err := f.findItems(names); err != nil {
 		return nil, err
 	}
+	if err := f.findTexts(s.Features); err != nil {
+		return nil, err
+	}
 	names = slices.DeleteFunc(names, func(name string) bool { return f.items[name] != nil })
 	if err := checkFrame(df, names); err != nil {
 		return nil, err

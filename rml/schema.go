@@ -1,6 +1,7 @@
 package rml
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -36,10 +37,19 @@ type Feature struct {
 	// Levels names the values of a category, which is stored as an index into
 	// Levels. It is empty for a number.
 	Levels []string `json:",omitempty"`
+	// Text names the column of free text that the feature comes from, if it does. Package table
+	// reads such a column as a run of numbers, its components: "review:1", "review:2" and so on.
+	Text string `json:",omitempty"`
+	// Vocabulary is set on the first of the components. It holds what is needed to give them
+	// to new text, in a stored format that only [Schema.Read] and package table can read.
+	Vocabulary string `json:",omitempty"`
 }
 
 // Categorical reports whether the feature is a category and not a number.
 func (f Feature) Categorical() bool { return len(f.Levels) > 0 }
+
+// String gives the name and the levels. It leaves out the vocabulary, which may run to megabytes.
+func (f Feature) String() string { return fmt.Sprintf("{%s %v}", f.Name, f.Levels) }
 
 // A Schema names the columns and classes of a data set. A model keeps the
 // schema that it was trained on, and reads new rows through it.
@@ -86,7 +96,7 @@ func (s Schema) Align(d *Dataset) (*Dataset, error) {
 		return nil, errNoRows
 	}
 	if slices.EqualFunc(s.Features, d.schema.Features, func(a, b Feature) bool {
-		return a.Name == b.Name && slices.Equal(a.Levels, b.Levels)
+		return a.Name == b.Name && a.Vocabulary == b.Vocabulary && slices.Equal(a.Levels, b.Levels)
 	}) {
 		return d, nil
 	}
@@ -98,6 +108,10 @@ func (s Schema) Align(d *Dataset) (*Dataset, error) {
 			return nil, fmt.Errorf("rml: the data lacks the feature %q; give it every column that the model was trained on", want.Name)
 		}
 		have := d.schema.Features[from]
+		if have.Vocabulary != want.Vocabulary {
+			return nil, fmt.Errorf("rml: the text in column %q was read with another vocabulary; "+
+				"read the new rows with model.Schema().Read, or with a table's Match", cmp.Or(want.Text, have.Text))
+		}
 		codes := positions(have.Levels, want.Levels)
 		for i := range d.Len() {
 			v := d.Row(i)[from]

@@ -93,11 +93,7 @@ func (r *Report) judgeClasses(flips *noise.Flips, outOfFold []*mat.Dense, labels
 	rare := r.rareClasses()
 	classes := r.data.Schema().Classes
 	o := newOverlap(flips, labels)
-	shares := classShares(labels, len(classes))
-	j := judgement{share: o.share(classes)}
-	j.guessing = r.guesses(flips.Gain, func(dst []float64, row int) {
-		floats.ScaleTo(dst, -1, shares)[labels[row]]++
-	})
+	j := judgement{share: o.share(classes), guessing: r.guessesClasses(flips.Gain, labels)}
 	if j.guessing {
 		j.share = Range{High: 1, Reason: noBetterThanGuessing}
 	}

@@ -17,6 +17,12 @@ func (r *Report) guesses(gain float64, deviation func(dst []float64, row int)) b
 	return !(gain/r.designEffect(deviation) >= luck)
 }
 
+// guessesClasses is guesses for labels that are classes.
+func (r *Report) guessesClasses(gain float64, labels []int) bool {
+	shares := classShares(labels, len(r.data.Schema().Classes))
+	return r.guesses(gain, func(dst []float64, row int) { floats.ScaleTo(dst, -1, shares)[labels[row]]++ })
+}
+
 func (r *Report) noteGuessing() {
 	r.notef("The other columns predict %.40q no better than guessing. See that none that matters was left out.",
 		r.data.Schema().Label)

@@ -74,7 +74,7 @@ func (p Permutation) Importance(ctx context.Context, m rml.Model, d *rml.Dataset
 		return nil, err
 	}
 
-	features := d.Schema().Features
+	features := sources(d.Schema())
 	r := &Importance{p.Metric.Name, whole, make([]Reliance, len(features))}
 	var mu sync.Mutex
 	progress := rml.Progress{Task: "importance", Total: len(features)}
@@ -84,14 +84,14 @@ func (p Permutation) Importance(ctx context.Context, m rml.Model, d *rml.Dataset
 		team.Go(func() error {
 			losses := make([]float64, p.Repeats)
 			for repeat := range losses {
-				shuffled, err := p.shuffledScore(teamCtx, m, d, j, repeat)
+				shuffled, err := p.shuffledScore(teamCtx, m, d, f.places, repeat)
 				if err != nil {
 					return err
 				}
 				losses[repeat] = p.Metric.merit(r.Score) - p.Metric.merit(shuffled)
 			}
 			mean, deviation := stat.MeanStdDev(losses, nil)
-			r.Features[j] = Reliance{f.Name, mean, deviation}
+			r.Features[j] = Reliance{f.name, mean, deviation}
 			mu.Lock()
 			defer mu.Unlock()
 			progress.Done++
@@ -106,16 +106,35 @@ func (p Permutation) Importance(ctx context.Context, m rml.Model, d *rml.Dataset
 	return r, nil
 }
 
+// A source is a feature, or else all the components of a column of free text.
+type source struct {
+	name   string
+	places []int // among the features
+}
+
+func sources(s rml.Schema) (all []source) {
+	for j, f := range s.Features {
+		if f.Text == "" || j == 0 || f.Text != s.Features[j-1].Text {
+			all = append(all, source{name: cmp.Or(f.Text, f.Name)})
+		}
+		last := &all[len(all)-1]
+		last.places = append(last.places, j)
+	}
+	return all
+}
+
 // shuffledScore shuffles one feature. Every feature gets the same shuffles, so they compare closely.
 func (p Permutation) shuffledScore(
-	ctx context.Context, m rml.Model, d *rml.Dataset, feature, repeat int,
+	ctx context.Context, m rml.Model, d *rml.Dataset, places []int, repeat int,
 ) (float64, error) {
 	if err := ctx.Err(); err != nil {
 		return 0, err
 	}
 	x := d.Matrix()
 	for i, from := range random.New(p.Seed, "importance", repeat).Perm(d.Len()) {
-		x.Set(i, feature, d.Row(from)[feature])
+		for _, j := range places {
+			x.Set(i, j, d.Row(from)[j])
+		}
 	}
 	shuffled, err := rml.New(d.Schema(), handover.Matrix{Dense: x}, d.Labels())
 	if err == nil {

@@ -52,7 +52,7 @@ func newRequest(op string, s rml.Schema, d *rml.Dataset) request {
 		q.Classes = s.Classes
 	}
 	for _, f := range s.Features {
-		q.Features = append(q.Features, feature(f))
+		q.Features = append(q.Features, feature{f.Name, f.Levels})
 	}
 	return q
 }

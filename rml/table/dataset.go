@@ -23,12 +23,14 @@ type Roles struct {
 	Task rml.Task
 	// Ignore leaves columns out.
 	Ignore []string
-	// Keep keeps columns that look like identifiers, free text or constants.
+	// Keep keeps columns that look like identifiers or constants.
 	Keep []string
 	// Categorical keeps columns as categories, spelled just as they are.
 	Categorical []string
 	// Numeric keeps columns as numbers. A cell that is not one is missing.
 	Numeric []string
+	// Text keeps columns as free text, to be read by its words.
+	Text []string
 	// Group names a column whose equal values tie rows together, such as a patient.
 	Group string
 	// Weight names a column of row weights.
@@ -69,6 +71,7 @@ const (
 	kept        role = "kept"
 	categorical role = "a category"
 	numeric     role = "a number"
+	freeText    role = "free text"
 	group       role = "the group"
 	weight      role = "the weight"
 	timing      role = "the time"
@@ -82,13 +85,16 @@ type variable struct {
 	value   func(row int) float64 // nil if the column is left out
 	notices []Notice
 	err     error
+
+	freeText bool // the column is to be read as several variables, by [builder.addText]
 }
 
 // Dataset returns the data that predicts the column label from the others.
 //
 // Numbers and dates become numbers, and other text becomes categories. Identifiers,
-// free text, constants and the rml_ columns of an earlier audit are left out. Lists of
+// constants and the rml_ columns of an earlier audit are left out. Lists of
 // numbers, all of one length, become a feature for each item: "emb[0]", "emb[1]".
+// Free text becomes up to 200 numbers that sum up its words; see [rml.Feature].
 func (t *Table) Dataset(label string, r Roles) (*Data, error) {
 	t = cmp.Or(t, new(Table))
 	target, err := t.find(label)
@@ -104,28 +110,9 @@ func (t *Table) Dataset(label string, r Roles) (*Data, error) {
 	if y.err != nil {
 		return nil, y.err
 	}
-	variables := make([]variable, len(t.columns))
-	grid.Each(len(t.columns), func(j int) {
-		if c := t.columns[j]; c != target {
-			variables[j] = all.feature(c, roles[c])
-		}
-	})
 	b := builder{reading: all, label: y, notices: y.notices}
-	for j, v := range variables {
-		switch roles[t.columns[j]] {
-		case group:
-			b.group = t.columns[j]
-		case weight:
-			b.weight = t.columns[j]
-		case timing:
-			b.time = t.columns[j]
-		}
-		if t.columns[j] == target {
-			continue
-		}
-		if err := b.addColumn(t.columns[j], roles[t.columns[j]], v); err != nil {
-			return nil, err
-		}
+	if err := b.addColumns(target, roles); err != nil {
+		return nil, err
 	}
 	if b.features == nil {
 		return nil, noFeatures(b.notices[len(y.notices):])
@@ -159,7 +146,7 @@ func (t *Table) assign(label *column.Column, r Roles) (map[*column.Column]role, 
 		role  role
 		names []string
 	}{
-		{kept, r.Keep}, {categorical, r.Categorical}, {numeric, r.Numeric},
+		{kept, r.Keep}, {categorical, r.Categorical}, {numeric, r.Numeric}, {freeText, r.Text},
 		{ignored, r.Ignore}, {group, optional(r.Group)}, {weight, optional(r.Weight)}, {timing, optional(r.Time)},
 		{verified, optional(r.Verified)},
 	} {
@@ -172,7 +159,7 @@ func (t *Table) assign(label *column.Column, r Roles) (map[*column.Column]role, 
 			switch typed := given.role == categorical || given.role == numeric; {
 			case c == label && !typed && given.role != kept:
 				earlier = "the label"
-			case earlier == given.role, earlier == kept && typed, earlier == ignored:
+			case earlier == given.role, earlier == kept && (typed || given.role == freeText), earlier == ignored:
 				earlier = unsaid
 			}
 			if earlier != unsaid {
@@ -219,6 +206,9 @@ func (t *Table) Match(s rml.Schema) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := b.matchTexts(s.Features, listed); err != nil {
+		return nil, err
+	}
 	var absent []string
 	for _, f := range s.Features {
 		if item, ok := listed[f.Name]; ok {
@@ -227,7 +217,7 @@ func (t *Table) Match(s rml.Schema) (*Data, error) {
 		}
 		c := t.lookUp(f.Name)
 		if c == nil {
-			absent = append(absent, f.Name)
+			absent = slices.Compact(append(absent, cmp.Or(f.Text, f.Name)))
 		} else if err := b.add(b.match(c, f)); err != nil {
 			return nil, err
 		}
@@ -269,6 +259,33 @@ type builder struct {
 	features            []variable
 	group, weight, time *column.Column
 	notices             []Notice
+}
+
+// addColumns adds every column but the target, each in its role.
+func (b *builder) addColumns(target *column.Column, roles map[*column.Column]role) error {
+	variables := make([]variable, len(b.columns))
+	grid.Each(len(b.columns), func(j int) {
+		if c := b.columns[j]; c != target {
+			variables[j] = b.feature(c, roles[c])
+		}
+	})
+	for j, v := range variables {
+		switch roles[b.columns[j]] {
+		case group:
+			b.group = b.columns[j]
+		case weight:
+			b.weight = b.columns[j]
+		case timing:
+			b.time = b.columns[j]
+		}
+		if b.columns[j] == target {
+			continue
+		}
+		if err := b.addColumn(b.columns[j], roles[b.columns[j]], v); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (b *builder) add(v variable) error {

@@ -19,7 +19,7 @@ func (all reading) feature(c *column.Column, given role) variable {
 	r := all.Reader(c)
 	guessing := given == unsaid
 	switch {
-	case given == ignored, given == group, given == weight, given == timing, given == verified:
+	case given == ignored, given == group, given == weight, given == timing, given == verified, given == freeText:
 		return variable{}
 	case given == numeric:
 		return all.asNumbers(r)
@@ -103,22 +103,16 @@ func commonest(c *column.Category, n int) []int {
 }
 
 func (t *Table) textFeature(r *column.Reader, guessing bool) variable {
-	const (
-		phrase   = 3 // words: more than a code or a name has
-		sentence = 8 // words: more than any level has
-	)
 	c := r.Levels(column.Cautious)
 	n := len(c.Names)
-	words := 0
-	for _, name := range c.Names {
-		words += 1 + strings.Count(name, " ")
-	}
 	var numericFix []Fix
 	if r.ManyNumbers() {
 		numericFix = []Fix{{"numeric", r.Name, "reads the numbers in it"}}
 	}
 	distinct := t.seldomRepeats(c)
 	switch {
+	case !r.ManyNumbers() && t.isFreeText(c):
+		return variable{freeText: true}
 	case !guessing:
 	case n <= 1 && !t.isIndicator(c.Value):
 		return leftOut(r.Name, "it is the same in every row")
@@ -126,15 +120,13 @@ func (t *Table) textFeature(r *column.Reader, guessing bool) variable {
 		v := leftOut(r.Name, "it mixes numbers with other text or units", numericFix...)
 		v.notices[0].Warning = true
 		return v
-	case distinct && words >= phrase*n, n > column.Few && words >= sentence*n:
-		return leftOut(r.Name, "it looks like free text")
 	case distinct:
-		return leftOut(r.Name, "it looks like an identifier", numericFix...)
+		return leftOut(r.Name, "it looks like an identifier", append(numericFix, textFix(r.Name, c)...)...)
 	case n > column.Few && namesKey(r.Name):
 		return sharedKey(r.Name)
 	case n > limit.Levels:
 		why := fmt.Sprintf("it has %d different values, over the limit of %d for a category", n, limit.Levels)
-		return leftOut(r.Name, why, numericFix...)
+		return leftOut(r.Name, why, append(numericFix, textFix(r.Name, c)...)...)
 	}
 	v := asCategory(r, c)
 	if n > column.Few && r.ManyNumbers() {

@@ -34,6 +34,9 @@ func leaks(d *rml.Dataset) []Notice {
 	distinct := sync.OnceValue(func() []int { return withoutDuplicates(d, rows) })
 	s := d.Schema()
 	find := func(j int, rows []int) string {
+		if s.Features[j].Text != "" { // text that tells the classes apart is doing its job
+			return ""
+		}
 		pairs := make([]pair, 0, len(rows))
 		for _, i := range rows {
 			if x := d.Row(i)[j]; !math.IsNaN(x) {

@@ -21,12 +21,18 @@ func items(c *column.Column, name string, lists column.Lists) []variable {
 }
 
 // addColumn adds the variable of a column. If the column holds lists of numbers, all of one
-// length, it adds a variable for each item instead.
+// length, it adds a variable for each item instead, and likewise for each component of free text.
 func (b *builder) addColumn(c *column.Column, given role, whole variable) error {
+	if given == freeText {
+		return b.addText(c, given)
+	}
 	if given != unsaid && given != kept && given != numeric || strings.HasPrefix(c.Name, "rml_") {
 		return b.add(whole)
 	}
 	v := b.Reader(c).Lists(0)
+	if whole.freeText && (v.Width == 0 || v.Odd >= 0) {
+		return b.addText(c, given)
+	}
 	if v.Width > 0 && v.Odd >= 0 && whole.value == nil {
 		whole.notices = []Notice{{Line: b.Line(v.Odd), Column: c.Name, Warning: true, Text: fmt.Sprintf(
 			"%s is not a list of %s like those before it, so the column is left out",

@@ -34,7 +34,7 @@ type Fix struct {
 func (f Fix) String() string {
 	field := camel(f.Option)
 	switch f.Option {
-	case "ignore", "keep", "categorical", "numeric":
+	case "ignore", "keep", "categorical", "numeric", "text":
 		return fmt.Sprintf("table.Roles{%s: []string{%q}}", field, f.Value)
 	case "group", "weight":
 		return fmt.Sprintf("table.Roles{%s: %q}", field, f.Value)

@@ -126,7 +126,7 @@ func (b *builder) departures() (notices []Notice) {
 	for _, v := range b.features {
 		was, known := habits[v.cells]
 		r := b.Reader(v.cells)
-		if !known || v.Categorical() || r.Numbers+r.Dates == 0 {
+		if !known || v.Categorical() || v.Text != "" || r.Numbers+r.Dates == 0 {
 			continue
 		}
 		if now := b.Habit(v.cells); now.Dates != was.Dates || !strings.EqualFold(now.Unit, was.Unit) {

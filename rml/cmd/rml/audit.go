@@ -14,6 +14,8 @@ import (
 type auditCommand struct {
 	input
 	ownModel
+	Annotators annotators `sep:"none" placeholder:"COLUMNS" help:"Find the consensus of these columns, each with one annotator's labels. Give names or a pattern, such as 'by_*'. No --label is needed."`
+
 	Verified string `placeholder:"COLUMN" help:"The column with the true label of each row that you have checked, empty elsewhere."`
 	Seed     uint64 `placeholder:"N" help:"Fixes every random choice."`
 
@@ -38,11 +40,15 @@ order of rml_review to find errors, or of rml_sample to measure their share. Ent
 new column, and audit that file with --verified. A workbook (--out FILE.xlsx) is ready for that: it lists
 both orders on sheets of their own, with a column to fill in.
 
+With --annotators it rates each annotator, and --out adds rml_suggested (the consensus of their votes and
+the other columns), rml_confidence, rml_votes and rml_review.
+
 Examples:
 
   rml audit patients.csv --label outcome
   rml audit visits.xlsx --label outcome --group patient --out checked.xlsx --explain
   rml audit checked.xlsx --label outcome --verified rml_verified --out again.xlsx
+  rml audit tickets.csv --annotators 'by_*' --out agreed.csv
   rml audit scored.csv --label animal --probabilities p_`
 }
 
@@ -66,6 +72,9 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	c.verified = c.Verified
+	if c.Annotators != nil {
+		return c.reconcile(ctx, a, t, out)
+	}
 	d, predictions, err := c.separate(a, t, c.input)
 	if err != nil {
 		return err

@@ -23,12 +23,13 @@ import (
 type findings struct {
 	*audit.Report
 	table     *table.Table
+	texts     texts
 	dated     bool                          // the label is a date
 	spellings map[string]map[float64]string // by column, once it has been needed
 }
 
 func newFindings(r *audit.Report, t *table.Table, s rml.Schema) findings {
-	f := findings{Report: r, table: t, spellings: map[string]map[float64]string{}}
+	f := findings{Report: r, table: t, texts: textsOf(t, s), spellings: map[string]map[float64]string{}}
 	// A profile is slow, and a label that is written as a plain number needs none.
 	if y := r.Rows[0].Label; s.Task() == rml.Regression && f.spell(s.Label, y) != fmt.Sprint(y) {
 		f.dated = t.Profile().Col("holds").Records()[slices.Index(t.Names(), s.Label)] == "dates"
@@ -75,13 +76,15 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	add("Recheck these first", "line,label,suggested,suspicion,nearest rows", len(suspects), func(i int) []string {
+	header := "line,label,suggested,suspicion,nearest rows" + f.texts.heading()
+	add("Recheck these first", header, len(suspects), func(i int) []string {
 		row := suspects[i]
 		suggested := "(not flagged)"
 		if row.Verdict == audit.Wrong {
 			suggested = f.label(row.Suggested)
 		}
-		return []string{line(row.ID), f.label(row.Label), suggested, fmt.Sprintf("%.3f", row.Suspicion), nearest[row.ID]}
+		return f.texts.after(row.ID,
+			line(row.ID), f.label(row.Label), suggested, fmt.Sprintf("%.3f", row.Suspicion), nearest[row.ID])
 	})
 	add("Classes that get confused", "truly,labelled,rows", len(f.Confusions), func(i int) []string {
 		c := f.Confusions[i]
@@ -94,12 +97,12 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 	listed := func(row audit.Row) bool { return row.Review <= limit }
 	hard := slices.DeleteFunc(f.With(audit.Ambiguous), listed)
 	const hardTitle = "More hard rows, whose features do not settle their labels"
-	add(hardTitle, "line,label,suspicion", len(hard), func(i int) []string {
-		return []string{line(hard[i].ID), f.label(hard[i].Label), fmt.Sprintf("%.3f", hard[i].Suspicion)}
+	add(hardTitle, "line,label,suspicion"+f.texts.heading(), len(hard), func(i int) []string {
+		return f.texts.after(hard[i].ID, line(hard[i].ID), f.label(hard[i].Label), fmt.Sprintf("%.3f", hard[i].Suspicion))
 	})
 	blank := f.With(audit.Unlabelled)
-	add("Rows with no label", "line,suggested", len(blank), func(i int) []string {
-		return []string{line(blank[i].ID), f.label(blank[i].Suggested)}
+	add("Rows with no label", "line,suggested"+f.texts.heading(), len(blank), func(i int) []string {
+		return f.texts.after(blank[i].ID, line(blank[i].ID), f.label(blank[i].Suggested))
 	})
 	add("Implausible values in other columns", "line,column,value,usual", len(f.Oddities), func(i int) []string {
 		o := f.Oddities[i]

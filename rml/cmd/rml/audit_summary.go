@@ -59,17 +59,22 @@ func (c *auditCommand) checkSummary() error {
 }
 
 func (c *auditCommand) writeSummary(r *audit.Report) error {
-	if c.Summary == "" {
-		return nil
-	}
 	corrected := len(r.With(audit.Corrected))
-	content, err := json.MarshalIndent(auditSummary{
+	return writeJSON(c.Summary, auditSummary{
 		Version: summaryVersion, Labelled: len(r.Rows) - len(r.With(audit.Unlabelled)), Flagged: len(r.With(audit.Wrong)),
 		Verified: len(r.With(audit.Confirmed)) + corrected, Corrected: corrected,
 		WrongShare: wrongShare(r.Range), Outlook: outlook(r.Outlook), Notices: append([]string{}, r.Notices...),
-	}, "", "  ")
+	})
+}
+
+// writeJSON writes a summary, unless the path is empty.
+func writeJSON[S auditSummary | consensusSummary](path string, summary S) error {
+	if path == "" {
+		return nil
+	}
+	content, err := json.MarshalIndent(summary, "", "  ")
 	if err != nil {
 		return err
 	}
-	return output.Write(c.Summary, append(content, '\n'))
+	return output.Write(path, append(content, '\n'))
 }

@@ -48,6 +48,7 @@ func (c *auditCommand) nextRound() string {
 	add("--keep", c.Keep...)
 	add("--categorical", c.Categorical...)
 	add("--numeric", c.Numeric...)
+	add("--text", c.Text...)
 	add("--group", c.Group)
 	add("--probabilities", c.Probabilities)
 	add("--prediction", c.Prediction)

@@ -19,10 +19,11 @@ type input struct {
 	Label string `required:"" placeholder:"COLUMN" help:"The column to predict."`
 
 	Task            string   `group:"Columns" enum:",classification,regression" default:"" placeholder:"TASK" help:"Take the label as classes (classification) or as a number (regression)."`
-	Ignore          []string `group:"Columns" sep:"none" placeholder:"COLUMN" help:"Leave a column out. Repeat this and the next three for more columns."`
+	Ignore          []string `group:"Columns" sep:"none" placeholder:"COLUMN" help:"Leave a column out. Repeat this and the next four for more columns."`
 	Keep            []string `group:"Columns" sep:"none" placeholder:"COLUMN" help:"Use a column that would be left out."`
 	Categorical     []string `group:"Columns" sep:"none" placeholder:"COLUMN" help:"Read a column as categories."`
 	Numeric         []string `group:"Columns" sep:"none" placeholder:"COLUMN" help:"Read a column as numbers."`
+	Text            []string `group:"Columns" sep:"none" placeholder:"COLUMN" help:"Read a column as free text, by its words."`
 	Weight          string   `group:"Columns" placeholder:"COLUMN" help:"Weigh the rows by this column."`
 	Group           string   `group:"Columns" placeholder:"COLUMN" help:"Keep rows that agree in this column, such as one patient's, on one side of every split."`
 	SplitDuplicates bool     `group:"Columns" help:"Take rows with equal features as unrelated. By default they stay on one side too."`
@@ -87,16 +88,20 @@ func character(flag, s string) (rune, error) {
 // data gives the columns of t their roles, and passes on what was noticed in them. It
 // leaves duplicates as they are.
 func (in *input) data(a *app, t *table.Table) (*table.Data, error) {
-	d, err := t.Dataset(in.Label, table.Roles{
-		Task:   map[string]rml.Task{"classification": rml.Classification, "regression": rml.Regression}[in.Task],
-		Ignore: in.Ignore, Keep: in.Keep, Categorical: in.Categorical,
-		Numeric: in.Numeric, Group: in.Group, Weight: in.Weight, Time: in.time, Verified: in.verified,
-	})
+	d, err := t.Dataset(in.Label, in.roles())
 	if err != nil {
 		return nil, err
 	}
 	a.notify(d.Notices)
 	return d, nil
+}
+
+func (in *input) roles() table.Roles {
+	return table.Roles{
+		Task:   map[string]rml.Task{"classification": rml.Classification, "regression": rml.Regression}[in.Task],
+		Ignore: in.Ignore, Keep: in.Keep, Categorical: in.Categorical, Text: in.Text,
+		Numeric: in.Numeric, Group: in.Group, Weight: in.Weight, Time: in.time, Verified: in.verified,
+	}
 }
 
 // labelled returns the rows of the table that have a label, to be learned from and scored.

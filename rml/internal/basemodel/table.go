@@ -61,7 +61,8 @@ const (
 // NewTable prepares the rows of d, whose IDs must be their positions.
 func NewTable(d *rml.Dataset) (*Table, error) {
 	var coordinates []coordinate
-	for j, f := range d.Schema().Features {
+	features := d.Schema().Features
+	for j, f := range features {
 		column := d.Column(j)
 		for _, level := range commonest(column, len(f.Levels)) {
 			coordinates = append(coordinates, coordinate{j, level})
@@ -78,6 +79,10 @@ func NewTable(d *rml.Dataset) (*Table, error) {
 	}
 	t := blank(d, coordinates)
 	for c, at := range coordinates {
+		if features[at.Feature].Text != "" && at.Level == number {
+			t.setComponent(c, at.Feature)
+			continue
+		}
 		if at.Level == number {
 			t.setNumber(c, at.Feature)
 			continue
@@ -131,6 +136,15 @@ func (t *Table) setNumber(coordinate, feature int) {
 	for i, v := range values {
 		t.standardised.Row(i)[coordinate] = v
 		t.clipped.Row(i)[coordinate] = (clip(v) + ranks[i]) / 2
+	}
+}
+
+// setComponent gives all the components of a text one scale, so that distances between texts are kept.
+func (t *Table) setComponent(coordinate, feature int) {
+	const length = 4 // of a text, which then counts for about as much as half a dozen numbers
+	for i, v := range t.data.Column(feature) {
+		t.standardised.Row(i)[coordinate] = length * v
+		t.clipped.Row(i)[coordinate] = length * v
 	}
 }
 

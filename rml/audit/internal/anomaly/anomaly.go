@@ -33,7 +33,7 @@ type column struct {
 func Find(d *rml.Dataset) []Cell {
 	var columns []column
 	for j, f := range d.Schema().Features {
-		if f.Categorical() {
+		if f.Categorical() || f.Text != "" {
 			continue
 		}
 		c := column{feature: j}
