@@ -53,7 +53,8 @@ type lossOf func(row int) loss.Objective
 // and nil weights are all 1.
 func (d *derivatives) compute(o lossOf, omega []float64) {
 	d.team.eachBlock(len(d.targets), func(from, to int) {
-		switch plain := o == nil; {
+		plain := o == nil
+		switch {
 		case plain && d.classes == 0:
 			d.leastSquares(from, to)
 		case plain && d.classes == 2:

@@ -151,14 +151,11 @@ func (g *grower) grow(scores []float64) tree {
 		g.divide(best)
 	}
 
-	g.team.each(len(g.leaves), func(i int) {
-		l := g.leaves[i]
+	for _, l := range g.leaves {
 		step := g.step(l.total)
 		g.tree[l.node].value = step
 		addTo(scores, l.rows, step)
 		addTo(scores, l.unseen, step)
-	})
-	for _, l := range g.leaves {
 		if l.histograms != nil {
 			g.free = append(g.free, l.histograms)
 		}

@@ -40,7 +40,7 @@ func (r *run) boost(ctx context.Context) error {
 		r.stop = OneAnswer
 		return ctx.Err()
 	}
-	team := newTeam(r.Workers, r.rows.data.Len()*len(r.coding.Schema.Features))
+	team := newTeam(r.Workers, r.rows.data.Len(), len(r.coding.Schema.Features))
 	defer team.dismiss()
 	g, err := newGrower(ctx, r, team)
 	if err != nil {
@@ -72,7 +72,8 @@ func (r *run) round(ctx context.Context, d *derivatives, g *grower) error {
 	if err != nil {
 		return err
 	}
-	switch done := len(r.rounds); {
+	done := len(r.rounds)
+	switch {
 	case done < r.Warmup || r.Loss == plainLoss(r.rows.classes > 0):
 		d.compute(nil, omega)
 	case r.chooser == nil:
@@ -125,7 +126,8 @@ func (r *run) reweigh() ([]float64, error) {
 // round is the best only until there is another.
 func (r *run) validate() error {
 	done := len(r.rounds)
-	if h := r.heldOut; h != nil {
+	h := r.heldOut
+	if h != nil {
 		for k, t := range r.rounds[done-1] {
 			t.add(h.scores[k], &r.heldOutRows)
 		}
@@ -135,7 +137,7 @@ func (r *run) validate() error {
 		}
 		r.losses = append(r.losses, mean)
 	}
-	if r.heldOut == nil || r.best <= r.plainRounds() || r.losses[done-1] < r.losses[r.best-1] {
+	if h == nil || r.best <= r.plainRounds() || r.losses[done-1] < r.losses[r.best-1] {
 		r.best = done
 	}
 	r.bests = append(r.bests, r.best)
@@ -148,7 +150,8 @@ func (r *run) after(rounds int) *Model {
 	if rounds < len(r.rounds) {
 		m.stop = RoundLimit
 	}
-	if done := min(rounds, len(r.rounds)); done > 0 {
+	done := min(rounds, len(r.rounds))
+	if done > 0 {
 		m.rounds = r.rounds[:r.bests[done-1]]
 		m.losses = r.losses[:min(done, len(r.losses))]
 	}

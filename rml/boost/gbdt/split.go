@@ -58,7 +58,8 @@ func (s search) of(c *column, h *histogram) split {
 		best.missingLeft = hessianOf(best.left) > hessianOf(s.total-best.left)
 		return best
 	}
-	if other := s.best(h[:c.bins-1], missing); other.gain > best.gain {
+	other := s.best(h[:c.bins-1], missing)
+	if other.gain > best.gain {
 		other.missingLeft = true
 		return other
 	}
@@ -75,7 +76,8 @@ func (s search) order(c *column, h *histogram) (bins []int, lefts []pair) {
 	bins = make([]int, 0, c.bins+1)
 	sums[c.bins] = s.total
 	for bin := range c.bins {
-		if p := h.in(bin); 2*hessianOf(p) >= float64(s.least) {
+		p := h.in(bin)
+		if 2*hessianOf(p) >= float64(s.least) {
 			bins = append(bins, bin)
 			sums[bin] = p
 			sums[c.bins] -= p

@@ -73,7 +73,8 @@ func (l Learner) start(d *rml.Dataset) (*run, error) {
 
 // groupsOf numbers the groups of rows from 0. Without any, the copies of a row are a group.
 func groupsOf(d *rml.Dataset) ([]int, error) {
-	if groups := d.Groups(); groups != nil {
+	groups := d.Groups()
+	if groups != nil {
 		return groups, nil
 	}
 	d, err := d.WithGroups(d.IDs())

@@ -12,14 +12,15 @@ const (
 	blockRows = 1024
 	// cellsPerWorker is the least part of a table that repays another worker.
 	cellsPerWorker = 50_000
-	// vigil is how many times an idle helper looks for work before it sleeps: about a millisecond.
-	vigil = 10_000
+	// vigil is how many times a worker looks for what it awaits before it sleeps, which takes under
+	// a millisecond. After every looksPerTurn, it lets other goroutines run.
+	vigil, looksPerTurn = 100_000, 1000
 )
 
 // A team shares out tasks that last microseconds, which is less than it takes to wake a thread.
-// So its helpers stay awake between jobs, and the caller never waits for one to arrive.
+// So the workers stay awake between jobs, and the caller never waits for another to arrive.
 type team struct {
-	helpers []chan *job
+	others  []chan *job
 	running sync.WaitGroup
 }
 
@@ -27,15 +28,16 @@ type job struct {
 	do      func(task int)
 	claimed []atomic.Bool
 	undone  atomic.Int64
+	done    chan struct{}
 }
 
-// newTeam returns a team for a table of so many cells. The caller is one of its workers.
-func newTeam(workers, cells int) *team {
+// newTeam returns a team for a table of this size. The caller is one of its workers.
+func newTeam(workers, rows, columns int) *team {
 	t := new(team)
-	workers = min(workers, cells/cellsPerWorker)
+	workers = min(workers, rows*columns/cellsPerWorker, (columns+abreast-1)/abreast)
 	for place := 1; place < workers; place++ {
 		jobs := make(chan *job, 1)
-		t.helpers = append(t.helpers, jobs)
+		t.others = append(t.others, jobs)
 		t.running.Go(func() {
 			for j := await(jobs); j != nil; j = await(jobs) {
 				j.work(place, workers)
@@ -45,21 +47,23 @@ func newTeam(workers, cells int) *team {
 	return t
 }
 
-// await returns the next job, or nil when there will be no more.
-func await(jobs chan *job) *job {
-	for range vigil {
+// await receives from c, and stays awake for a while before it sleeps.
+func await[T any](c chan T) T {
+	for look := 1; look < vigil; look++ {
 		select {
-		case j := <-jobs:
-			return j
+		case v := <-c:
+			return v
 		default:
+		}
+		if look%looksPerTurn == 0 {
 			runtime.Gosched()
 		}
 	}
-	return <-jobs
+	return <-c
 }
 
 func (t *team) dismiss() {
-	for _, jobs := range t.helpers {
+	for _, jobs := range t.others {
 		close(jobs)
 	}
 	t.running.Wait()
@@ -67,24 +71,22 @@ func (t *team) dismiss() {
 
 // each calls do for each of n tasks, and returns when all are done.
 func (t *team) each(n int, do func(task int)) {
-	if len(t.helpers) == 0 || n < 2 {
+	if len(t.others) == 0 || n < 2 {
 		for task := range n {
 			do(task)
 		}
 		return
 	}
-	j := &job{do: do, claimed: make([]atomic.Bool, n)}
+	j := &job{do: do, claimed: make([]atomic.Bool, n), done: make(chan struct{})}
 	j.undone.Store(int64(n))
-	for _, jobs := range t.helpers {
+	for _, jobs := range t.others {
 		select {
 		case jobs <- j:
 		default: // it has yet to look at the last
 		}
 	}
-	j.work(0, len(t.helpers)+1)
-	for j.undone.Load() > 0 {
-		runtime.Gosched()
-	}
+	j.work(0, len(t.others)+1)
+	await(j.done)
 }
 
 // work does the tasks that nobody has claimed. Each worker starts at a place of its own, and so
@@ -92,9 +94,13 @@ func (t *team) each(n int, do func(task int)) {
 func (j *job) work(place, workers int) {
 	n := len(j.claimed)
 	for i := range n {
-		if task := (n*place/workers + i) % n; !j.claimed[task].Swap(true) {
-			j.do(task)
-			j.undone.Add(-1)
+		task := (n*place/workers + i) % n
+		if j.claimed[task].Swap(true) {
+			continue
+		}
+		j.do(task)
+		if j.undone.Add(-1) == 0 {
+			close(j.done)
 		}
 	}
 }

@@ -72,7 +72,8 @@ func (n *node) divide(rows, spare []int32, values []float64) int {
 	switch {
 	case n.levels != nil:
 		return partition(rows, spare, func(row int32) int {
-			if level := values[row]; level < float64(len(n.levels)) {
+			level := values[row]
+			if level < float64(len(n.levels)) {
 				return int(n.levels[int(level)])
 			}
 			return 0
