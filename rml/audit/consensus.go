@@ -60,7 +60,8 @@ func (c *Consensus) decide(ids []int, poll crowd.Poll, fit *crowd.Fit, labels ma
 		chances := fit.Posterior.RawRowView(i)
 		class := floats.MaxIdx(chances)
 		d := Decision{
-			ID: id, Class: c.Classes[class], Confidence: chances[class], Votes: len(poll.Votes[i]), Suspicion: math.NaN(),
+			ID: id, Class: c.Classes[class], Confidence: chances[class], Votes: len(poll.Votes[i]),
+			Suspicion: math.NaN(),
 		}
 		if label, given := labels[i]; given {
 			d.Label = c.Classes[label]

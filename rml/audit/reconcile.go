@@ -43,7 +43,7 @@ func Reconcile(ctx context.Context, votes *rml.Dataset, o ReconcileOptions) (*Co
 		return nil, err
 	}
 	if o.Features != nil && !slices.Equal(o.Features.IDs(), votes.IDs()) {
-		return nil, errors.New("audit: the features and the votes are of different rows; give the same rows in one order")
+		return nil, errors.New("audit: the features and the votes are of different rows; give both in one order")
 	}
 	labels, err := c.readLabels(votes, o.Labelled)
 	if err != nil {
@@ -101,7 +101,8 @@ func (c *Consensus) readVotes(d *rml.Dataset) (crowd.Poll, error) {
 			switch {
 			case math.IsNaN(level):
 			case !f.Categorical():
-				return poll, fmt.Errorf("audit: the votes of %q are numbers; name the column in rml.Categorical", f.Name)
+				return poll, fmt.Errorf("audit: the votes of %q are numbers; name them in rml.Categorical",
+					f.Name)
 			default:
 				poll.Votes[i] = append(poll.Votes[i], crowd.Vote{Annotator: j, Class: classes[int(level)]})
 			}

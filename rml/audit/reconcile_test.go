@@ -30,9 +30,10 @@ type panel struct {
 
 func simulate(n, classes int, seed uint64, voters ...voter) panel {
 	rng := random.New(seed, "panel", 0)
+	levels := strings.Split("01234", "")[:classes]
 	var s rml.Schema
 	for j := range voters {
-		s.Features = append(s.Features, rml.Feature{Name: fmt.Sprint("by", j), Levels: strings.Split("01234", "")[:classes]})
+		s.Features = append(s.Features, rml.Feature{Name: fmt.Sprint("by", j), Levels: levels})
 	}
 	votes, x := mat.NewDense(n, len(voters), nil), mat.NewDense(n, 1, nil)
 	truth := make([]float64, n)
@@ -100,7 +101,7 @@ func TestConsensusNearsTheBestRule(t *testing.T) {
 			best := p.best(c.classes, c.voters)
 			t.Logf("%s: right %.3f, confidence %.3f, best %.3f", name, right, confidence, best)
 			if right < best-0.04 || math.Abs(confidence-right) > 0.1 {
-				t.Errorf("%s: %.3f are right, with confidence %.3f; the best rule gets %.3f", name, right, confidence, best)
+				t.Errorf("%s: %.3f are right, with confidence %.3f; at best %.3f", name, right, confidence, best)
 			}
 		}
 	}

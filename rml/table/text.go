@@ -115,8 +115,10 @@ func (b *builder) matchTexts(features []rml.Feature, found map[string]variable) 
 			return c.Blank(i) || slices.ContainsFunc(variables, func(v variable) bool { return v.value(i) != 0 })
 		})
 		if len(unknown) > 0 {
-			b.notices = append(b.notices, Notice{Line: b.Line(unknown[0]), Column: c.Name, Warning: true, Text: fmt.Sprintf(
-				"%s%s has no word that the model knows, and is read as empty", quote(c.Text(unknown[0])), more(len(unknown)))})
+			first := unknown[0]
+			b.notices = append(b.notices, Notice{Line: b.Line(first), Column: c.Name, Warning: true, Text: fmt.Sprintf(
+				"%s%s has no word that the model knows, and is read as empty",
+				quote(c.Text(first)), more(len(unknown)))})
 		}
 	}
 	return nil

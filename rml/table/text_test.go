@@ -36,10 +36,11 @@ func TestFreeTextIsToldFromIdentifiers(t *testing.T) {
 
 func TestRolesOverruleTheGuessOfText(t *testing.T) {
 	note := []string{"note"}
-	if s := must(remarks("Ann%d Lee%d").Dataset("y", table.Roles{Text: note})).All.Schema(); !slices.Equal(s.Texts(), note) {
+	s := must(remarks("Ann%d Lee%d").Dataset("y", table.Roles{Text: note})).All.Schema()
+	if !slices.Equal(s.Texts(), note) {
 		t.Errorf("the texts are %q", s.Texts())
 	}
-	s := must(remarks("the lid%d came off box%d").Dataset("y", table.Roles{Categorical: note})).All.Schema()
+	s = must(remarks("the lid%d came off box%d").Dataset("y", table.Roles{Categorical: note})).All.Schema()
 	if len(s.Features) != 2 || !s.Features[1].Categorical() {
 		t.Errorf("the features are %v", s.Features)
 	}
@@ -68,7 +69,8 @@ func TestNewTextIsReadByTheSchema(t *testing.T) {
 func TestLabelsHaveNoPartInReadingText(t *testing.T) {
 	read := remarks("the lid%d came off box%d")
 	relabelled := must(read.Replace("y", map[int]string{0: "b", 1: "", 2: "a"}))
-	if content(must(read.Dataset("y", table.Roles{})).All) != content(must(relabelled.Dataset("y", table.Roles{})).All) {
+	before := content(must(read.Dataset("y", table.Roles{})).All)
+	if before != content(must(relabelled.Dataset("y", table.Roles{})).All) {
 		t.Error("the features changed with the labels")
 	}
 }

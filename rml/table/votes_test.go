@@ -18,7 +18,8 @@ func TestVotesShareTheirClasses(t *testing.T) {
 				t.Errorf("%s has the levels %q", f.Name, f.Levels)
 			}
 		}
-		got := fmt.Sprint(v.Annotators.Row(0), v.Annotators.Row(3), v.Features.Row(0), v.Labelled.IDs(), v.Verified.Labels())
+		got := fmt.Sprint(v.Annotators.Row(0), v.Annotators.Row(3), v.Features.Row(0),
+			v.Labelled.IDs(), v.Verified.Labels())
 		if want := "[0 0 NaN] [0 2 NaN] [1.5] [0 1 3] [1]"; got != want {
 			t.Errorf("%q gave %s, want %s", names, got, want)
 		}

@@ -14,7 +14,7 @@ import (
 type auditCommand struct {
 	input
 	ownModel
-	Annotators annotators `sep:"none" placeholder:"COLUMNS" help:"Find the consensus of these columns, each with one annotator's labels. Give names or a pattern, such as 'by_*'. No --label is needed."`
+	Annotators []string `sep:"none" placeholder:"COLUMNS" help:"Find the consensus of these columns, each with one annotator's labels. Give names or a pattern, such as 'by_*'. No --label is needed."`
 
 	Verified string `placeholder:"COLUMN" help:"The column with the true label of each row that you have checked, empty elsewhere."`
 	Seed     uint64 `placeholder:"N" help:"Fixes every random choice."`

@@ -16,13 +16,13 @@ import (
 	"github.com/rml-notebooks/robustml/rml/table"
 )
 
-// annotators are the values of --annotators.
-type annotators []string
-
-// BeforeApply lets the command do without a label.
-func (annotators) BeforeApply(ctx *kong.Context) error {
+// BeforeApply lets the command do without --label if it has --annotators.
+func (*auditCommand) BeforeApply(ctx *kong.Context) error {
+	given := slices.ContainsFunc(ctx.Path, func(p *kong.Path) bool {
+		return p.Flag != nil && p.Flag.Name == "annotators"
+	})
 	for _, flag := range ctx.Flags() {
-		if flag.Name == "label" {
+		if given && flag.Name == "label" {
 			flag.Required = false
 		}
 	}

@@ -98,7 +98,8 @@ func (f findings) summary(ctx context.Context, limit int) (string, error) {
 	hard := slices.DeleteFunc(f.With(audit.Ambiguous), listed)
 	const hardTitle = "More hard rows, whose features do not settle their labels"
 	add(hardTitle, "line,label,suspicion"+f.texts.heading(), len(hard), func(i int) []string {
-		return f.texts.after(hard[i].ID, line(hard[i].ID), f.label(hard[i].Label), fmt.Sprintf("%.3f", hard[i].Suspicion))
+		row := hard[i]
+		return f.texts.after(row.ID, line(row.ID), f.label(row.Label), fmt.Sprintf("%.3f", row.Suspicion))
 	})
 	blank := f.With(audit.Unlabelled)
 	add("Rows with no label", "line,suggested"+f.texts.heading(), len(blank), func(i int) []string {

@@ -40,7 +40,8 @@ func TestASuspectsTextIsShown(t *testing.T) {
 func TestASavedModelReadsText(t *testing.T) {
 	file, model := tickets(t), filepath.Join(t.TempDir(), "team.model")
 	succeed(t, "fit", file, "--label", "team", "--save", model)
-	later := writeFile(t, filepath.Join(t.TempDir(), "later.csv"), "age,body\n0.5,Login CRASH!\n0.5,a refund or invoice\n0.5,\n")
+	later := writeFile(t, filepath.Join(t.TempDir(), "later.csv"),
+		"age,body\n0.5,Login CRASH!\n0.5,a refund or invoice\n0.5,\n")
 	if got := cells(succeed(t, "predict", model, later).stdout, 2); !slices.Equal(got[:2], []string{"bugs", "money"}) {
 		t.Errorf("predicted %q", got)
 	}
@@ -54,7 +55,8 @@ func TestAnnotators(t *testing.T) {
 	rows := strings.Repeat("cat,cat,dog,,cat,\ndog,dog,dog,,dog,\n", 10) + "cat,cat,dog,,dog,\ncat,,dog,,,dog\n"
 	file := writeFile(t, filepath.Join(dir, "votes.csv"), "by_a,by_b,by_c,by_d,final,truth\n"+rows)
 	summary := filepath.Join(dir, "summary.json")
-	o := succeed(t, "audit", file, "--annotators", "by_*", "--ignore", "final", "--ignore", "truth", "--summary", summary)
+	o := succeed(t, "audit", file, "--annotators", "by_*",
+		"--ignore", "final", "--ignore", "truth", "--summary", summary)
 	contains(t, o.stdout, "by_a", "95% interval", "least certain")
 	contains(t, o.stderr, `"by_c" always says "dog"`)
 	s := fixture.JSON[consensusSummary](t, summary)
@@ -62,8 +64,8 @@ func TestAnnotators(t *testing.T) {
 		t.Errorf("the summary is %s", readFile(summary))
 	}
 
-	out := succeed(t, "audit", file, "--annotators", "by_*", "--label", "final", "--verified", "truth",
-		"--summary", summary, "--out", "-").stdout
+	out := succeed(t, "audit", file, "--annotators", "by_a", "--annotators", "by_b,by_c,by_d",
+		"--label", "final", "--verified", "truth", "--summary", summary, "--out", "-").stdout
 	got := fmt.Sprint(cells(out, 6)[19:], cells(out, 11)[19:], cells(out, 9)[21:])
 	if want := "[dog cat dog] [false true false] []"; got != want {
 		t.Errorf("got %s, want %s", got, want)
