@@ -17,7 +17,7 @@ import (
 )
 
 // BeforeApply lets the command do without --label if it has --annotators.
-func (*auditCommand) BeforeApply(ctx *kong.Context) error {
+func (*auditCommand) BeforeApply(ctx *kong.Context) error { //nolint:unparam // kong calls it
 	given := slices.ContainsFunc(ctx.Path, func(p *kong.Path) bool {
 		return p.Flag != nil && p.Flag.Name == "annotators"
 	})

@@ -17,15 +17,17 @@ func tickets(t *testing.T) string {
 	topics := [][]string{{"refund", "invoice", "charge"}, {"crash", "login", "freeze"}}
 	filler := strings.Fields("please help my the today again app we it soon")
 	rng := random.New(1, "tickets", 0)
-	text := "body,age,team\n\"refund the\n\x1b[2Jinvoice charge\",3,bugs\n"
+	var text strings.Builder
+	text.WriteString("body,age,team\n\"refund the\n\x1b[2Jinvoice charge\",3,bugs\n")
 	for i := range 80 {
 		var words []string
 		for range 3 {
 			words = append(words, filler[rng.IntN(len(filler))], topics[i%2][rng.IntN(3)])
 		}
-		text += fmt.Sprintf("%s,%.2f,%s\n", strings.Join(words, " "), rng.Float64(), []string{"money", "bugs"}[i%2])
+		team := []string{"money", "bugs"}[i%2]
+		fmt.Fprintf(&text, "%s,%.2f,%s\n", strings.Join(words, " "), rng.Float64(), team)
 	}
-	return writeFile(t, filepath.Join(t.TempDir(), "tickets.csv"), text)
+	return writeFile(t, filepath.Join(t.TempDir(), "tickets.csv"), text.String())
 }
 
 func TestASuspectsTextIsShown(t *testing.T) {
