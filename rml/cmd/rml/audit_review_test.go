@@ -64,11 +64,11 @@ func TestVerifiedEntriesThatAreNoClass(t *testing.T) {
 	for entry, want := range map[string]string{
 		"horses": `a slip for "horse"`, "mule": "a new class", "OK": "enter the true label", "?": "Flagged to recheck",
 	} {
-		text := "size,animal,truth\n1,horse," + entry + "\n"
+		rows := [][]string{{"size", "animal", "truth"}, {"1", "horse", entry}}
 		for i := range 30 {
-			text += strconv.Itoa(2+i*i) + "," + []string{"horse", "ox"}[i/15] + ",\n"
+			rows = append(rows, []string{strconv.Itoa(2 + i*i), []string{"horse", "ox"}[i/15], ""})
 		}
-		contains(t, rmlRun(t, text, "audit", "-", "--label", "animal", "--verified", "truth", "--keep", "size", "--out", "-").stderr, want)
+		contains(t, rmlRun(t, csvOf(rows), "audit", "-", "--label", "animal", "--verified", "truth", "--keep", "size", "--out", "-").stderr, want)
 	}
 }
 
@@ -98,21 +98,21 @@ func TestASecondAuditRenewsAnExplanation(t *testing.T) {
 }
 
 func TestProbabilitiesMayCoverAClassThatNoRowHas(t *testing.T) {
-	text := "x,y,p_a,p_b,p_c\n"
+	rows := [][]string{{"x,y,p_a,p_b,p_c"}}
 	for i := range 40 {
-		text += strconv.Itoa(i*i%41) + []string{",a,0.8,0.1,0.1\n", ",b,0.1,0.7,0.2\n"}[i%2]
+		rows = append(rows, []string{strconv.Itoa(i * i % 41), []string{"a,0.8,0.1,0.1", "b,0.1,0.7,0.2"}[i%2]})
 	}
-	got := rmlRun(t, text, "audit", "-", "--label", "y", "--probabilities", "p_")
+	got := rmlRun(t, csvOf(rows), "audit", "-", "--label", "y", "--probabilities", "p_")
 	contains(t, got.stderr, `"p_c"`)
 	contains(t, got.stdout, "Flagged to recheck: 0.")
 }
 
 func TestDuplicatesAreNoLeak(t *testing.T) {
-	var rows string
+	var rows [][]string
 	for i := range 60 {
-		rows += strconv.Itoa(i*37%101) + ".5," + strconv.Itoa(i*53%103) + ".5," + []string{"a\n", "b\n"}[i*i%7%2]
+		rows = append(rows, []string{strconv.Itoa(i*37%101) + ".5", strconv.Itoa(i*53%103) + ".5", []string{"a", "b"}[i*i%7%2]})
 	}
-	if got := rmlRun(t, "u,v,y\n"+rows+rows, "audit", "-", "--label", "y"); strings.Contains(got.stderr, "give the label away") || got.stdout == "" {
+	if got := rmlRun(t, "u,v,y\n"+csvOf(rows)+csvOf(rows), "audit", "-", "--label", "y"); strings.Contains(got.stderr, "give the label away") || got.stdout == "" {
 		t.Error(got.stderr)
 	}
 }

@@ -75,7 +75,7 @@ func (c Labels) Fit(ctx context.Context, models []basemodel.Model, own *rml.Pred
 	f := &Fit{Scale: first.scale}
 	f.Predictions, f.Shares, f.Coefficients = noise.Stack(outOfFold, c.Rows, cleaned, trust)
 	f.Residuals = c.residuals(first.labels, f.Predictions)
-	widths, err := c.widths(ctx, f.Residuals, seed)
+	widths, err := c.widths(ctx, f.Residuals, noise.FitOutliers(f.Residuals, nil).Scale, seed)
 	if err != nil {
 		return nil, err
 	}
@@ -86,19 +86,24 @@ func (c Labels) Fit(ctx context.Context, models []basemodel.Model, own *rml.Pred
 // Rescale corrects the widths of f for as long as that explains the labels better. One estimate of
 // them is cautious, and cannot reach a scatter that differs many times over between rows.
 func (c Labels) Rescale(ctx context.Context, f *Fit, seed uint64) error {
-	const rounds, leastGain = 3, 2 // in log likelihood
+	const rounds = 3
+	const leastGain, gainPerRow = 2, 0.02 // in log likelihood: to keep a round, and to be worth another
 	for round := uint64(1); round <= rounds && f.Widths != nil; round++ {
-		widths, err := c.widths(ctx, floats.DivTo(make([]float64, len(c.Rows)), f.Residuals, f.Widths), seed+round)
+		scaled := floats.DivTo(make([]float64, len(c.Rows)), f.Residuals, f.Widths)
+		widths, err := c.widths(ctx, scaled, f.Outliers.Scale, seed+round)
 		if err != nil || widths == nil {
 			return err
 		}
 		floats.Mul(widths, f.Widths)
 		floats.Scale(1/stat.Mean(widths, nil), widths)
 		outliers := noise.FitOutliers(f.Residuals, widths)
-		if outliers.LogLikelihood < f.Outliers.LogLikelihood+leastGain {
+		gain := outliers.LogLikelihood - f.Outliers.LogLikelihood
+		if gain > leastGain {
+			f.Widths, f.Outliers = widths, outliers
+		}
+		if gain < max(leastGain, gainPerRow*float64(len(c.Rows))) {
 			break
 		}
-		f.Widths, f.Outliers = widths, outliers
 	}
 	return nil
 }
@@ -163,8 +168,8 @@ func (c Labels) residuals(labels, predictions []float64) []float64 {
 
 // widths returns how large a residual is usual for rows like each, with a mean of 1. A
 // large one is no surprise where labels scatter widely.
-func (c Labels) widths(ctx context.Context, residuals []float64, seed uint64) ([]float64, error) {
-	limit := 5 * noise.FitOutliers(residuals, nil).Scale
+func (c Labels) widths(ctx context.Context, residuals []float64, scale float64, seed uint64) ([]float64, error) {
+	limit := 5 * scale
 	sizes := make([]float64, len(residuals))
 	for i, residual := range residuals {
 		sizes[i] = min(math.Abs(residual), limit)
