@@ -55,3 +55,12 @@ func (r *Report) Nearest(id, k int) ([]Neighbour, error) {
 	slices.SortFunc(nearest, func(a, b Neighbour) int { return cmp.Or(cmp.Compare(a.Distance, b.Distance), a.ID-b.ID) })
 	return nearest[:min(k, len(nearest))], nil
 }
+
+// Similar returns the IDs of the three [Report.Nearest] rows, as a table's Review wants them.
+func (r *Report) Similar(id int) (ids []int, err error) {
+	neighbours, err := r.Nearest(id, 3)
+	for _, n := range neighbours {
+		ids = append(ids, n.ID)
+	}
+	return ids, err
+}

@@ -62,6 +62,7 @@ var guide = []string{
 	"Enter the true label in the yellow column, even if it is the same. If you cannot tell, leave it empty.",
 	"You may sort, filter and add columns of notes, on those sheets or on the first, which has the whole table. " +
 		"Leave " + grid.Key + " as it is: it ties the sheets together.",
+	"Then save the workbook, and read it back:",
 }
 
 // writeReview writes the workbook of a review.
@@ -100,7 +101,7 @@ func (t *Table) writeReview(ctx context.Context, w io.Writer, r Review) error {
 		Entry:    entry.Name,
 		Notes:    append(slices.Clone(t.beside), entry.Name),
 		Classes:  r.Classes,
-		Guide:    slices.Concat(guide, []string{"Then save the workbook, and read it back:", r.Next, r.Summary}),
+		Guide:    slices.Concat(guide, []string{cmp.Or(r.Next, "Audit it as you did the table."), r.Summary}),
 	}
 	return grid.Formats["xlsx"].Write(stoppable{ctx, w}, g)
 }

@@ -116,3 +116,13 @@ func TestDuplicatesAreNoLeak(t *testing.T) {
 		t.Error(got.stderr)
 	}
 }
+
+func TestTheCommandThatAWorkbookStatesReadsItBack(t *testing.T) {
+	t.Chdir(t.TempDir())
+	_, stderr, _ := auditPets(t, "--out", "pets.xlsx", "--seed", "7")
+	const next = "audit pets.xlsx --label animal --verified rml_verified --seed 7 --out pets-round2.xlsx"
+	contains(t, stderr, "rml "+next)
+	contains(t, rmlRun(t, "", strings.Fields(next)...).stderr, "--out pets-round3.xlsx")
+	contains(t, rmlRun(t, "", "fit", "pets.xlsx", "--label", "animal", "--verified", "rml_suggested",
+		"--method", "tree", "--save", "pets.model").stderr, "verified labels take the place")
+}

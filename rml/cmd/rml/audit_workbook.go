@@ -17,15 +17,8 @@ func (c *auditCommand) review(f findings, s rml.Schema) *table.Review {
 	if !strings.EqualFold(filepath.Ext(c.Out), ".xlsx") || isStream(c.Out) {
 		return nil
 	}
-	similar := func(row int) (rows []int, err error) {
-		neighbours, err := f.Nearest(row, 3)
-		for _, n := range neighbours {
-			rows = append(rows, n.ID)
-		}
-		return rows, err
-	}
 	return &table.Review{
-		Label: s.Label, Verified: c.Verified, Classes: s.Classes, Similar: similar,
+		Label: s.Label, Verified: c.Verified, Classes: s.Classes, Similar: f.Similar,
 		Summary: f.String(), Next: c.nextRound(),
 	}
 }
