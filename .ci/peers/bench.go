@@ -24,6 +24,7 @@ type job struct {
 	Classes int       // 0 if the label is a number
 	Steps   []float64 // of a sweep's ladder, from the simplest model
 	Rounds  int       // a sweep's replicates, or how many of cleanlab's folds to run
+	Votes   [][3]int  // each is a row, an annotator and a class
 	Threads int
 	// Repeats is the most runs to time. No run starts after Seconds have been spent.
 	Repeats int

@@ -3,6 +3,7 @@
 //	go run ./.ci/peers          time and peak memory, as ratios
 //	go run ./.ci/peers quick    the answers alone, on one small table
 //	go run ./.ci/peers labels   how well the audit and cleanlab find wrong labels
+//	go run ./.ci/peers real DIR the same, on your tables with real errors
 //
 // It prints Markdown, and fails if an answer of ours is worse than the peer's.
 // The method is in docs/performance.md.
@@ -24,6 +25,7 @@ type commandLine struct {
 	Speed  speedCommand  `cmd:"" default:"withargs" help:"Compare time and peak memory. This is the default."`
 	Quick  quickCommand  `cmd:"" help:"Check the answers alone, on one small table."`
 	Labels labelsCommand `cmd:"" help:"Find planted label errors in the shipped tables, against cleanlab."`
+	Real   realCommand   `cmd:"" help:"Find real label errors in a folder of your tables, against cleanlab."`
 	Ours   oursCommand   `cmd:"" hidden:"" help:"Do our side of the job on standard input."`
 }
 

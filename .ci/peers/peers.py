@@ -188,6 +188,23 @@ def labels(job):
     return lambda _: None, lambda _: np.concatenate(suspects(y, best) + suspects(y, p.mean(axis=0)))
 
 
+def crowdlab(job):
+    """Answer with CROWDLAB's consensus, and then with the majority that its models learn."""
+    from cleanlab.multiannotator import get_label_quality_multiannotator, get_majority_vote_label
+    from sklearn.model_selection import StratifiedKFold
+
+    x, _, _ = load(job)
+    rows, annotators, classes = np.transpose(job.Votes)
+    _, annotators = np.unique(annotators, return_inverse=True)
+    votes = np.full((job.Rows, annotators.max() + 1), np.nan)
+    votes[rows, annotators] = classes
+    np.random.seed(1)  # it breaks ties
+    y = get_majority_vote_label(votes, verbose=False)
+    p = out_of_sample(x, y, list(StratifiedKFold(FOLDS, shuffle=True, random_state=1).split(x, y)))
+    found = get_label_quality_multiannotator(votes, p.mean(axis=0), verbose=False)
+    return lambda _: None, lambda _: np.concatenate([found["label_quality"]["consensus_label"], y])
+
+
 def read(job, **how):
     import pandas as pd
 
@@ -208,7 +225,7 @@ def read_arrow(job):
 WORKS = {
     work.__name__.replace("_", "-"): work
     for work in (tree_sweep, class_sweep, knn_sweep, ridge_sweep, tree, forest, adaboost, lightgbm)
-    + (boost, svm, nu_svm, network, audit, labels, read, read_arrow)
+    + (boost, svm, nu_svm, network, audit, labels, crowdlab, read, read_arrow)
 }
 
 
