@@ -29,7 +29,7 @@ func (r Range) String() string {
 		steps = 1000
 	}
 	return fmt.Sprintf("%.4g%% to %.4g%%",
-		100*math.Floor(r.Low*steps+slack)/steps, 100*math.Ceil(r.High*steps-slack)/steps)
+		100*math.Floor(r.Low*steps+slack)/steps, 100*max(0, math.Ceil(r.High*steps-slack))/steps)
 }
 
 // An Outlook says what checking more rows would buy.

@@ -57,8 +57,8 @@ const (
 
 var guide = []string{
 	"Suspects lists the rows whose labels are likeliest to be wrong. Work down it to find errors.",
-	"Sample lists rows at random, and shows no opinion of them. Work down it, skipping none, " +
-		"to measure the share of errors.",
+	"Sample, if there is one, lists rows at random, and shows no opinion of them. " +
+		"Work down it, skipping none, to measure the share of errors.",
 	"Enter the true label in the yellow column, even if it is the same. If you cannot tell, leave it empty.",
 	"You may sort, filter and add columns of notes, on those sheets or on the first, which has the whole table. " +
 		"Leave " + grid.Key + " as it is: it ties the sheets together.",

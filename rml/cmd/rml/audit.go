@@ -110,7 +110,7 @@ func (c *auditCommand) Run(ctx context.Context, a *app) error {
 		t, err = f.explained(ctx, t)
 	}
 	if err == nil {
-		out.review = c.review(f, d.All.Schema())
+		out.review = c.review(d.All.Schema(), r.String(), r.Similar)
 		err = out.writeTable(ctx, a, t)
 	}
 	if err == nil {

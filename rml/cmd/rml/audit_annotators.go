@@ -61,10 +61,14 @@ func (c *auditCommand) reconcile(ctx context.Context, a *app, t *table.Table, ou
 	}
 	t, err = t.With(consensus.Frame())
 	if err == nil {
+		s := votes.Features.Schema()
+		s.Classes = consensus.Classes
+		out.review = c.review(s, consensus.String(), nil)
 		err = out.writeTable(ctx, a, t)
 	}
 	if err == nil {
 		a.say("%v\n\n%s", consensus, describeAnnotators(consensus))
+		invite(a, out.review)
 	}
 	return err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -13,13 +12,13 @@ import (
 )
 
 // review returns what makes --out ready to be filled in, or nil if it is no workbook.
-func (c *auditCommand) review(f findings, s rml.Schema) *table.Review {
+func (c *auditCommand) review(s rml.Schema, summary string, similar func(row int) ([]int, error)) *table.Review {
 	if !strings.EqualFold(filepath.Ext(c.Out), ".xlsx") || isStream(c.Out) {
 		return nil
 	}
 	return &table.Review{
-		Label: s.Label, Verified: c.Verified, Classes: s.Classes, Similar: f.Similar,
-		Summary: f.String(), Next: c.nextRound(),
+		Label: c.Label, Verified: c.Verified, Classes: s.Classes, First: s.Texts(), Similar: similar,
+		Summary: summary, Next: c.nextRound(),
 	}
 }
 
@@ -35,12 +34,14 @@ func (c *auditCommand) nextRound() string {
 		}
 	}
 	add("--label", c.Label)
+	add("--annotators", c.Annotators...)
 	add("--verified", cmp.Or(c.Verified, table.VerifiedColumn))
 	add("--task", c.Task)
-	add("--ignore", slices.DeleteFunc(slices.Clone(c.Ignore), func(s string) bool { return s == table.VerifiedColumn })...)
+	add("--ignore", c.Ignore...)
 	add("--keep", c.Keep...)
 	add("--categorical", c.Categorical...)
 	add("--numeric", c.Numeric...)
+	add("--text", c.Text...)
 	add("--text", c.Text...)
 	add("--group", c.Group)
 	add("--probabilities", c.Probabilities)
