@@ -13,7 +13,7 @@ import (
 
 	"github.com/go-gota/gota/dataframe"
 	"github.com/go-gota/gota/series"
-	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/audit"
@@ -61,7 +61,7 @@ func (c realCommand) Run(ctx context.Context, b *bench) error {
 		return err
 	}
 	fmt.Printf("%s\n\nIn brackets is the better of cleanlab's best model and its ensemble.\n\n", setting)
-	fmt.Printf("| | Wrong | Range | Range after %d checks | AP | F1 | F1 after those checks | Wrong among %.0f%% reviewed |\n",
+	fmt.Printf("| | Wrong | Range | After %d checks | AP | F1 | F1 after the checks | Wrong among %.0f%% reviewed |\n",
 		sampleRows, 100*batches*batchShare)
 	fmt.Println("|---|---|---|---|---|---|---|---|")
 	var trials []realTrial
@@ -84,7 +84,8 @@ func (c realCommand) Run(ctx context.Context, b *bench) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		fmt.Printf("| %s | %.1f%% | %v | %v | %s |\n", name, 100*trial.share, trial.blind, trial.sampled, joined(trial.scores))
+		fmt.Printf("| %s | %.1f%% | %v | %v | %s |\n",
+			name, 100*trial.share, trial.blind, trial.sampled, joined(trial.scores))
 		trials = append(trials, trial)
 	}
 	err = printMeans(trials)
@@ -135,7 +136,7 @@ func readWithTruth(ctx context.Context, folder, name string) (*table.Table, erro
 		return nil, err
 	}
 	if len(labels) != t.Len() {
-		return nil, fmt.Errorf("it has %d rows and %d true labels; give one for each, in the same order", t.Len(), len(labels))
+		return nil, fmt.Errorf("it has %d rows and %d true labels; give one for each, in order", t.Len(), len(labels))
 	}
 	return t.With(dataframe.New(series.New(labels, series.String, table.VerifiedColumn)))
 }
@@ -196,7 +197,7 @@ func (b *bench) realTrial(ctx context.Context, t *table.Table, seed uint64) (tri
 		wrong[i] = d.Labelled.Label(i) != d.Verified.Label(i)
 	}
 	shareWrong := func(rows []int) float64 {
-		return floats.Sum(indicate(rows, func(i int) bool { return wrong[i] })) / float64(len(rows))
+		return stat.Mean(indicate(rows, func(i int) bool { return wrong[i] }), nil)
 	}
 
 	person := checker{d, seed}

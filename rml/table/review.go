@@ -88,15 +88,17 @@ func (t *Table) writeReview(ctx context.Context, w io.Writer, r Review) error {
 	}
 	typed := wide.typed(false)
 	own := slices.DeleteFunc(wide.Names(), func(name string) bool { return strings.HasPrefix(name, "rml_") })
-	list := func(rows []int, opinions ...string) *grid.Grid {
+	list := func(rows []int, opinions, evidence []string) *grid.Grid {
 		front := []string{grid.Key, r.Label, entry.Name}
-		return excerpt(typed, rows, wide.present(slices.Concat(front, opinions, r.First, []string{notesColumn}, own)))
+		names := slices.Concat(front, opinions, r.First, evidence, []string{notesColumn}, own)
+		return excerpt(typed, rows, wide.present(names))
 	}
+	opinions := []string{"rml_suggested", "rml_suspicion", "rml_confidence"}
 	listed := slices.Compact(slices.Sorted(slices.Values(slices.Concat(suspects, sample))))
 	g := whole.typed(true)
 	g.Review = &grid.Review{
-		Suspects: list(suspects, "rml_suggested", "rml_suspicion", "rml_confidence", similarColumn, "rml_implausible"),
-		Sample:   list(sample),
+		Suspects: list(suspects, opinions, []string{similarColumn, "rml_implausible"}),
+		Sample:   list(sample, nil, nil),
 		Copy:     excerpt(typed, listed, ints.UpTo(len(typed.Columns))),
 		Entry:    entry.Name,
 		Notes:    append(slices.Clone(t.beside), entry.Name),

@@ -114,15 +114,16 @@ func emptyWorkbook(all []page, review *grid.Review) (file []byte, s styles, err 
 		err = errors.Join(err, addSheet(book, p))
 	}
 	if review != nil {
-		s.wrapped = add("General", excelize.Style{Alignment: &excelize.Alignment{WrapText: true}})
-		s.chance = add("0.00", excelize.Style{Alignment: &excelize.Alignment{Horizontal: "center"}})
+		s.wrapped = add("General", excelize.Style{Alignment: &excelize.Alignment{WrapText: true, Vertical: "top"}})
+		s.chance = add("0.00", excelize.Style{Alignment: &excelize.Alignment{Horizontal: "center", Vertical: "top"}})
 		format := "General"
 		if len(review.Classes) > 0 {
 			format = "@" // or a class such as 007 or 1-2 would change as it is entered
 		}
 		s.entry = add(format, excelize.Style{
-			Fill:   excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"FFF6CC"}},
-			Border: []excelize.Border{{Type: "bottom", Style: 1, Color: "D9D9D9"}},
+			Fill:      excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"FFF6CC"}},
+			Alignment: &excelize.Alignment{Vertical: "top"},
+			Border:    []excelize.Border{{Type: "bottom", Style: 1, Color: "D9D9D9"}},
 		})
 		err = errors.Join(err, askForLabels(book, all, len(review.Classes), s.entry))
 	}
@@ -184,27 +185,23 @@ func (s *sheetWriter) writeSheet(archive *zip.Writer, parts fs.FS, name string, 
 	out := bufio.NewWriter(part) // it keeps its first error for Flush
 	fmt.Fprint(out, before, start)
 	for i := -1; i < g.Len(); i++ {
-		fmt.Fprintf(out, `<row r="%d"%s>`, i+2, g.height(i))
+		height := g.height(i)
+		fmt.Fprintf(out, `<row r="%d"%s>`, i+2, height)
 		for j, c := range g.Columns {
 			cell := column.Cell{Text: g.Names[j]}
-			style := s.header
+			text, number := s.header, 0
 			if i >= 0 {
 				cell = c.Cell(i)
-				style = s.textStyle(g, j, cell)
+				text, number = s.choose(g, j, height != "")
 			}
 			const longest = excelize.TotalCellChars
 			if len(cell.Text) > longest && len(utf16.Encode([]rune(cell.Text))) > longest {
 				return fmt.Errorf("column %.60q has a cell longer than the %d characters that a sheet allows; "+
 					"write CSV or Parquet", g.Names[j], longest)
 			}
-			if cell.Text == "" {
-				continue
+			if cell.Text != "" {
+				fmt.Fprintf(out, `<c r="%s%d"%s</c>`, letters(j), i+2, s.markup(cell, text, number))
 			}
-			markup := s.markup(cell, style)
-			if g.isList() && cell.Kind == column.Number && (c.Name == "rml_suspicion" || c.Name == "rml_confidence") {
-				markup = fmt.Sprintf(` s="%d"><v>%s</v>`, s.chance, cell.Text)
-			}
-			fmt.Fprintf(out, `<c r="%s%d"%s</c>`, letters(j), i+2, markup)
 		}
 		fmt.Fprint(out, "</row>")
 	}
@@ -212,24 +209,29 @@ func (s *sheetWriter) writeSheet(archive *zip.Writer, parts fs.FS, name string, 
 	return out.Flush()
 }
 
-// textStyle returns the style for a cell of column j, should it be written as text.
-func (s *sheetWriter) textStyle(p page, j int, cell column.Cell) int {
+// choose returns the styles for a text and for a number in column j, of a row that may be tall.
+func (s *sheetWriter) choose(p page, j int, tall bool) (text, number int) {
 	switch {
 	case j == p.entry:
-		return s.entry
-	case p.wraps() && len(cell.Text) > p.widest:
-		return s.wrapped
+		return s.entry, 0
+	case p.isList() && (p.Names[j] == "rml_suspicion" || p.Names[j] == "rml_confidence"):
+		return s.text, s.chance
+	case tall:
+		return s.wrapped, s.wrapped
 	}
-	return s.text
+	return s.text, 0
 }
 
 // markup returns a cell from its last attributes on: in its own type if a sheet can
 // hold that exactly, or else as text. The style keeps it text even when it is edited.
-func (s *sheetWriter) markup(cell column.Cell, textStyle int) string {
+func (s *sheetWriter) markup(cell column.Cell, textStyle, numberStyle int) string {
 	switch cell.Kind {
 	case column.Number:
 		long := len(strings.TrimPrefix(cell.Text, "-")) > 15 && !strings.ContainsAny(cell.Text, ".eE")
 		if v, err := strconv.ParseFloat(cell.Text, 64); err == nil && !long && !math.IsInf(v, 0) {
+			if numberStyle != 0 {
+				return fmt.Sprintf(` s="%d"><v>%s</v>`, numberStyle, cell.Text)
+			}
 			return "><v>" + cell.Text + "</v>"
 		}
 	case column.Null:
