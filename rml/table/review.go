@@ -9,7 +9,6 @@ import (
 	"math"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rml-notebooks/robustml/rml"
@@ -147,7 +146,7 @@ func (t *Table) keyed() *Table {
 	if len(slices.Compact(keys)) == t.Len() && keys[0] != "" {
 		return t
 	}
-	return t.put(grid.Key, func(i int) column.Cell { return column.Cell{Text: strconv.Itoa(i + 2), Kind: column.Number} })
+	return t.put(grid.Key, func(i int) column.Cell { return column.FloatCell(float64(i+2), 64) })
 }
 
 // withSimilar returns t with the labels and keys of the rows that are most like each suspect.

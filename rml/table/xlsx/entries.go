@@ -181,7 +181,8 @@ func (r *review) take(e entry, key, name string) {
 	}
 	switch {
 	case entered && !strings.EqualFold(column.Clean(other.Text), column.Clean(e.Text)):
-		r.faults = append(r.faults, fmt.Sprintf("%s is %.60q but %s is %.60q", other.place, other.Text, e.place, e.Text))
+		r.faults = append(r.faults, fmt.Sprintf("%s is %.60q but %s is %.60q",
+			other.place, other.Text, e.place, e.Text))
 	case entered:
 	case r.entries[name] == nil:
 		r.entries[name] = map[int]entry{row: e}

@@ -148,7 +148,8 @@ func addSheet(book *excelize.File, p page) error {
 				width = max(width, utf8.RuneCountInString(c.Text(i)))
 			}
 		}
-		err = errors.Join(err, book.SetColWidth(p.name, letters(j), letters(j), float64(min(max(width+2, 10), p.widest))))
+		width = min(max(width+2, 10), p.widest)
+		err = errors.Join(err, book.SetColWidth(p.name, letters(j), letters(j), float64(width)))
 	}
 	panes := excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}
 	if p.isList() {
