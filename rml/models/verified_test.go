@@ -1,8 +1,8 @@
 package models_test
 
 import (
+	"bytes"
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/rml-notebooks/robustml/rml/internal/fixture"
@@ -13,12 +13,12 @@ import (
 // fitChecked fits y to x, with the verified labels in the column truth, and predicts every row.
 func fitChecked(t *testing.T, row func(x int) (y, truth string)) (*models.Model, []float64) {
 	t.Helper()
-	text := "x,y,truth\n"
+	text := bytes.NewBufferString("x,y,truth\n")
 	for x := range 90 {
 		y, truth := row(x)
-		text += fmt.Sprintf("%d.5,%s,%s\n", x, y, truth)
+		fmt.Fprintf(text, "%d.5,%s,%s\n", x, y, truth)
 	}
-	read := fixture.Must(table.Decode(t.Context(), strings.NewReader(text), table.Options{}))
+	read := fixture.Must(table.Decode(t.Context(), text, table.Options{}))
 	d := fixture.Must(read.Dataset("y", table.Roles{Verified: "truth", Keep: []string{"x"}}))
 	m := fixture.Must(models.Fit(t.Context(), d.Labelled, models.Options{Verified: d.Verified}))
 	return m, fixture.Must(m.Predict(t.Context(), d.All)).Labels()

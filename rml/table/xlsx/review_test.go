@@ -1,7 +1,10 @@
 package xlsx_test
 
 import (
+	"bytes"
+	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,11 +19,11 @@ var awkwardClasses = []string{"a, b", "=1+1", "007"}
 
 // audited has eight rows. The suspects run from the last, and the sample from the first.
 func audited(t *testing.T) *table.Table {
-	text := "x,y,rml_review,rml_sample\n"
+	text := bytes.NewBufferString("x,y,rml_review,rml_sample\n")
 	for i := range 8 {
-		text += fmt.Sprintf("%d.5,%q,%d,%d\n", i*i, awkwardClasses[i%3], 8-i, i+1)
+		fmt.Fprintf(text, "%d.5,%q,%d,%d\n", i*i, awkwardClasses[i%3], 8-i, i+1)
 	}
-	return must(table.Decode(t.Context(), strings.NewReader(text), table.Options{}))
+	return must(table.Decode(t.Context(), text, table.Options{}))
 }
 
 func writeReview(t *testing.T, from *table.Table, path string) error {
@@ -145,4 +148,20 @@ func TestAStoredReviewReadsBack(t *testing.T) {
 	if d.Verified.Len() != 3 || len(d.All.Schema().Features) != 7 || !strings.Contains(columnOf(back, "why"), "photo") {
 		t.Errorf("%v, with %d verified", d.All.Schema().Features, d.Verified.Len())
 	}
+}
+
+// A table with an audit's columns is written ready for checking, and reads back with the entries.
+func Example_review() {
+	ctx := context.Background()
+	folder := must(os.MkdirTemp("", "review"))
+	defer os.RemoveAll(folder) //nolint:errcheck // it is temporary
+	path := filepath.Join(folder, "pets.xlsx")
+
+	pets := must(table.Decode(ctx, strings.NewReader("kg,animal,rml_review\n4,cat,2\n31,cat,1\n"), table.Options{}))
+	review := &table.Review{Label: "animal", Classes: []string{"cat", "dog"}}
+	fmt.Println(pets.Write(ctx, path, table.WriteOptions{Review: review}))
+	fmt.Println(must(table.Read(ctx, path, table.Options{})).Names())
+	// Output:
+	// <nil>
+	// [kg animal rml_review rml_verified rml_row]
 }
