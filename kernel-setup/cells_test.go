@@ -54,7 +54,7 @@ func randomCells(rng *rand.Rand) (cells []string, program, body string) {
 	for range 3 {
 		free := strings.Split("a b c d e f g h i j k l _ _ _ _ _", " ")
 		rng.Shuffle(len(free), func(i, j int) { free[i], free[j] = free[j], free[i] })
-		var cell string
+		var cell []string
 		for range 4 {
 			d := &declaration{text: forms[rng.IntN(len(forms))]}
 			count := strings.Count(d.text, "%s")
@@ -64,18 +64,19 @@ func randomCells(rng *rand.Rand) (cells []string, program, body string) {
 				earlier.replace(d.names)
 			}
 			all = append(all, d)
-			cell += d.String() + "\n"
+			cell = append(cell, d.String())
 		}
-		cells = append(cells, cell)
+		cells = append(cells, strings.Join(cell, "\n")+"\n")
 	}
 	printed := []string{"n"}
+	var kept []string
 	for _, d := range all {
 		if !d.gone {
-			program += d.String() + "\n"
+			kept = append(kept, d.String())
 			printed = append(printed, slices.DeleteFunc(slices.Clone(d.names), isBlank)...)
 		}
 	}
-	return cells, program, "fmt.Println(" + strings.Join(printed, ", ") + ")"
+	return cells, strings.Join(kept, "\n") + "\n", "fmt.Println(" + strings.Join(printed, ", ") + ")"
 }
 
 func (d *declaration) replace(names []string) {

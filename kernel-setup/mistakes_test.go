@@ -28,11 +28,11 @@ func TestMistakesAreExplainedAtTheirLine(t *testing.T) {
 	p.notebook("a", cells...)
 	p.renderWithLibrary("a", 0)
 	for i, cell := range p.cells("site/a.ipynb") {
-		var got string
+		var traceback []string
 		for _, out := range cell.Outputs {
-			got += strings.Join(out.Traceback, "\n")
+			traceback = append(traceback, out.Traceback...)
 		}
-		t.Log(got)
+		got := strings.Join(traceback, "\n")
 		want := mistakes[i].want
 		if !strings.Contains(got, want) || (want == "") != (got == "") || strings.Contains(got, "main.go") {
 			t.Errorf("%s\nfails with\n%s\nwant %q", mistakes[i].cell, got, want)
