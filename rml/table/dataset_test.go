@@ -291,3 +291,12 @@ func TestTimeOrdersTheRows(t *testing.T) {
 	_, err := parse(text+"soon,5,b\n").Dataset("y", roles)
 	wantError(t, err, `"soon" is not a time`, "line 6")
 }
+
+func TestClassesThatDifferByAnInnerCapitalStayApart(t *testing.T) {
+	spellings := []string{"hid", "hId", "Had", "had", "had"}
+	text := lines("x,y", 50, func(i int) string { return fmt.Sprint(i*i%17, ",", spellings[i%5]) })
+	data := must(parse(text).Dataset("y", table.Roles{}))
+	if got := fmt.Sprint(data.Labelled.Schema().Classes); got != "[had hId hid]" {
+		t.Errorf("the classes are %s", got)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -80,7 +81,7 @@ func (r *Reader) Levels(folding Folding) *Category {
 	})
 	var kept []level
 	for _, alike := range groupby.Key(levels, func(l level) string { return l.key }) {
-		if len(alike) > 1 && folding == Cautious && r.Content == Texts && areCodes(alike[0], alike[1]) {
+		if len(alike) > 1 && r.Content == Texts && areCodes(alike[0], alike[1], folding) {
 			kept = append(kept, alike...)
 		} else {
 			kept = append(kept, alike[0])
@@ -120,15 +121,20 @@ func (r *Reader) identify(found []spelling, folding Folding) []level {
 }
 
 // areCodes reports whether the two commonest spellings of one key are different things,
-// as the genotypes AA and Aa are.
-func areCodes(first, second level) bool {
+// as the genotypes AA and Aa are. Under any folding so are the vowels hid and hId, since nobody
+// capitalises a word in that way.
+func areCodes(first, second level, folding Folding) bool {
 	const (
 		longest = 2  // letters; a longer text is a word, whose case means nothing
 		rarest  = 10 // a spelling that is so many times rarer than the other is a slip
 	)
 	short := utf8.RuneCountInString(first.key) <= longest && first.key != "no"
-	return short && second.rows > max(slips, first.rows/rarest)
+	phonetic := innerCapital.MatchString(first.name) || innerCapital.MatchString(second.name)
+	return (short && folding == Cautious || phonetic) && second.rows > max(slips, first.rows/rarest)
 }
+
+// innerCapital matches a short code with a capital between small letters.
+var innerCapital = regexp.MustCompile(`^\p{Ll}\p{Lu}\p{Ll}$`)
 
 // answers gives the meaning of the ways to say yes and no.
 var answers = map[string]string{
