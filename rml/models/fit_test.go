@@ -162,7 +162,7 @@ func TestASoundlySealedButWrongFileNeverPanics(t *testing.T) {
 		refused, seen := 0, map[string]bool{}
 		for _, at := range field.FindAllSubmatchIndex(sound, -1) {
 			part := bytes.Count(sound[:at[0]], []byte(" v1 "))
-			key := fmt.Sprint(part, sound[at[2]:at[3]])
+			key := fmt.Sprint(part, string(sound[at[2]:at[3]]))
 			if seen[key] {
 				continue
 			}

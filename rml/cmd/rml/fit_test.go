@@ -47,12 +47,13 @@ func TestFitAndPredict(t *testing.T) {
 func TestEveryMethodCanBeFittedSavedAndApplied(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for label, s := range map[string]rml.Schema{"class": {Classes: []string{"a", "b"}}, "number": {}} {
-		rows := "x,z," + label + "\n"
+		lines := []string{"x,z," + label}
 		for i := range 40 {
 			x := float64(i*7%40) / 10
 			y := map[string]any{"class": x > 2, "number": 3*x + float64(i%3)/4}[label]
-			rows += fmt.Sprintf("%g,%d,%v\n", x, i%5, y)
+			lines = append(lines, fmt.Sprintf("%g,%d,%v", x, i%5, y))
 		}
+		rows := strings.Join(lines, "\n")
 		s.Features = []rml.Feature{{}}
 		for _, m := range catalogue.Methods(s) {
 			fitted := rmlRun(t, rows, "fit", "-", "--label", label, "--method", m.Name, "--save", "m")
