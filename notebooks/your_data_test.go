@@ -22,8 +22,11 @@ func TestYourDataOffersEveryOption(t *testing.T) {
 	for _, options := range []reflect.Type{reflect.TypeFor[table.Options](), reflect.TypeFor[table.Roles]()} {
 		for field := range options.Fields() {
 			parameter := strings.ToLower(field.Name[:1]) + field.Name[1:]
+			if field.Name == "Time" {
+				parameter = "dated" // A constant named time would hide the package.
+			}
 			passed := regexp.MustCompile(field.Name + `: (\w+\((\w+, )?)?` + parameter + `\b`)
-			unused := field.Name == "Weight" || field.Name == "Time" // An audit takes neither.
+			unused := field.Name == "Weight" || field.Name == "Like" // An audit takes no weights, and reads one file.
 			if !unused && !passed.MatchString(code) {
 				t.Errorf("no parameter %s sets %v.%s", parameter, options, field.Name)
 			}
