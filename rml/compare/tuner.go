@@ -97,12 +97,15 @@ func (t Tuner) try(ctx context.Context, d *rml.Dataset, folds []crossfit.Fold) (
 		scores := make([]float64, len(folds))
 		visit := func(i int, m rml.Model, test *rml.Dataset) error {
 			own, err := t.Metric.scoreOf(ctx, m, test)
+			if err != nil {
+				return fmt.Errorf("scoring fold %d of the %d in cross-validation: %w", i+1, len(folds), err)
+			}
 			scores[i] = own
 			mu.Lock()
 			defer mu.Unlock()
 			progress.Done++
 			rml.ReportProgress(ctx, progress)
-			return err
+			return nil
 		}
 		outOfFold, err := crossfit.OutOfFold(ctx, s.Learner, d, folds, visit)
 		if err == nil {
