@@ -110,10 +110,11 @@ func (c *compareCommand) table(ctx context.Context, a *app, in *input) (t compar
 	if err != nil {
 		return t, err
 	}
-	all, err := in.grouped(a, cells)
+	data, err := in.data(a, cells)
 	if err != nil {
 		return t, err
 	}
+	all := in.groupDuplicates(a, data.Labelled)
 	if n := all.GroupCount(); n < leastGroups {
 		return t, fmt.Errorf("%d independent rows or groups are too few to train, tune and test on; "+
 			"give at least %d, or a finer --group", n, leastGroups)
@@ -123,7 +124,7 @@ func (c *compareCommand) table(ctx context.Context, a *app, in *input) (t compar
 		return t, err
 	}
 	if c.Test != "" {
-		t.Test, err = about(a, c.Test, func() (*rml.Dataset, error) { return c.testRows(ctx, a, cells, all) })
+		t.Test, err = about(a, c.Test, func() (*rml.Dataset, error) { return c.testRows(ctx, a, cells, data) })
 		return t, err
 	}
 	warnOfSuggestions(a, cells, in.Label)
@@ -155,15 +156,15 @@ func (c *compareCommand) sample(a *app, all *rml.Dataset) (*rml.Dataset, error) 
 	return d, nil
 }
 
-// testRows reads --test by the columns of the training rows, which came from trainCells.
+// testRows reads --test by the columns and in the style of the training data, which came from trainCells.
 func (c *compareCommand) testRows(
-	ctx context.Context, a *app, trainCells *table.Table, train *rml.Dataset,
+	ctx context.Context, a *app, trainCells *table.Table, train *table.Data,
 ) (*rml.Dataset, error) {
-	cells, err := c.from(c.Test).read(ctx, a)
+	cells, err := c.readFile(ctx, a, c.Test, train.Style)
 	if err != nil {
 		return nil, err
 	}
-	schema := train.Schema()
+	schema := train.Labelled.Schema()
 	data, err := cells.Match(schema)
 	if err != nil {
 		return nil, err
@@ -177,7 +178,8 @@ func (c *compareCommand) testRows(
 		a.warn("%d of its %d rows have no label that the training table knows, and are not scored", n, cells.Len())
 	}
 	warnOfSuggestions(a, cells, schema.Label)
-	if n := leakage.Shared(train, test); n > 0 {
+	warnOfVerified(a, cells, schema.Label)
+	if n := leakage.Shared(train.Labelled, test); n > 0 {
 		a.warn("%d of the %d test rows %s", n, test.Len(), leakage.Seen)
 	}
 	if c.Group == "" {

@@ -110,6 +110,36 @@ func TestCompareOnATestTable(t *testing.T) {
 	refuse(t, "test.csv: no row has a label", command...)
 }
 
+// sizes is a table whose decimal commas cannot be thousands marks, as those of laterSizes could.
+func sizes() string {
+	var b strings.Builder
+	b.WriteString("x,y\n")
+	for i := range 40 {
+		fmt.Fprintf(&b, "\"%d,5\",%s\n", i, []string{"low", "high"}[i/20])
+	}
+	return b.String()
+}
+
+const laterSizes = "x,y\n\"1,250\",low\n\"2,125\",low\n\"37,250\",high\n\"38,125\",high\n"
+
+func TestATestTableIsReadAsTheTrainingTableWas(t *testing.T) {
+	t.Chdir(t.TempDir())
+	got := succeed(t, "compare", writeFile(t, "train.csv", sizes()), "--label", "y", "--methods", "tree",
+		"--test", writeFile(t, "test.csv", laterSizes), "--splits", "2")
+	contains(t, got.stdout, "tree      1.0000")
+}
+
+func TestScoringLabelsThatAReviewCorrectedIsWarnedOf(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeFile(t, "train.csv", sizes())
+	writeFile(t, "test.csv", "x,y,rml_verified\n1,low,\n2,high,low\n37,high,High\n38,high,\n")
+	const warning = `"rml_verified" corrects 1 of the labels`
+	got := succeed(t, "compare", "train.csv", "--label", "y", "--methods", "tree", "--test", "test.csv", "--splits", "2")
+	contains(t, got.stderr, warning)
+	succeed(t, "fit", "train.csv", "--label", "y", "--method", "tree", "--save", "m")
+	contains(t, succeed(t, "importance", "m", "test.csv").stderr, warning)
+}
+
 func TestSuggestedLabelsAreWarnedOf(t *testing.T) {
 	var rows strings.Builder
 	for i := range 30 {

@@ -64,3 +64,20 @@ func TestEveryMethodCanBeFittedSavedAndApplied(t *testing.T) {
 		}
 	}
 }
+
+func TestPredictWarnsOfAnotherModelsProbabilities(t *testing.T) {
+	t.Chdir(t.TempDir())
+	succeed(t, "fit", writeFile(t, "train.csv", sizes()), "--label", "y", "--method", "tree", "--save", "m")
+	got := rmlRun(t, "x,rml_p_low,rml_p_middle\n1,0.3,0.7\n38,0.4,0.6\n", "predict", "m", "-")
+	contains(t, got.stderr, `"rml_p_middle": it came with the table`)
+	if strings.Contains(got.stderr, "rml_p_low") {
+		t.Errorf("want a warning of the stale column alone, got %q", got.stderr)
+	}
+}
+
+func TestFitNamesAFoldThatCannotBeScored(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeFile(t, "rare.csv", "x,y\n1.5,a\n2.5,a\n3.5,b\n4.5,a\n5.5,a\n6.5,a\n7.5,b\n8.5,a\n")
+	refuse(t, "of the 5 in cross-validation: AUC is undefined",
+		"fit", "rare.csv", "--label", "y", "--method", "tree", "--metric", "auc", "--save", "m")
+}

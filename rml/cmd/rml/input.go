@@ -111,11 +111,6 @@ func (in *input) labelled(ctx context.Context, a *app) (*rml.Dataset, error) {
 		return nil, err
 	}
 	warnOfSuggestions(a, t, in.Label)
-	return in.grouped(a, t)
-}
-
-// grouped returns the rows of t that have a label, with duplicates grouped.
-func (in *input) grouped(a *app, t *table.Table) (*rml.Dataset, error) {
 	data, err := in.data(a, t)
 	if err != nil {
 		return nil, err

@@ -91,6 +91,8 @@ func (c *importanceCommand) Run(ctx context.Context, a *app) error {
 	if data.Labelled == nil {
 		return fmt.Errorf("no row has a label in the column %q; give rows that do, to score the model on", s.Label)
 	}
+	warnOfSuggestions(a, t, s.Label)
+	warnOfVerified(a, t, s.Label)
 	metric, err := c.metric(s)
 	if err != nil {
 		return err

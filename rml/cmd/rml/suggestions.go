@@ -50,6 +50,22 @@ func warnOfSuggestions(a *app, t *table.Table, label string) {
 	}
 }
 
+// warnOfVerified warns if a review has corrected some of the labels that are about to be scored.
+func warnOfVerified(a *app, t *table.Table, label string) {
+	labels, _ := t.Text(label)
+	verified, _ := t.Text(table.VerifiedColumn)
+	corrected := 0
+	for row := range min(len(labels), len(verified)) {
+		if column.Fold(verified[row]) != "" && !sameLabel(labels[row], verified[row]) {
+			corrected++
+		}
+	}
+	if corrected > 0 {
+		a.warn("%q corrects %d of the labels, but the scores are against %q; copy the corrections into it",
+			table.VerifiedColumn, corrected, label)
+	}
+}
+
 // sameLabel allows for the respelling that a trip through a spreadsheet or pandas brings.
 func sameLabel(a, b string) bool {
 	x, errX := strconv.ParseFloat(a, 64)
