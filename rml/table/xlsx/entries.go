@@ -220,12 +220,16 @@ func (r *review) apply() {
 	}
 }
 
-// findNotes names the table's columns of remarks: those of earlier rounds, and any new one with gaps.
+// findNotes names the table's columns of remarks: those of earlier rounds, and any new one. If a column
+// is gone, a new one may be that under another name, and is taken for remarks only if it has gaps.
 func (r *review) findNotes() {
 	if r.copied == nil {
 		return
 	}
 	t := r.table
+	gone := slices.ContainsFunc(r.copied.names, func(name string) bool {
+		return !strings.HasPrefix(name, "rml_") && !slices.Contains(t.names, name)
+	})
 	for j, c := range t.Columns {
 		name := t.names[j]
 		if c.Blank(t.header) {
@@ -234,7 +238,7 @@ func (r *review) findNotes() {
 		_, known := r.copied.columns[name]
 		_, note := r.copied.columns[notePrefix+name]
 		for row := t.header + 1; row < t.Len() && !known && !note; row++ {
-			note = c.Blank(row)
+			note = !gone || c.Blank(row)
 		}
 		if note && name != "" {
 			t.Notes = append(t.Notes, name)

@@ -113,6 +113,20 @@ func TestEntriesOutliveSortingAndTheNextRound(t *testing.T) {
 	}
 }
 
+func TestAFullColumnOfNotesIsNoFeatureButARenamedOneIs(t *testing.T) {
+	notes := map[string]string{"Sheet1!G1": "who"}
+	for i := range 8 {
+		notes[fmt.Sprint("Sheet1!G", i+2)] = []string{"me", "you"}[i%2]
+	}
+	for want, cells := range map[string]map[string]string{"x": notes, "size": {"Sheet1!A1": "size"}} {
+		back := must(table.Read(t.Context(), filledIn(t, cells), table.Options{}))
+		features := must(back.Dataset("y", table.Roles{})).All.Schema().Features
+		if len(features) != 1 || features[0].Name != want {
+			t.Errorf("got %v, want %s alone", features, want)
+		}
+	}
+}
+
 func TestEntriesThatCannotBeMergedAreNamed(t *testing.T) {
 	for want, cells := range map[string]map[string]string{
 		`Sheet1!E9 is "007" but Suspects!C2 is "=1+1"`: {"Sheet1!E9": "007", "Suspects!C2": "=1+1"},
