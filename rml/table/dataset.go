@@ -132,6 +132,9 @@ func (t *Table) Dataset(label string, r Roles) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
+	if data.Verified == nil {
+		data.Notices = append(data.Notices, all.unnamedReview(target, roles)...)
+	}
 	data.Notices = condense(append(data.Notices, leaks(data.Labelled)...))
 	return data, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/column"
@@ -119,6 +120,42 @@ func (all reading) verifiedClasses(r *column.Reader, classes []string) variable 
 var verdictWords = []string{
 	"ok", "okay", "correct", "right", "same", "yes", "y", "true", "x", "✓", "✔", "checked", "verified", "done",
 	"wrong", "incorrect", "no", "n", "false", "unsure", "unclear", "notsure", "maybe", "skip", "skipped",
+	"dontknow", "don'tknow", "don’tknow", "cannottell", "can'ttell", "can’ttell", "idk", "??", "???",
+}
+
+// unnamedReview warns of each column that looks like the verified labels of an audited table, but has no
+// role. Its entries would go unused, or give the label away as a feature.
+func (all reading) unnamedReview(target *column.Column, roles map[*column.Column]role) (notices []Notice) {
+	if all.lookUp("rml_review") == nil {
+		return nil
+	}
+	for _, c := range all.columns {
+		if c != target && roles[c] == unsaid && !strings.HasPrefix(c.Name, "rml_") && echoes(c, target) {
+			notices = append(notices, Notice{Column: c.Name, Warning: true,
+				Text:  "it looks like verified labels, but is not named as the column that holds them",
+				Fixes: []Fix{{"ignore", c.Name, "leaves it out"}}})
+		}
+	}
+	return notices
+}
+
+// echoes reports whether a column is mostly empty, and repeats the label in much of the rest.
+func echoes(c, label *column.Column) bool {
+	const entriesPerRepeat = 3 // most of the top suspects may have been corrected
+	entries, repeats := 0, 0
+	for i := range c.Len() {
+		if c.Blank(i) {
+			continue
+		}
+		entries++
+		if 2*entries > c.Len() {
+			return false
+		}
+		if strings.EqualFold(column.Clean(c.Text(i)), column.Clean(label.Text(i))) {
+			repeats++
+		}
+	}
+	return repeats > 0 && entriesPerRepeat*repeats >= entries
 }
 
 // addSample reads the order of the sample, which a seed cannot give again if rows were sorted or deleted.
