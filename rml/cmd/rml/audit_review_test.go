@@ -126,3 +126,13 @@ func TestTheCommandThatAWorkbookStatesReadsItBack(t *testing.T) {
 	contains(t, rmlRun(t, "", "fit", "pets.xlsx", "--label", "animal", "--verified", "rml_suggested",
 		"--method", "tree", "--save", "pets.model").stderr, "verified labels take the place")
 }
+
+func TestTheNextRoundNamesAColumnOfTextOnce(t *testing.T) {
+	c := auditCommand{Out: "a.xlsx"}
+	c.Label = "team"
+	c.Text = []string{"body"}
+	const want = "rml audit a.xlsx --label team --verified rml_verified --text body --out a-round2.xlsx"
+	if got := c.nextRound(); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

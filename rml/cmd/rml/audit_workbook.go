@@ -42,7 +42,6 @@ func (c *auditCommand) nextRound() string {
 	add("--categorical", c.Categorical...)
 	add("--numeric", c.Numeric...)
 	add("--text", c.Text...)
-	add("--text", c.Text...)
 	add("--group", c.Group)
 	add("--probabilities", c.Probabilities)
 	add("--prediction", c.Prediction)
