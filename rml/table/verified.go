@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
+
+	"gonum.org/v1/gonum/floats/scalar"
 
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/column"
@@ -38,6 +41,9 @@ func (all reading) addReview(data *Data, c *column.Column) error {
 	if rows == nil {
 		return nil
 	}
+	if s.Task() == rml.Regression {
+		data.Notices = append(data.Notices, all.nearRepeats(c, v.value, data.Labelled)...)
+	}
 	d := data.All
 	var err error
 	if len(v.Levels) > len(s.Classes) {
@@ -67,6 +73,30 @@ func (all reading) verifiedNumbers(r *column.Reader, _ []string) variable {
 		}
 	}
 	return v
+}
+
+// nearRepeats warns of verified numbers that count as corrections, but may have been meant to confirm.
+func (all reading) nearRepeats(c *column.Column, entry func(row int) float64, labelled *rml.Dataset) []Notice {
+	const roundingError = 1e-9 // within which an audit takes an entry for the label
+	same := func(a, b float64) bool { return scalar.EqualWithinRel(a, b, roundingError) }
+	var rows []int
+	for at, i := range labelled.IDs() {
+		y, entered := labelled.Label(at), entry(i)
+		if math.IsNaN(entered) || same(entered, y) {
+			continue
+		}
+		_, decimals, _ := strings.Cut(strconv.FormatFloat(entered, 'f', -1, 64), ".")
+		rounded := entered != 0 && same(entered, scalar.Round(y, len(decimals)))
+		if rounded || same(entered, 100*y) {
+			rows = append(rows, i)
+		}
+	}
+	if rows == nil {
+		return nil
+	}
+	return []Notice{{Line: all.Line(rows[0]), Column: c.Name, Warning: true, Text: fmt.Sprintf(
+		"%s%s is the label rounded, or as a percentage with no %%, and so counts it as wrong; "+
+			"to confirm a label, copy its cell", quote(c.Text(rows[0])), more(len(rows)))}}
 }
 
 // verifiedClasses reads each entry as one of the classes, as a slip for one, or else as a new class.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/table"
 )
 
@@ -33,8 +34,29 @@ func TestVerifiedLabelsThatAreNotNamedGetAWarning(t *testing.T) {
 
 func TestAnEntryOfDoubtIsNoNewClass(t *testing.T) {
 	for _, entry := range []string{"Don't know", "can’t tell", "not sure"} {
-		if _, err := reviewed(t, entry, table.Roles{Verified: "truth"}); !strings.Contains(fmt.Sprint(err), "not a class") {
+		_, err := reviewed(t, entry, table.Roles{Verified: "truth"})
+		if !strings.Contains(fmt.Sprint(err), "not a class") {
 			t.Errorf("%s: %v", entry, err)
+		}
+	}
+}
+
+func TestANumberThatNearlyRepeatsItsLabelGetsAWarning(t *testing.T) {
+	for cells, want := range map[string]bool{
+		"0.123456,0.1235": true, "19%,19": true, "19%,19%": false, "0.123456,0.123456": false, "0.123456,0.2": false,
+	} {
+		label, _, _ := strings.Cut(cells, ",")
+		text := fmt.Sprintf("x,y,truth\n1.5,%s\n0.2,1%[2]s,\n7.1,2%[2]s,\n3.3,3%[2]s,\n", cells, label)
+		read, err := table.Decode(t.Context(), strings.NewReader(text), table.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		d, err := read.Dataset("y", table.Roles{Task: rml.Regression, Verified: "truth"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if strings.Contains(fmt.Sprint(d.Notices), "copy its cell") != want {
+			t.Errorf("%s: %v", cells, d.Notices)
 		}
 	}
 }
