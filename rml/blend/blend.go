@@ -88,7 +88,7 @@ func (l Learner) start(d *rml.Dataset) (*run, error) {
 	case d.GroupCount() < leastGroups:
 		return nil, fmt.Errorf("%d independent rows or groups are too few to judge each other; "+
 			"give at least %d, or choose another method", d.GroupCount(), leastGroups)
-	case slices.Min(d.Labels()) == slices.Max(d.Labels()):
+	case len(s.Classes) == 0 && slices.Min(d.Labels()) == slices.Max(d.Labels()):
 		return nil, fmt.Errorf("label %q never varies, so there is nothing to learn; choose another", s.Label)
 	}
 	workers, err := need(s, d.Len()).Workers(runtime.GOMAXPROCS(0))

@@ -45,12 +45,13 @@ func TestConformance(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	d := fixture.Must(synth.Moons{Rows: 6}.Sample(1))
 	d = fixture.Must(d.WithLabels([]float64{0, 1, 0, 1, 0, 1}))
+	numbers := fixture.Must(synth.Friedman{Rows: 6}.Sample(1))
 	fit := func(d *rml.Dataset, err error) error {
 		return fixture.Err(blend.Learner{}.Fit(t.Context(), fixture.Must(d, err)))
 	}
 	fixture.Refusals{
 		"leave the weights out": fit(d.WithWeights([]float64{1, 1, 1, 1, 1, 2})),
-		"nothing to learn":      fit(d.WithLabels(make([]float64, 6))),
+		"nothing to learn":      fit(numbers.WithLabels(make([]float64, 6))),
 		"give at least 5":       fit(d.WithGroups([]int{0, 0, 1, 1, 2, 3})),
 	}.Check(t)
 	if err := fit(d.WithWeights([]float64{1, 1, 1, 1, 1, 0})); err != nil {

@@ -32,7 +32,8 @@ import (
 // zeros points to the zero value of each exported type, but for the interfaces.
 var zeros = []any{
 	new(audit.Confusion), new(audit.Family), new(audit.Neighbour), new(audit.Oddity), new(audit.Options),
-	new(audit.Report), new(audit.Row), new(audit.Verdict),
+	new(audit.Report), new(audit.Row), new(audit.Verdict), new(audit.Outlook), new(audit.Range),
+	new(audit.Annotator), new(audit.Consensus), new(audit.Decision), new(audit.ReconcileOptions),
 	new(biasvar.Balance), new(biasvar.Curve), new(biasvar.Detector), new(biasvar.Deviations),
 	new(biasvar.Difficulty), new(biasvar.DifficultyOptions), new(biasvar.Direction), new(biasvar.Level),
 	new(biasvar.Loss), new(biasvar.Meaning), new(biasvar.Options), new(biasvar.Point), new(biasvar.Rating),
@@ -79,6 +80,7 @@ var zeros = []any{
 	new(synth.PairFlip), new(compare.Oracle), new(compare.TrueNoise),
 	new(table.Data), new(table.DateOrder), new(table.Error), new(table.Fix), new(table.Notice),
 	new(table.Options), new(table.Roles), new(table.Table), new(table.WriteOptions),
+	new(table.Review), new(table.Votes),
 	new(train.Adversary), new(train.History), new(train.Learner), new(train.Model), new(train.Norm),
 	new(train.Refit), new(train.Skip), new(train.Stop),
 	new(train.ClassWeights), new(train.CoTeaching), new(train.Confident), new(train.Corrected),
@@ -91,7 +93,7 @@ var zeros = []any{
 
 // functions has each exported function, but for generic ones and those of nb, which end the process.
 var functions = []any{
-	audit.Run,
+	audit.Run, audit.Reconcile,
 	biasvar.SweepShard, biasvar.Move, biasvar.Order, biasvar.FromCurves, biasvar.Load, biasvar.Merge,
 	biasvar.Simulate, biasvar.Sweep, biasvar.TrainingEffects, biasvar.Rows,
 	boost.AtRounds,
