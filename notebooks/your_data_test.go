@@ -11,11 +11,11 @@ import (
 
 // A note may advise any option of package table, so the reader must be able to set each.
 func TestYourDataOffersEveryOption(t *testing.T) {
-	var code string
+	var code strings.Builder
 	for name, cells := range readBook(t) {
 		for _, c := range cells {
 			if strings.HasPrefix(name, "your-data") && c.Type == "code" {
-				code += c.text()
+				code.WriteString(c.text())
 			}
 		}
 	}
@@ -27,7 +27,7 @@ func TestYourDataOffersEveryOption(t *testing.T) {
 			}
 			passed := regexp.MustCompile(field.Name + `: (\w+\((\w+, )?)?` + parameter + `\b`)
 			unused := field.Name == "Weight" || field.Name == "Like" // An audit takes no weights, and reads one file.
-			if !unused && !passed.MatchString(code) {
+			if !unused && !passed.MatchString(code.String()) {
 				t.Errorf("no parameter %s sets %v.%s", parameter, options, field.Name)
 			}
 		}

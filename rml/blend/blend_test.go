@@ -170,3 +170,17 @@ func Example() {
 	// Output:
 	// over 85% right: true
 }
+
+func TestTheEstimateFindsNothingInPureNoise(t *testing.T) {
+	const tables = 12
+	var total float64
+	for seed := range uint64(tables) {
+		d := fixture.Must(synth.Friedman{Rows: 20}.Sample(seed))
+		unrelated := fixture.Must(synth.Friedman{Rows: 20}.Sample(tables + seed))
+		d = fixture.Must(d.WithLabels(unrelated.Labels()))
+		total += fixture.Must(rml.R2(fixture.Must(blend.Learner{}.CrossFit(t.Context(), d)).OutOfFold, d))
+	}
+	if total >= 0 {
+		t.Errorf("the mean R² is %.3f, which no honest prediction of noise reaches", total/tables)
+	}
+}

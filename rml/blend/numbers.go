@@ -10,6 +10,7 @@ import (
 
 	"github.com/rml-notebooks/robustml/rml/internal/basemodel"
 	"github.com/rml-notebooks/robustml/rml/internal/continuous"
+	"github.com/rml-notebooks/robustml/rml/internal/crossfit"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
 	"github.com/rml-notebooks/robustml/rml/internal/limit"
 )
@@ -67,13 +68,22 @@ func (r *run) fitNumbers(ctx context.Context) (*Model, *mat.Dense, error) {
 	if fit.Scale.Knee > 0 {
 		stack.Factor = smearing(fit.Scale, cleaned, fit.Predictions)
 	}
+	// As for classes, each row is scored by a stack that was fitted to other rows.
+	folds, err := crossfit.Folds(r.data, crossfit.Usual(r.data.Len()), r.seed)
+	if err != nil {
+		return nil, nil, err
+	}
+	outOfFold := mat.NewDense(r.data.Len(), 1, nil)
+	for _, fold := range folds {
+		crossfit.Place(outOfFold, fold.Test, stack.labels(ints.Pick(c.Restack(fit, fold.Train), fold.Test)))
+	}
 	t, err := r.table.Relabel(nil, c.Rows, cleaned)
 	if err != nil {
 		return nil, nil, err
 	}
 	members, err := basemodel.Fit(ctx, "the last fit", t, r.models, r.seed)
 	m := &Model{members, stored{Names: r.names(), Shares: fit.Shares, Number: stack}}
-	return m, stack.labels(fit.Predictions), err
+	return m, outOfFold, err
 }
 
 // smearing returns the factor that gives the predictions the same total size as the labels. Both

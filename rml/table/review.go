@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rml-notebooks/robustml/internal/trail"
 	"github.com/rml-notebooks/robustml/rml"
 	"github.com/rml-notebooks/robustml/rml/internal/column"
 	"github.com/rml-notebooks/robustml/rml/internal/ints"
@@ -196,6 +197,7 @@ func excerpt(g *grid.Grid, rows, columns []int) *grid.Grid {
 
 // readEarlier returns the table in a file, with the cause of any error.
 func readEarlier(ctx context.Context, path string) (*Table, error) {
+	trail.Add(trail.Read, path)
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err

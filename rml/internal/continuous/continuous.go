@@ -42,6 +42,25 @@ type Fit struct {
 	Residuals            []float64 // of the labelled rows
 	Outliers             noise.Outliers
 	Widths               []float64 // of the labelled rows, or nil if all are alike; see [noise.FitOutliers]
+
+	outOfFold      []*mat.Dense // what was stacked
+	targets, trust []float64    // of the labelled rows
+}
+
+// stack sets the predictions of f.
+func (f *Fit) stack(outOfFold []*mat.Dense, rows []int, targets, trust []float64) {
+	f.outOfFold = outOfFold
+	f.targets = targets
+	f.trust = trust
+	f.Predictions, f.Shares, f.Coefficients = noise.Stack(outOfFold, rows, targets, trust)
+}
+
+// Restack returns the predictions for every row of a stack that is fitted only to some of the
+// labelled rows, given by their places among those.
+func (c Labels) Restack(f *Fit, places []int) []float64 {
+	predictions, _, _ := noise.Stack(
+		f.outOfFold, ints.Pick(c.Rows, places), ints.Pick(f.targets, places), ints.Pick(f.trust, places))
+	return predictions
 }
 
 // Fit fits twice. A pilot fit chooses the scale and finds the grossest errors, which would
@@ -73,7 +92,7 @@ func (c Labels) Fit(ctx context.Context, models []basemodel.Model, own *rml.Pred
 		}
 	}
 	f := &Fit{Scale: first.scale}
-	f.Predictions, f.Shares, f.Coefficients = noise.Stack(outOfFold, c.Rows, cleaned, trust)
+	f.stack(outOfFold, c.Rows, cleaned, trust)
 	f.Residuals = c.residuals(first.labels, f.Predictions)
 	widths, err := c.widths(ctx, f.Residuals, noise.FitOutliers(f.Residuals, nil).Scale, seed)
 	if err != nil {
@@ -122,7 +141,7 @@ func (c Labels) FitTrusting(ctx context.Context, models []basemodel.Model, seed 
 		return nil, err
 	}
 	trust := slices.Repeat([]float64{1}, len(labels))
-	f.Predictions, f.Shares, f.Coefficients = noise.Stack(outOfFold, c.Rows, labels, trust)
+	f.stack(outOfFold, c.Rows, labels, trust)
 	f.Residuals = c.residuals(labels, f.Predictions)
 	return f, nil
 }
