@@ -33,13 +33,21 @@ type Decision struct {
 	Class      string
 	Confidence float64 // the chance that Class is the true one, if annotators err independently
 	Votes      int
-	// Review is the row's place in the order of checking, from 1 for the least confident. It is 0
-	// for a verified row.
+	// Review is the row's place in the order of checking, from 1 for the most in doubt: by its
+	// suspicion if it has a label, and otherwise by its confidence. It is 0 for a verified row.
 	Review int
 	// Label is that of [ReconcileOptions.Labelled], and Suspicion is the chance that it is wrong.
 	// They are "" and NaN if the row has none.
 	Label     string
 	Suspicion float64
+}
+
+// doubt is the chance that the row's label is wrong, or its consensus if it has no label.
+func (d Decision) doubt() float64 {
+	if d.Label == "" {
+		return 1 - d.Confidence
+	}
+	return d.Suspicion
 }
 
 // An Annotator is one who gave labels.
@@ -73,7 +81,7 @@ func (c *Consensus) decide(ids []int, poll crowd.Poll, fit *crowd.Fit, labels ma
 		_, verified := poll.Known[i]
 		return verified
 	})
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(c.Rows[i].Confidence, c.Rows[j].Confidence) })
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(c.Rows[j].doubt(), c.Rows[i].doubt()) })
 	for place, i := range order {
 		c.Rows[i].Review = place + 1
 	}

@@ -59,7 +59,13 @@ func (c *auditCommand) reconcile(ctx context.Context, a *app, t *table.Table, ou
 		_, err = fmt.Fprintln(a.stdout, describeConsensus(consensus, t, quoted, int(min(c.Show, math.MaxInt32))))
 		return err
 	}
-	t, err = t.With(consensus.Frame())
+	findings := consensus.Frame()
+	for _, name := range []string{"rml_suspicion", "rml_flag", "rml_verdict"} {
+		if slices.Contains(t.Names(), name) && !slices.Contains(findings.Names(), name) {
+			a.say("warning: the column %s is kept from an earlier audit, and is not about this consensus", name)
+		}
+	}
+	t, err = t.With(findings)
 	if err == nil {
 		s := votes.Features.Schema()
 		s.Classes = consensus.Classes
@@ -79,13 +85,20 @@ func describeConsensus(c *audit.Consensus, t *table.Table, quoted texts, limit i
 		return d.Review == 0 || d.Review > limit
 	})
 	slices.SortFunc(unsure, func(a, b audit.Decision) int { return a.Review - b.Review })
-	rows := [][]string{strings.Split("line,consensus,confidence,votes"+quoted.heading(), ",")}
+	rows := [][]string{strings.Split("line,label,consensus,confidence,votes"+quoted.heading(), ",")}
 	for _, d := range unsure {
-		rows = append(rows, quoted.after(d.ID,
-			strconv.Itoa(t.Line(d.ID)), short(d.Class), fmt.Sprintf("%.3f", d.Confidence), strconv.Itoa(d.Votes)))
+		rows = append(rows, quoted.after(d.ID, strconv.Itoa(t.Line(d.ID)),
+			short(d.Label), short(d.Class), fmt.Sprintf("%.3f", d.Confidence), strconv.Itoa(d.Votes)))
+	}
+	heading := "The labels that are likeliest to be wrong:\n"
+	if !slices.ContainsFunc(c.Rows, func(d audit.Decision) bool { return d.Label != "" }) {
+		heading = "The least certain rows, where another vote would help most:\n"
+		for i, row := range rows {
+			rows[i] = slices.Delete(row, 1, 2)
+		}
 	}
 	if len(unsure) > 0 {
-		parts = append(parts, "The least certain rows, where another vote would help most:\n"+columns(rows))
+		parts = append(parts, heading+columns(rows))
 	}
 	return strings.Join(parts, "\n\n") + "\n\nTo get every row with its consensus, add --out FILE."
 }

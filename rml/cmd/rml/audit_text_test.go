@@ -72,6 +72,11 @@ func TestAnnotators(t *testing.T) {
 	if want := "[dog cat dog] [false true false] []"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+	// The one label that a confident consensus contradicts comes first.
+	listed := succeed(t, "audit", file, "--annotators", "by_*", "--label", "final", "--ignore", "truth", "--show", "1")
+	contains(t, strings.Join(strings.Fields(listed.stdout), " "), "likeliest to be wrong", "votes 22 dog cat")
+	again := writeFile(t, filepath.Join(dir, "again.csv"), out)
+	contains(t, succeed(t, "audit", again, "--annotators", "by_*", "--out", "-").stderr, "rml_flag is kept")
 	refuse(t, "--label", "audit", file)
 	refuse(t, "one column of labels", "audit", file, "--annotators", "by_*", "--prediction", "final")
 }
