@@ -197,7 +197,7 @@ func excerpt(g *grid.Grid, rows, columns []int) *grid.Grid {
 
 // readEarlier returns the table in a file, with the cause of any error.
 func readEarlier(ctx context.Context, path string) (*Table, error) {
-	trail.Add(trail.Read, path)
+	trail.Add(trail.Wrote, path) // It is read only to see whether it may be replaced.
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
