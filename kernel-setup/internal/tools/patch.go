@@ -39,6 +39,17 @@ func (m patched) patches() (texts []string) {
 	return texts
 }
 
+// patchModules puts a patched gota in dir, for cells, and has the module in src build a patched GoNB.
+func (k *Kit) patchModules(ctx context.Context, g *proc.Group, src, dir string) error {
+	if err := k.patch(ctx, g, gota, src, filepath.Join(dir, "gota")); err != nil {
+		return err
+	}
+	if err := k.patch(ctx, g, gonb, src, filepath.Join(g.Dir, "gonb")); err != nil {
+		return err
+	}
+	return Run(ctx, g, src, []string{"GOWORK=off"}, k.Go, "mod", "edit", "-replace="+gonb.module+"=../gonb")
+}
+
 // patch writes a patched copy of a module to dir. The go.sum in src vouches for the original.
 func (k *Kit) patch(ctx context.Context, g *proc.Group, m patched, src, dir string) error {
 	download := g.Command(ctx, k.Go, "mod", "download", "-json", m.module)

@@ -22,50 +22,34 @@ var embedded embed.FS
 // Kernel is the part that holds gonb, goimports and ownimports, and the source of gota for cells.
 // Both gonb and gota are patched.
 func (k *Kit) Kernel() Part {
-	const doing = "building the GoNB kernel and goimports"
-	files := pinned("kernel", "ownimports/main.go", "ownimports/resolve/resolve.go")
+	files := pinFiles("kernel", "ownimports/main.go", "ownimports/resolve/resolve.go")
 	files["go.sum"] += asset("pins/gota.sum")
 	return Part{
 		Dir:   k.folder("kernel", fmt.Sprint(files, gonb.patches(), gota.patches()), k.GoVersion, k.platform),
-		Doing: doing,
+		Doing: buildingKernel,
 		Files: []string{"gonb", "goimports", "ownimports", "gota/go.mod"},
-		Fill: func(ctx context.Context, g *proc.Group, dir string) error {
-			src := filepath.Join(g.Dir, "src")
-			if err := writeFiles(src, files, 0o644); err != nil {
-				return err
-			}
-			err := cmp.Or(
-				k.patch(ctx, g, gota, src, filepath.Join(dir, "gota")),
-				k.patch(ctx, g, gonb, src, filepath.Join(g.Dir, "gonb")),
-				Run(ctx, g, src, []string{"GOWORK=off"}, k.Go, "mod", "edit", "-replace="+gonb.module+"=../gonb"))
-			if err != nil {
-				return fmt.Errorf("%s: %w", doing, err)
-			}
-			return k.install(ctx, g, src, dir, doing)
-		},
+		Fill:  k.install(buildingKernel, files, k.patchModules),
 	}
 }
 
 // Completion is the part that holds gopls.
 func (k *Kit) Completion() Part {
-	const doing = "building gopls, for completion"
-	files := pinned("gopls")
+	files := pinFiles("gopls")
 	return Part{
 		Dir:   k.folder("gopls", fmt.Sprint(files), k.GoVersion, k.platform),
-		Doing: doing,
+		Doing: buildingCompletion,
 		Files: []string{"gopls"},
-		Fill: func(ctx context.Context, g *proc.Group, dir string) error {
-			src := filepath.Join(g.Dir, "src")
-			if err := writeFiles(src, files, 0o644); err != nil {
-				return err
-			}
-			return k.install(ctx, g, src, dir, doing)
-		},
+		Fill:  k.install(buildingCompletion, files),
 	}
 }
 
-// pinned returns the files of a pin's module, with any sources of our own.
-func pinned(name string, own ...string) map[string]string {
+const (
+	buildingKernel     = "building the GoNB kernel and goimports"
+	buildingCompletion = "building gopls, for completion"
+)
+
+// pinFiles returns the files of a pin's module, with any sources of our own.
+func pinFiles(name string, own ...string) map[string]string {
 	files := map[string]string{"go.mod": asset("pins/" + name + ".mod"), "go.sum": asset("pins/" + name + ".sum")}
 	for _, source := range own {
 		files[source] = asset(source)
@@ -73,14 +57,30 @@ func pinned(name string, own ...string) map[string]string {
 	return files
 }
 
-// install builds the tools and the programs of the module in src into dir.
-func (k *Kit) install(ctx context.Context, g *proc.Group, src, dir, doing string) error {
-	env := []string{"GOBIN=" + dir, "GOWORK=off", "GOOS=", "GOARCH="}
-	err := Run(ctx, g, src, env, k.Go, "install", "-mod=readonly", "-ldflags=-s -w", "tool", "./...")
-	if err != nil {
-		return blameNetwork(fmt.Errorf("%s: %w", doing, err))
+// A preparation works on a module in src, before its programs are built into dir.
+type preparation func(ctx context.Context, g *proc.Group, src, dir string) error
+
+// install returns the Fill of a part that holds the tools and the programs of a module.
+func (k *Kit) install(
+	doing string, files map[string]string, first ...preparation,
+) func(context.Context, *proc.Group, string) error {
+	return func(ctx context.Context, g *proc.Group, dir string) error {
+		src := filepath.Join(g.Dir, "src")
+		if err := writeFiles(src, files, 0o644); err != nil {
+			return err
+		}
+		for _, prepare := range first {
+			if err := prepare(ctx, g, src, dir); err != nil {
+				return fmt.Errorf("%s: %w", doing, err)
+			}
+		}
+		env := []string{"GOBIN=" + dir, "GOWORK=off", "GOOS=", "GOARCH="}
+		err := Run(ctx, g, src, env, k.Go, "install", "-mod=readonly", "-ldflags=-s -w", "tool", "./...")
+		if err != nil {
+			return blameNetwork(fmt.Errorf("%s: %w", doing, err))
+		}
+		return nil
 	}
-	return nil
 }
 
 // blameNetwork adds the usual cause of a failure to set up, unless it is a full disk.
