@@ -77,10 +77,10 @@ func (f finder) addImports(source []byte) []byte {
 		if f.closest && lacking(f.cell, "main", []string{name}) == 0 {
 			continue // Another file of the program declares it.
 		}
-		standard := candidate{filepath.Join(f.goroot, "src", name), name}
-		importPath := f.choose(append([]candidate{standard}, own()...), name, missing[name])
+		standard := func() []candidate { return []candidate{{filepath.Join(f.goroot, "src", name), name}} }
+		importPath := f.choose(name, missing[name], standard, own)
 		if importPath == "" && f.closest {
-			importPath = f.choose(others(), name, missing[name])
+			importPath = f.choose(name, missing[name], others)
 		}
 		if importPath != "" {
 			imports = fmt.Appendf(imports, "; import %q", importPath)
@@ -91,19 +91,25 @@ func (f finder) addImports(source []byte) []byte {
 }
 
 // choose returns the import path of the first package of that name that lacks fewest of the symbols, or "".
-func (f finder) choose(candidates []candidate, name string, symbols []string) (importPath string) {
+// It asks for a list only if those before it have no package with them all.
+func (f finder) choose(name string, symbols []string, lists ...func() []candidate) (importPath string) {
 	fewest := 1
 	if f.closest {
 		fewest = noPackage
 	}
-	for _, c := range candidates {
-		if fewest == 0 || !slices.Contains(resolve.Names(c.importPath), name) {
-			continue
-		}
-		lacks := lacking(c.dir, name, symbols)
-		if lacks < fewest {
-			fewest = lacks
-			importPath = c.importPath
+	for _, list := range lists {
+		for _, c := range list() {
+			if !slices.Contains(resolve.Names(c.importPath), name) {
+				continue
+			}
+			lacks := lacking(c.dir, name, symbols)
+			if lacks == 0 {
+				return c.importPath
+			}
+			if lacks < fewest {
+				fewest = lacks
+				importPath = c.importPath
+			}
 		}
 	}
 	return importPath
