@@ -58,8 +58,9 @@ func (c *compareCommand) tables(ctx context.Context, a *app) (tables []compare.T
 			return nil, fmt.Errorf("--label-of names %q, which is not among the tables; spell it as it is there", file)
 		}
 	}
-	for i, name := range c.inputs() {
-		if slices.ContainsFunc(c.inputs()[:i], func(earlier string) bool { return same(earlier, name) }) {
+	inputs := c.inputs()
+	for i, name := range inputs {
+		if slices.ContainsFunc(inputs[:i], func(earlier string) bool { return same(earlier, name) }) {
 			return nil, fmt.Errorf("%q is given twice; name each table once", name)
 		}
 	}
